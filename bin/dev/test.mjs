@@ -1,0 +1,30 @@
+// `npm test [-- FILE... MOCHA_FLAGS]`. The suites that need a real client or a browser run only by name.
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { ensureBuilt, root } from './ready.mjs';
+
+const SUITES = ['client', 'browser'];
+const pattern = (folder) => `${folder}/**/*.test.{ts,tsx}`;
+
+function selection(args) {
+  if (args[0] === '--suite') return [pattern(`test/${args[1]}`), ...args.slice(2)];
+  if (args[0] && !args[0].startsWith('-')) return args;
+  return [pattern('test'), ...SUITES.flatMap((suite) => ['--ignore', pattern(`test/${suite}`)]), ...args];
+}
+
+ensureBuilt();
+
+// Whatever a test forgets to redirect lands here, not in the developer's home.
+const scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'thrift-test-')));
+const inherited = Object.entries(process.env).filter(([name]) => !/^(THRIFT_|CLAUDE|CODEX_|GEMINI_|GIT_)/.test(name));
+const home = path.join(scratch, 'home');
+fs.mkdirSync(home);
+const env = { ...Object.fromEntries(inherited), HOME: home, USERPROFILE: home, THRIFT_TEST_SCRATCH: scratch };
+
+const mocha = path.join('node_modules', 'mocha', 'bin', 'mocha.js');
+const args = ['--import', 'tsx', mocha, '--timeout', '120000', '--slow', '5000', ...selection(process.argv.slice(2))];
+const { status } = spawnSync(process.execPath, args, { cwd: root, env, stdio: 'inherit' });
+fs.rmSync(scratch, { recursive: true, force: true });
+process.exit(status ?? 1);

@@ -1,0 +1,2 @@
+#!/usr/bin/env node
+require('./launch.cjs')(['proxy', ...process.argv.slice(2)]);

@@ -1,0 +1,2 @@
+#!/usr/bin/env node
+require('./launch.cjs')(process.argv.slice(2));

@@ -1,0 +1,30 @@
+import { Command, Errors } from '@oclif/core';
+import { errorCode, errorMessage, ThriftError } from '../lib/base/errors.js';
+import { printable } from '../lib/text/display.js';
+
+const USAGE_EXIT = 2;
+
+/** Results go to stdout and all else to stderr. What `run()` returns is the `--json` output. */
+export abstract class ThriftCommand extends Command {
+  static override enableJsonFlag = true;
+
+  /** A result that may hold users' text. Like `log`, it is silent under `--json`. */
+  protected print(text: string): void {
+    this.log(printable(text));
+  }
+
+  /** A remark for the person at the terminal, shown under `--json` too. */
+  protected notify(text: string): void {
+    process.stderr.write(`${printable(text)}\n`);
+  }
+
+  protected override async catch(error: Error): Promise<void> {
+    if (error instanceof Errors.ExitError) throw error;
+    const isUsage = error instanceof Errors.CLIError || 'parse' in error;
+    const isKnown = isUsage || error instanceof ThriftError;
+    const message = errorMessage(error).replace(/^Parsing --\S+ \n\t/, '');
+    this.notify(isKnown ? `Error: ${message}` : `Thrift hit a bug. Please report it:\n${error.stack}`);
+    if (this.jsonEnabled()) this.logJson({ error: { code: errorCode(error) ?? (isUsage ? 'usage' : 'bug'), message } });
+    process.exitCode = isUsage ? USAGE_EXIT : 1;
+  }
+}

@@ -1,0 +1,1 @@
+export { ThriftError } from './lib/base/errors.js';

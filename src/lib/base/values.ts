@@ -1,0 +1,42 @@
+import { ThriftError } from './errors.js';
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** The object that `text` holds, or undefined if it holds anything else. */
+export function parseJsonObject(text: string): Record<string, unknown> | undefined {
+  try {
+    const value: unknown = JSON.parse(text);
+    return isObject(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function isCount(value: unknown): value is number {
+  return Number.isSafeInteger(value) && (value as number) >= 0;
+}
+
+/** Checks a budget, limit or the like, given as a number or as typed. `name` is how the caller spelled it. */
+export function requireCount(name: string, value: unknown, minimum = 0): number {
+  const count = typeof value === 'string' && /^\s*\d+\s*$/.test(value) ? Number(value) : value;
+  if (isCount(count) && count >= minimum) return count;
+  const given = typeof value === 'number' ? String(value) : JSON.stringify(value);
+  throw new ThriftError('invalid_number', `${name} must be a whole number, ${minimum} or more; got ${given}.`);
+}
+
+/** Reads an on/off setting such as `--file-memory=false` or `THRIFT_FILE_MEMORY=0`. */
+export function requireSwitch(name: string, value: string): boolean {
+  if (/^(1|true|on|yes)$/i.test(value.trim())) return true;
+  if (/^(0|false|off|no)$/i.test(value.trim())) return false;
+  throw new ThriftError('invalid_switch', `${name} must be true or false; got ${JSON.stringify(value)}.`);
+}
+
+export function sum<Item>(items: Iterable<Item>, amountOf: (item: Item) => number): number {
+  let total = 0;
+  for (const item of items) total += amountOf(item);
+  return total;
+}
