@@ -1,0 +1,42 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { lazyPackage, packageRoot } from '../base/package.js';
+import { countMerged } from './byte-pairs.js';
+import { openVocabulary, type RankLookup } from './vocabulary.js';
+
+const tokenizerPatterns = lazyPackage<{ O200K_TOKEN_SPLIT_REGEX: RegExp }>('gpt-tokenizer/encodingParams/constants');
+
+/** o200k_base's word pattern for text whose only letters, digits and spaces are ASCII. It compiles far sooner. */
+const PLAIN_WORD =
+  /[^\r\nA-Za-z\d]?(?:[A-Z]*[a-z]+|[A-Z]+)(?:'(?:[sSdDmMtT]|[lL]{2}|[vVrR][eE]))?|\d{1,3}| ?[^\sA-Za-z\d]+[\r\n/]*|\s*[\r\n]+|\s+(?!\S)|\s+/g;
+/** Anything but ASCII, dashes, quotes, arrows and box drawing. */
+const BEYOND_PLAIN = /[^\t-~\u2010-\u2027\u2190-\u22ff\u2500-\u2767]/;
+
+const CACHED_WORDS = 50_000;
+const CACHED_WORD_LENGTH = 32;
+
+const wordCounts = new Map<string, number>();
+let rankOf: RankLookup | undefined;
+
+function countWord(word: string): number {
+  const known = wordCounts.get(word);
+  if (known !== undefined) return known;
+
+  rankOf ??= openVocabulary(fs.readFileSync(path.join(packageRoot(), 'dist', 'o200k_base.bin')));
+  const bytes = Buffer.from(word);
+  const count = countMerged(bytes, rankOf);
+  if (word.length <= CACHED_WORD_LENGTH) {
+    if (wordCounts.size >= CACHED_WORDS) wordCounts.clear();
+    // A long match is a view that would keep the whole text alive, so the key is a copy.
+    wordCounts.set(word.length > 12 ? bytes.toString() : word, count);
+  }
+  return count;
+}
+
+/** The exact o200k_base count. Special tokens such as `<|endoftext|>` are ordinary text. */
+export function countTokens(text: string): number {
+  const pattern = BEYOND_PLAIN.test(text) ? tokenizerPatterns().O200K_TOKEN_SPLIT_REGEX : PLAIN_WORD;
+  let count = 0;
+  for (const word of text.match(pattern) ?? []) count += countWord(word);
+  return count;
+}
