@@ -1,0 +1,109 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { errorCode, fileError, ThriftError } from '../base/errors.js';
+import { lazyPackage } from '../base/package.js';
+import { type DecodedText, decodeText } from '../text/encoding.js';
+
+export const MAX_SOURCE_BYTES = 4 * 1024 * 1024;
+export const OWNER_ONLY_FILE = 0o600;
+
+const NEWLINE = 0x0a;
+const atomicWriter = lazyPackage<typeof import('write-file-atomic')>('write-file-atomic');
+
+export function isMissing(error: unknown): boolean {
+  return errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR';
+}
+
+/** Follows links. Undefined for whatever cannot be reached. */
+export function statOrNothing(file: string): fs.Stats | undefined {
+  try {
+    return fs.statSync(file, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+/** The path with links resolved, or as given if it does not exist. */
+export function realPath(file: string): string {
+  try {
+    return fs.realpathSync.native(file);
+  } catch {
+    return path.resolve(file);
+  }
+}
+
+/** Reads a file however it was saved. Undefined if it does not exist; a ThriftError if it is unreadable or too big. */
+export function readTextFile(file: string, maxBytes = MAX_SOURCE_BYTES): DecodedText | undefined {
+  try {
+    const stats = fs.statSync(file);
+    // Reading a pipe or a device could block for ever.
+    if (!stats.isFile()) throw new ThriftError('read_failed', `Cannot read ${file}: it is not a file. Check the path.`);
+    if (stats.size > maxBytes) {
+      const limit = `${maxBytes / 1024 / 1024} MiB`;
+      throw new ThriftError(
+        'file_too_large',
+        `${file} has ${stats.size} bytes; the limit is ${limit}. Split the file.`,
+      );
+    }
+    return decodeText(fs.readFileSync(file));
+  } catch (error) {
+    if (isMissing(error)) return undefined;
+    throw fileError('read', file, error);
+  }
+}
+
+export function makePrivateFolder(folder: string): void {
+  fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+}
+
+/** Replaces a file in one step, through links, keeping its mode. `shared` is for files in a repository. */
+export function writeAtomically(file: string, content: string | Buffer, access: 'private' | 'shared'): void {
+  try {
+    if (access === 'private') makePrivateFolder(path.dirname(file));
+    else fs.mkdirSync(path.dirname(file), { recursive: true });
+    const mode = access === 'private' && !fs.existsSync(file) ? OWNER_ONLY_FILE : undefined;
+    const bytes = Buffer.from(content);
+    // write-file-atomic takes a short write for a whole one, which a nearly full disk can cause.
+    const tmpfileCreated = (temporary: string): void => fs.writeFileSync(temporary, bytes);
+    atomicWriter().sync(file, bytes, { mode, tmpfileCreated });
+  } catch (error) {
+    throw fileError('write', file, error);
+  }
+}
+
+/** Up to `length` bytes from `position`. */
+export function readBytesAt(descriptor: number, position: number, length: number): Buffer {
+  const bytes = Buffer.allocUnsafe(length);
+  let filled = 0;
+  while (filled < length) {
+    const read = fs.readSync(descriptor, bytes, filled, length - filled, position + filled);
+    if (read === 0) break;
+    filled += read;
+  }
+  return bytes.subarray(0, filled);
+}
+
+/**
+ * Appends whole lines to a private log, first closing a torn last line so that it cannot swallow them.
+ * A `durable` append is flushed to disk, or undone if it fails; its caller must hold the file's lock.
+ */
+export function appendLines(file: string, lines: readonly string[], { durable = false } = {}): void {
+  let descriptor: number | undefined;
+  try {
+    makePrivateFolder(path.dirname(file));
+    descriptor = fs.openSync(file, 'a+', OWNER_ONLY_FILE);
+    const { size } = fs.fstatSync(descriptor);
+    const isTorn = size > 0 && readBytesAt(descriptor, size - 1, 1)[0] !== NEWLINE;
+    try {
+      fs.writeFileSync(descriptor, `${isTorn ? '\n' : ''}${lines.join('\n')}\n`);
+      if (durable) fs.fdatasyncSync(descriptor);
+    } catch (error) {
+      if (durable) fs.truncateSync(file, size);
+      throw error;
+    }
+  } catch (error) {
+    throw fileError('write', file, error);
+  } finally {
+    if (descriptor !== undefined) fs.closeSync(descriptor);
+  }
+}

@@ -1,0 +1,55 @@
+// Reads git's files directly: starting `git` would double a hook's cost, and it may not be installed.
+import fs from 'node:fs';
+import path from 'node:path';
+import { decodeText } from '../text/encoding.js';
+import { realPath, statOrNothing } from './files.js';
+import { foldersUpFrom } from './paths.js';
+
+export interface GitCheckout {
+  /** The top of this working tree. */
+  root: string;
+  /** The `.git` folder that all worktrees of the repository share. */
+  commonFolder: string;
+}
+
+export function readGitFile(folder: string, name: string): string | undefined {
+  try {
+    return decodeText(fs.readFileSync(path.join(folder, name))).text.trim();
+  } catch {
+    return undefined;
+  }
+}
+
+function gitFolderOf(root: string): string | undefined {
+  const marker = path.join(root, '.git');
+  const stats = statOrNothing(marker);
+  if (!stats?.isFile()) return stats?.isDirectory() ? marker : undefined;
+  const pointer = /^gitdir:\s*(.+)$/m.exec(readGitFile(root, '.git') ?? '')?.[1];
+  return pointer === undefined ? undefined : path.resolve(root, pointer);
+}
+
+export function findCheckout(folder: string): GitCheckout | undefined {
+  for (const root of foldersUpFrom(realPath(folder))) {
+    const gitFolder = gitFolderOf(root);
+    if (gitFolder) return { root, commonFolder: path.resolve(gitFolder, readGitFile(gitFolder, 'commondir') ?? '.') };
+  }
+  return undefined;
+}
+
+/** The same for every way to clone one repository: no scheme, credentials, port, `.git` or letter case. */
+export function normaliseRemote(url: string, root: string): string {
+  const hosted =
+    /^(?!file:)[a-z][a-z\d+.-]*:\/\/(?:[^/]*@)?([^/]+?)(?::\d*)?\/([^?#]*)/i.exec(url) ??
+    /^(?:[^/\\]*@)?([^/\\:]{2,}):(?!\/\/)(.*)$/.exec(url);
+  const place = hosted
+    ? `${hosted[1]}/${hosted[2]?.replace(/^\/+/, '')}`.toLowerCase()
+    : realPath(path.resolve(root, url.replace(/^file:\/\//, '')));
+  return place.replace(/[\\/]?(\.git)?[\\/]?$/, '');
+}
+
+export function originOf({ root, commonFolder }: GitCheckout): string | undefined {
+  const config = readGitFile(commonFolder, 'config') ?? '';
+  const section = config.split(/^[ \t]*\[/m).find((part) => /^remote\s+"origin"\s*\]/i.test(part));
+  const url = /^[ \t]*url[ \t]*=[ \t]*"?([^"\n]+)/im.exec(section ?? '')?.[1]?.trim();
+  return url ? normaliseRemote(url, root) : undefined;
+}

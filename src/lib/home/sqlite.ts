@@ -1,0 +1,80 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type Libsql from 'libsql';
+import { errorCode } from '../base/errors.js';
+import { lazyPackage } from '../base/package.js';
+import { makePrivateFolder, OWNER_ONLY_FILE } from './files.js';
+
+/** libsql aborts the process on a boolean, and cuts text at a NUL: store users' text as JSON. */
+export type SqlValue = string | number | null;
+
+export const IN_MEMORY = ':memory:';
+
+const libsql = lazyPackage<typeof Libsql>('libsql');
+
+export function isSqliteError(error: unknown): boolean {
+  return errorCode(error)?.startsWith('SQLITE_') ?? false;
+}
+
+export function isBusy(error: unknown): boolean {
+  return /^SQLITE_(BUSY|LOCKED)/.test(errorCode(error) ?? '');
+}
+
+/** A connection that prepares each statement once. */
+export class Sqlite {
+  private readonly connection: Libsql.Database;
+  private readonly statements = new Map<string, Libsql.Statement>();
+
+  constructor(file: string, waitMs: number) {
+    if (file !== IN_MEMORY && !fs.existsSync(file)) {
+      makePrivateFolder(path.dirname(file));
+      fs.closeSync(fs.openSync(file, 'a', OWNER_ONLY_FILE));
+    }
+    const Database = libsql();
+    this.connection = new Database(file);
+    this.waitUpTo(waitMs);
+  }
+
+  waitUpTo(waitMs: number): void {
+    this.exec(`PRAGMA busy_timeout = ${Math.round(waitMs)}`);
+  }
+
+  exec(sql: string): void {
+    this.connection.exec(sql);
+  }
+
+  run(sql: string, ...values: SqlValue[]): void {
+    this.withStatement(sql, (statement) => statement.run(values));
+  }
+
+  all<Row>(sql: string, ...values: SqlValue[]): Row[] {
+    return this.withStatement(sql, (statement) => statement.all(values) as Row[]);
+  }
+
+  /** `write` takes the write lock at once, so that two upgrading readers cannot deadlock. */
+  transaction<Result>(mode: 'read' | 'write', work: () => Result): Result {
+    this.exec(mode === 'write' ? 'BEGIN IMMEDIATE' : 'BEGIN');
+    try {
+      const result = work();
+      this.exec('COMMIT');
+      return result;
+    } catch (error) {
+      if (this.connection.inTransaction) this.exec('ROLLBACK');
+      throw error;
+    }
+  }
+
+  close(): void {
+    this.statements.clear();
+    this.connection.close();
+  }
+
+  private withStatement<Result>(sql: string, use: (statement: Libsql.Statement) => Result): Result {
+    const statement = this.statements.get(sql) ?? this.connection.prepare(sql);
+    // One that failed is not kept: libsql leaves it unusable.
+    this.statements.delete(sql);
+    const result = use(statement);
+    this.statements.set(sql, statement);
+    return result;
+  }
+}

@@ -1,0 +1,45 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect } from 'chai';
+import { repositoryRoot } from './support/sandbox.js';
+
+/** A folder of src/lib imports only from itself and from earlier rows. */
+const ROWS = [
+  ['base'],
+  ['text'],
+  ['home'],
+  ['store', 'sources', 'clients', 'meter', 'control', 'prices'],
+  ['search', 'notebook', 'topics'],
+  ['memory', 'watch', 'slim'],
+  ['audit', 'transfer', 'ledger'],
+  ['hooks', 'mcp', 'proxy', 'panel', 'setup'],
+  ['library'],
+];
+
+const lib = path.join(repositoryRoot, 'src', 'lib');
+const folderOf = (file) => path.relative(lib, file).split(path.sep)[0];
+const rowOf = (folder) => ROWS.findIndex((row) => row.includes(folder));
+
+const imports = fs
+  .readdirSync(lib, { recursive: true, encoding: 'utf8' })
+  .filter((name) => /\.tsx?$/.test(name))
+  .map((name) => path.join(lib, name))
+  .flatMap((file) =>
+    [...fs.readFileSync(file, 'utf8').matchAll(/(?:from |import\()'([^']+)'/g)].map(([, target]) => ({ file, target })),
+  );
+
+describe('src/lib', () => {
+  it('never imports oclif', () => {
+    expect(imports.filter(({ target }) => target.startsWith('@oclif/'))).to.deep.equal([]);
+  });
+
+  it('imports only from earlier rows', () => {
+    const upward = imports.filter(({ file, target }) => {
+      if (!target.startsWith('.')) return false;
+      const [from, to] = [folderOf(file), folderOf(path.resolve(file, '..', target))];
+      return from !== to && (rowOf(to) < 0 || rowOf(to) >= rowOf(from));
+    });
+    expect(imports).to.not.be.empty;
+    expect(upward).to.deep.equal([]);
+  });
+});
