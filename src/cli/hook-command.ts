@@ -1,0 +1,21 @@
+import { Command, Flags } from '@oclif/core';
+import { HOOK_CLIENTS, type Hook } from '../lib/hooks/hook.js';
+import { runHook } from '../lib/hooks/runner.js';
+import { pathFlags } from './flags.js';
+
+/** The flags that the runner reads for every hook. */
+export const hookFlags = {
+  client: Flags.string({ summary: 'The client that calls the hook.', options: HOOK_CLIENTS, default: 'claude-code' }),
+  'meter-path': pathFlags['meter-path'],
+  'control-path': pathFlags['control-path'],
+};
+
+/** A hook's flags are declared for its help alone. The runner parses them, because oclif exits 2 on a wrong one. */
+export abstract class HookCommand extends Command {
+  protected abstract readonly hook: Hook;
+
+  async run(): Promise<void> {
+    this.parsed = true;
+    await runHook(this.hook, this.argv);
+  }
+}

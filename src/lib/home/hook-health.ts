@@ -1,0 +1,48 @@
+// What hooks and `thrift doctor` both need to know: which hooks are switched off, and how they have failed.
+import fs from 'node:fs';
+import path from 'node:path';
+import { errorCode, errorMessage, ThriftError } from '../base/errors.js';
+import { type Environment, isCount, parseJsonObject } from '../base/values.js';
+import { appendLines, readTextFile, statOrNothing } from './files.js';
+
+const MAX_LOG_BYTES = 32 * 1024;
+const MAX_MESSAGE_CHARACTERS = 1000;
+
+export interface HookFailure {
+  at: number;
+  hook: string;
+  /** A ThriftError's code, a system code such as `EACCES`, or `bug`. */
+  code: string;
+  message: string;
+}
+
+export function switchedOffHooks(env: Environment): string[] {
+  return env.THRIFT_DISABLED_HOOKS?.toLowerCase().match(/[\w-]+/g) ?? [];
+}
+
+/** The log and its one predecessor, oldest first. Both are disposable. */
+export function hookLogFiles(home: string): [previous: string, current: string] {
+  return [path.join(home, 'hook-errors.old.jsonl'), path.join(home, 'hook-errors.jsonl')];
+}
+
+export function logHookFailure(home: string, hook: string, failure: unknown, at: number): void {
+  const [previous, current] = hookLogFiles(home);
+  const stats = statOrNothing(current);
+  // Writing to a pipe could block for ever.
+  if (stats && !stats.isFile()) return;
+  if (stats && stats.size > MAX_LOG_BYTES) fs.renameSync(current, previous);
+  const stack = failure instanceof Error && !(failure instanceof ThriftError) ? failure.stack : undefined;
+  const message = (stack ?? errorMessage(failure)).slice(0, MAX_MESSAGE_CHARACTERS);
+  const row: HookFailure = { at, hook, code: errorCode(failure) ?? 'bug', message };
+  appendLines(current, [JSON.stringify(row)]);
+}
+
+/** Oldest first. */
+export function readHookFailures(home: string): HookFailure[] {
+  return hookLogFiles(home)
+    .flatMap((file) => readTextFile(file)?.text.split('\n') ?? [])
+    .flatMap((line) => {
+      const { at, hook, code, message } = parseJsonObject(line) ?? {};
+      return isCount(at) ? [{ at, hook: String(hook), code: String(code), message: String(message) }] : [];
+    });
+}

@@ -1,0 +1,19 @@
+import { countTokens } from '../../text/tokens.js';
+import type { Hook, HookCall, HookReply } from '../hook.js';
+import { chargeReminder, mayRemind } from '../reminder.js';
+
+const NAME = 'pre-compact';
+
+/** Short, because after a manual /compact the client echoes it into the new context. */
+const GUIDANCE =
+  "Keep in the summary: decisions and their reasons, the user's constraints and corrections, unfinished work, " +
+  'and exact paths and commands.';
+
+function run(call: HookCall): HookReply | undefined {
+  const tokens = countTokens(GUIDANCE);
+  if (!mayRemind(call, NAME, tokens)) return undefined;
+  chargeReminder(call, NAME, tokens);
+  return { context: GUIDANCE };
+}
+
+export default { name: NAME, format: 'plain', run } satisfies Hook;

@@ -1,0 +1,31 @@
+import { ThriftError } from '../base/errors.js';
+import { allowanceFor } from '../control/controls.js';
+import { appendMeterRow } from '../meter/rows.js';
+import type { HookCall } from './hook.js';
+
+/** Whether the owner's controls let the hook, as an agent of that name, add this many tokens. */
+export function mayRemind({ paths, report }: HookCall, hookName: string, tokens: number): boolean {
+  const { budgetTokens, limitedBy, notice } = allowanceFor(paths.controlPath, hookName, tokens);
+  if (limitedBy === 'damaged-controls') report(new ThriftError('damaged_controls', notice ?? limitedBy));
+  return budgetTokens >= tokens;
+}
+
+/** Charges text that is not a recall to the net ledger. A call by hand reaches no context and costs nothing. */
+export function chargeReminder({ input, paths, now, report }: HookCall, hookName: string, tokens: number): void {
+  if (!input.sessionId) return;
+  try {
+    appendMeterRow(paths.meterPath, {
+      at: now,
+      agentId: hookName,
+      injectedTokens: 0,
+      baselineTokens: 0,
+      savedTokens: 0,
+      via: hookName,
+      kind: 'ledger',
+      netTokens: -tokens,
+      contextId: input.sessionId,
+    });
+  } catch (error) {
+    report(error);
+  }
+}

@@ -1,0 +1,62 @@
+import { errorMessage, ThriftError } from '../base/errors.js';
+import { logHookFailure, switchedOffHooks } from '../home/hook-health.js';
+import { resolvePaths } from '../home/paths.js';
+import { preview } from '../text/display.js';
+import { type HookFlags, parseHookFlags } from './flags.js';
+import { HOOK_CLIENTS, type Hook, type HookClient } from './hook.js';
+import { parseHookInput } from './input.js';
+import { renderReply } from './output.js';
+import { readStdin, writeTo } from './stdio.js';
+
+function clientFrom(flags: HookFlags): HookClient {
+  const given = flags.text('client') ?? 'claude-code';
+  const client = HOOK_CLIENTS.find((id) => id === given);
+  if (client) return client;
+  throw new ThriftError('unknown_client', `--client must be one of ${HOOK_CLIENTS.join(', ')}; got "${given}".`);
+}
+
+/** The folder may have been deleted under a running client. */
+function workingFolder(): string {
+  try {
+    return process.cwd();
+  } catch {
+    return '.';
+  }
+}
+
+async function answer(hook: Hook, args: readonly string[], report: (failure: unknown) => void): Promise<void> {
+  const { env } = process;
+  const stdin = await readStdin();
+  if (switchedOffHooks(env).includes(hook.name)) return;
+
+  const flags = parseHookFlags(args, report);
+  const client = clientFrom(flags);
+  const input = parseHookInput(stdin, workingFolder());
+  const overrides = {
+    storePath: flags.text('store-path'),
+    meterPath: flags.text('meter-path'),
+    controlPath: flags.text('control-path'),
+  };
+  const reply = hook.run({ client, input, flags, paths: resolvePaths(overrides, env), env, now: Date.now(), report });
+  if (!reply) return;
+
+  const { stdout, stderr } = renderReply(reply, client, hook.format === 'plain' ? undefined : input.event);
+  writeTo(1, stdout);
+  writeTo(2, stderr);
+}
+
+/**
+ * The one place where hooks fail open. It never rejects and never sets an exit code: any code but 0 discards
+ * the output, and 2 blocks the user's prompt.
+ */
+export async function runHook(hook: Hook, args: readonly string[]): Promise<void> {
+  const report = (failure: unknown): void => {
+    writeTo(2, `thrift ${hook.name}: ${preview(errorMessage(failure), 500)}\n`);
+    try {
+      logHookFailure(resolvePaths({}, process.env).home, hook.name, failure, Date.now());
+    } catch {
+      // The home itself is unusable, which `thrift doctor` finds without the log.
+    }
+  };
+  await answer(hook, args, report).catch(report);
+}
