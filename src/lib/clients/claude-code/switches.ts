@@ -1,0 +1,72 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { lazyPackage } from '../../base/package.js';
+import { parseJsonObject } from '../../base/values.js';
+import { expandPath } from '../../home/paths.js';
+import type { Site } from '../client.js';
+import { readSettings, type Settings, stringsOf, valueAt } from '../settings.js';
+import { configFolder, projectRoot, slugOf } from './paths.js';
+
+const MODES = ['claude-md-or-agents-md', 'claude-md-and-agents-md', 'claude-md', 'managed-only'] as const;
+const WANTED = /claudeMdExcludes|autoMemory|instructionFiles|CLAUDE_CODE_DISABLE_/;
+
+/** The settings and variables that turn loading on and off. */
+export interface Switches {
+  isDisabled: boolean;
+  mode: (typeof MODES)[number];
+  /** Undefined when auto-memory is off. */
+  memoryFolder: string | undefined;
+  isExcluded: (file: string) => boolean;
+  allowsExternalImports: () => boolean;
+}
+
+const picomatch = lazyPackage<typeof import('picomatch')>('picomatch');
+
+const withSlashes = (file: string): string => file.split(path.sep).join('/');
+
+/** Read apart from other files, because this one grows to many megabytes. */
+function readApproval(site: Site): boolean {
+  const folder = site.env.CLAUDE_CONFIG_DIR ? configFolder(site) : site.home;
+  try {
+    const state = parseJsonObject(fs.readFileSync(path.join(folder, '.claude.json'), 'utf8'));
+    return valueAt(state, 'projects', withSlashes(projectRoot(site)), 'hasClaudeMdExternalIncludesApproved') === true;
+  } catch {
+    return false;
+  }
+}
+
+export function readSwitches(site: Site): Switches {
+  const read = (...parts: string[]): Settings => readSettings(site.disk, path.join(...parts), 'json', WANTED);
+  const user = read(configFolder(site), 'settings.json');
+  // From a subfolder, the root's shared settings are ignored but its local ones still apply.
+  const shared = read(site.cwd, '.claude', 'settings.json');
+  const local = [site.cwd, projectRoot(site)].map((folder) => read(folder, '.claude', 'settings.local.json'));
+  const layers = [user, shared, ...local];
+  const setting = (...keys: string[]): unknown =>
+    layers.map((layer) => valueAt(layer, ...keys)).findLast((value) => value !== undefined);
+  const isOn = (name: string): boolean => /^(1|true|yes|on)$/i.test(String(setting('env', name) ?? site.env[name]));
+
+  const mode = valueAt(user, 'pluginConfigs', 'cc-plugin-agents-md@builtin', 'options', 'instructionFiles');
+  const hasMemory = setting('autoMemoryEnabled') !== false && !isOn('CLAUDE_CODE_DISABLE_AUTO_MEMORY');
+  const [movedMemory] = stringsOf(setting('autoMemoryDirectory'));
+  const memoryFolder = movedMemory
+    ? expandPath(movedMemory, site.env)
+    : path.join(configFolder(site), 'projects', slugOf(projectRoot(site)), 'memory');
+  const excludes = layers.flatMap((layer) => stringsOf(layer.claudeMdExcludes));
+  let matchesExclude: ((file: string) => boolean) | undefined;
+  let isApproved: boolean | undefined;
+  return {
+    isDisabled: isOn('CLAUDE_CODE_DISABLE_CLAUDE_MDS'),
+    mode: MODES.find((known) => known === mode) ?? 'claude-md-or-agents-md',
+    memoryFolder: hasMemory ? memoryFolder : undefined,
+    isExcluded: (file) => {
+      if (excludes.length === 0) return false;
+      matchesExclude ??= picomatch()(excludes.map(withSlashes), { dot: true });
+      return matchesExclude(withSlashes(file));
+    },
+    allowsExternalImports: () => {
+      isApproved ??= readApproval(site);
+      return isApproved;
+    },
+  };
+}

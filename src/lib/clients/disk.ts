@@ -1,0 +1,69 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { errorCode, errorMessage, fileError } from '../base/errors.js';
+import { isMissing, readTextFile, realPath, statOrNothing } from '../home/files.js';
+import type { DecodedText } from '../text/encoding.js';
+
+export interface SourceFile extends DecodedText {
+  /** As the client names it, which may be a link. */
+  path: string;
+  realPath: string;
+}
+
+/** Reads each file once. Whatever cannot be read becomes a warning, never an error. */
+export class Disk {
+  readonly warnings = new Set<string>();
+  readonly #files = new Map<string, SourceFile | undefined>();
+
+  read(file: string): SourceFile | undefined {
+    if (!this.#files.has(file)) this.#files.set(file, this.#readFresh(file));
+    return this.#files.get(file);
+  }
+
+  /** Those of `files` that exist and hold more than white space. */
+  readAll(files: readonly string[]): SourceFile[] {
+    return files.flatMap((file) => this.read(file) ?? []).filter(({ text }) => text.trim() !== '');
+  }
+
+  entries(folder: string): fs.Dirent[] {
+    try {
+      return fs.readdirSync(folder, { withFileTypes: true });
+    } catch (error) {
+      if (!isMissing(error)) this.warnings.add(fileError('read', folder, error).message);
+      return [];
+    }
+  }
+
+  /** Every file below `folder` whose name matches, sorted. Links are followed, as the clients follow them. */
+  filesBelow(folder: string, name: RegExp, visited = new Set<string>()): string[] {
+    const entries = this.entries(folder);
+    if (entries.length === 0) return [];
+    const real = realPath(folder);
+    if (visited.has(real)) {
+      this.warnings.add(`${folder} links to a folder that was already read. Remove the link if it is a loop.`);
+      return [];
+    }
+    visited.add(real);
+    return entries
+      .sort((a, b) => (a.name < b.name ? -1 : 1))
+      .flatMap((entry) => {
+        const file = path.join(folder, entry.name);
+        const isFolder = entry.isSymbolicLink() ? statOrNothing(file)?.isDirectory() : entry.isDirectory();
+        if (isFolder) return this.filesBelow(file, name, visited);
+        return name.test(entry.name) ? [file] : [];
+      });
+  }
+
+  #readFresh(file: string): SourceFile | undefined {
+    try {
+      // Most names that a client tries do not exist, and throwing is the slow way to learn that.
+      const stats = fs.statSync(file, { throwIfNoEntry: false });
+      const decoded = stats && !stats.isDirectory() ? readTextFile(file) : undefined;
+      return decoded && { ...decoded, path: file, realPath: realPath(file) };
+    } catch (error) {
+      const isAbsent = isMissing(error) || errorCode(error) === 'ENAMETOOLONG';
+      if (!isAbsent) this.warnings.add(errorMessage(fileError('read', file, error)));
+      return undefined;
+    }
+  }
+}

@@ -1,0 +1,54 @@
+import { lazyPackage } from '../base/package.js';
+import { isObject } from '../base/values.js';
+import { stringsOf } from './settings.js';
+
+export interface SplitText {
+  frontMatter: string;
+  body: string;
+}
+
+const yaml = lazyPackage<typeof import('yaml')>('yaml');
+
+/** Far above any real front matter. The YAML parser is slow on megabytes. */
+const MAX_YAML_CHARACTERS = 64_000;
+
+/** Clients take whatever stands between two opening `---` lines, YAML or not. */
+export function splitFrontMatter(text: string): SplitText {
+  const match = /^---[ \t]*\n((?:[\s\S]*?\n)??)---[ \t]*(?:\n|$)/.exec(text);
+  return { frontMatter: match?.[1] ?? '', body: text.slice(match?.[0].length ?? 0) };
+}
+
+function parseYaml(text: string): Record<string, unknown> | undefined {
+  try {
+    const value: unknown = yaml().parse(text, { logLevel: 'error', uniqueKeys: false });
+    return isObject(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** `paths: *.ts` and `description: a: b` are not YAML, yet the clients accept them. */
+function quoteValues(frontMatter: string): string {
+  return frontMatter.replace(/^([\w-]+):[ \t]+([^\s"'|>].*)$/gm, (line, key: string, value: string) =>
+    /[{}[\]*&#!|>%@`]|: /.test(value) ? `${key}: ${JSON.stringify(value.trimEnd())}` : line,
+  );
+}
+
+/** The fields of a front matter block; none if it is broken. */
+export function parseFields(frontMatter: string): Record<string, unknown> {
+  if (frontMatter.trim() === '' || frontMatter.length > MAX_YAML_CHARACTERS) return {};
+  return parseYaml(frontMatter) ?? parseYaml(quoteValues(frontMatter)) ?? {};
+}
+
+/** The rest of the line after `key:`, unquoted. Enough for a switch, and it needs no YAML parser. */
+export function lineField(frontMatter: string, key: string): string {
+  const value = new RegExp(`^${key}[ \\t]*:(.*)$`, 'm').exec(frontMatter)?.[1] ?? '';
+  return (value.split(' #')[0] ?? '').trim().replace(/^(["'])(.*)\1$/, '$2');
+}
+
+/** A field of globs, given as a list or separated by commas. */
+export function globField(frontMatter: string, key: string): string[] {
+  if (!frontMatter.includes(key)) return [];
+  const globs = stringsOf(parseFields(frontMatter)[key]).flatMap((list) => list.match(/(?:\{[^{}]*\}|[^,])+/g) ?? []);
+  return globs.map((glob) => glob.trim()).filter(Boolean);
+}

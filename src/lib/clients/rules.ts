@@ -1,0 +1,52 @@
+// What the clients that send files more or less as they are have in common.
+import path from 'node:path';
+import type { LoadedFile, Site } from './client.js';
+import type { SourceFile } from './disk.js';
+import { splitFrontMatter } from './front-matter.js';
+
+/** When a file is loaded: at start, or on the condition that `note` puts in words. */
+export type Trigger = Pick<LoadedFile, 'load' | 'note'>;
+
+export const AT_START: Trigger = { load: 'start' };
+export const IN_ITS_FOLDER: Trigger = { load: 'on-demand', note: 'when a file in its folder is touched' };
+export const ON_MENTION: Trigger = { load: 'on-demand', note: 'when mentioned' };
+export const AGENT_CHOOSES: Trigger = { load: 'on-demand', note: 'when the agent chooses it' };
+
+export function onMatch(globs: readonly string[]): Trigger {
+  return { load: 'on-demand', note: `for ${globs.join(', ') || 'matching files'}` };
+}
+
+export function whole(source: SourceFile, trigger: Trigger): LoadedFile {
+  return { source, ...trigger, sentText: () => source.text.trim() };
+}
+
+export function wholeFiles(site: Site, folder: string, names: readonly string[], trigger = AT_START): LoadedFile[] {
+  return site.disk.readAll(names.map((name) => path.join(folder, name))).map((source) => whole(source, trigger));
+}
+
+export function nestedFiles(site: Site, names: readonly string[]): LoadedFile[] {
+  return site.subfolders.flatMap((folder) => wholeFiles(site, folder, names, IN_ITS_FOLDER));
+}
+
+/** The rules below `folder`. Their front matter decides when they load, and is not sent. */
+export function ruleFiles(
+  site: Site,
+  folder: string,
+  name: RegExp,
+  triggerOf: (frontMatter: string) => Trigger,
+): LoadedFile[] {
+  return site.disk.readAll(site.disk.filesBelow(folder, name)).map((source) => {
+    const { frontMatter, body } = splitFrontMatter(source.text);
+    return { source, ...triggerOf(frontMatter), sentText: () => body.trim() };
+  });
+}
+
+/** One entry for each real file. If one of its names loads at start, that one counts. */
+export function onceEach(files: readonly LoadedFile[]): LoadedFile[] {
+  const byRealPath = new Map<string, LoadedFile>();
+  for (const file of files) {
+    const known = byRealPath.get(file.source.realPath);
+    if (!known || (known.load !== 'start' && file.load === 'start')) byRealPath.set(file.source.realPath, file);
+  }
+  return [...byRealPath.values()];
+}

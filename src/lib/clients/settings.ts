@@ -1,0 +1,44 @@
+import { errorMessage } from '../base/errors.js';
+import { lazyPackage } from '../base/package.js';
+import { isObject, parseJsonObject } from '../base/values.js';
+import type { Disk } from './disk.js';
+
+export type Settings = Record<string, unknown>;
+
+const jsonc = lazyPackage<typeof import('jsonc-parser')>('jsonc-parser');
+const toml = lazyPackage<typeof import('smol-toml')>('smol-toml');
+
+function parseJson(text: string): Settings {
+  const strict = parseJsonObject(text);
+  if (strict) return strict;
+  throw new Error('it is not a JSON object');
+}
+
+function parseJsonWithComments(text: string): Settings {
+  const strict = parseJsonObject(text);
+  return strict ?? parseJson(jsonc().stripComments(text));
+}
+
+const PARSERS = { json: parseJson, jsonc: parseJsonWithComments, toml: (text: string): Settings => toml().parse(text) };
+
+/** A client's settings file. One that mentions none of the `wanted` keys is not even parsed. */
+export function readSettings(disk: Disk, file: string, format: keyof typeof PARSERS, wanted: RegExp): Settings {
+  const text = disk.read(file)?.text ?? '';
+  if (!wanted.test(text)) return {};
+  try {
+    return PARSERS[format](text);
+  } catch (error) {
+    const [cause] = errorMessage(error).split('\n');
+    disk.warnings.add(`Ignored the settings in ${file}: ${cause}. Repair the file.`);
+    return {};
+  }
+}
+
+export function valueAt(settings: unknown, ...keys: string[]): unknown {
+  return keys.reduce((value, key) => (isObject(value) ? value[key] : undefined), settings);
+}
+
+/** A setting that is one string or a list of them. */
+export function stringsOf(value: unknown): string[] {
+  return [value].flat().filter((item): item is string => typeof item === 'string' && item !== '');
+}

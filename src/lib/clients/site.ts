@@ -1,0 +1,28 @@
+import path from 'node:path';
+import { realPath } from '../home/files.js';
+import { findCheckout } from '../home/git.js';
+import { foldersUpFrom, isInside, userHome } from '../home/paths.js';
+import type { Place, Site } from './client.js';
+import { Disk } from './disk.js';
+
+export function siteOf({ cwd, env }: Place): Site {
+  const checkout = findCheckout(cwd);
+  // A submodule or a bare repository keeps its git folder under another name, and is its own main tree.
+  const hasMainTree = checkout && path.basename(checkout.commonFolder) === '.git';
+  return {
+    cwd: realPath(cwd),
+    env,
+    home: realPath(userHome(env)),
+    gitRoot: checkout?.root,
+    mainRoot: hasMainTree ? realPath(path.dirname(checkout.commonFolder)) : checkout?.root,
+    subfolders: [],
+    disk: new Disk(),
+  };
+}
+
+/** From the git root down to the working folder. Outside git, the working folder alone. */
+export function foldersFromRoot({ cwd, gitRoot }: Site): string[] {
+  return foldersUpFrom(cwd)
+    .filter((folder) => isInside(gitRoot ?? cwd, folder))
+    .reverse();
+}
