@@ -107,3 +107,8 @@ export function appendLines(file: string, lines: readonly string[], { durable = 
     if (descriptor !== undefined) fs.closeSync(descriptor);
   }
 }
+
+/** Changes whenever the file does. The change time is in it because tools restore modification times. */
+export function stampOf(stats: fs.Stats): string {
+  return `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`;
+}

@@ -1,0 +1,59 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { realPath } from './files.js';
+import { findCheckout, originOf, readGitFile } from './git.js';
+import { withLock } from './lock.js';
+import { isInside } from './paths.js';
+
+/** What a memory records of its project. */
+export interface ProjectRef {
+  /** Kept in the common git folder, so it covers worktrees and moves. */
+  id?: string;
+  /** The normalised origin URL, which covers second clones. */
+  origin?: string;
+  /** Decides only where there is neither, and names the project in lists. */
+  path: string;
+}
+
+export interface Project extends ProjectRef {
+  /** The common git folder; absent outside git. */
+  gitFolder?: string;
+}
+
+const ID_FILE = 'thrift-project-id';
+
+/** The project that `folder` is in. Its `path` is the top of the working tree, or outside git the folder itself. */
+export function findProject(folder: string): Project {
+  const checkout = findCheckout(folder);
+  if (!checkout) return { path: realPath(folder) };
+  const id = readGitFile(checkout.commonFolder, ID_FILE) || undefined;
+  return { id, origin: originOf(checkout), path: checkout.root, gitFolder: checkout.commonFolder };
+}
+
+function ensureId(gitFolder: string): string | undefined {
+  const file = path.join(gitFolder, ID_FILE);
+  try {
+    return withLock(file, () => {
+      if (!readGitFile(gitFolder, ID_FILE)) fs.writeFileSync(file, `${crypto.randomUUID()}\n`);
+      return readGitFile(gitFolder, ID_FILE);
+    });
+  } catch {
+    // Sandboxes often make .git read-only. The origin or the path then stands for the project.
+    return undefined;
+  }
+}
+
+/** The reference to store with a new memory, giving the repository its id if it has none. */
+export function claimProject({ id, origin, path, gitFolder }: Project): ProjectRef {
+  return { id: id ?? (gitFolder === undefined ? undefined : ensureId(gitFolder)), origin, path };
+}
+
+/** Whether a memory stored under `ref` belongs to `project`. */
+export function belongsTo(ref: ProjectRef, project: Project, userHome: string | undefined): boolean {
+  if (ref.id || ref.origin)
+    return (!!ref.id && ref.id === project.id) || (!!ref.origin && ref.origin === project.origin);
+  if (path.relative(ref.path, project.path) === '') return true;
+  // A plain folder reaches its subfolders, but not a repository among them, and not if it holds everything.
+  const holdsEverything = path.dirname(ref.path) === ref.path || (!!userHome && isInside(ref.path, userHome));
+  return !project.gitFolder && !holdsEverything && isInside(ref.path, project.path);
+}

@@ -1,0 +1,97 @@
+import type { Sqlite } from '../home/sqlite.js';
+import type { IndexedPiece, PieceDetails } from './indexed-piece.js';
+import { shelfIdOf } from './shelves.js';
+import { insertRows, LIST, selectFromRows } from './tables.js';
+
+type Counted = Pick<IndexedPiece, 'id' | 'tokens' | 'words' | 'terms'>;
+
+/** Keeps the totals that ranking and the baseline read, so that neither has to scan a shelf. */
+function adjustCounts(db: Sqlite, pieces: readonly Counted[], sign: 1 | -1): void {
+  const shelves = new Map<number, { pieces: number; tokens: number; words: number; terms: Map<string, number> }>();
+  for (const piece of pieces) {
+    const totals = shelves.get(shelfIdOf(piece.id)) ?? {
+      pieces: 0,
+      tokens: 0,
+      words: 0,
+      terms: new Map<string, number>(),
+    };
+    shelves.set(shelfIdOf(piece.id), totals);
+    totals.pieces += sign;
+    totals.tokens += sign * piece.tokens;
+    totals.words += sign * piece.words;
+    for (const term of new Set(piece.terms.match(/[^ |]+/g)))
+      totals.terms.set(term, (totals.terms.get(term) ?? 0) + sign);
+  }
+  for (const [shelf, { pieces, tokens, words, terms }] of shelves) {
+    db.run(
+      'UPDATE shelves SET pieces = pieces + ?, tokens = tokens + ?, words = words + ? WHERE id = ?',
+      pieces,
+      tokens,
+      words,
+      shelf,
+    );
+    db.run(
+      `INSERT INTO term_counts ${selectFromRows(3)} WHERE true ON CONFLICT DO UPDATE SET pieces = pieces + excluded.pieces`,
+      JSON.stringify([...terms].map(([term, count]) => [term, shelf, count])),
+    );
+  }
+}
+
+export function addPieces(db: Sqlite, unordered: readonly IndexedPiece[]): void {
+  // FTS5 writes a new segment whenever an id is lower than the one before.
+  const pieces = unordered.toSorted((a, b) => a.id - b.id);
+  const rows = pieces.map(({ id, at, tokens, words, fingerprint, terms, ...details }) => {
+    return [
+      id,
+      shelfIdOf(id),
+      Number(details.pinned === true),
+      at,
+      tokens,
+      words,
+      fingerprint,
+      terms,
+      JSON.stringify(details),
+    ];
+  });
+  const postings = pieces.map(({ id, terms }) => [id, terms]);
+  insertRows(db, 'INSERT INTO pieces', rows);
+  insertRows(db, 'INSERT INTO postings (rowid, terms)', postings);
+  adjustCounts(db, pieces, 1);
+}
+
+/** Removes the pieces in the given ranges of ids, ends included. */
+export function removePieces(db: Sqlite, ranges: readonly (readonly [number, number])[]): void {
+  if (ranges.length === 0) return;
+  const pieces = db.all<Counted>(
+    'SELECT p.id, tokens, words, terms FROM json_each(?) r JOIN pieces p ON p.id BETWEEN r.value ->> 0 AND r.value ->> 1 ORDER BY p.id',
+    JSON.stringify(ranges),
+  );
+  const postings = pieces.map(({ id, terms }) => ['delete', id, terms]);
+  insertRows(db, 'INSERT INTO postings (postings, rowid, terms)', postings);
+  db.run(`DELETE FROM pieces WHERE id IN ${LIST}`, JSON.stringify(pieces.map(({ id }) => id)));
+  adjustCounts(db, pieces, -1);
+}
+
+type PackedRow = [
+  id: number,
+  at: number,
+  tokens: number,
+  words: number,
+  fingerprint: string,
+  terms: string,
+  PieceDetails,
+];
+
+/** The pieces that exist among `ids`, in that order. They come as one JSON value, which is several times faster. */
+export function readPieces(db: Sqlite, ids: readonly number[]): IndexedPiece[] {
+  if (ids.length === 0) return [];
+  const [result] = db.all<{ rows: string | null }>(
+    `SELECT group_concat(format('[%d,%s,%d,%d,"%s","%s",%s]', p.id, at, tokens, words, fingerprint, terms, p.json)) AS rows
+     FROM json_each(?) wanted CROSS JOIN pieces p ON p.id = wanted.value`,
+    JSON.stringify(ids),
+  );
+  return (JSON.parse(`[${result?.rows ?? ''}]`) as PackedRow[]).map(
+    ([id, at, tokens, words, fingerprint, terms, details]) =>
+      Object.assign(details, { id, at, tokens, words, fingerprint, terms }),
+  );
+}

@@ -1,0 +1,34 @@
+import { stem } from 'porter2';
+import { ENGLISH_STOP_WORDS, type Language, rulesOf } from './languages.js';
+import { foldAccents, isUnspaced, wordsOf } from './words.js';
+
+const CACHED_STEMS = 50_000;
+const stems = new Map<string, string>();
+
+/** The form under which every word is indexed, whatever its language, so that the same word always matches. */
+export function baseTerm(word: string): string {
+  let term = stems.get(word);
+  if (term === undefined) {
+    if (stems.size >= CACHED_STEMS) stems.clear();
+    term = isUnspaced(word) ? word : stem(foldAccents(word).replace(/(?<=.{3})is(e[ds]?|ing|ations?)$/, 'iz$1'));
+    stems.set(word, term);
+  }
+  return term;
+}
+
+export function isStopWord(word: string, languages: readonly Language[]): boolean {
+  return ENGLISH_STOP_WORDS.has(word) || languages.some((language) => rulesOf(language).stopWords.has(word));
+}
+
+/** The base term, then any other stem that the languages give. Their stemmers need the accents, so folding is last. */
+export function formsOf(word: string, languages: readonly Language[]): string[] {
+  const base = baseTerm(word);
+  if (languages.length === 0 || isUnspaced(word)) return [base];
+  return [...new Set([base, ...languages.map((language) => foldAccents(rulesOf(language).stem(word)).toLowerCase())])];
+}
+
+/** The searchable terms of a text, in order and with repeats. */
+export function termsOf(text: string, language?: Language): string[] {
+  const languages = language ? [language] : [];
+  return wordsOf(text).flatMap((word) => (isStopWord(word, languages) ? [] : formsOf(word, languages)));
+}

@@ -1,0 +1,60 @@
+const ASCII_WORD = /[A-Za-z\d]+(?:['_]+[A-Za-z\d]+)*/g;
+/** Anything but ASCII and common symbols. Without these, the slow-to-compile Unicode patterns are not needed. */
+const MAY_HOLD_LETTERS = /[^\0-\x7f\u2010-\u2027\u2190-\u22ff\u2500-\u2767]/;
+const UNSPACED = String.raw`\u0e00-\u0eff\u3040-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff`;
+const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`);
+/** Particles and pronouns, which would otherwise pair up with every word beside them. */
+const UNSPACED_BREAKS = /[的了吗呢吧啊和与或把被请我你他她它们这那个をはがのにへとやも]/;
+const HIRAGANA_ONLY = /^[\u3040-\u309f]+$/;
+const CASE_BOUNDARY = /_+|(?<=[a-z\d])(?=[A-Z][A-Za-z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/;
+
+/** Longer runs are hashes or encoded data. */
+const MAX_WORD_LENGTH = 64;
+
+let unicodeWord: RegExp | undefined;
+
+function matchWords(text: string): string[] {
+  const plain = text.replaceAll('’', "'");
+  if (!MAY_HOLD_LETTERS.test(plain)) return plain.match(ASCII_WORD) ?? [];
+  const letter = String.raw`(?:(?![${UNSPACED}\ufe00-\ufe0f])[\p{L}\p{N}\p{M}])`;
+  unicodeWord ??= new RegExp(`[${UNSPACED}]+|${letter}{1,200}(?:['_]+${letter}{1,200}){0,20}`, 'gu');
+  return plain.normalize('NFKC').match(unicodeWord) ?? [];
+}
+
+export function isUnspaced(word: string): boolean {
+  return STARTS_UNSPACED.test(word);
+}
+
+/** Scripts written without spaces are searched by overlapping pairs: Intl.Segmenter is near-quadratic. */
+function* characterPairs(run: string): Generator<string> {
+  for (const part of run.split(UNSPACED_BREAKS)) {
+    if (part.length === 1 && !HIRAGANA_ONLY.test(part)) yield part;
+    for (let at = 0; at + 1 < part.length; at++) {
+      const pair = part.slice(at, at + 2);
+      if (!HIRAGANA_ONLY.test(pair)) yield pair;
+    }
+  }
+}
+
+/** Lower-case words in order. `retryAfter` and `retry_after` both give `retry`, `after` and `retryafter`. */
+export function wordsOf(text: string): string[] {
+  const words: string[] = [];
+  for (const match of matchWords(text)) {
+    if (isUnspaced(match)) {
+      for (const pair of characterPairs(match)) words.push(pair);
+    } else if (match.length <= MAX_WORD_LENGTH) {
+      for (const word of match.replace(/n't$|'(s|d|m|ll|re|ve)$/i, '').split("'")) {
+        const parts = /_|.[A-Z]/.test(word) ? word.split(CASE_BOUNDARY).filter(Boolean) : [word];
+        for (const part of parts) if (part) words.push(part.toLowerCase());
+        if (parts.length > 1) words.push(parts.join('').toLowerCase());
+      }
+    }
+  }
+  return words;
+}
+
+export function foldAccents(word: string): string {
+  if (!/[\xc0-\u052f\u1e00-\u1fff]/.test(word)) return word;
+  const bare = word.normalize('NFD').replace(/[\u0300-\u036f]/g, '');
+  return bare.replaceAll('ß', 'ss').replaceAll('ø', 'o').replaceAll('ł', 'l').replaceAll('ı', 'i').replaceAll('đ', 'd');
+}
