@@ -1,0 +1,60 @@
+import { Args, Flags } from '@oclif/core';
+import { ThriftCommand } from '../cli/command.js';
+import { countFlag } from '../cli/flags.js';
+import { describeExplanation, describeReceipt, noteOn } from '../cli/recall-report.js';
+import { textOrStdin } from '../cli/stdin.js';
+import { callerFlags, tagsFlag, workspaceFlags, workspaceFrom } from '../cli/workspace.js';
+import { type Recall as Recalled, recall } from '../lib/memory/recall.js';
+import type { Receipt } from '../lib/memory/receipt.js';
+import { DEFAULT_BUDGET_TOKENS } from '../lib/memory/request.js';
+
+type Output = Receipt & Pick<Recalled, 'text' | 'memories' | 'warnings' | 'explanations'> & { note?: string };
+
+export default class Recall extends ThriftCommand {
+  static override summary = 'Print what a task needs, under a hard token budget.';
+  static override description =
+    "Searches stored memories and the project's instruction files together. Pinned memories come first; without a task, the newest follow. The slice goes to stdout and its receipt to stderr.";
+  static override examples = [
+    '<%= config.bin %> recall "add a refund endpoint" --budget 500',
+    '<%= config.bin %> recall "why is the build slow?" --explain',
+    '<%= config.bin %> recall --tag billing --json',
+  ];
+  static override args = {
+    task: Args.string({ description: 'What you are about to do, or - to read it from stdin.', ignoreStdin: true }),
+  };
+  static override flags = {
+    budget: countFlag({
+      summary: 'The most tokens to print.',
+      default: DEFAULT_BUDGET_TOKENS,
+      env: 'THRIFT_DEFAULT_BUDGET',
+    }),
+    ...callerFlags,
+    tag: tagsFlag({ summary: 'Only memories with any of these tags, and pinned ones. Repeatable.' }),
+    explain: Flags.boolean({ summary: 'Show why each piece was chosen or left out.' }),
+    ...workspaceFlags,
+  };
+
+  async run(): Promise<Output> {
+    const { args, flags } = await this.parse(Recall);
+    const result = recall(workspaceFrom(flags), {
+      task: args.task && (await textOrStdin(args.task)),
+      budgetTokens: flags.budget,
+      agentId: flags['agent-id'],
+      sessionId: flags['session-id'],
+      tags: flags.tag,
+      explain: flags.explain,
+      receipt: { via: 'cli' },
+    });
+
+    const { text, memories, receipt, warnings, explanations } = result;
+    const note = noteOn(result);
+    for (const warning of warnings) this.notify(`Warning: ${warning}`);
+    if (!this.jsonEnabled()) {
+      process.stdout.write(text);
+      for (const explanation of explanations ?? []) this.notify(describeExplanation(explanation));
+      this.notify(describeReceipt(receipt));
+    }
+    if (note && (!this.jsonEnabled() || result.allowance.notice)) this.notify(note);
+    return { text, ...receipt, memories, note, warnings, explanations };
+  }
+}

@@ -1,0 +1,89 @@
+import { claimProject } from '../home/project.js';
+import { recordsWithIds, recordWithText } from '../search/record-reader.js';
+import { findSimilar } from '../search/similar.js';
+import { createRecord, type NewMemory, refuseSecrets, requireScope, requireText } from '../store/checks.js';
+import type { Change } from '../store/entries.js';
+import { isScope, type MemoryRecord } from '../store/record.js';
+import { findByPrefix, patched, requireByPrefix } from './store.js';
+import { shelvesInScope } from './visibility.js';
+import type { Workspace } from './workspace.js';
+
+const SIMILAR_SHOWN = 3;
+
+export interface RememberRequest extends Omit<NewMemory, 'scope' | 'project'> {
+  /** By default the project, or the scope of the memory that is replaced. */
+  scope?: string;
+  /** The id of a memory that this one retires. */
+  replaces?: string;
+  allowSecret?: boolean;
+}
+
+/** The record, and what the caller should know about it. */
+export interface Remembered extends MemoryRecord {
+  /** The text was already stored, and this is that memory. */
+  duplicate?: true;
+  /** The id of the memory that was retired. */
+  replaced?: string;
+  /** Memories that say nearly the same, one of which this may have been meant to replace. */
+  similar?: { id: string; text: string }[];
+}
+
+/** A replacement keeps the old memory's scope, tags, cues and pin, unless the request says otherwise. */
+function newMemory(workspace: Workspace, request: RememberRequest, old: MemoryRecord | undefined): NewMemory {
+  const project = workspace.project();
+  const inherited = isScope(old?.scope) ? old.scope : undefined;
+  const scope = requireScope(request.scope ?? inherited ?? (project ? 'project' : 'org'));
+  const oldProject = request.scope === undefined ? old?.project : undefined;
+  return {
+    scope,
+    project: scope === 'project' ? (oldProject ?? (project && claimProject(project))) : undefined,
+    agentId: request.agentId ?? old?.agentId,
+    sessionId: request.sessionId ?? old?.sessionId,
+    text: request.text.trim(),
+    tags: request.tags ?? old?.tags,
+    cues: request.cues ?? old?.cues,
+    pinned: request.pinned ?? old?.pinned,
+  };
+}
+
+/** Saying a thing again may add tags, cues or a pin to it. Returns `existing` itself if it adds nothing. */
+function merged(existing: MemoryRecord, repeat: MemoryRecord): MemoryRecord {
+  const tags = [...new Set([...(existing.tags ?? []), ...(repeat.tags ?? [])])];
+  const addsTags = repeat.tags?.some((tag) => !existing.tags?.includes(tag));
+  const addsCues = repeat.cues !== undefined && repeat.cues !== existing.cues;
+  if (!addsTags && !addsCues && (existing.pinned || !repeat.pinned)) return existing;
+  return patched(
+    existing,
+    { tags: addsTags ? tags : undefined, cues: repeat.cues, pinned: existing.pinned || repeat.pinned },
+    repeat.updatedAt,
+  );
+}
+
+export function remember(workspace: Workspace, request: RememberRequest): Remembered {
+  const text = requireText(request.text);
+  if (!request.allowSecret) {
+    refuseSecrets([text, request.cues, request.tags].join('\n'), '--allow-secret (allowSecret in a tool call)');
+  }
+  const { replaces } = request;
+  const old = replaces === undefined ? undefined : workspace.store.read((db) => requireByPrefix(db, replaces));
+  const fresh = createRecord(newMemory(workspace, request, old), workspace.now());
+
+  return workspace.store.write<Remembered>((db) => {
+    const shelves = shelvesInScope(db, workspace, fresh.scope, fresh);
+    const sameText = recordWithText(db, shelves, text);
+    const existing = sameText?.id === old?.id ? undefined : sameText;
+    const record = existing ? merged(existing, fresh) : fresh;
+
+    // The new fact is written first: a crash between the two lines must not lose both.
+    const changes: Change[] = record === existing ? [] : [{ op: 'put', record }];
+    if (old && findByPrefix(db, old.id)) changes.push({ op: 'del', id: old.id });
+
+    const similarIds = existing ? [] : findSimilar(db, shelves, text).filter((id) => id !== old?.id);
+    const similar = similarIds.slice(0, SIMILAR_SHOWN).flatMap((id) => recordsWithIds(db, [id]));
+    const result: Remembered = { ...record };
+    if (existing) result.duplicate = true;
+    if (old) result.replaced = old.id;
+    if (similar.length > 0) result.similar = similar.map(({ id, text }) => ({ id, text }));
+    return { changes, result };
+  });
+}
