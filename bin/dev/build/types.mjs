@@ -4,7 +4,15 @@ import { promisify } from 'node:util';
 
 export default async function buildTypes() {
   const tsc = path.join('node_modules', 'typescript', 'bin', 'tsc');
-  const options = ['--ignoreConfig', '--noCheck', '--declaration', '--emitDeclarationOnly', '--module', 'nodenext'];
+  const options = [
+    '--ignoreConfig',
+    '--noCheck',
+    '--stripInternal',
+    '--declaration',
+    '--emitDeclarationOnly',
+    '--module',
+    'nodenext',
+  ];
   await promisify(execFile)(process.execPath, [
     tsc,
     ...options,

@@ -1,0 +1,36 @@
+import { ThriftCommand } from '../cli/command.js';
+import { countFlag } from '../cli/flags.js';
+import { workspaceFlags, workspaceFrom } from '../cli/workspace.js';
+import { DEFAULT_BUDGET_TOKENS } from '../lib/memory/request.js';
+
+export default class Mcp extends ThriftCommand {
+  static override enableJsonFlag = false;
+  static override summary = 'Serve the memory tools to an MCP client over stdio.';
+  static override description = 'Clients start this themselves; "thrift init" sets that up. It ends when stdin closes.';
+  static override examples = [
+    '<%= config.bin %> mcp',
+    '<%= config.bin %> mcp --default-budget 800 --file-root ~/code/shop',
+  ];
+  static override flags = {
+    'default-budget': countFlag({
+      summary: 'The budget of a recall that names none.',
+      default: DEFAULT_BUDGET_TOKENS,
+      env: 'THRIFT_DEFAULT_BUDGET',
+    }),
+    ...workspaceFlags,
+  };
+
+  async run(): Promise<void> {
+    const { flags } = await this.parse(Mcp);
+    const [{ serveOverStdio }, { MEMORY_TOOLS }] = await Promise.all([
+      import('../lib/mcp/server.js'),
+      import('../lib/mcp/memory-tools.js'),
+    ]);
+    await serveOverStdio({
+      workspace: workspaceFrom(flags),
+      tools: MEMORY_TOOLS,
+      defaultBudgetTokens: flags['default-budget'],
+      place: { cwd: process.cwd(), env: process.env },
+    });
+  }
+}

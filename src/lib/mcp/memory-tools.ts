@@ -1,0 +1,113 @@
+import { z } from 'zod';
+import { requireCount } from '../base/values.js';
+import { forget } from '../memory/forget.js';
+import { COMPACT_JSON_FORMAT, RECORDS_JSON_FORMAT } from '../memory/formats.js';
+import { type Recall, recall } from '../memory/recall.js';
+import { remember } from '../memory/remember.js';
+import { DEFAULT_AGENT_ID } from '../memory/request.js';
+import { DEFAULT_SEARCH_LIMIT, search } from '../memory/search.js';
+import { SCOPES, shortId } from '../store/record.js';
+import { preview } from '../text/display.js';
+import { countTokens } from '../text/tokens.js';
+import { noteOn, recallReply } from './replies.js';
+import { type CallContext, countArgument, defineTool, type Tool } from './tool.js';
+
+/** Room for the longest memory in English, and well under the 50,000 characters past which a client cuts a result. */
+const SEARCH_CAP_TOKENS = 5000;
+
+const caller = {
+  agentId: z.string().optional(),
+  sessionId: z.string().optional(),
+  tags: z.array(z.string()).optional(),
+};
+
+function reportWarnings(context: CallContext, result: Recall): Recall {
+  for (const warning of result.warnings) context.warn(warning);
+  if (result.allowance.limitedBy === 'damaged-controls') context.warn(result.allowance.notice as string);
+  return result;
+}
+
+const rememberTool = defineTool({
+  name: 'remember',
+  description:
+    'Save one durable fact or decision for later sessions. No secrets. If the reply lists a similar, outdated memory, forget it.',
+  input: {
+    text: z.string(),
+    scope: z.enum(SCOPES).optional().describe('Default project; org is everywhere'),
+    ...caller,
+    pinned: z.boolean().optional().describe('Recall for every task'),
+    cues: z.string().optional().describe('Other words that should find it'),
+    replaces: z.string().optional().describe('Id of the outdated memory'),
+    allowSecret: z.boolean().optional(),
+  },
+  unlisted: ['allowSecret'],
+  run({ workspace }, args) {
+    const { project: _project, similar, ...record } = remember(workspace, args);
+    // Other memories' text is an injection like any other, so the owner's controls bind it.
+    const mayShow = workspace.allowance(args.agentId || DEFAULT_AGENT_ID, 1).budgetTokens > 0;
+    return JSON.stringify({
+      ...record,
+      similar: similar?.map(({ id, text }) => ({ id: shortId(id), text: mayShow ? preview(text, 160) : undefined })),
+    });
+  },
+});
+
+const recallTool = defineTool({
+  name: 'recall',
+  description:
+    'Get the memory a task needs, under a hard token budget. Start near 500; if budgetPressure is high, recall once more with a narrower task or larger budget.',
+  input: {
+    task: z.string().optional(),
+    tokenBudget: countArgument.optional(),
+    ...caller,
+    full: z.boolean().optional().describe('Whole records'),
+    mode: z.enum(['full', 'thin']).optional().describe('With taskId and outcome: labels the receipt only'),
+    taskId: z.string().optional(),
+    outcome: z.string().optional(),
+    synthetic: z.boolean().optional(),
+  },
+  unlisted: ['synthetic'],
+  run(context, { tokenBudget, full, mode, taskId, outcome, synthetic, ...selection }) {
+    const result = recall(context.workspace, {
+      ...selection,
+      budgetTokens: requireCount('tokenBudget', tokenBudget ?? context.defaultBudgetTokens),
+      format: full ? RECORDS_JSON_FORMAT : COMPACT_JSON_FORMAT,
+      loadedFiles: context.loadedFiles(),
+      receipt: { via: 'mcp', contextId: context.contextId, mode, taskId, outcome, synthetic },
+      chargedTokens: (recalled) => countTokens(recallReply(recalled)),
+    });
+    return recallReply(reportWarnings(context, result));
+  },
+});
+
+const searchTool = defineTool({
+  name: 'search_memory',
+  description: `Browse memories by words or tags, as whole records. Default limit ${DEFAULT_SEARCH_LIMIT}.`,
+  input: { task: z.string().optional(), ...caller, limit: countArgument.optional() },
+  run(context, { limit, ...selection }) {
+    const result = search(context.workspace, {
+      ...selection,
+      limit: requireCount('limit', limit ?? DEFAULT_SEARCH_LIMIT, 1),
+      budgetTokens: SEARCH_CAP_TOKENS,
+      format: RECORDS_JSON_FORMAT,
+      loadedFiles: context.loadedFiles(),
+      receipt: { via: 'mcp', contextId: context.contextId },
+    });
+    const { allowance, receipt, shortfall, text } = reportWarnings(context, result);
+    const isWithheld = allowance.limitedBy !== undefined || shortfall === 'already-loaded';
+    const more = receipt.hasMoreRelevantMemory
+      ? [`${receipt.skippedForBudget} more not shown. Narrow the search or raise limit.`]
+      : [];
+    // 0.0.7's callers parse the first block as an array, so a remark gets a block of its own.
+    return [text || '[]', ...(isWithheld ? [noteOn(result) as string] : more)];
+  },
+});
+
+const forgetTool = defineTool({
+  name: 'forget',
+  description: 'Delete a wrong or outdated memory by id.',
+  input: { id: z.string() },
+  run: ({ workspace }, { id }) => JSON.stringify({ forgotten: forget(workspace, id).id }),
+});
+
+export const MEMORY_TOOLS: readonly Tool[] = [rememberTool, recallTool, searchTool, forgetTool];

@@ -1,0 +1,64 @@
+import type { Tool as ToolDefinition } from '@modelcontextprotocol/sdk/types.js';
+import { z } from 'zod';
+import { ThriftError } from '../base/errors.js';
+import type { Workspace } from '../memory/workspace.js';
+
+/** What a tool knows about the conversation that called it. */
+export interface CallContext {
+  workspace: Workspace;
+  defaultBudgetTokens: number;
+  /** Real paths of the instruction files that the calling client has loaded. */
+  loadedFiles(): string[];
+  /** Calls carry no session id, so the server's lifetime stands for the context. */
+  contextId: string;
+  /** Tells the user, through the server's log, what the model need not read. */
+  warn(message: string): void;
+}
+
+export interface Tool {
+  definition: ToolDefinition;
+  /** Returns the reply's text blocks. Throws a ThriftError for the agent to act on. */
+  call(context: CallContext, args: Record<string, unknown>): string[];
+}
+
+interface ToolSpec<Shape extends z.ZodRawShape> {
+  name: string;
+  description: string;
+  input: Shape;
+  /** Accepted but not advertised: every word of a definition is paid for in the context. */
+  unlisted?: readonly (keyof Shape)[];
+  run(context: CallContext, args: z.infer<z.ZodObject<Shape>>): string | string[];
+}
+
+/** Advertised as an integer, but checked by the library, whose error says more. Models also send numbers as text. */
+export const countArgument = z.unknown().meta({ type: 'integer' });
+
+function describeIssues(tool: string, error: z.ZodError): string {
+  const faults = error.issues.map(({ path, message }) => `${path.join('.')}: ${message}`);
+  return `Bad arguments for ${tool}. ${faults.join('; ')}. Correct them and call again.`;
+}
+
+export function defineTool<Shape extends z.ZodRawShape>({
+  name,
+  description,
+  input,
+  unlisted = [],
+  run,
+}: ToolSpec<Shape>): Tool {
+  const listed = Object.fromEntries(Object.entries(input).filter(([key]) => !unlisted.includes(key)));
+  const { properties, required } = z.toJSONSchema(z.object(listed), { io: 'input' });
+  const schema = z.object(input);
+  return {
+    definition: {
+      name,
+      description,
+      inputSchema: { type: 'object', properties: properties as Record<string, object>, required },
+    },
+    call(context, args) {
+      // Some models send null for an argument they mean to leave out.
+      const parsed = schema.safeParse(Object.fromEntries(Object.entries(args).filter(([, value]) => value !== null)));
+      if (!parsed.success) throw new ThriftError('invalid_arguments', describeIssues(name, parsed.error));
+      return [run(context, parsed.data)].flat();
+    },
+  };
+}
