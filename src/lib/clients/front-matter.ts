@@ -12,10 +12,12 @@ const yaml = lazyPackage<typeof import('yaml')>('yaml');
 /** Far above any real front matter. The YAML parser is slow on megabytes. */
 const MAX_YAML_CHARACTERS = 64_000;
 
-/** Clients take whatever stands between two opening `---` lines, YAML or not. */
+/** As Claude Code does it: from an opening `---` line to the next `---` anywhere, whether or not it is YAML. */
 export function splitFrontMatter(text: string): SplitText {
-  const match = /^---[ \t]*\n((?:[\s\S]*?\n)??)---[ \t]*(?:\n|$)/.exec(text);
-  return { frontMatter: match?.[1] ?? '', body: text.slice(match?.[0].length ?? 0) };
+  const start = /^---[ \t]*\n/.exec(text)?.[0].length;
+  const end = start === undefined ? -1 : text.indexOf('---', start);
+  if (end < 0) return { frontMatter: '', body: text };
+  return { frontMatter: text.slice(start, end), body: text.slice(end + 3).trimStart() };
 }
 
 function parseYaml(text: string): Record<string, unknown> | undefined {
@@ -27,9 +29,9 @@ function parseYaml(text: string): Record<string, unknown> | undefined {
   }
 }
 
-/** `paths: *.ts` and `description: a: b` are not YAML, yet the clients accept them. */
-function quoteValues(frontMatter: string): string {
-  return frontMatter.replace(/^([\w-]+):[ \t]+([^\s"'|>].*)$/gm, (line, key: string, value: string) =>
+/** `paths: *.ts`, `description: a: b` and indenting with tabs are not YAML, yet the clients accept them. */
+function repair(frontMatter: string): string {
+  return frontMatter.replace(/^\t+/gm, '  ').replace(/^([\w-]+):[ \t]+([^\s"'|>].*)$/gm, (line, key: string, value: string) =>
     /[{}[\]*&#!|>%@`]|: /.test(value) ? `${key}: ${JSON.stringify(value.trimEnd())}` : line,
   );
 }
@@ -37,7 +39,7 @@ function quoteValues(frontMatter: string): string {
 /** The fields of a front matter block; none if it is broken. */
 export function parseFields(frontMatter: string): Record<string, unknown> {
   if (frontMatter.trim() === '' || frontMatter.length > MAX_YAML_CHARACTERS) return {};
-  return parseYaml(frontMatter) ?? parseYaml(quoteValues(frontMatter)) ?? {};
+  return parseYaml(frontMatter) ?? parseYaml(repair(frontMatter)) ?? {};
 }
 
 /** The rest of the line after `key:`, unquoted. Enough for a switch, and it needs no YAML parser. */

@@ -46,6 +46,11 @@ class Collector {
     return source !== undefined && !isEmptyWhenSent(source.text) && !this.switches.isExcluded(file);
   }
 
+  hasCopyOf(file: string): boolean {
+    const text = this.site.disk.read(file)?.text.trim();
+    return text !== undefined && [...this.files.values()].some(({ source }) => source.text.trim() === text);
+  }
+
   add(file: string, origin: Origin, importers: readonly string[] = []): void {
     const source = this.site.disk.read(file);
     if (!source || this.files.has(source.realPath) || isEmptyWhenSent(source.text)) return;
@@ -65,7 +70,7 @@ class Collector {
   addRules(folder: string, origin: Origin): void {
     for (const file of this.site.disk.filesBelow(folder, /\.md$/)) {
       const target = this.site.disk.read(file)?.realPath ?? file;
-      if (isInside(folder, target) || this.mayReach(target, origin)) this.add(file, { ...origin, isRule: true });
+      if (target === file || this.mayReach(target, origin)) this.add(target, { ...origin, isRule: true });
       else this.skipped.push({ path: file, reason: 'it links outside the working folder, which needs your approval' });
     }
   }
@@ -89,28 +94,36 @@ class Collector {
   }
 }
 
+/** A worktree inside its main tree has its own copy of the committed files, so the main tree's are left out. */
+function surroundsWorktree({ gitRoot, mainRoot }: Site, folder: string): boolean {
+  if (!gitRoot || !mainRoot || !isInside(mainRoot, gitRoot)) return false;
+  return isInside(mainRoot, folder) && !isInside(gitRoot, folder);
+}
+
 function addInstructions(site: Site, switches: Switches, collector: Collector): void {
   const config = configFolder(site);
   const userFile = path.join(config, 'CLAUDE.md');
   collector.add(userFile, { trigger: AT_START, isUsers: true });
   collector.addRules(path.join(config, 'rules'), { trigger: AT_START, isUsers: true });
 
-  // The home folder is often an ancestor, but what its .claude holds is the user's, not the project's.
-  const filesIn = (folder: string, names: readonly string[]): string[] =>
-    names.map((name) => path.join(folder, name)).filter((file) => path.dirname(file) !== config);
+  const sharedIn = (folder: string, names: readonly string[]): string[] =>
+    surroundsWorktree(site, folder) ? [] : names.map((name) => path.join(folder, name));
   const hasOwnFile = (folder: string): boolean =>
-    filesIn(folder, [...SHARED_NAMES, LOCAL_NAME]).some((file) => collector.counts(file));
+    [...sharedIn(folder, SHARED_NAMES), path.join(folder, LOCAL_NAME)].some(
+      (file) => file !== userFile && collector.counts(file),
+    );
   const chain = foldersUpFrom(site.cwd).reverse();
   const isFallback = switches.mode === 'claude-md-or-agents-md';
   const readsAgents = isFallback ? !chain.some(hasOwnFile) : switches.mode === 'claude-md-and-agents-md';
 
   const addFolder = (folder: string, trigger: Trigger): void => {
-    for (const file of filesIn(folder, SHARED_NAMES)) collector.add(file, { trigger });
-    collector.addRules(path.join(folder, '.claude', 'rules'), { trigger });
+    for (const file of sharedIn(folder, SHARED_NAMES)) collector.add(file, { trigger });
+    for (const rules of sharedIn(folder, ['.claude/rules'])) collector.addRules(rules, { trigger });
     collector.add(path.join(folder, LOCAL_NAME), { trigger });
-    for (const file of filesIn(folder, AGENTS_NAMES)) {
-      if (readsAgents && !(isFallback && hasOwnFile(folder))) collector.add(file, { trigger });
-      else if (isFallback && collector.counts(file)) {
+    for (const file of sharedIn(folder, AGENTS_NAMES)) {
+      if (readsAgents && !(isFallback && hasOwnFile(folder))) {
+        if (isFallback || !collector.hasCopyOf(file)) collector.add(file, { trigger });
+      } else if (isFallback && collector.counts(file)) {
         collector.skipped.push({ path: file, reason: 'a CLAUDE.md takes its place', isIntended: true });
       }
     }

@@ -5,16 +5,16 @@ import { splitFrontMatter } from '../front-matter.js';
 
 const markdownIt = lazyPackage<typeof import('markdown-it').default>('markdown-it');
 
-const IMPORT = /(?<=^@|\s@)(?:[^\s\\]|\\ )+/g;
+const IMPORT = /(?<=^@|\s@)(?=[\w./~-])(?:[^\s\\]|\\ )+/g;
 /** Wider than IMPORT: markup may stand before the `@` and after the name. */
 const POSSIBLE_IMPORT = /(?<=(?:^|[^A-Za-z\d])@)(?:[^\s\\]|\\ )+/g;
 /** Whatever could turn an `@` after it into code, HTML or an escape. */
 const MARKUP = /[`<\\]|~~~| {4}|\t/;
-const CLOSING_PUNCTUATION = '.,;:!?)';
+const CLOSING_PUNCTUATION = '.,;:!?)]}';
 
 function newParser(): InstanceType<ReturnType<typeof markdownIt>> {
   const MarkdownIt = markdownIt();
-  return new MarkdownIt({ html: true }).disable('text_join');
+  return new MarkdownIt({ html: true });
 }
 
 function withoutComments(text: string): string {
@@ -67,17 +67,13 @@ function importName(written: string, closers = CLOSING_PUNCTUATION): string {
 
 /** The runs of plain text. Each starts afresh after emphasis, a link or a code span. */
 function proseOf(body: string): string[] {
-  return newParser()
-    .parse(body, {})
-    .flatMap((token) => {
-      if (isComment(token)) return withoutComments(token.content);
-      const runs = [''];
-      for (const child of token.children ?? []) {
-        if (child.type === 'text' || child.markup === '\\ ') runs[runs.length - 1] += child.content;
-        else runs.push('');
-      }
-      return runs;
-    });
+  const tokens = newParser().parse(body, {});
+  return tokens.flatMap((token, at) => {
+    if (isComment(token)) return withoutComments(token.content);
+    const runs = (token.children ?? []).filter(({ type }) => type === 'text').map(({ content }) => content);
+    // An item of a tight list is also searched as written, code spans and all.
+    return token.type === 'inline' && tokens[at - 1]?.hidden ? [token.content, ...runs] : runs;
+  });
 }
 
 /** The `@` imports for which `exists` holds. The Markdown parser is loaded only if one of them might be in code. */

@@ -1,0 +1,77 @@
+// What Codex and Gemini CLI send at start. `sent` names a file once for each copy in the request.
+import { marked, numberedLines } from './lay-out.js';
+
+const json = JSON.stringify;
+const importing = (name, text) => ({ [name]: `[[${name}]] ${text}` });
+const OUTSIDE_GIT = { files: marked('../AGENTS.md', '../GEMINI.md', '../x/AGENTS.md', '../x/GEMINI.md'), cwd: '../x' };
+
+export const CODEX_LAYOUTS = [
+  {
+    title: 'the global file, then one file a folder from the git root down',
+    files: {
+      ...marked('~/.codex/AGENTS.md', '../AGENTS.md', 'CLAUDE.md', 'MEMORY.md', 'a/AGENTS.override.md', 'a/AGENTS.md'),
+      ...marked('a/b/AGENTS.md', 'a/b/c/AGENTS.md', 'imported.md'),
+      'AGENTS.md': '---\nkept: true\n---\n<!-- kept -->\n[[AGENTS.md]] @imported.md',
+      'a/b/AGENTS.override.md': '',
+    },
+    cwd: 'a/b',
+    sent: ['~/.codex/AGENTS.md', 'AGENTS.md', 'a/AGENTS.override.md'],
+  },
+  {
+    title: 'the override and the fallback names of CODEX_HOME',
+    files: {
+      ...marked('~/codex/AGENTS.override.md', '~/codex/AGENTS.md', 'TEAM.md', 'a/AGENTS.md', 'a/TEAM.md'),
+      '~/codex/config.toml': 'project_doc_fallback_filenames = ["TEAM.md"]',
+    },
+    env: (box) => ({ CODEX_HOME: `${box.home}/codex` }),
+    cwd: 'a',
+    sent: ['~/codex/AGENTS.override.md', 'TEAM.md', 'a/AGENTS.md'],
+  },
+  { title: 'only the working folder outside git', ...OUTSIDE_GIT, sent: ['../x/AGENTS.md'] },
+  {
+    title: '32,768 bytes of project files, and the global file besides',
+    files: {
+      ...importing('~/.codex/AGENTS.md', numberedLines(4000, 'Global')),
+      ...importing('AGENTS.md', numberedLines(2000, 'Root')),
+      ...importing('a/AGENTS.md', numberedLines(2000, 'Deep')),
+      ...marked('a/b/AGENTS.md'),
+    },
+    cwd: 'a/b',
+    sent: ['~/.codex/AGENTS.md', 'AGENTS.md', 'a/AGENTS.md'],
+  },
+  {
+    title: 'as many bytes as project_doc_max_bytes allows',
+    files: { ...importing('AGENTS.md', numberedLines(20)), '~/.codex/config.toml': 'project_doc_max_bytes = 45' },
+    sent: ['AGENTS.md'],
+  },
+];
+
+export const GEMINI_LAYOUTS = [
+  {
+    title: 'the global file and private memory, then GEMINI.md from the git root down',
+    files: {
+      ...marked('~/.gemini/GEMINI.md', '~/.gemini/tmp/app/memory/MEMORY.md', '../GEMINI.md', 'app/GEMINI.md'),
+      ...marked('app/below/GEMINI.md', 'AGENTS.md', 'CLAUDE.md', 'MEMORY.md', '.gemini/GEMINI.md'),
+      'GEMINI.md': '---\nkept: true\n---\n<!-- kept -->\n[[GEMINI.md]]',
+    },
+    cwd: 'app',
+    sent: ['~/.gemini/GEMINI.md', '~/.gemini/tmp/app/memory/MEMORY.md', 'GEMINI.md', 'app/GEMINI.md'],
+  },
+  {
+    title: 'the names that context.fileName adds',
+    files: { ...marked('AGENTS.md', 'GEMINI.md'), '.gemini/settings.json': json({ context: { fileName: 'AGENTS.md' } }) },
+    sent: ['AGENTS.md', 'GEMINI.md'],
+  },
+  {
+    title: 'five hops of imports, a repeat twice, and none in code or outside the project',
+    files: {
+      ...importing('GEMINI.md', '@1.md @twice.md @./twice.md `see @span.md`\n```\n@fence.md\n```\n@../out.md'),
+      ...Object.assign({}, ...[1, 2, 3, 4, 5, 6].map((hop) => importing(`h${hop}.md`, `@h${hop + 1}.md`))),
+      ...marked('1.md', 'twice.md', 'span.md', 'fence.md', '../out.md'),
+      ...importing('app/GEMINI.md', '@../h1.md'),
+    },
+    cwd: 'app',
+    sent: ['GEMINI.md', 'twice.md', 'twice.md', 'app/GEMINI.md', 'h1.md', 'h2.md', 'h3.md', 'h4.md', 'h5.md'],
+  },
+  { title: 'only the working folder outside git', ...OUTSIDE_GIT, sent: ['../x/GEMINI.md'] },
+];
