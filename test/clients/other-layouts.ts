@@ -59,7 +59,10 @@ export const GEMINI_LAYOUTS = [
   },
   {
     title: 'the names that context.fileName adds',
-    files: { ...marked('AGENTS.md', 'GEMINI.md'), '.gemini/settings.json': json({ context: { fileName: 'AGENTS.md' } }) },
+    files: {
+      ...marked('AGENTS.md', 'GEMINI.md'),
+      '.gemini/settings.json': json({ context: { fileName: 'AGENTS.md' } }),
+    },
     sent: ['AGENTS.md', 'GEMINI.md'],
   },
   {

@@ -31,9 +31,11 @@ function parseYaml(text: string): Record<string, unknown> | undefined {
 
 /** `paths: *.ts`, `description: a: b` and indenting with tabs are not YAML, yet the clients accept them. */
 function repair(frontMatter: string): string {
-  return frontMatter.replace(/^\t+/gm, '  ').replace(/^([\w-]+):[ \t]+([^\s"'|>].*)$/gm, (line, key: string, value: string) =>
-    /[{}[\]*&#!|>%@`]|: /.test(value) ? `${key}: ${JSON.stringify(value.trimEnd())}` : line,
-  );
+  return frontMatter
+    .replace(/^\t+/gm, '  ')
+    .replace(/^([\w-]+):[ \t]+([^\s"'|>].*)$/gm, (line, key: string, value: string) =>
+      /[{}[\]*&#!|>%@`]|: /.test(value) ? `${key}: ${JSON.stringify(value.trimEnd())}` : line,
+    );
 }
 
 /** The fields of a front matter block; none if it is broken. */

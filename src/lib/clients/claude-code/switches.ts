@@ -35,18 +35,23 @@ function readApproval(site: Site): boolean {
   }
 }
 
+/** The user's settings, then the project's. Later ones win. */
+export function settingsLayers(site: Site, wanted: RegExp): Settings[] {
+  return [
+    path.join(configFolder(site), 'settings.json'),
+    // From a subfolder, the root's shared settings are ignored but its local ones still apply.
+    path.join(site.cwd, '.claude', 'settings.json'),
+    ...[site.cwd, projectRoot(site)].map((folder) => path.join(folder, '.claude', 'settings.local.json')),
+  ].map((file) => readSettings(site.disk, file, 'json', wanted));
+}
+
 export function readSwitches(site: Site): Switches {
-  const read = (...parts: string[]): Settings => readSettings(site.disk, path.join(...parts), 'json', WANTED);
-  const user = read(configFolder(site), 'settings.json');
-  // From a subfolder, the root's shared settings are ignored but its local ones still apply.
-  const shared = read(site.cwd, '.claude', 'settings.json');
-  const local = [site.cwd, projectRoot(site)].map((folder) => read(folder, '.claude', 'settings.local.json'));
-  const layers = [user, shared, ...local];
+  const layers = settingsLayers(site, WANTED);
   const setting = (...keys: string[]): unknown =>
     layers.map((layer) => valueAt(layer, ...keys)).findLast((value) => value !== undefined);
   const isOn = (name: string): boolean => /^(1|true|yes|on)$/i.test(String(setting('env', name) ?? site.env[name]));
 
-  const mode = valueAt(user, 'pluginConfigs', 'cc-plugin-agents-md@builtin', 'options', 'instructionFiles');
+  const mode = valueAt(layers[0], 'pluginConfigs', 'cc-plugin-agents-md@builtin', 'options', 'instructionFiles');
   const hasMemory = setting('autoMemoryEnabled') !== false && !isOn('CLAUDE_CODE_DISABLE_AUTO_MEMORY');
   const [movedMemory] = stringsOf(setting('autoMemoryDirectory'));
   const memoryFolder = movedMemory

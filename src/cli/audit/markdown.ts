@@ -1,0 +1,63 @@
+// For a pull-request comment. A file's name or heading must not become a link, a mention or markup there.
+import type { AuditReport } from '../../lib/audit/report.js';
+import { formatCount, printable } from '../../lib/text/display.js';
+import type { FileGrid, GridRow } from './grid.js';
+import { type Bar, outline, type Part, type View } from './outline.js';
+
+const BAR_COLUMNS = 12;
+
+const oneLine = (text: string): string => printable(text).replace(/[\n\t]/g, ' ');
+
+function code(text: string): string {
+  const longestRun = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
+  const [fence, gap] = ['`'.repeat(longestRun + 1), longestRun > 0 ? ' ' : ''];
+  return fence + gap + oneLine(text) + gap + fence;
+}
+
+/** GitHub finds mentions, issue numbers and addresses even behind a backslash, so those words become code. */
+function prose(text: string): string {
+  const escaped = (word: string): string => word.replace(/[\\`*_[\]<>|~&$]/g, '\\$&');
+  return oneLine(text).replace(/\S+/g, (word) => (/@|#\d|:\/\/|www\./.test(word) ? code(word) : escaped(word)));
+}
+
+const cell = (text: string): string => code(text).replaceAll('|', '\\|');
+const tableRow = (cells: readonly string[]): string => `| ${cells.join(' | ')} |`;
+
+function gridLines({ clients, start, total, onDemand, caption }: FileGrid): string[] {
+  const figures = ({ tokens }: GridRow): string[] => tokens.map((it) => (it === undefined ? '' : formatCount(it)));
+  const table = (title: string, rows: readonly GridRow[]): string[] => [
+    tableRow([title, ...clients]),
+    tableRow([':--', ...clients.map(() => '--:')]),
+    ...rows.map((row) => tableRow([cell(row.label), ...figures(row)])),
+  ];
+  return [
+    ...table('Tokens at start', start),
+    tableRow([total.label, ...figures(total)].map((text) => `**${text}**`)),
+    ...(onDemand.length > 0 ? ['', ...table('Tokens on demand', onDemand)] : []),
+    ...(caption ? ['', caption] : []),
+  ];
+}
+
+function barLines(bars: readonly Bar[]): string[] {
+  const rows = bars.map(({ label, tokens, share }) =>
+    tableRow([cell(label), formatCount(tokens), '█'.repeat(Math.ceil(share * BAR_COLUMNS))]),
+  );
+  return [tableRow(['Part', 'Tokens', '']), tableRow([':--', '--:', ':--']), ...rows];
+}
+
+function bodyOf(part: Part): string[] {
+  if ('grid' in part) return gridLines(part.grid);
+  if ('bars' in part) return barLines(part.bars);
+  if ('remarks' in part)
+    return part.remarks.map(({ path, text }) => `- ${path ? `${code(path)}: ` : ''}${prose(text)}`);
+  const lines = part.sentences.map((sentence) => (part.sentences.length > 1 ? '- ' : '') + prose(sentence));
+  return part.command ? [...lines, `Run ${code(part.command)}.`] : lines;
+}
+
+export function renderMarkdown(report: AuditReport, view: View): string {
+  const parts = outline(report, view).flatMap((part) => [
+    ...(part.title ? [`### ${prose(part.title)}`] : []),
+    bodyOf(part).join('\n'),
+  ]);
+  return ['## Thrift audit', ...parts].join('\n\n');
+}

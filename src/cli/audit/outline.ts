@@ -1,0 +1,171 @@
+// What the audit says, in order. The terminal and Markdown renderers only decide how it looks.
+import path from 'node:path';
+import { listed } from '../../lib/audit/names.js';
+import type { AuditReport, ClientCost, NotebookCost } from '../../lib/audit/report.js';
+import { sum } from '../../lib/base/values.js';
+import { isInside, portablePath } from '../../lib/home/paths.js';
+import { formatCount, plural } from '../../lib/text/display.js';
+import { type FileGrid, fileGrid } from './grid.js';
+import { historyLines, projectionLines } from './money.js';
+
+export interface View {
+  home: string;
+  /** List everything, not just the largest few. */
+  showsAll: boolean;
+}
+
+export interface Bar {
+  label: string;
+  tokens: number;
+  /** From 0 to 1, of the longest bar. */
+  share: number;
+}
+
+/** Something said about a file or folder. */
+export interface Remark {
+  path?: string;
+  text: string;
+}
+
+export type Part = { title?: string } & (
+  | { grid: FileGrid }
+  | { bars: Bar[] }
+  | { remarks: Remark[] }
+  | { sentences: string[]; command?: string }
+);
+
+const MAX_BARS = 6;
+const MAX_REMARKS = 5;
+
+/** The shortest plain way to name a file that is outside the audited folder. */
+export function shortPath(file: string, root: string, home: string): string {
+  if (!path.isAbsolute(file)) return file;
+  const forms = [isInside(home, file) ? path.posix.join('~', portablePath(home, file)) : file];
+  if (file !== root) forms.push(portablePath(root, file));
+  const [shortest = file] = forms.sort((a, b) => a.split(/[\\/]/).length - b.split(/[\\/]/).length);
+  return shortest.replace(/(?<=\.claude\/projects\/)[^/]+(?=\/memory\/)/, '…');
+}
+
+function firstRemarks(remarks: Remark[], { showsAll }: View): Remark[] {
+  if (showsAll || remarks.length <= MAX_REMARKS + 1) return remarks;
+  return [...remarks.slice(0, MAX_REMARKS), { text: `${formatCount(remarks.length - MAX_REMARKS)} more (--all)` }];
+}
+
+function sectionBars(client: ClientCost, view: View, nameOf: (file: string) => string): Bar[] {
+  const files = client.files.filter(({ load }) => load === 'start');
+  const sections = files
+    .flatMap(({ path: file, sections = [] }) =>
+      sections.map(({ title, tokens }) => {
+        const name = files.length > 1 ? path.basename(file) : '';
+        const label = sections.length > 1 ? [name, title || '(opening)'].filter(Boolean).join(' › ') : nameOf(file);
+        return { label, tokens };
+      }),
+    )
+    .sort((a, b) => b.tokens - a.tokens);
+  const shown = view.showsAll || sections.length <= MAX_BARS + 1 ? sections : sections.slice(0, MAX_BARS);
+  const rest = sections.slice(shown.length);
+  const bars = shown.map((section) => ({ ...section, share: section.tokens / (sections[0]?.tokens || 1) }));
+  if (rest.length === 0) return bars;
+  return [
+    ...bars,
+    { label: `${plural(rest.length, 'more section')} (--all)`, tokens: sum(rest, (it) => it.tokens), share: 0 },
+  ];
+}
+
+function descriptionsPart({ name, descriptions, descriptionTokens }: ClientCost, view: View): Part[] {
+  if (descriptions.length === 0) return [];
+  const kinds = (['skill', 'command', 'agent'] as const).flatMap((kind) => {
+    const count = descriptions.filter((description) => description.kind === kind).length;
+    return count > 0 ? plural(count, kind) : [];
+  });
+  const title = `${name} also sends ${plural(descriptionTokens, 'token')} to describe ${listed(kinds)}`;
+  if (!view.showsAll) return [{ sentences: [`${title}.`] }];
+  const sorted = descriptions.toSorted((a, b) => b.tokens - a.tokens);
+  const longest = sorted[0]?.tokens ?? 1;
+  return [
+    {
+      title,
+      bars: sorted.map(({ kind, name, tokens }) => ({ label: `${name} (${kind})`, tokens, share: tokens / longest })),
+    },
+  ];
+}
+
+function notebookText({ tokens, agent, definition, memory }: NotebookCost, nameOf: (file: string) => string): string {
+  const loading = definition
+    ? `sent to ${agent} because ${nameOf(definition)} says`
+    : `not sent until the definition of ${agent} says`;
+  return `${plural(tokens, 'token')}, ${loading} "memory: ${memory}".`;
+}
+
+function limitPart({ limit, clients }: AuditReport): Part[] {
+  if (!limit) return [];
+  const over = clients.filter(({ id }) => limit.exceededBy.includes(id));
+  const figures = listed(over.map(({ name, startTokens }) => `${name} loads ${formatCount(startTokens)}`));
+  const maximum = `the limit of ${plural(limit.maxTokens, 'token')} at start`;
+  return [{ sentences: [over.length > 0 ? `Over ${maximum}: ${figures}.` : `Within ${maximum}.`] }];
+}
+
+function costParts(report: AuditReport, view: View, nameOf: (file: string) => string): Part[] {
+  const { clients, projection } = report;
+  const focus = clients.find(({ id }) => id === projection.client);
+  if (!focus || clients.every(({ files }) => files.length === 0)) {
+    const who = clients.length === 1 ? `${focus?.name} loads no` : 'No coding agent loads an';
+    return [
+      {
+        sentences: [
+          `${who} instruction file here. If a CLAUDE.md or AGENTS.md is elsewhere, name its folder with --path.`,
+        ],
+      },
+    ];
+  }
+  const grid = { grid: fileGrid(clients, view.showsAll, nameOf) };
+  if (focus.startTokens === 0) return [grid];
+
+  const bars = sectionBars(focus, view, nameOf);
+  const isChosen = !report.history && clients.some((it) => it.startTokens > 0 && it.startTokens < focus.startTokens);
+  return [
+    grid,
+    ...(bars.length > 1 ? [{ title: `Where ${focus.name}'s ${formatCount(focus.startTokens)} tokens go`, bars }] : []),
+    {
+      title: `What that costs in ${focus.name}${isChosen ? ', the heaviest (--client)' : ''}`,
+      sentences: projectionLines(report),
+    },
+  ];
+}
+
+export function outline(report: AuditReport, view: View): Part[] {
+  const nameOf = (file: string): string => shortPath(file, report.root, view.home);
+  const remarks = (title: string, all: Remark[]): Part[] =>
+    all.length > 0 ? [{ title, remarks: firstRemarks(all, view) }] : [];
+  const notebookPaths = new Set(report.notebooks.map(({ path: file }) => file));
+
+  return [
+    ...costParts(report, view, nameOf),
+    ...(report.history
+      ? [{ title: 'As billed, from your Claude Code history', sentences: historyLines(report.history) }]
+      : []),
+    ...report.clients.flatMap((client) => descriptionsPart(client, view)),
+    ...remarks(
+      'Worth fixing',
+      report.findings.map(({ path: file, line, message }) => ({
+        path: `${nameOf(file)}${line ? `:${line}` : ''}`,
+        text: message,
+      })),
+    ),
+    ...remarks(
+      'Notebooks',
+      report.notebooks.map((notebook) => ({ path: nameOf(notebook.path), text: notebookText(notebook, nameOf) })),
+    ),
+    ...remarks(
+      'Loaded by no client',
+      report.unloaded
+        .filter(({ path: file }) => !notebookPaths.has(file))
+        .map(({ path: file, tokens, reason }) => ({
+          path: nameOf(file),
+          text: `${plural(tokens, 'token')}${reason ? ` (${reason})` : ''}`,
+        })),
+    ),
+    ...limitPart(report),
+    { title: 'Next', sentences: [report.next.message], command: report.next.command },
+  ];
+}

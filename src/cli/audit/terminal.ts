@@ -1,0 +1,139 @@
+import { ux } from '@oclif/core';
+import Table from 'cli-table3';
+import type { AuditReport } from '../../lib/audit/report.js';
+import { formatCount, printable } from '../../lib/text/display.js';
+import type { FileGrid, GridRow } from './grid.js';
+import { type Bar, outline, type Part, type Remark, shortPath, type View } from './outline.js';
+
+export interface Terminal extends View {
+  columns: number;
+  hasColours: boolean;
+}
+
+const INDENT = '  ';
+const BAR_COLUMNS = 20;
+const MIN_LABEL_COLUMNS = 16;
+const PART_BLOCKS = ['', '▏', '▎', '▍', '▌', '▋', '▊', '▉'];
+const WIDE = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60]/g;
+const LINES = ['top', 'bottom', 'mid', 'left', 'right', 'middle', 'left-mid', 'right-mid', 'mid-mid'];
+const CORNERS = ['top', 'bottom'].flatMap((side) => ['left', 'mid', 'right'].map((place) => `${side}-${place}`));
+const NO_BORDERS = Object.fromEntries([...LINES, ...CORNERS].map((name) => [name, '']));
+
+const oneLine = (text: string): string => printable(text).replace(/[\n\t]/g, ' ');
+const widthOf = (text: string): number => text.length + (text.match(WIDE)?.length ?? 0);
+
+/** Fills lines with the pieces, breaking inside one only if it is too long by itself. */
+function fill(pieces: readonly string[], columns: number, hanging = ''): string[] {
+  const lines: string[] = [];
+  let line = '';
+  for (const piece of pieces.flatMap((it) => (widthOf(hanging + it.trimEnd()) > columns ? [...it] : it))) {
+    if (line.trim() !== '' && widthOf(line + piece.trimEnd()) > columns) {
+      lines.push(line.trimEnd());
+      line = hanging;
+    }
+    line += piece;
+  }
+  return [...lines, line.trimEnd()];
+}
+
+const wrap = (text: string, columns: number, hanging = ''): string[] =>
+  fill(oneLine(text).split(/(?<= )(?! )/), columns, hanging);
+
+function tableLines(rows: string[][], colWidths: number[], colAligns: ('left' | 'right')[]): string[] {
+  const style = { head: [], border: [], 'padding-left': 0, 'padding-right': 0 };
+  // cli-table3 lays out in quadratic time, and with fixed widths each row can be drawn alone.
+  return rows.flatMap((row) => {
+    const table = new Table({ chars: NO_BORDERS, style, colWidths: [...colWidths], colAligns });
+    table.push(row);
+    return table.toString().split('\n');
+  });
+}
+
+class Page {
+  constructor(private readonly terminal: Terminal) {}
+
+  paint(style: 'bold' | 'dim' | 'cyan', text: string): string {
+    return this.terminal.hasColours && text !== '' ? ux.colorize(style, text) : text;
+  }
+
+  grid({ clients, start, total, onDemand, caption }: FileGrid): string[] {
+    const { columns } = this.terminal;
+    const rows = [...start, total, ...onDemand];
+    const cellsOf = (row: GridRow): string[] => row.tokens.map((it) => (it === undefined ? '·' : formatCount(it)));
+    const isCrowded = clients.length > 4;
+    const heads = clients.map((name) => (isCrowded ? name.replace(/ .*/, '') : name));
+    const widths = heads.map(
+      (head, at) =>
+        rows.reduce((most, row) => Math.max(most, cellsOf(row)[at]?.length ?? 0), head.length) + (isCrowded ? 1 : 3),
+    );
+    const figureColumns = widths.reduce((all, width) => all + width, 0);
+    const wanted = rows.reduce((most, row) => Math.max(most, widthOf(row.label), widthOf(row.note ?? '') + 2), 0);
+    const labelColumns = Math.max(MIN_LABEL_COLUMNS, Math.min(wanted, columns - figureColumns - 4));
+
+    const draw = (label: string[], cells: string[]): string[] =>
+      tableLines(
+        [[label.join('\n'), ...cells]],
+        [labelColumns, ...widths],
+        ['left', ...widths.map(() => 'right' as const)],
+      );
+    const drawRow = (row: GridRow): string[] => {
+      const label = fill(oneLine(row.label).split(/(?<=[/ ])/), labelColumns, INDENT);
+      const note = row.note ? wrap(row.note, labelColumns - INDENT.length).map((line) => INDENT + line) : [];
+      return draw([...label, ...note], cellsOf(row));
+    };
+    const side = this.paint('dim', '│');
+    const boxed = (lines: string[], style?: 'bold'): string[] =>
+      lines.map((line) => `${side} ${style ? this.paint(style, line) : line} ${side}`);
+    const rule = (left: string, right: string, title = ''): string =>
+      this.paint('dim', left + `─${title}`.padEnd(labelColumns + figureColumns + 2, '─') + right);
+
+    return [
+      rule('┌', '┐'),
+      ...boxed(draw(['Tokens'], heads), 'bold'),
+      rule('├', '┤', ' at start '),
+      ...boxed(start.flatMap(drawRow)),
+      ...boxed(drawRow(total), 'bold'),
+      ...(onDemand.length > 0 ? [rule('├', '┤', ' on demand '), ...boxed(onDemand.flatMap(drawRow))] : []),
+      rule('└', '┘'),
+      ...(caption ? wrap(caption, columns - INDENT.length).map((line) => INDENT + this.paint('dim', line)) : []),
+    ];
+  }
+
+  bars(bars: readonly Bar[]): string[] {
+    const figureColumns = bars.reduce((most, { tokens }) => Math.max(most, formatCount(tokens).length), 0);
+    const labelColumns = this.terminal.columns - INDENT.length - figureColumns - BAR_COLUMNS - 3;
+    return bars.map(({ label, tokens, share }) => {
+      const eighths = share > 0 ? Math.max(1, Math.round(share * BAR_COLUMNS * 8)) : 0;
+      const bar = '█'.repeat(Math.floor(eighths / 8)) + PART_BLOCKS[eighths % 8];
+      const [name = ''] = tableLines([[oneLine(label).slice(0, labelColumns + 1)]], [labelColumns], ['left']);
+      const figure = formatCount(tokens).padStart(figureColumns);
+      return `${INDENT}${figure} ${this.paint('cyan', bar.padEnd(BAR_COLUMNS))}  ${name.trimEnd()}`;
+    });
+  }
+
+  remark({ path, text }: Remark): string[] {
+    const [first = '', ...rest] = wrap(path ? `${path}  ${text}` : text, this.terminal.columns - INDENT.length, INDENT);
+    const name = path ? oneLine(path) : '';
+    const painted = first.startsWith(name) ? this.paint('cyan', name) + first.slice(name.length) : first;
+    return [painted, ...rest].map((line) => INDENT + line);
+  }
+
+  body(part: Part): string[] {
+    if ('grid' in part) return this.grid(part.grid);
+    if ('bars' in part) return this.bars(part.bars);
+    if ('remarks' in part) return part.remarks.flatMap((remark) => this.remark(remark));
+    const indent = part.title ? INDENT : '';
+    const lines = part.sentences.flatMap((sentence) => wrap(sentence, this.terminal.columns - indent.length));
+    const command = part.command ? [`$ ${this.paint('cyan', oneLine(part.command))}`] : [];
+    return [...lines, ...command].map((line) => indent + line);
+  }
+}
+
+export function renderTerminal(report: AuditReport, terminal: Terminal): string {
+  const page = new Page(terminal);
+  const titled = (title: string | undefined): string[] =>
+    title ? wrap(title, terminal.columns).map((line) => page.paint('bold', line)) : [];
+  const heading = titled(`Thrift audit of ${shortPath(report.root, report.root, terminal.home)}`);
+  const parts = outline(report, terminal).map((part) => [...titled(part.title), ...page.body(part)]);
+  return [heading, ...parts].map((lines) => lines.join('\n')).join('\n\n');
+}

@@ -1,0 +1,77 @@
+import fs from 'node:fs';
+import { fileError, ThriftError } from '../base/errors.js';
+import type { ClientId, Place } from '../clients/client.js';
+import { countTokens } from '../text/tokens.js';
+import { clientCosts } from './costs.js';
+import { findProblems } from './findings.js';
+import { readHistory } from './history.js';
+import { reportedPath } from './names.js';
+import { nextStep } from './next-step.js';
+import { type Assumptions, DEFAULT_ASSUMPTIONS, project } from './projection.js';
+import type { AuditReport, NotebookCost } from './report.js';
+import { type Survey, surveyPlace } from './survey.js';
+import { unloadedFiles } from './unloaded.js';
+
+export interface AuditOptions extends Place, Partial<Assumptions> {
+  /** Report on this client alone. */
+  client?: ClientId;
+  history?: boolean;
+  maxTokens?: number;
+}
+
+function requireFolder(folder: string): void {
+  try {
+    if (!fs.statSync(folder).isDirectory()) {
+      throw new ThriftError('not_a_folder', `${folder} is a file. Give --path the folder where the agent is started.`);
+    }
+    fs.accessSync(folder, fs.constants.R_OK);
+  } catch (error) {
+    throw fileError('read', folder, error);
+  }
+}
+
+function notebookCosts({ site, notebooks }: Survey): NotebookCost[] {
+  return notebooks.map(({ agent, memory, definition, file }) => ({
+    path: reportedPath(site, file.source.path),
+    agent,
+    tokens: countTokens(file.sentText()),
+    definition: definition ? reportedPath(site, definition) : null,
+    memory,
+  }));
+}
+
+/** What each coding client loads when started in `cwd`, and what that costs. Writes nothing. */
+export function auditProject(options: AuditOptions): AuditReport {
+  if (options.history && options.client && options.client !== 'claude-code') {
+    throw new ThriftError('no_history', "--history reads only Claude Code's transcripts. Drop it, or drop --client.");
+  }
+  requireFolder(options.cwd);
+  const survey = surveyPlace(options);
+  const { site } = survey;
+  const loadings = survey.loadings.filter(({ client }) => client.id === (options.client ?? client.id));
+  const clients = clientCosts(site, loadings);
+
+  // Claude Code comes first, so it wins a tie. Its history says nothing about another client.
+  const focus = clients.reduce((most, it) => (it.startTokens > most.startTokens && !options.history ? it : most));
+  const history = options.history ? readHistory(site, focus.startTokens) : undefined;
+  const projection = project(focus, {
+    sessionsPerDay: options.sessionsPerDay ?? (history?.sessionsPerDay || DEFAULT_ASSUMPTIONS.sessionsPerDay),
+    tokenBudget: options.tokenBudget ?? DEFAULT_ASSUMPTIONS.tokenBudget,
+    pricePerMTok: options.pricePerMTok ?? DEFAULT_ASSUMPTIONS.pricePerMTok,
+  });
+
+  const { maxTokens } = options;
+  const exceededBy = clients.filter(({ startTokens }) => startTokens > (maxTokens ?? startTokens)).map(({ id }) => id);
+  return {
+    root: site.cwd,
+    clients,
+    unloaded: unloadedFiles(survey),
+    notebooks: notebookCosts(survey),
+    findings: findProblems(survey, loadings),
+    projection,
+    history,
+    next: nextStep(focus),
+    limit: maxTokens === undefined ? undefined : { maxTokens, exceededBy },
+    warnings: [...site.disk.warnings],
+  };
+}

@@ -1,0 +1,131 @@
+// What `thrift audit --json` prints. A path below `root` is relative to it, with forward slashes; others are absolute.
+import type { ClientId, Load } from '../clients/client.js';
+
+export interface SectionCost {
+  /** Empty for the text before the first heading. */
+  title: string;
+  tokens: number;
+}
+
+export interface FileCost {
+  path: string;
+  /** Of the text as the client sends it. */
+  tokens: number;
+  load: Load;
+  /** What makes the client load it, unless its name alone does. */
+  note?: string;
+  /** The real file, if `path` is a link. */
+  target?: string;
+  /** What the client drops from the end. */
+  cutTokens?: number;
+  /** For files loaded at start. */
+  sections?: SectionCost[];
+}
+
+export interface DescriptionCost {
+  kind: 'skill' | 'command' | 'agent';
+  name: string;
+  path: string;
+  tokens: number;
+}
+
+export interface ClientCost {
+  id: ClientId;
+  name: string;
+  evidence: 'observed' | 'documented';
+  startTokens: number;
+  onDemandTokens: number;
+  files: FileCost[];
+  /** Sent at start too, but not part of `startTokens`. Known for Claude Code only. */
+  descriptionTokens: number;
+  descriptions: DescriptionCost[];
+}
+
+export interface UnloadedFile {
+  path: string;
+  tokens: number;
+  reason?: string;
+}
+
+export interface NotebookCost {
+  path: string;
+  agent: string;
+  tokens: number;
+  /** The agent definition that makes Claude Code load it, or null if there is none. */
+  definition: string | null;
+  /** What that definition's `memory:` field says, or would have to say. */
+  memory: 'project' | 'local' | 'user';
+}
+
+export interface Finding {
+  kind: 'cut' | 'encoding' | 'skipped' | 'repeat' | 'missing-path';
+  path: string;
+  line?: number;
+  tokens?: number;
+  /** A sentence about the file at `path`. */
+  message: string;
+}
+
+export interface Projection {
+  client: ClientId;
+  tokensPerSession: number;
+  sessionsPerDay: number;
+  tokensPerDay: number;
+  tokensPerMonth: number;
+  pricePerMTok: number;
+  monthlyCostUsd: number;
+  tokenBudget: number;
+  /** From 0 to 1: the saving if a session loaded only `tokenBudget`. */
+  projectedSavingPct: number;
+}
+
+export interface ModelUse {
+  model: string;
+  /** Those that carried the instruction files. Each is a cache write or a cache read. */
+  requests: number;
+  cacheWrites: number;
+  cacheReads: number;
+  /** Roughly how many of the model's tokens one of ours is. */
+  tokenFactor: number;
+  /** Null when the price is unknown. */
+  costUsd: number | null;
+}
+
+/** Past use of Claude Code in this project, priced with the files as they are today. */
+export interface History {
+  /** From the day of the first request to the day of the last. */
+  days: number;
+  sessions: number;
+  sessionsPerDay: number;
+  /** Those of sub-agents included. */
+  requests: number;
+  requestsPerSession: number;
+  subagents: number;
+  startTokens: number;
+  models: ModelUse[];
+  /** Of the models with a known price. Null if none has one. */
+  costUsd: number | null;
+  monthlyCostUsd: number | null;
+}
+
+export interface NextStep {
+  message: string;
+  command?: string;
+  /** What `thrift slim` would take off each first request, after its index and Thrift's own standing cost. */
+  netSavedTokens?: number;
+}
+
+export interface AuditReport {
+  root: string;
+  /** No session loads the files of two clients, so their figures are never added up. */
+  clients: ClientCost[];
+  unloaded: UnloadedFile[];
+  notebooks: NotebookCost[];
+  findings: Finding[];
+  /** For the heaviest client. */
+  projection: Projection;
+  history?: History;
+  next: NextStep;
+  limit?: { maxTokens: number; exceededBy: ClientId[] };
+  warnings: string[];
+}

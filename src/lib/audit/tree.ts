@@ -1,0 +1,125 @@
+// One walk of the project. It is written by hand because a glob cannot prune by nested .gitignore files.
+import type fs from 'node:fs';
+import path from 'node:path';
+import ignore, { type Ignore } from 'ignore';
+import type { Site } from '../clients/client.js';
+import { foldersFromRoot } from '../clients/site.js';
+import { realPath } from '../home/files.js';
+import { findCheckout } from '../home/git.js';
+import { isInside, portablePath } from '../home/paths.js';
+import { formatCount } from '../text/display.js';
+
+export interface Tree {
+  /** Every file that looks like an instruction file, in any letter case. */
+  instructionFiles: string[];
+  /** The folders below the working folder that those files apply to. */
+  subfolders: string[];
+  listings: Map<string, fs.Dirent[]>;
+  /** Whether git or the audit passes over this path, which need not exist. */
+  isIgnored: (file: string) => boolean;
+}
+
+interface IgnoreFile {
+  folder: string;
+  rules: Ignore;
+}
+
+const MAX_FOLDERS = 100_000;
+const SKIPPED_FOLDERS = new Set([
+  ...['.git', '.hg', '.svn', 'dist', 'build', '.next', 'coverage', '__pycache__'],
+  ...['node_modules', 'bower_components', 'vendor', 'Pods', '.venv', 'venv', 'site-packages'],
+]);
+const INSTRUCTION_NAME =
+  /^(?:(?:claude|agents|gemini|memory)(?:\.local|\.override)?\.md|copilot-instructions\.md|\.(?:cursor|windsurf|cline)rules)$/i;
+const RULE_NAME = /\.(?:md|mdc|txt)$/i;
+/** A client's own folder, with the one subfolder of it that holds rules. */
+const CLIENT_FOLDERS: ReadonlyMap<string, string> = new Map([
+  ...['.claude', '.cursor', '.windsurf', '.devin', '.cline', '.gemini'].map((name) => [name, 'rules'] as const),
+  ['.github', 'instructions'],
+]);
+
+function readIgnoreFile(site: Site, folder: string, file = path.join(folder, '.gitignore')): IgnoreFile[] {
+  const text = site.disk.read(file)?.text;
+  return text ? [{ folder, rules: ignore({ ignorecase: false, allowRelativePaths: true }).add(text) }] : [];
+}
+
+/** The innermost file that has an opinion decides. `suffix` is `/` for a folder. */
+function isIgnoredBy(ignoreFiles: readonly IgnoreFile[], file: string, suffix: string): boolean {
+  for (const { folder, rules } of ignoreFiles.toReversed()) {
+    const relative = file.slice(folder.length).replaceAll(path.sep, '/').replace(/^\//, '');
+    const { ignored, unignored } = rules.test(relative + suffix);
+    if (ignored || unignored) return ignored;
+  }
+  return false;
+}
+
+/** Those from above the working folder, unless they ignore it: whoever audits it wants to see inside. */
+function outerIgnoreFiles(site: Site): IgnoreFile[] {
+  const checkout = findCheckout(site.cwd);
+  return [
+    ...(checkout ? readIgnoreFile(site, checkout.root, path.join(checkout.commonFolder, 'info', 'exclude')) : []),
+    ...foldersFromRoot(site)
+      .slice(0, -1)
+      .flatMap((folder) => readIgnoreFile(site, folder)),
+  ].filter((outer) => outer.folder === site.cwd || !isIgnoredBy([outer], site.cwd, '/'));
+}
+
+export function walkTree(site: Site): Tree {
+  const { disk, cwd } = site;
+  const instructionFiles: string[] = [];
+  const subfolders = new Set<string>();
+  const listings = new Map<string, fs.Dirent[]>();
+  const allIgnoreFiles = outerIgnoreFiles(site);
+
+  const found = (owner: string, files: readonly string[]): void => {
+    for (const file of files) instructionFiles.push(file);
+    if (files.length > 0 && owner !== cwd) subfolders.add(owner);
+  };
+
+  // Client folders are read even if git ignores them, as are single files: the clients know nothing of git.
+  const visitClientFolder = (owner: string, folder: string, rules: string): void => {
+    const names = disk.entries(folder).filter(({ name }) => INSTRUCTION_NAME.test(name));
+    const files = names.map(({ name }) => path.join(folder, name));
+    found(owner, [...files, ...disk.filesBelow(path.join(folder, rules), RULE_NAME)]);
+  };
+
+  // No client searches a linked folder for nested files.
+  const checkLink = (folder: string, link: string): void => {
+    const target = realPath(link);
+    if (isInside(target, folder)) disk.warnings.add(`${link} links to a folder above it. The loop was not followed.`);
+  };
+
+  const visit = (folder: string, outer: readonly IgnoreFile[]): void => {
+    if (listings.size >= MAX_FOLDERS) {
+      disk.warnings.add(`Stopped looking for nested files after ${formatCount(MAX_FOLDERS)} folders. Narrow --path.`);
+      return;
+    }
+    const entries = disk.entries(folder);
+    listings.set(folder, entries);
+    const own = entries.some(({ name }) => name === '.gitignore') ? readIgnoreFile(site, folder) : [];
+    allIgnoreFiles.push(...own);
+    const ignoreFiles = own.length > 0 ? [...outer, ...own] : outer;
+
+    for (const entry of entries) {
+      const { name } = entry;
+      if (entry.isFile() && !INSTRUCTION_NAME.test(name)) continue;
+      const child = path.join(folder, name);
+      const rules = CLIENT_FOLDERS.get(name);
+      if (rules) visitClientFolder(folder, child, rules);
+      else if (name === '.clinerules') found(folder, [child, ...disk.filesBelow(child, RULE_NAME)]);
+      else if (!entry.isDirectory() && INSTRUCTION_NAME.test(name)) found(folder, [child]);
+      else if (entry.isSymbolicLink()) checkLink(folder, child);
+      else if (entry.isDirectory() && !SKIPPED_FOLDERS.has(name) && !isIgnoredBy(ignoreFiles, child, '/')) {
+        visit(child, ignoreFiles);
+      }
+    }
+  };
+  visit(cwd, [...allIgnoreFiles]);
+
+  const isIgnored = (file: string): boolean => {
+    const above = allIgnoreFiles.filter(({ folder }) => folder !== file && isInside(folder, file));
+    const segments = portablePath(cwd, file).split('/');
+    return segments.some((name) => SKIPPED_FOLDERS.has(name)) || isIgnoredBy(above, file, '/');
+  };
+  return { instructionFiles: instructionFiles.sort(), subfolders: [...subfolders].sort(), listings, isIgnored };
+}

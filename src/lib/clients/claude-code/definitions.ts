@@ -1,0 +1,103 @@
+// Skills, commands and agents. Only a line about each is sent at start; its body waits until it is used.
+import path from 'node:path';
+import { isObject } from '../../base/values.js';
+import { portablePath } from '../../home/paths.js';
+import type { Site } from '../client.js';
+import { parseFields, splitFrontMatter } from '../front-matter.js';
+import { readSettings, stringsOf, valueAt } from '../settings.js';
+import { foldersFromRoot } from '../site.js';
+import { configFolder } from './paths.js';
+import { settingsLayers } from './switches.js';
+
+export interface Definition {
+  kind: 'skill' | 'command' | 'agent';
+  name: string;
+  path: string;
+  /** Its line in the list that every request carries. */
+  listing: string;
+  /** For an agent, the place of its notebook: `project`, `user` or `local`. */
+  memory?: string;
+}
+
+/** A folder that holds `skills`, `commands` and `agents`. A plugin's names start with its own. */
+interface Shelf {
+  folder: string;
+  prefix: string;
+}
+
+const MAX_DESCRIPTION_CHARACTERS = 1536;
+const MAX_FIRST_LINE_CHARACTERS = 100;
+
+const textOf = (value: unknown): string => (typeof value === 'string' ? value.trim() : '');
+
+function cut(text: string, maxCharacters: number, mark: string): string {
+  return text.length > maxCharacters ? text.slice(0, maxCharacters - mark.length) + mark : text;
+}
+
+function readPrompt(site: Site, kind: 'skill' | 'command', name: string, file: string): Definition[] {
+  const source = site.disk.read(file);
+  if (!source) return [];
+  const { frontMatter, body } = splitFrontMatter(source.text);
+  const fields = parseFields(frontMatter);
+  if (String(fields['disable-model-invocation']) === 'true' || stringsOf(fields.paths).length > 0) return [];
+
+  const firstLine = (body.trim().split('\n', 1)[0] ?? '').replace(/^#+\s+/, '');
+  const description = textOf(fields.description) || cut(firstLine, MAX_FIRST_LINE_CHARACTERS, '...');
+  const about = [description, textOf(fields.when_to_use)].filter(Boolean).join(' - ');
+  const alias = kind === 'skill' ? textOf(fields.name) : '';
+  const label = alias && alias !== name.split(':').at(-1) ? `${name} (${alias})` : name;
+  return [{ kind, name, path: file, listing: `- ${label}: ${cut(about, MAX_DESCRIPTION_CHARACTERS, '…')}` }];
+}
+
+function promptsOn(site: Site, { folder, prefix }: Shelf): Definition[] {
+  const [skills, commands] = [path.join(folder, 'skills'), path.join(folder, 'commands')];
+  const commandName = (file: string): string => portablePath(commands, file).slice(0, -3).replaceAll('/', ':');
+  return [
+    ...site.disk
+      .entries(skills)
+      .flatMap(({ name }) => readPrompt(site, 'skill', prefix + name, path.join(skills, name, 'SKILL.md'))),
+    ...site.disk
+      .filesBelow(commands, /\.md$/)
+      .flatMap((file) => readPrompt(site, 'command', prefix + commandName(file), file)),
+  ];
+}
+
+function agentsOn(site: Site, { folder, prefix }: Shelf): Definition[] {
+  return site.disk.readAll(site.disk.filesBelow(path.join(folder, 'agents'), /\.md$/)).flatMap((source) => {
+    const fields = parseFields(splitFrontMatter(source.text).frontMatter);
+    const [name, description] = [prefix + textOf(fields.name), textOf(fields.description)];
+    if (name === prefix || !description) return [];
+    const listing = `- ${name}: ${description} (Tools: ${stringsOf(fields.tools).join(', ') || 'All tools'})`;
+    return [{ kind: 'agent', name, path: source.path, listing, memory: textOf(fields.memory) }];
+  });
+}
+
+function enabledPlugins(site: Site): Shelf[] {
+  const enabled: Record<string, unknown> = Object.assign(
+    {},
+    ...settingsLayers(site, /enabledPlugins/).map((layer) => layer.enabledPlugins),
+  );
+  const registry = path.join(configFolder(site), 'plugins', 'installed_plugins.json');
+  const installed = readSettings(site.disk, registry, 'json', /installPath/);
+  return Object.keys(enabled).flatMap((id) => {
+    const folder = [valueAt(installed, 'plugins', id)].flat().find(isObject)?.installPath;
+    return enabled[id] === true && typeof folder === 'string' ? [{ folder, prefix: `${id.split('@')[0]}:` }] : [];
+  });
+}
+
+function firstOfEachName(definitions: readonly Definition[]): Definition[] {
+  return [...new Map(definitions.toReversed().map((definition) => [definition.name, definition])).values()].reverse();
+}
+
+export function readDefinitions(site: Site): Definition[] {
+  const user: Shelf = { folder: configFolder(site), prefix: '' };
+  const project = foldersFromRoot(site)
+    .reverse()
+    .map((folder) => ({ folder: path.join(folder, '.claude'), prefix: '' }));
+  const plugins = enabledPlugins(site);
+  // Of two with one name, the user's skill wins, but the project's agent.
+  return [
+    ...firstOfEachName([user, ...project, ...plugins].flatMap((shelf) => promptsOn(site, shelf))),
+    ...firstOfEachName([...project, user, ...plugins].flatMap((shelf) => agentsOn(site, shelf))),
+  ];
+}
