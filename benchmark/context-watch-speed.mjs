@@ -1,0 +1,55 @@
+// What context-watch adds to a prompt: `npm run build && node benchmark/context-watch-speed.mjs`.
+// The transcript is a captured session, with its long lines at their real length, repeated to 100 MB. Each case is
+// the median CPU time of 31 runs over that of `node -e 0`, run in turn with it. The target for a prompt is 1.6x.
+import fs from 'node:fs';
+import path from 'node:path';
+import { measureProcess } from './support/measure.mjs';
+import { bareEnvironment, repositoryRoot, scratchFolder, thriftBin } from './support/scratch.mjs';
+
+const SIZE_BYTES = 100_000_000;
+const RUNS = 31;
+
+const home = scratchFolder();
+const session = fs
+  .readFileSync(path.join(repositoryRoot, 'test', 'fixtures', 'claude-code', 'transcripts', 'basic.jsonl'), 'utf8')
+  .replace(/\[removed (\d+) chars\]/g, (_, length) => 'x'.repeat(Number(length)));
+const snapshot = `${JSON.stringify({ type: 'attachment', text: 'x'.repeat(113_000) })}\n`;
+
+function writeTranscript(name, body, ending = '') {
+  const file = path.join(home, name);
+  fs.writeFileSync(file, body.repeat(Math.ceil(SIZE_BYTES / body.length)) + ending);
+  return file;
+}
+
+const usage = { input_tokens: 10, cache_read_input_tokens: 250_000 };
+const lastReply = `${JSON.stringify({ type: 'assistant', message: { model: 'claude-opus-5-6', usage } })}\n`;
+const real = writeTranscript('real.jsonl', session, lastReply + snapshot);
+
+function measure(label, transcript, sessionFor) {
+  const call = (run) => ({
+    args: [thriftBin, 'context-watch'],
+    env: bareEnvironment(home),
+    input: JSON.stringify({
+      hook_event_name: 'UserPromptSubmit',
+      session_id: sessionFor(run),
+      transcript_path: transcript,
+    }),
+  });
+  const { cpuMs, nodeMs, ratio, peakMb, outputs } = measureProcess(call, { runs: RUNS });
+  const failed = outputs.find(({ stderr }) => stderr);
+  if (failed) throw new Error(failed.stderr);
+  return {
+    case: label,
+    reminders: `${outputs.filter(({ stdout }) => stdout).length} of ${RUNS}`,
+    'CPU ms': Math.round(cpuMs),
+    'node -e 0': Math.round(nodeMs),
+    ratio: Number(ratio.toFixed(2)),
+    'peak MB': Math.round(peakMb),
+  };
+}
+
+console.table([
+  measure('a prompt between steps', real, () => 'same'),
+  measure('a prompt that crosses a step', real, (run) => `new-${run}`),
+  measure('no usage anywhere in the file', writeTranscript('bare.jsonl', snapshot), () => 'bare'),
+]);

@@ -1,0 +1,60 @@
+import path from 'node:path';
+import { isCount } from '../../base/values.js';
+import { expandPath } from '../../home/paths.js';
+import { countTokens } from '../../text/tokens.js';
+import { DEFAULT_STEPS, type StepSettings } from '../../watch/steps.js';
+import { describeCrossing, type WatchState, watchContext } from '../../watch/watch.js';
+import type { HookFlags } from '../flags.js';
+import type { Hook, HookCall, HookReply } from '../hook.js';
+import { chargeReminder, mayRemind } from '../reminder.js';
+import { readState, stateFile, writeState } from '../state.js';
+
+const NAME = 'context-watch';
+/** The id is quoted to the model as a tag. */
+const PLAIN_ID = /^\w[\w.:-]{0,127}$/;
+const CLIENT_LABEL = 'UserPromptSubmit hook additional context: ';
+
+function stepsFrom(flags: HookFlags): StepSettings {
+  return {
+    stepPct: flags.percent('step-pct') ?? DEFAULT_STEPS.stepPct,
+    minStepTokens: flags.count('min-step-tokens') ?? DEFAULT_STEPS.minStepTokens,
+    maxStepPct: flags.percent('max-step-pct') ?? DEFAULT_STEPS.maxStepPct,
+  };
+}
+
+function readWatchState(file: string): WatchState | undefined {
+  const { markTokens, seenBytes } = readState(file) ?? {};
+  return isCount(markTokens) && isCount(seenBytes) ? { markTokens, seenBytes } : undefined;
+}
+
+function run(call: HookCall): HookReply | undefined {
+  const { client, input, flags, env, paths, now } = call;
+  const { sessionId, transcriptPath } = input;
+  if (!sessionId || !PLAIN_ID.test(sessionId) || !transcriptPath) return undefined;
+
+  const file = stateFile(expandPath(flags.text('state-path') ?? path.join(paths.home, NAME), env), sessionId);
+  const before = readWatchState(file);
+  const windowTokens = flags.count('window-tokens', 1) ?? input.windowTokens;
+  const request = {
+    client,
+    transcriptPath: expandPath(transcriptPath, env),
+    env,
+    steps: stepsFrom(flags),
+    windowTokens,
+  };
+  const watched = watchContext(request, before);
+  if (!watched?.crossing) {
+    if (watched && before) writeState(file, watched.state, now);
+    return undefined;
+  }
+
+  const reply = describeCrossing(watched.crossing, client, sessionId);
+  const tokens = countTokens((client === 'claude-code' ? CLIENT_LABEL : '') + reply.context);
+  if (!mayRemind(call, NAME, tokens)) return undefined;
+  // Saved first: where it cannot be, silence is better than a reminder on every prompt.
+  writeState(file, watched.state, now);
+  chargeReminder(call, NAME, tokens);
+  return reply;
+}
+
+export default { name: NAME, run } satisfies Hook;
