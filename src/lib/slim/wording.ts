@@ -1,0 +1,138 @@
+// The words by which instruction files mark a rule, in the languages they are most often written in.
+// Each list has two halves: whole words, and fragments for scripts that put no space around a word.
+
+function anyOf(words: readonly string[], fragments = ''): RegExp {
+  const whole = `(?<![\\p{L}\\p{N}_-])(?:${words.join('|')})(?![\\p{L}\\p{N}_])`;
+  return new RegExp(fragments ? `${whole}|${fragments}` : whole, 'iu');
+}
+
+export const PROHIBITION = anyOf(
+  [
+    "never|do not|don't|must not|mustn't|shall not|should not|shouldn't|forbidden|prohibited|not allowed|^no",
+    'nunca|jamais|jamás|proibid[oa]s?|prohibid[oa]s?|não dev\\p{L}+|no deb\\p{L}+|^não',
+    "interdite?s?|ne pas|^n(?:e |')\\p{L}+ (?:pas|aucune?)|niemals|nie|verboten|d[aü]rf\\p{L}* nicht|^keine?n?|mai|vietato|^non",
+    'никогда|нельзя|запрещ\\p{L}+|^не',
+  ],
+  '禁止|严禁|嚴禁|不要|不得|不允许|不准|切勿|请勿|绝不|^不|しない(?:こと|で|。|$)|てはいけ|てはなら|使わない|厳禁|금지|절대|지 마|지 않는다|안 된다',
+);
+
+export const OBLIGATION = anyOf(
+  [
+    'always|must|required|mandatory|ensure|make sure|be sure|needs? to|only use|use only',
+    'sempre|siempre|devem?|deben?|obrigatóri[oa]s?|obligatori[oa]s?|toujours|doit|doivent|obligatoire',
+    'immer|stets|muss|müssen|obbligatorio|devono|всегда|обязательно|должн\\p{L}+|должен',
+  ],
+  '必须|必須|务必|務必|始终|总是|一律|强制|必ず|常に|すること|반드시|항상|필수|해야',
+);
+
+/** An order given in plain words, at the start of a sentence. */
+export const ADVICE = anyOf(
+  [
+    '^(?:use|prefer|avoid|keep|follow|run|write|check|read|ask|make|match|preserve|prioriti[sz]e|favou?r|stick|stop|treat)',
+    'should|recommended|instead of|rather than',
+    '^(?:usa|usar|utili[zs]\\p{L}+|prefi\\p{L}+|préf\\p{L}+|[eé]vit\\p{L}+|mant[eé]n\\p{L}*|sig[au]e?|suiv\\p{L}+|e[xj][eé]cut\\p{L}+)',
+    'verwende\\p{L}*|vermeide\\p{L}*|bevorzug\\p{L}+|использу\\p{L}+|избега\\p{L}+|следу\\p{L}+',
+  ],
+  '优先|避免|遵循|保持|应该|应当|^使用|避け|従う|優先|使用する|推奨|사용한다|사용하|따른다|피한다|권장',
+);
+
+/** Says outright that it covers all work, or names the moment that every task reaches. */
+export const EVERY_TASK = anyOf(
+  [
+    '(?:every|each|all|any)(?: \\p{L}+)? (?:changes?|tasks?|code|features?|commits?|PRs?|pull requests?|work|edits?)',
+    '(?:before|prior to)(?: \\p{L}+){0,4} (?:commit\\p{L}*|push\\p{L}*|submit\\p{L}*|finish\\p{L}*|finali[sz]\\p{L}+|PRs?|pull requests?|changes|editing|done|begin\\p{L}*|start\\p{L}*)',
+    'after (?:\\p{L}+ ){0,2}(?:changes?|edit\\p{L}*)|end of (?:a|the|each|every) task|once done|at all times|pre-commit',
+    'antes d[eo](?: \\p{L}+){0,3} (?:commit\\p{L}*|push|PR|enviar|submeter|finalizar|terminar)|(?:tod[oa]s?|cada)(?: [aol]{1,2}s?)? (?:código|mudanças?|alteraç\\p{L}+|cambios?|tare[fa]a?s?)',
+    'avant (?:de|chaque|tout)(?: \\p{L}+){0,2} (?:commit\\p{L}*|push|pousser|soumettre)|(?:chaque|toute) (?:modification|tâche|changement)',
+    'vor (?:jedem|dem) (?:commit|push)|jede[rn]? (?:änderung|aufgabe)|prima d\\p{L}+ (?:ogni )?commit|ogni modifica',
+    'перед (?:каждым )?(?:коммит|пуш|отправк)\\p{L}*|(?:любо|кажд)\\p{L}+ изменени\\p{L}+',
+  ],
+  '提交(?:代码)?之?前|每次|所有(?:代码|改动|修改|变更)|コミット(?:する)?前|(?:すべて|全て)の(?:変更|コード)|変更後|커밋 ?(?:하기 )?전|모든 (?:변경|코드|작업)',
+);
+
+/** How to work, whatever the work is: stay small, follow what is there, ask when unsure. */
+export const CONDUCT = anyOf(
+  [
+    '(?:existing|surrounding|neighbou?ring|sibling|established)(?: \\p{L}+)? (?:code|patterns?|conventions?|style|files?)',
+    'minimal|focused|unrelated|simplicity|as simple|readab\\p{L}+|unsure|uncertain|in doubt|assumptions?|clarif\\p{L}+|concise',
+    '(?:respond|reply|answer|communicate) in',
+    '(?:padrões|patrones|conventions|convenç\\p{L}+)(?: \\p{L}+){0,2} exist\\p{L}+|dúvida|duda|doute|bestehende\\p{L}*|существующ\\p{L}+',
+  ],
+  '现有(?:模式|风格|代码)|不确定|无关|简单|简洁|(?:用|使用)中文|既存の|不明な|日本語で|기존|한국어로',
+);
+
+/** Harm that cannot be taken back, and what needs a person's consent. */
+export const HAZARD = anyOf(
+  [
+    'secrets?|credentials?|passwords?|api keys?|force[- ]push\\p{L}*|destructive|production|backwards?[- ]compatib\\p{L}+',
+    '(?:without|unless)(?: \\p{L}+){0,4} (?:approv\\p{L}+|permission|ask\\p{L}*|instruct\\p{L}+|request\\p{L}*|consent|told)',
+    'credenciais|credenciales|senhas?|contraseñas?|segredos?|secretos?|mots? de passe|passw[öo]rt\\p{L}*|секрет\\p{L}*|парол\\p{L}+',
+    'sem (?:aprovação|permissão)|sin (?:aprobación|permiso)|sans (?:accord|autorisation)|ohne (?:rückfrage|erlaubnis)',
+  ],
+  '密钥|密码|敏感|未经|秘密|機密|許可なく|비밀|민감|승인 없이',
+);
+
+/** Opens by naming the occasion that it is for. */
+export const CONDITION = anyOf(
+  [
+    '^(?:when|whenever|if|for|to|in|on|quando|se|para|ao|cuando|si|al|lorsque|quand|pour|wenn|falls|bei|если|когда|для|при)',
+  ],
+  '^(?:如果|若|当|对于)|^[^。、]{0,30}(?:場合|とき|際)[はに、]|^[^.,]{0,30}(?:경우|때)',
+);
+
+/** Written in capitals to be noticed. */
+export const SHOUT =
+  /(?<!\p{L})(?:NEVER|ALWAYS|MUST|NOT|DON'T|IMPORTANT[E]?|CRITICAL|REQUIRED|FORBIDDEN|MANDATORY|ONLY|NUNCA|S(?:I)?EMPRE|NÃO|JAMAIS|TOUJOURS|NIEMALS|IMMER|WICHTIG|ВАЖНО|НИКОГДА|ВСЕГДА)(?!\p{L})|⚠|🚨|❌|🚫/u;
+
+/** A heading over rules. Whether they are for every task depends on what else it names. */
+export const RULES_HEADING = anyOf(
+  [
+    'rules?|guidelines?|guidance|principles?|conventions?|standards?|style|polic(?:y|ies)|requirements?|practices|workflow|checklist',
+    "important|critical|mandatory|required|reminders?|constraints?|boundaries|guardrails?|behaviou?r|philosophy|quality|don'?ts?|not to do|never|always",
+    'regras|reglas|règles|regeln|regole|princ[ií]p\\p{L}+|prinzipien|conven[çcz]\\p{L}+|konventionen|padrões|estándares|diretrizes|directrices|richtlinien|estilo|importantes?|wichtig\\p{L}*',
+    'правила|принципы|соглашения|стиль|важно\\p{L}*|требования',
+  ],
+  '规范|規範|规则|規則|准则|原则|原則|约束|约定|风格|重要|注意|工作流|規約|ルール|方針|규칙|원칙|규약|컨벤션|스타일|중요',
+);
+
+/** Words that leave a heading general: "Core Coding Principles" is, "Changelog Principles" is not. */
+export const GENERAL_WORD = anyOf(
+  [
+    'general|core|key|golden|basic|common|global|hard|best|essential|fundamental|project|repo|repository|agents?|ai|assistant',
+    'code|coding|development|dev|engineering|contribut\\p{L}+|working|work|task|patterns?|points|notes?|lint\\p{L}*|format\\p{L}*',
+    'and|the|for|of|to|what|do|de|del|du|des|e|y|et|und|di|и',
+    'gera(?:l|is)|generales|général\\p{L}*|allgemein\\p{L}*|fundamenta\\p{L}+|código|codice|desenvolvimento|desarrollo|développement|sviluppo|projeto|proyecto|projet',
+    'общие|основные|кода|разработки|проекта',
+  ],
+  '通用|基本|核心|编码|代码|开发|项目|行为|修改|事项|一般|コーディング|コード|開発|事項|코드|코딩|개발|일반|작성',
+);
+
+/** A heading over things to look up. */
+export const REFERENCE_HEADING = anyOf(
+  [
+    'architecture|structure|layout|directories|examples?|references?|resources|links|faq|troubleshooting|debugging|glossary|contents',
+    'install\\p{L}*|setup|quickstart|parameters|variables|releas\\p{L}+|deploy\\p{L}*|changelog|migrations?|history|roadmap',
+    'arquite[ct]{1,2}ura|architektur|architettura|e?stru[ck]?t{1,2}ura?|exemplos|ejemplos|exemples|beispiele|recursos|perguntas|preguntas',
+    'архитектура|структура|примеры|установка',
+  ],
+  '架构|结构|目录|示例|参考|安装|部署|发布|アーキテクチャ|構成|構造|セットアップ|リリース|아키텍처|구조|예시|설치|배포',
+);
+
+/** Text as a reader takes it in: no code, addresses, list marks or emphasis. */
+export function prose(markdown: string): string {
+  return markdown
+    .replace(/(`+)[^`]+\1/g, '§')
+    .replace(/\]\([^()\s]*\)|https?:\/\/\S+/g, '')
+    .replace(/^[ \t>]*(?:[-*+]|\d+[.)])[ \t]+(?:\[[ xX]\])?/gm, '\n')
+    .replace(/[*[\]]|(?<![\p{L}\p{N}])_+|^[ \t>]+/gmu, '')
+    .replaceAll('’', "'")
+    .trim();
+}
+
+/** A label such as "Security:" is a sentence of its own, so that the order after it is seen to open one. */
+export function sentencesOf(text: string): string[] {
+  return text
+    .split(/(?<=[.!?:;])\s|(?<=[。！：；])|\n\n|\s[-–—]\s|\|/)
+    .map((sentence) => sentence.replace(/\s+/g, ' ').replace(/^[^\p{L}§]+/u, ''))
+    .filter((sentence) => sentence !== '');
+}
