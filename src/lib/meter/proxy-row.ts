@@ -15,6 +15,10 @@ export interface ProviderUsage {
 export type OverBudgetReason =
   /** Tools, system text and the current turn, which always stay, exceed it by themselves. */
   | 'required-content'
+  /** The current turn has grown past it, and history is cut only when the next one begins. */
+  | 'mid-turn'
+  /** The provider refused the trimmed history, because its reasoning was signed over the whole one. */
+  | 'signed-history'
   /** The provider holds the history. */
   | 'server-state'
   /** The body is not a conversation that Thrift can read. */

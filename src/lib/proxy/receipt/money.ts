@@ -1,0 +1,65 @@
+import type { ProviderUsage } from '../../meter/proxy-row.js';
+import { type BilledTokens, costUsd, priceOf } from '../../prices/prices.js';
+import { tokenFactor } from '../../prices/token-factor.js';
+import type { Draft } from '../trim/drafts.js';
+import type { Format } from '../trim/formats.js';
+
+type Trimming = Pick<Draft, 'tokens' | 'newTokens' | 'isFreshCut'>;
+
+const promptTokens = (bill: BilledTokens): number =>
+  bill.input + bill.cacheRead + bill.cacheWrite5m + bill.cacheWrite1h;
+
+function billOf(usage: ProviderUsage): BilledTokens {
+  const cacheWrite1h = usage.cacheWrite1hTokens ?? 0;
+  return {
+    input: usage.inputTokens,
+    cacheRead: usage.cacheReadTokens,
+    cacheWrite5m: usage.cacheWriteTokens - cacheWrite1h,
+    cacheWrite1h,
+    output: usage.outputTokens,
+  };
+}
+
+/**
+ * What the request would have been billed untrimmed. Removed history would have been read from the cache, if that
+ * was warm, and removed new text billed like the rest of the new text. A fresh cut also makes the provider cache
+ * again the history that is left, which would otherwise have been read: that is where a loss comes from.
+ */
+function untrimmedBill(bill: BilledTokens, trimming: Trimming, format: Format, factor: number): BilledTokens {
+  const { tokens, newTokens, isFreshCut } = trimming;
+  const removedNew = (newTokens.before - newTokens.after) * factor;
+  const removedOld = (tokens.before - tokens.after) * factor - removedNew;
+  const writeKind = bill.cacheWrite1h > bill.cacheWrite5m ? 'cacheWrite1h' : 'cacheWrite5m';
+  const newKind = bill[writeKind] > 0 ? writeKind : 'input';
+  // Anthropic caches only on request; OpenAI always does.
+  const caches = newKind !== 'input' || format !== 'messages';
+  const wasWarm = bill.cacheRead > 0 || (isFreshCut && caches);
+  const recached = isFreshCut && caches ? Math.max(0, bill[newKind] - newTokens.after * factor) : 0;
+
+  const untrimmed = { ...bill };
+  untrimmed[newKind] += removedNew - recached;
+  untrimmed.cacheRead += recached;
+  untrimmed[wasWarm ? 'cacheRead' : newKind] += removedOld;
+  return untrimmed;
+}
+
+function billUsd(model: string, bill: BilledTokens): number | undefined {
+  const price = priceOf(model, promptTokens(bill));
+  return price && costUsd(price, bill);
+}
+
+const withoutFloatNoise = (usd: number): number => Math.round(usd * 1e9) / 1e9;
+
+/** The cost at list prices, and the estimated saving. Neither if the model's price is unknown. */
+export function moneyOf(
+  model: string,
+  format: Format,
+  usage: ProviderUsage,
+  trimming: Trimming,
+): { costUsd: number; savedUsd: number } | undefined {
+  const bill = billOf(usage);
+  const cost = billUsd(model, bill);
+  if (cost === undefined) return undefined;
+  const untrimmedCost = billUsd(model, untrimmedBill(bill, trimming, format, tokenFactor(model))) ?? cost;
+  return { costUsd: withoutFloatNoise(cost), savedUsd: withoutFloatNoise(untrimmedCost - cost) };
+}

@@ -1,0 +1,76 @@
+import { isObject, sum } from '../../base/values.js';
+import { FORMATS, type Format, type Traits } from './formats.js';
+import { type Edit, JsonSpan } from './json-spans.js';
+import { contentTokens, textTokens } from './measure.js';
+import { shortenResult } from './shorten.js';
+
+/** Edits to one entry, placed from its first byte, and the tokens that they take out. */
+export interface Change {
+  edits: Edit[];
+  savedTokens: number;
+}
+
+/** One message or input item, reduced to what is worth remembering between requests. */
+export interface Entry extends Omit<Traits, 'results' | 'signedBlocks'> {
+  tokens: number;
+  /** Shortens its oversize tool results. */
+  shortening: Change;
+  /** Removes its signed reasoning. */
+  unsigning: Change;
+}
+
+/** For the role and the separators. */
+const FRAMING_TOKENS = 3;
+const NO_CHANGE: Change = { edits: [], savedTokens: 0 };
+
+function textOf(block: unknown): string | undefined {
+  if (!isObject(block) || (block.type !== 'text' && block.type !== 'input_text')) return undefined;
+  return typeof block.text === 'string' ? block.text : undefined;
+}
+
+function shorten(content: unknown, locate: () => JsonSpan, maxTokens: number): Change {
+  const texts = Array.isArray(content) ? content.map(textOf) : [typeof content === 'string' ? content : undefined];
+  const before = texts.filter((text) => text !== undefined);
+  const tokens = sum(before, textTokens);
+  if (tokens <= maxTokens) return NO_CHANGE;
+
+  const after = shortenResult(before, maxTokens);
+  const savedTokens = tokens - sum(after, textTokens);
+  const span = locate();
+  if (!span.isArray) return { edits: [span.replaceWith(after[0])], savedTokens };
+  let next = 0;
+  const changed = texts.map((text) => (text === undefined || after[next++] === text ? undefined : after[next - 1]));
+  const rewrites = changed.flatMap((text, index) => (text ? span.at(index, 'text').replaceWith(text) : []));
+  return { edits: [...rewrites, ...span.removeItems((index) => changed[index] === '')], savedTokens };
+}
+
+function unsign(blocks: unknown[], signed: ReadonlySet<number>, span: JsonSpan): Change {
+  const savedTokens = sum(signed, (index) => contentTokens(blocks[index]));
+  if (signed.size < blocks.length) return { edits: span.removeItems((index) => signed.has(index)), savedTokens };
+  // A message may not be empty.
+  const placeholder = [{ type: 'text', text: '[reasoning removed]' }];
+  return { edits: [span.replaceWith(placeholder)], savedTokens: savedTokens - contentTokens(placeholder) };
+}
+
+/** Throws a SyntaxError if the bytes are not a JSON object. */
+export function readEntry(format: Format, bytes: Buffer, maxResultTokens: number): Entry {
+  const message: unknown = JSON.parse(bytes.toString());
+  if (!isObject(message)) throw new SyntaxError('A message is not an object.');
+  const span = JsonSpan.of(bytes);
+  const { results = [], signedBlocks = [], ...traits } = FORMATS[format].traitsOf(message);
+  const tokens = FRAMING_TOKENS + contentTokens(message);
+  const candidates = tokens > maxResultTokens ? results : [];
+  const changes = candidates.map(({ path, content }) => shorten(content, () => span.at(...path), maxResultTokens));
+  return {
+    ...traits,
+    tokens,
+    shortening: {
+      edits: changes.flatMap((change) => change.edits),
+      savedTokens: sum(changes, (change) => change.savedTokens),
+    },
+    unsigning:
+      signedBlocks.length > 0
+        ? unsign(message.content as unknown[], new Set(signedBlocks), span.at('content'))
+        : NO_CHANGE,
+  };
+}
