@@ -1,12 +1,10 @@
 // For a pull-request comment. A file's name or heading must not become a link, a mention or markup there.
 import type { AuditReport } from '../../lib/audit/report.js';
-import { formatCount, printable } from '../../lib/text/display.js';
+import { formatCount } from '../../lib/text/display.js';
 import type { FileGrid, GridRow } from './grid.js';
-import { type Bar, outline, type Part, type View } from './outline.js';
+import { type Bar, oneLine, outline, type Part, type View } from './outline.js';
 
 const BAR_COLUMNS = 12;
-
-const oneLine = (text: string): string => printable(text).replace(/[\n\t]/g, ' ');
 
 function code(text: string): string {
   const longestRun = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);

@@ -1,10 +1,10 @@
 // What the audit says, in order. The terminal and Markdown renderers only decide how it looks.
 import path from 'node:path';
 import { listed } from '../../lib/audit/names.js';
-import type { AuditReport, ClientCost, NotebookCost } from '../../lib/audit/report.js';
+import type { AuditReport, ClientCost, Finding, NotebookCost } from '../../lib/audit/report.js';
 import { sum } from '../../lib/base/values.js';
 import { isInside, portablePath } from '../../lib/home/paths.js';
-import { formatCount, plural } from '../../lib/text/display.js';
+import { formatCount, plural, printable } from '../../lib/text/display.js';
 import { type FileGrid, fileGrid } from './grid.js';
 import { historyLines, projectionLines } from './money.js';
 
@@ -36,6 +36,9 @@ export type Part = { title?: string } & (
 
 const MAX_BARS = 6;
 const MAX_REMARKS = 5;
+
+/** A file's name can hold anything, even a line break. */
+export const oneLine = (text: string): string => printable(text).replace(/[\n\t]/g, ' ');
 
 /** The shortest plain way to name a file that is outside the audited folder. */
 export function shortPath(file: string, root: string, home: string): string {
@@ -88,6 +91,22 @@ function descriptionsPart({ name, descriptions, descriptionTokens }: ClientCost,
       bars: sorted.map(({ kind, name, tokens }) => ({ label: `${name} (${kind})`, tokens, share: tokens / longest })),
     },
   ];
+}
+
+/** Unless all is wanted, the missing paths of one file share a remark. */
+function findingRemarks(findings: readonly Finding[], view: View, nameOf: (file: string) => string): Remark[] {
+  const groups = new Map<unknown, Finding[]>();
+  for (const finding of findings) {
+    const key = finding.missing && !view.showsAll ? finding.path : finding;
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key)?.push(finding);
+  }
+  return [...groups.values()].flatMap(([first, ...others]) => {
+    if (!first) return [];
+    const text = `Refers to ${first.missing} and ${plural(others.length, 'other path')} that do not exist (--all).`;
+    const place = nameOf(first.path) + (first.line ? `:${first.line}` : '');
+    return [{ path: place, text: others.length > 0 ? text : first.message }];
+  });
 }
 
 function notebookText({ tokens, agent, definition, memory }: NotebookCost, nameOf: (file: string) => string): string {
@@ -145,13 +164,7 @@ export function outline(report: AuditReport, view: View): Part[] {
       ? [{ title: 'As billed, from your Claude Code history', sentences: historyLines(report.history) }]
       : []),
     ...report.clients.flatMap((client) => descriptionsPart(client, view)),
-    ...remarks(
-      'Worth fixing',
-      report.findings.map(({ path: file, line, message }) => ({
-        path: `${nameOf(file)}${line ? `:${line}` : ''}`,
-        text: message,
-      })),
-    ),
+    ...remarks('Worth fixing', findingRemarks(report.findings, view, nameOf)),
     ...remarks(
       'Notebooks',
       report.notebooks.map((notebook) => ({ path: nameOf(notebook.path), text: notebookText(notebook, nameOf) })),

@@ -1,9 +1,10 @@
 import { ux } from '@oclif/core';
 import Table from 'cli-table3';
 import type { AuditReport } from '../../lib/audit/report.js';
-import { formatCount, printable } from '../../lib/text/display.js';
+import { sum } from '../../lib/base/values.js';
+import { formatCount } from '../../lib/text/display.js';
 import type { FileGrid, GridRow } from './grid.js';
-import { type Bar, outline, type Part, type Remark, shortPath, type View } from './outline.js';
+import { type Bar, oneLine, outline, type Part, type Remark, shortPath, type View } from './outline.js';
 
 export interface Terminal extends View {
   columns: number;
@@ -12,15 +13,18 @@ export interface Terminal extends View {
 
 const INDENT = '  ';
 const BAR_COLUMNS = 20;
+const FRAME_COLUMNS = 4;
 const MIN_LABEL_COLUMNS = 16;
+const GOOD_LABEL_COLUMNS = 32;
+const MAX_FULL_NAMES = 3;
 const PART_BLOCKS = ['', '▏', '▎', '▍', '▌', '▋', '▊', '▉'];
 const WIDE = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60]/g;
 const LINES = ['top', 'bottom', 'mid', 'left', 'right', 'middle', 'left-mid', 'right-mid', 'mid-mid'];
 const CORNERS = ['top', 'bottom'].flatMap((side) => ['left', 'mid', 'right'].map((place) => `${side}-${place}`));
 const NO_BORDERS = Object.fromEntries([...LINES, ...CORNERS].map((name) => [name, '']));
 
-const oneLine = (text: string): string => printable(text).replace(/[\n\t]/g, ' ');
 const widthOf = (text: string): number => text.length + (text.match(WIDE)?.length ?? 0);
+const longest = (texts: readonly string[]): number => texts.reduce((most, text) => Math.max(most, widthOf(text)), 0);
 
 /** Fills lines with the pieces, breaking inside one only if it is too long by itself. */
 function fill(pieces: readonly string[], columns: number, hanging = ''): string[] {
@@ -39,14 +43,13 @@ function fill(pieces: readonly string[], columns: number, hanging = ''): string[
 const wrap = (text: string, columns: number, hanging = ''): string[] =>
   fill(oneLine(text).split(/(?<= )(?! )/), columns, hanging);
 
-function tableLines(rows: string[][], colWidths: number[], colAligns: ('left' | 'right')[]): string[] {
+/** A label and its figures. Rows are drawn one by one, as cli-table3 lays out a whole table in quadratic time. */
+function tableLine(cells: string[], colWidths: number[]): string {
   const style = { head: [], border: [], 'padding-left': 0, 'padding-right': 0 };
-  // cli-table3 lays out in quadratic time, and with fixed widths each row can be drawn alone.
-  return rows.flatMap((row) => {
-    const table = new Table({ chars: NO_BORDERS, style, colWidths: [...colWidths], colAligns });
-    table.push(row);
-    return table.toString().split('\n');
-  });
+  const colAligns = cells.map((_, at) => (at === 0 ? 'left' : 'right'));
+  const table = new Table({ chars: NO_BORDERS, style, colWidths, colAligns });
+  table.push(cells);
+  return table.toString();
 }
 
 class Page {
@@ -60,36 +63,31 @@ class Page {
     const { columns } = this.terminal;
     const rows = [...start, total, ...onDemand];
     const cellsOf = (row: GridRow): string[] => row.tokens.map((it) => (it === undefined ? '·' : formatCount(it)));
-    const isCrowded = clients.length > 4;
-    const heads = clients.map((name) => (isCrowded ? name.replace(/ .*/, '') : name));
-    const widths = heads.map(
-      (head, at) =>
-        rows.reduce((most, row) => Math.max(most, cellsOf(row)[at]?.length ?? 0), head.length) + (isCrowded ? 1 : 3),
-    );
-    const figureColumns = widths.reduce((all, width) => all + width, 0);
-    const wanted = rows.reduce((most, row) => Math.max(most, widthOf(row.label), widthOf(row.note ?? '') + 2), 0);
-    const labelColumns = Math.max(MIN_LABEL_COLUMNS, Math.min(wanted, columns - figureColumns - 4));
+    const heads = clients.map((name) => (clients.length > MAX_FULL_NAMES ? name.replace(/ .*/, '') : name));
+    const wanted = longest(rows.flatMap(({ label, note = '' }) => [label, INDENT + note]));
+    const tight = heads.map((head, at) => longest([head, ...rows.map((row) => cellsOf(row)[at] ?? '')]));
+    const spare = columns - FRAME_COLUMNS - sum(tight, (width) => width);
+    const gap = [3, 2].find((width) => spare - width * heads.length >= Math.min(wanted, GOOD_LABEL_COLUMNS)) ?? 1;
+    const widths = tight.map((width) => width + gap);
+    const labelColumns = Math.max(MIN_LABEL_COLUMNS, Math.min(wanted, spare - gap * heads.length));
+    const innerColumns = labelColumns + sum(widths, (width) => width);
 
-    const draw = (label: string[], cells: string[]): string[] =>
-      tableLines(
-        [[label.join('\n'), ...cells]],
-        [labelColumns, ...widths],
-        ['left', ...widths.map(() => 'right' as const)],
-      );
+    const draw = (label: string, cells: string[]): string => tableLine([label, ...cells], [labelColumns, ...widths]);
     const drawRow = (row: GridRow): string[] => {
       const label = fill(oneLine(row.label).split(/(?<=[/ ])/), labelColumns, INDENT);
       const note = row.note ? wrap(row.note, labelColumns - INDENT.length).map((line) => INDENT + line) : [];
-      return draw([...label, ...note], cellsOf(row));
+      const blanks = widths.map(() => '');
+      return [...label, ...note].map((line, at) => draw(line, at === label.length - 1 ? cellsOf(row) : blanks));
     };
     const side = this.paint('dim', '│');
     const boxed = (lines: string[], style?: 'bold'): string[] =>
       lines.map((line) => `${side} ${style ? this.paint(style, line) : line} ${side}`);
     const rule = (left: string, right: string, title = ''): string =>
-      this.paint('dim', left + `─${title}`.padEnd(labelColumns + figureColumns + 2, '─') + right);
+      this.paint('dim', left + `─${title}`.padEnd(innerColumns + 2, '─') + right);
 
     return [
       rule('┌', '┐'),
-      ...boxed(draw(['Tokens'], heads), 'bold'),
+      ...boxed([draw('Tokens', heads)], 'bold'),
       rule('├', '┤', ' at start '),
       ...boxed(start.flatMap(drawRow)),
       ...boxed(drawRow(total), 'bold'),
@@ -100,12 +98,12 @@ class Page {
   }
 
   bars(bars: readonly Bar[]): string[] {
-    const figureColumns = bars.reduce((most, { tokens }) => Math.max(most, formatCount(tokens).length), 0);
+    const figureColumns = longest(bars.map(({ tokens }) => formatCount(tokens)));
     const labelColumns = this.terminal.columns - INDENT.length - figureColumns - BAR_COLUMNS - 3;
     return bars.map(({ label, tokens, share }) => {
       const eighths = share > 0 ? Math.max(1, Math.round(share * BAR_COLUMNS * 8)) : 0;
       const bar = '█'.repeat(Math.floor(eighths / 8)) + PART_BLOCKS[eighths % 8];
-      const [name = ''] = tableLines([[oneLine(label).slice(0, labelColumns + 1)]], [labelColumns], ['left']);
+      const name = tableLine([oneLine(label).slice(0, labelColumns + 1)], [labelColumns]);
       const figure = formatCount(tokens).padStart(figureColumns);
       return `${INDENT}${figure} ${this.paint('cyan', bar.padEnd(BAR_COLUMNS))}  ${name.trimEnd()}`;
     });

@@ -93,6 +93,7 @@ export function findProblems({ site, tree }: Survey, loadings: readonly ClientLo
       kind: 'missing-path',
       path: reportedPath(site, source.realPath),
       line,
+      missing: path,
       message: `Refers to ${path}, which does not exist.`,
     }),
   );

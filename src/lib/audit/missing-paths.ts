@@ -24,7 +24,7 @@ function isMissing(site: Site, tree: Tree, { source, path: name, form }: Missing
   if (form === 'link') return true;
 
   // `./x` in a command or an import statement starts from a folder that we cannot know.
-  if (form !== 'import' && name.startsWith('.') && !/^\.(?:\/.+)?[^./].*\//.test(name)) return false;
+  if (form !== 'import' && /^\.\.\/|^\.\/[^/]*$/.test(name)) return false;
   const [first = ''] = name.replace(/^\.\//, '').split('/');
   const startsInProject = bases.some((base) => fs.existsSync(path.join(base, first)));
   if (startsInProject || (form === 'import' && /\.(md|txt)$/.test(name))) return true;

@@ -62,6 +62,8 @@ export interface Finding {
   path: string;
   line?: number;
   tokens?: number;
+  /** The path that does not exist, as written. */
+  missing?: string;
   /** A sentence about the file at `path`. */
   message: string;
 }
