@@ -83,7 +83,7 @@ export function importsOf(text: string, exists: (name: string) => boolean): stri
   const namesIn = (prose: string): string[] => (prose.match(IMPORT) ?? []).map((written) => importName(written));
   const possible = [...body.matchAll(POSSIBLE_IMPORT)].filter(({ 0: written, index }) => {
     const opensCodeSpan = body[index - 2] === '`' && written.includes('`');
-    const names = [importName(written), importName(written.split(/[*\]`<|]|~~/)[0] ?? '', `${CLOSING_PUNCTUATION}_`)];
+    const names = [importName(written), importName(written.split(/[*[\]`<|]|~~/)[0] ?? '', `${CLOSING_PUNCTUATION}_`)];
     return !opensCodeSpan && names.some(exists);
   });
   const last = possible.at(-1);

@@ -1,0 +1,105 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect } from 'chai';
+import { auditProject } from '../../src/lib/audit/audit.js';
+import { slugOf } from '../../src/lib/clients/claude-code/paths.js';
+import { layOut, numberedLines } from '../clients/lay-out.js';
+import { fixturePath } from '../support/sandbox.js';
+import { referenceTokens } from '../support/tokens.js';
+import { auditOf } from './run.js';
+
+const TEXT = numberedLines(500);
+const START = Date.UTC(2026, 0, 1);
+
+function reply(id, minutes, { model = 'claude-opus-5-6', lifetime = '1h', cwd } = {}) {
+  const usage = { input_tokens: 3, cache_creation: { [`ephemeral_${lifetime}_input_tokens`]: 9 } };
+  const timestamp = new Date(START + minutes * 60_000).toISOString();
+  return JSON.stringify({ type: 'assistant', timestamp, cwd, message: { id, model, usage } });
+}
+
+/** `transcripts` are named from the project's slug on. */
+function historyOf(transcripts) {
+  const files = (box) => {
+    const entries = Object.entries(typeof transcripts === 'function' ? transcripts(box) : transcripts);
+    const named = entries.map(([name, lines]) => [
+      `~/.claude/projects/${slugOf(box.project)}${name}`,
+      lines.join('\n'),
+    ]);
+    return { 'CLAUDE.md': TEXT, ...Object.fromEntries(named) };
+  };
+  return auditOf({ files }, { history: true }).history;
+}
+
+describe('audit --history', () => {
+  it('prices a cache write and then a read for each request', () => {
+    const history = historyOf({
+      '/a.jsonl': [reply('1', 0), reply('1', 0), reply('2', 30), reply('3', 60)],
+      '/b.jsonl': [reply('4', 24 * 60, { lifetime: '5m' })],
+    });
+    expect(history).to.include({ days: 2, sessions: 2, sessionsPerDay: 1, requests: 4, requestsPerSession: 2 });
+    const cost = (referenceTokens(TEXT) * 1.53 * (8 + 0.2 + 0.2 + 5)) / 1e6;
+    expect(history.costUsd).to.be.closeTo(cost, 1e-9);
+    expect(history.monthlyCostUsd).to.be.closeTo(cost * 15, 1e-9);
+  });
+
+  it('writes again after a long pause, a compaction or a change of model', () => {
+    const boundary = JSON.stringify({ type: 'system', subtype: 'compact_boundary' });
+    const other = reply('4', 63, { model: 'claude-sonnet-5-6' });
+    const { models } = historyOf({ '/a.jsonl': [reply('1', 0), reply('2', 61), boundary, reply('3', 62), other] });
+    expect(models.map((use) => [use.cacheWrites, use.cacheReads])).to.deep.equal([
+      [3, 0],
+      [1, 0],
+    ]);
+  });
+
+  it('charges sub-agents, except those that get no instruction files', () => {
+    const history = historyOf({
+      '/a.jsonl': [reply('1', 0)],
+      '/a/subagents/agent-x.jsonl': [reply('2', 1)],
+      '/a/subagents/agent-y.jsonl': [reply('3', 1)],
+      '/a/subagents/agent-y.meta.json': ['{"agentType":"Explore"}'],
+    });
+    expect(history).to.include({ sessions: 1, subagents: 2, requests: 3 });
+    expect(history.models[0].requests).to.equal(2);
+  });
+
+  it('shows an unknown price as unknown', () => {
+    const history = historyOf({ '/a.jsonl': [reply('1', 0, { model: 'house-model' })] });
+    expect([history.models[0].costUsd, history.costUsd, history.monthlyCostUsd]).to.deep.equal([null, null, null]);
+  });
+
+  it("counts a fork's copied requests once, and subfolders but not neighbours", () => {
+    const history = historyOf((box) => ({
+      '/a.jsonl': [reply('1', 0)],
+      '/fork.jsonl': [reply('1', 0), reply('2', 1)],
+      '-api/b.jsonl': [reply('3', 2, { cwd: path.join(box.project, 'api') })],
+      '-old/c.jsonl': [reply('4', 3, { cwd: `${box.project}-old` })],
+    }));
+    expect(history).to.include({ sessions: 3, requests: 3 });
+  });
+
+  it('reads past damaged, torn and huge lines', () => {
+    const huge = JSON.stringify({ type: 'user', text: 'x'.repeat(17 * 1024 * 1024) });
+    const padded = reply('2', 1).replace('{', `{${' '.repeat(2 * 1024 * 1024)}`);
+    const lines = [`\ufeff${reply('1', 0)}\r`, '{"usage":', '["usage"]', huge, padded, reply('3', 2).slice(0, -5)];
+    expect(historyOf({ '/a.jsonl': lines }).requests).to.equal(2);
+  });
+
+  it("reads the client's own transcripts", () => {
+    const { box, place, resolve } = layOut({ files: { 'CLAUDE.md': TEXT } });
+    fs.cpSync(fixturePath('claude-code', 'transcripts'), resolve(`~/.claude/projects/${slugOf(box.project)}`), {
+      recursive: true,
+    });
+    const { history, projection } = auditProject({ ...place, history: true });
+    expect(history).to.include({ sessions: 3, subagents: 1, days: 1 });
+    expect(history.models.map((use) => use.model))
+      .to.include('claude-opus-4-6')
+      .and.not.include('<synthetic>');
+    expect(projection.sessionsPerDay).to.equal(3);
+  });
+
+  it('keeps the assumed sessions when there is no transcript', () => {
+    const { history, projection } = auditOf({ files: { 'CLAUDE.md': TEXT } }, { history: true });
+    expect([history.sessions, history.costUsd, projection.sessionsPerDay]).to.deep.equal([0, null, 10]);
+  });
+});
