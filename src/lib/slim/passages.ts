@@ -1,6 +1,7 @@
 import { type Block, type LineRange, type MarkdownDocument, type Section, textOf } from '../text/markdown.js';
 import { countTokens } from '../text/tokens.js';
 import { isLinkDefinitions } from './links.js';
+import { prose, SEQUEL } from './wording.js';
 
 /** The least that can move by itself: an item, or a paragraph with the code or table that it introduces. */
 export interface Passage {
@@ -32,6 +33,12 @@ function isMarkup(block: Block, text: string): boolean {
   return block.kind === 'paragraph' && (LONE_TAG.test(text) || isLinkDefinitions(text));
 }
 
+function endOfList(blocks: readonly Block[], at: number): number {
+  let end = at;
+  while (blocks[end + 1]?.kind === 'item') end++;
+  return end;
+}
+
 function endOfProcedure(blocks: readonly Block[], texts: readonly string[], at: number): number {
   let end = at;
   let tokens = 0;
@@ -53,7 +60,10 @@ function passagesOf(document: MarkdownDocument, section: Section): Passage[] {
     const isAttachment = ['code', 'row', 'rule'].includes(block.kind);
     const isIntroduced = blocks[at - 1]?.kind === 'paragraph' && INTRODUCES.test(texts[at - 1] ?? '');
     const isAdjacent = last !== undefined && last.blocks.at(-1) === blocks[at - 1];
-    const continues = isAdjacent && (isAttachment || (isIntroduced && block.kind !== 'item'));
+    const isSequel = block.kind === 'paragraph' && SEQUEL.test(prose(text.slice(0, 80)).replace(/^\P{L}+/u, ''));
+    const opensList = block.kind === 'paragraph' && blocks[at + 1]?.kind === 'item' && INTRODUCES.test(text);
+    const continues = isAdjacent && (isAttachment || isSequel || (isIntroduced && block.kind !== 'item'));
+    if (continues && isSequel && opensList) joinUntil = Math.max(joinUntil, endOfList(blocks, at + 1));
     if (last && (at <= joinUntil || (continues && !isMarkup(block, text)))) {
       last.blocks.push(block);
       last.tokens += tokens;
@@ -61,7 +71,6 @@ function passagesOf(document: MarkdownDocument, section: Section): Passage[] {
     }
 
     if (block.kind !== 'item') leadIn = undefined;
-    const opensList = block.kind === 'paragraph' && blocks[at + 1]?.kind === 'item' && INTRODUCES.test(text);
     if (opensList && tokens <= MAX_LEAD_IN_TOKENS) {
       leadIn = block;
       continue;
@@ -90,4 +99,13 @@ export function titleOf({ sections }: MarkdownDocument): Section | undefined {
 /** The section and those around it, outermost first. */
 export function lineageOf(section: Section): Section[] {
   return section.parent ? [...lineageOf(section.parent), section] : [section];
+}
+
+export function groupBy<Key>(passages: readonly Passage[], keyOf: (passage: Passage) => Key): Map<Key, Passage[]> {
+  const groups = new Map<Key, Passage[]>();
+  for (const passage of passages) {
+    const key = keyOf(passage);
+    if (!groups.get(key)?.push(passage)) groups.set(key, [passage]);
+  }
+  return groups;
 }

@@ -5,7 +5,7 @@ import { countTokens } from '../text/tokens.js';
 import { SHELVES, topicsFolder } from '../topics/record.js';
 import { assignTopics, type Naming } from './grouping.js';
 import { layOut, type Part, withIndex } from './layout.js';
-import { cutIntoPassages, type Passage, rangeOf, titleOf } from './passages.js';
+import { cutIntoPassages, groupBy, type Passage, rangeOf, titleOf } from './passages.js';
 import { headingsOf, renderIndex } from './topic-index.js';
 import { type Choice, type Place, suggest, type Verdict } from './verdicts.js';
 
@@ -102,15 +102,6 @@ function describe(
     topic: passages.map((passage) => topics.get(passage)).find((topic) => topic !== undefined),
     isMarked: section.load !== undefined,
   };
-}
-
-function groupBy<Key>(passages: readonly Passage[], keyOf: (passage: Passage) => Key): Map<Key, Passage[]> {
-  const groups = new Map<Key, Passage[]>();
-  for (const passage of passages) {
-    const key = keyOf(passage);
-    if (!groups.get(key)?.push(passage)) groups.set(key, [passage]);
-  }
-  return groups;
 }
 
 /** Reads and judges the file once, and returns a function that plans it for any choices. Touches no file. */

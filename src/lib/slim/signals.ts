@@ -1,5 +1,6 @@
+import { sum } from '../base/values.js';
 import { type MarkdownDocument, type Section, textOf } from '../text/markdown.js';
-import { lineageOf, type Passage } from './passages.js';
+import { groupBy, lineageOf, type Passage } from './passages.js';
 import * as wording from './wording.js';
 
 /** How likely a passage is to apply to every task, and the strongest sign of it. */
@@ -16,6 +17,11 @@ type Signal = readonly [isPresent: boolean, weight: number, reason?: string];
 const FIRM_SCORE = 6;
 /** A longer passage explains a subject, even if a rule is somewhere in it. */
 const RULE_TOKENS = 70;
+/** A section this long is a treatise on its subject. */
+const TREATISE_TOKENS = 350;
+const MAX_OPENING_TOKENS = 200;
+/** How much of a passage's score comes from its section, since rules for every task keep company. */
+const COMPANY_SHARE = 0.25;
 const MAX_FIRM_TOKENS = 160;
 const MAX_READ_CHARACTERS = 4000;
 
@@ -44,6 +50,12 @@ function textsOf(document: MarkdownDocument, { blocks }: Passage): { said: strin
   };
 }
 
+/** Under "Don't" or "What not to do", each item is a prohibition without saying so. */
+function isUnderBan({ section, blocks }: Passage): boolean {
+  const heading = wording.prose(section.title.slice(0, MAX_READ_CHARACTERS));
+  return blocks[0]?.kind === 'item' && wording.BAN_HEADING.test(heading);
+}
+
 function wordingSignals(document: MarkdownDocument, passage: Passage): { signals: Signal[]; forbids: boolean } {
   const { said, comments } = textsOf(document, passage);
   const leadIn = passage.leadIn ? wording.prose(textOf(document, passage.leadIn)) : '';
@@ -52,7 +64,7 @@ function wordingSignals(document: MarkdownDocument, passage: Passage): { signals
   const opening = [leadIn, ...sentences.slice(0, (sentences[0]?.length ?? 0) < 40 ? 2 : 1)];
   const says = (pattern: RegExp, among = sentences): boolean => among.some((sentence) => pattern.test(sentence));
 
-  const opensForbidding = says(wording.PROHIBITION, opening);
+  const opensForbidding = says(wording.PROHIBITION, opening) || isUnderBan(passage);
   const forbids = opensForbidding || says(wording.PROHIBITION);
   const obliges = says(wording.OBLIGATION, [leadIn, ...sentences]);
   const advises = says(wording.ADVICE);
@@ -69,12 +81,17 @@ function wordingSignals(document: MarkdownDocument, passage: Passage): { signals
     [wording.SHOUT.test(`${leadIn} ${text}`), 1.5, 'stressed by its author'],
     [isConditional, -1],
     [(said.match(/`[^`\s]*\/[^`]*`/g) ?? []).length > 1, -0.5],
-    [text === '', -2],
+    [text === '' && !isUniversal, -2],
   ];
   return { signals, forbids: opensForbidding && !isConditional };
 }
 
-function positionSignals(passage: Passage, kinds: readonly HeadingKind[], isOpening: boolean): Signal[] {
+function positionSignals(
+  passage: Passage,
+  kinds: readonly HeadingKind[],
+  isOpening: boolean,
+  sectionTokens: number,
+): Signal[] {
   const own = kinds.at(-1);
   const isUnder = (kind: HeadingKind): boolean => kinds.slice(0, -1).includes(kind);
   const heading = wording.prose(passage.section.title.slice(0, MAX_READ_CHARACTERS));
@@ -84,7 +101,8 @@ function positionSignals(passage: Passage, kinds: readonly HeadingKind[], isOpen
     [kinds.length === 0 && !isOpening, 1, 'under no subject'],
     [own === 'general', 2.5, 'under a general heading'],
     [own === 'rules', 1, 'under a heading of rules'],
-    [own !== 'general' && isUnder('general'), 1, 'under a general heading'],
+    [own !== 'general' && kinds.at(-2) === 'general', 1, 'under a general heading'],
+    [own !== 'general' && kinds.length > 0 && sectionTokens > TREATISE_TOKENS, -0.75],
     [kinds.length > 0 && wording.EVERY_TASK.test(heading), 3, 'says it is for every task'],
     [own === 'reference', -1.5],
     [own !== 'reference' && isUnder('reference'), -1],
@@ -99,7 +117,7 @@ function findOpening(passages: readonly Passage[], title: Section | undefined): 
   for (const passage of passages) {
     const isPreamble = passage.section.level === 0 || passage.section === title;
     if (!isPreamble && (tokens > 40 || passage.blocks.some(({ kind }) => kind !== 'paragraph'))) break;
-    if (tokens > 150) break;
+    if (tokens > MAX_OPENING_TOKENS) break;
     opening.add(passage);
     tokens += passage.tokens;
     if (!isPreamble) break;
@@ -114,12 +132,17 @@ export function assess(
 ): Map<Passage, Assessment> {
   const kinds = new Map(document.sections.map((section) => [section, kindOfHeading(section)]));
   const opening = findOpening(passages, title);
+  const bySection = groupBy(passages, ({ section }) => section);
+  const sectionTokens = new Map([...bySection].map(([section, own]) => [section, sum(own, ({ tokens }) => tokens)]));
 
   const assessOne = (passage: Passage): Assessment => {
     const headings = lineageOf(passage.section).filter((section) => section.level > 0 && section !== title);
     const headingKinds = headings.map((section) => kinds.get(section) ?? 'subject');
     const { signals, forbids } = wordingSignals(document, passage);
-    const present = [...signals, ...positionSignals(passage, headingKinds, opening.has(passage))].filter(([is]) => is);
+    const present = [
+      ...signals,
+      ...positionSignals(passage, headingKinds, opening.has(passage), sectionTokens.get(passage.section) ?? 0),
+    ].filter(([is]) => is);
     const items = Math.max(1, passage.blocks.filter(({ kind }) => kind === 'item').length);
     const lengthPenalty = 1.5 * Math.max(0, Math.log2(passage.tokens / Math.sqrt(items) / RULE_TOKENS));
     const score = present.reduce((total, [, weight]) => total + weight, -lengthPenalty);
@@ -127,10 +150,16 @@ export function assess(
 
     // A prohibition is of no use once the deed is done, so it cannot wait to be looked up.
     const isFirm = (forbids && passage.tokens <= MAX_FIRM_TOKENS) || score >= FIRM_SCORE;
-    if (isFirm || score > 0) return { score, isFirm, reason: forbids ? 'a prohibition' : (strongest ?? '') };
-    return { score, isFirm, reason: '' };
+    return { score, isFirm, reason: forbids ? 'a prohibition' : (strongest ?? 'among rules that stay') };
   };
-  return new Map(passages.map((passage) => [passage, assessOne(passage)]));
+  return new Map(
+    [...bySection.values()].flatMap((own) => {
+      const assessed = own.map((passage) => [passage, assessOne(passage)] as const);
+      const mean = sum(assessed, ([, { score }]) => score) / own.length;
+      for (const [, assessment] of assessed) assessment.score += COMPANY_SHARE * (mean - assessment.score);
+      return assessed;
+    }),
+  );
 }
 
 export function isReference(section: Section): boolean {

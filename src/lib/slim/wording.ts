@@ -80,6 +80,15 @@ export const CONDITION = anyOf(
   '^(?:如果|若|当|对于)|^[^。、]{0,30}(?:場合|とき|際)[はに、]|^[^.,]{0,30}(?:경우|때)',
 );
 
+/** Opens by leaning on what came before it, and so makes no sense alone. */
+export const SEQUEL = anyOf(
+  [
+    '^(?:this|that|these|it|then|otherwise|instead|however|but|why|reasons?|rationale|exceptions?|(?:for )?examples?|good|bad|wrong|correct)',
+    '^(?:isso|isto|esto|motivo|exce[çp]\\p{L}+|e[xj]emplos?|cela|sinon|raison|exemples?|grund|ausnahmen?|beispiele?|это|иначе|пример|причина)',
+  ],
+  '^(?:这|否则|原因|理由|例外|示例|例如|この|これ|その|ただし|例[:：]|이는|이유|예외|예시)',
+);
+
 /** Written in capitals to be noticed. */
 export const SHOUT =
   /(?<!\p{L})(?:NEVER|ALWAYS|MUST|NOT|DON'T|IMPORTANT[E]?|CRITICAL|REQUIRED|FORBIDDEN|MANDATORY|ONLY|NUNCA|S(?:I)?EMPRE|NÃO|JAMAIS|TOUJOURS|NIEMALS|IMMER|WICHTIG|ВАЖНО|НИКОГДА|ВСЕГДА)(?!\p{L})|⚠|🚨|❌|🚫/u;
@@ -93,6 +102,14 @@ export const RULES_HEADING = anyOf(
     'правила|принципы|соглашения|стиль|важно\\p{L}*|требования',
   ],
   '规范|規範|规则|規則|准则|原则|原則|约束|约定|风格|重要|注意|工作流|規約|ルール|方針|규칙|원칙|규약|컨벤션|스타일|중요',
+);
+
+export const BAN_HEADING = anyOf(
+  [
+    "^\\P{L}*(?:don'?ts?|do not|never|forbidden|prohibited|nunca|proibid|prohibid|interdit|verbot)\\p{L}*",
+    'not to do|(?:não|no) (?:fazer|hacer)|ne pas faire',
+  ],
+  '禁止|严禁|금지',
 );
 
 /** Words that leave a heading general: "Core Coding Principles" is, "Changelog Principles" is not. */

@@ -79,5 +79,7 @@ export function readRecords(root: string, shelf: Shelf): SlimRecord[] {
     throw new ThriftError('slim_record_newer', `${file} was written by a newer Thrift. Update Thrift to use it.`);
   }
   if (version !== RECORD_VERSION || !Array.isArray(files) || !files.every(isSlimRecord)) throw damagedRecord(file);
+  const isOnShelf = (topic: TopicRecord): boolean => topic.path.startsWith(`${topicsFolder(shelf)}/`);
+  if (!files.every(({ topics }) => topics.every(isOnShelf))) throw damagedRecord(file);
   return files;
 }
