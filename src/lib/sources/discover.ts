@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { realPath, statOrNothing } from '../home/files.js';
 import { foldersUpFrom, isInside, portablePath } from '../home/paths.js';
+import { notebookFoldersIn, notebooksIn } from './notebook-folders.js';
 
 /** A Markdown file that recall reads in place. */
 export interface Source {
@@ -81,10 +82,11 @@ export function findSources(place: SourcePlace, agentId: string | undefined, dat
   const root = realPath(place.root);
   const files = new ProjectFiles(root);
   const sources = new Map<string, Source>();
-  const add = (kind: Source['kind'], folder: string, steps: readonly string[]): void => {
+  const add = (kind: Source['kind'], folder: string, steps: readonly string[], within = root): void => {
     if (dataHome && path.join(folder, ...steps) === realPath(dataHome)) return;
     for (const [reached, file] of files.find(folder, steps)) {
-      if (!sources.has(file)) sources.set(file, { file, name: portablePath(root, reached), kind });
+      if (!sources.has(file) && isInside(within, file))
+        sources.set(file, { file, name: portablePath(root, reached), kind });
     }
   };
 
@@ -94,5 +96,9 @@ export function findSources(place: SourcePlace, agentId: string | undefined, dat
   for (const folder of folders) add('notes', folder, ['.thrift']);
   add('notes', root, ['MEMORY.md']);
   if (agentId && !SHARED_FOLDERS.includes(agentId.toLowerCase())) add('notes', root, ['memory', agentId]);
+  for (const folder of agentId ? folders : []) {
+    for (const own of notebookFoldersIn(folder, agentId as string))
+      add('notes', own, [], realPath(notebooksIn(folder)));
+  }
   return [...sources.values()];
 }
