@@ -60,6 +60,7 @@ export default class Audit extends ThriftCommand {
     const { env, stdout } = process;
     const report = auditProject({
       cwd: expandPath(flags.path ?? '.', env),
+      shellFolder: process.cwd(),
       env,
       client: flags.client,
       history: flags.history,

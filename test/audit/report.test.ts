@@ -68,16 +68,17 @@ describe('the audit', () => {
     expect(unloaded[1].reason).to.equal('Cursor: a rule must be named .mdc');
   });
 
-  it('warns of link loops and oversized files, and goes on', () => {
+  it('warns of link loops, broken links and oversized files, and goes on', () => {
     const report = auditOf({
       files: { ...marked('AGENTS.md'), 'GEMINI.md': 'x'.repeat(4 * 1024 * 1024 + 1) },
-      links: { 'CLAUDE.md': 'CLAUDE.md', 'a/up': '.' },
+      links: { 'CLAUDE.md': 'CLAUDE.md', 'a/up': '.', '.cursorrules': 'gone' },
     });
     expect(pathsOf(report, 'claude-code', 'start')).to.deep.equal(['AGENTS.md']);
-    expect(report.warnings).to.have.length(3);
+    expect(report.warnings).to.have.length(4);
     expect(report.warnings.join('\n'))
       .to.match(/up links to a folder above/)
       .and.match(/CLAUDE.md: its links form a loop/)
+      .and.match(/cursorrules links to a file that does not exist/)
       .and.match(/limit is 4 MiB/);
   });
 

@@ -21,8 +21,8 @@ export function projectionLines({ projection, history }: AuditReport): string[] 
   return [
     `${plural(tokensPerSession, 'token')} a session, ${formatCount(tokensPerDay)} a day, ${formatCount(tokensPerMonth)} a month: ${dollars(monthlyCostUsd)} a month.`,
     projectedSavingPct > 0
-      ? `Loading only ${budget} would save ${Math.round(projectedSavingPct * 100)}%.`
-      : `That is within ${budget}: nothing to save.`,
+      ? `Loading only ${budget} would save at best ${Math.round(projectedSavingPct * 100)}%.`
+      : `That is already within ${budget}.`,
     `Assumes ${averaged(projection.sessionsPerDay, 'session')} a day (--sessions), each paying once at $${projection.pricePerMTok} a million (--price-per-mtok). Counts are o200k_base, which only approximates Claude's.${billed}`,
   ];
 }
@@ -41,7 +41,7 @@ export function historyLines(history: History): string[] {
   const total =
     costUsd === null || monthlyCostUsd === null
       ? 'The cost is unknown, because no model here has a known price.'
-      : `Today's ${plural(startTokens, 'token')} would have cost ${dollars(costUsd)}${known}: ${dollars(monthlyCostUsd)} a month.`;
+      : `Today's ${plural(startTokens, 'token')} would have cost ${dollars(costUsd)}${known}: ${dollars(monthlyCostUsd)} a month at that pace.`;
   return [
     `${plural(sessions, 'session')} and ${plural(subagents, 'sub-agent')} in ${plural(days, 'day')}: ${rates}.`,
     ...models.map(modelLine),

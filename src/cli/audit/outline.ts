@@ -103,7 +103,7 @@ function findingRemarks(findings: readonly Finding[], view: View, nameOf: (file:
   }
   return [...groups.values()].flatMap(([first, ...others]) => {
     if (!first) return [];
-    const text = `Refers to ${first.missing} and ${plural(others.length, 'other path')} that do not exist (--all).`;
+    const text = `Refers to ${formatCount(others.length + 1)} paths that do not exist, such as ${first.missing} (--all).`;
     const place = nameOf(first.path) + (first.line ? `:${first.line}` : '');
     return [{ path: place, text: others.length > 0 ? text : first.message }];
   });

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { fileError, ThriftError } from '../base/errors.js';
 import type { ClientId, Place } from '../clients/client.js';
+import { realPath } from '../home/files.js';
 import { countTokens } from '../text/tokens.js';
 import { clientCosts } from './costs.js';
 import { findProblems } from './findings.js';
@@ -17,6 +18,8 @@ export interface AuditOptions extends Place, Partial<Assumptions> {
   client?: ClientId;
   history?: boolean;
   maxTokens?: number;
+  /** Where the user will type the next command, if not in `cwd`. */
+  shellFolder?: string;
 }
 
 function requireFolder(folder: string): void {
@@ -60,6 +63,7 @@ export function auditProject(options: AuditOptions): AuditReport {
     pricePerMTok: options.pricePerMTok ?? DEFAULT_ASSUMPTIONS.pricePerMTok,
   });
 
+  const focusFiles = loadings.find(({ client }) => client.id === focus.id)?.files ?? [];
   const { maxTokens } = options;
   const exceededBy = clients.filter(({ startTokens }) => startTokens > (maxTokens ?? startTokens)).map(({ id }) => id);
   return {
@@ -70,7 +74,7 @@ export function auditProject(options: AuditOptions): AuditReport {
     findings: findProblems(survey, loadings),
     projection,
     history,
-    next: nextStep(focus),
+    next: nextStep(site, focusFiles, realPath(options.shellFolder ?? site.cwd)),
     limit: maxTokens === undefined ? undefined : { maxTokens, exceededBy },
     warnings: [...site.disk.warnings],
   };

@@ -1,5 +1,5 @@
 // One walk of the project. It is written by hand because a glob cannot prune by nested .gitignore files.
-import type fs from 'node:fs';
+import fs from 'node:fs';
 import path from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import type { Site } from '../clients/client.js';
@@ -64,6 +64,15 @@ function outerIgnoreFiles(site: Site): IgnoreFile[] {
   ].filter((outer) => outer.folder === site.cwd || !isIgnoredBy([outer], site.cwd, '/'));
 }
 
+/** For a name that a folder lists. Any other fault is reported when the file is read. */
+function leadsNowhere(file: string): boolean {
+  try {
+    return fs.statSync(file, { throwIfNoEntry: false }) === undefined;
+  } catch {
+    return false;
+  }
+}
+
 export function walkTree(site: Site): Tree {
   const { disk, cwd } = site;
   const instructionFiles: string[] = [];
@@ -72,7 +81,10 @@ export function walkTree(site: Site): Tree {
   const allIgnoreFiles = outerIgnoreFiles(site);
 
   const found = (owner: string, files: readonly string[]): void => {
-    for (const file of files) instructionFiles.push(file);
+    for (const file of files) {
+      instructionFiles.push(file);
+      if (leadsNowhere(file)) disk.warnings.add(`${file} links to a file that does not exist. Repair the link.`);
+    }
     if (files.length > 0 && owner !== cwd) subfolders.add(owner);
   };
 

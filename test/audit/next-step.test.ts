@@ -1,0 +1,30 @@
+import { expect } from 'chai';
+import { planSlim } from '../../src/lib/slim/plan.js';
+import { numberedLines } from '../clients/lay-out.js';
+import { auditOf, clientOf } from './run.js';
+
+const AREAS = ['Billing', 'Search', 'Exports', 'Webhooks', 'Reports', 'Imports', 'Emails', 'Uploads'];
+const handbook = (lines) =>
+  `# Shop\n\n${AREAS.map((area) => `## ${area} internals\n\n${numberedLines(lines, `- The ${area} worker stores its state in table`)}\n`).join('\n')}`;
+
+describe("the audit's next step", () => {
+  it("is slim, with the plan's net saving, for the file that a link leads to", () => {
+    const text = handbook(30);
+    const { next } = auditOf({ files: { 'our rules.md': text }, links: { 'CLAUDE.md': 'our rules.md' } });
+    expect(next.netSavedTokens)
+      .to.be.above(1000)
+      .and.equal(planSlim(text, { source: 'our rules.md' }).netSavedTokens);
+    expect(next.command).to.match(/^thrift slim ['"]our rules.md['"]$/);
+  });
+
+  it('takes no credit for text that the client cuts anyway', () => {
+    const report = auditOf({ files: { 'AGENTS.md': handbook(200) } }, { client: 'codex' });
+    expect(report.next.netSavedTokens).to.be.within(1, clientOf(report, 'codex').startTokens);
+  });
+
+  it("is not slim for a small file or for the user's global one", () => {
+    const { next } = auditOf({ files: { 'CLAUDE.md': handbook(2), '~/.claude/CLAUDE.md': handbook(30) } });
+    expect(next.netSavedTokens).to.equal(0);
+    expect(next.command).to.not.include('slim');
+  });
+});
