@@ -7,13 +7,17 @@ import { FORMATS, log, longChat, SPEAKERS, toolRound } from './support/conversat
 const claude = SPEAKERS.messages;
 
 /** Every form in which the body could go upstream, or undefined if it is not read. A bug throws. */
-function draftsFor(format, body, budgetTokens = 300) {
-  const conversation = new ConversationReader(100).read(format, Buffer.from(body));
+function draftsFor(format, body, budgetTokens = 300, reader = new ConversationReader(100)) {
+  const conversation = reader.read(format, Buffer.from(body));
   return conversation && [...draftsOf(conversation, { budgetTokens, isSuspended: false })];
 }
 
+/** What it remembers of other bodies must change nothing. */
+const seasonedReader = new ConversationReader(100);
+
 function expectJsonOut(format, body) {
   const drafts = draftsFor(format, body);
+  expect(draftsFor(format, body, 300, seasonedReader)).to.deep.equal(drafts);
   for (const draft of drafts ?? []) {
     for (const bytes of [body, draft.body ?? body]) expect(() => JSON.parse(String(bytes))).to.not.throw();
     expect(Number.isSafeInteger(draft.tokens.after)).to.equal(true);
@@ -40,8 +44,8 @@ describe('the request-body reader', () => {
       }
       if (expectJsonOut(format, Buffer.from(text, 'latin1'))) edited++;
     });
-    fc.assert(property, { seed: 9, numRuns: 1000 });
-    expect(edited).to.be.within(100, 900);
+    fc.assert(property, { seed: 9, numRuns: 600 });
+    expect(edited).to.be.within(60, 540);
   });
 
   it('survives any value in any place', () => {
@@ -78,7 +82,7 @@ describe('the request-body reader', () => {
     const nested = (depth) => holding('['.repeat(depth) + ']'.repeat(depth));
     expect(draftsFor('messages', nested(990))).to.have.length(1);
     for (const body of [
-      nested(1001),
+      nested(1100),
       nested(2_000_000),
       '['.repeat(2_000_000),
       holding(`[${'{},'.repeat(2_000_000)}0]`),

@@ -5,6 +5,7 @@ import { type Entry, readEntry } from './entry.js';
 import { FORMATS, type Format } from './formats.js';
 import { JsonSpan } from './json-spans.js';
 import { contentTokens, systemTokens, toolTokens } from './measure.js';
+import { NOTHING_SHARED, RecentLists } from './recent-lists.js';
 
 export interface Conversation {
   format: Format;
@@ -27,7 +28,7 @@ const FIXED_FIELDS: ReadonlyMap<string, (value: unknown) => number> = new Map([
   ['functions', toolTokens],
 ]);
 
-const REMEMBERED_BYTES = 32 * 1024 * 1024;
+const REMEMBERED_BYTES = 4 * 1024 * 1024;
 const REMEMBERED_FIELDS = 1000;
 const ENTRY_BYTES = 1000;
 
@@ -42,13 +43,15 @@ function approximateBytes({ shortening, unsigning, calls = [], answers = [] }: E
 
 /**
  * Reads request bodies. A conversation resends its whole history on every turn, so each message is parsed, counted
- * and shortened once, then known by its hash. Forgetting one costs time and changes no outcome.
+ * and shortened once. After that it is known by its place in the last request or, if something before it changed, by
+ * its hash. Forgetting one costs time and changes no outcome.
  */
 export class ConversationReader {
   private readonly entries = new LRUCache<string, Entry>({
     maxSize: REMEMBERED_BYTES,
     sizeCalculation: approximateBytes,
   });
+  private readonly recentLists = new RecentLists();
   private readonly fieldTokens = new LRUCache<string, number>({ max: REMEMBERED_FIELDS });
 
   constructor(private readonly maxResultTokens: number) {}
@@ -68,7 +71,12 @@ export class ConversationReader {
     const fields = new Map<string, unknown>();
     let fixedTokens = 0;
     let list: JsonSpan | undefined;
-    const members = JsonSpan.of(bytes).entries();
+    let shared = NOTHING_SHARED;
+    const members = JsonSpan.of(bytes, (key, start) => {
+      if (key !== listKey) return undefined;
+      shared = this.recentLists.sharedStart(format, bytes.subarray(start));
+      return shared.items;
+    }).entries();
     // Parsers disagree on which of two equal keys counts.
     if (new Map(members).size < members.length) return undefined;
     for (const [key, span] of members) {
@@ -79,6 +87,8 @@ export class ConversationReader {
     }
     if (format === 'responses') list ??= JsonSpan.of(Buffer.from('[]'));
     if (!list) return undefined;
+    const entries = list.items().map((item, index) => shared.entries[index] ?? this.entry(format, item.bytes));
+    if (entries.length > 0) this.recentLists.remember(format, list, entries, shared);
     const model = fields.get('model');
     return {
       format,
@@ -86,7 +96,7 @@ export class ConversationReader {
       model: typeof model === 'string' ? model : undefined,
       hasServerState: hasServerState(fields),
       fixedTokens,
-      entries: list.items().map((item) => this.entry(format, item.bytes)),
+      entries,
       list,
     };
   }

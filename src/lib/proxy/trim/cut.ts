@@ -23,7 +23,12 @@ const FREED_SHARE = 0.5;
 
 const shortenedTokens = (entry: Entry): number => entry.tokens - entry.shortening.savedTokens;
 const signedTokens = (entry: Entry): number => entry.unsigning.savedTokens;
-const positions = (from: number, to: number): number[] => Array.from({ length: to - from }, (_, index) => from + index);
+
+function positions(from: number, to: number): number[] {
+  const all: number[] = [];
+  for (let index = from; index < to; index++) all.push(index);
+  return all;
+}
 
 function droppablePositions(entries: readonly Entry[], { start, end }: Turn): number[] {
   if (entries.slice(start, end).some((entry) => entry.keepsTurn)) return [];

@@ -2,7 +2,7 @@ import { sum } from '../../base/values.js';
 import type { OverBudgetReason } from '../../meter/proxy-row.js';
 import type { Conversation } from './conversation.js';
 import { type Cut, NO_CUT, planCut } from './cut.js';
-import type { Entry } from './entry.js';
+import type { Change, Entry } from './entry.js';
 import { applyEdits, type Edit } from './json-spans.js';
 
 export interface TokenChange {
@@ -52,14 +52,18 @@ function listEdits({ list }: Conversation, { dropped, moved }: Cut): Edit[] {
 function write(conversation: Conversation, { shortens, cut }: Recipe): Draft {
   const { bytes, entries, fixedTokens, list } = conversation;
   const edits = listEdits(conversation, cut);
-  const keptTokens = entries.map((entry, index) => {
-    if (cut.dropped.has(index)) return 0;
-    const changes = [...(shortens ? [entry.shortening] : []), ...(index < cut.unsignBefore ? [entry.unsigning] : [])];
-    const offset = list.at(index).start;
-    for (const { start, end, text } of changes.flatMap((change) => change.edits)) {
+  const apply = (change: Change, index: number): number => {
+    for (const { start, end, text } of change.edits) {
+      const offset = list.at(index).start;
       edits.push({ start: offset + start, end: offset + end, text });
     }
-    return entry.tokens - sum(changes, (change) => change.savedTokens);
+    return change.savedTokens;
+  };
+  const keptTokens = entries.map(({ tokens, shortening, unsigning }, index) => {
+    if (cut.dropped.has(index)) return 0;
+    return (
+      tokens - (shortens ? apply(shortening, index) : 0) - (index < cut.unsignBefore ? apply(unsigning, index) : 0)
+    );
   });
   const tokensFrom = (position: number): TokenChange => {
     const fixed = position === 0 ? fixedTokens : 0;

@@ -56,11 +56,15 @@ function unsign(blocks: unknown[], signed: ReadonlySet<number>, span: JsonSpan):
 export function readEntry(format: Format, bytes: Buffer, maxResultTokens: number): Entry {
   const message: unknown = JSON.parse(bytes.toString());
   if (!isObject(message)) throw new SyntaxError('A message is not an object.');
-  const span = JsonSpan.of(bytes);
+  let root: JsonSpan | undefined;
+  const locate = (...path: (string | number)[]): JsonSpan => {
+    root ??= JsonSpan.of(bytes);
+    return root.at(...path);
+  };
   const { results = [], signedBlocks = [], ...traits } = FORMATS[format].traitsOf(message);
   const tokens = FRAMING_TOKENS + contentTokens(message);
   const candidates = tokens > maxResultTokens ? results : [];
-  const changes = candidates.map(({ path, content }) => shorten(content, () => span.at(...path), maxResultTokens));
+  const changes = candidates.map(({ path, content }) => shorten(content, () => locate(...path), maxResultTokens));
   return {
     ...traits,
     tokens,
@@ -70,7 +74,7 @@ export function readEntry(format: Format, bytes: Buffer, maxResultTokens: number
     },
     unsigning:
       signedBlocks.length > 0
-        ? unsign(message.content as unknown[], new Set(signedBlocks), span.at('content'))
+        ? unsign(message.content as unknown[], new Set(signedBlocks), locate('content'))
         : NO_CHANGE,
   };
 }

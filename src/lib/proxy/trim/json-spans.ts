@@ -3,12 +3,20 @@
  * round big integers, reorder numeric keys and respell escapes, in text that the provider has cached or signed.
  */
 
-/** Replaces the bytes from `start` up to `end`. */
-export interface Edit {
+/** The bytes from `start` up to `end`. */
+export interface Range {
   start: number;
   end: number;
+}
+
+export interface Edit extends Range {
   text: string;
 }
+
+type Child = [key: string, value: JsonSpan];
+
+/** For a top-level array that opens at `start`: where its first items are known to lie, counted from there. */
+type Shortcut = (key: string, start: number) => readonly Range[] | undefined;
 
 /** Far beyond any real request. They bound the stack and the memory that parsing one value can take. */
 const MAX_DEPTH = 1000;
@@ -61,7 +69,7 @@ function endOfValue(bytes: Buffer, start: number): number {
 
 /** One value in a document. Reading it throws a SyntaxError if it is malformed. */
 export class JsonSpan {
-  private children: [key: string, value: JsonSpan][] | undefined;
+  private children: Child[] | undefined;
 
   private constructor(
     private readonly document: Buffer,
@@ -69,11 +77,12 @@ export class JsonSpan {
     readonly end: number,
   ) {}
 
-  static of(document: Buffer): JsonSpan {
-    let end = document.length;
-    while (isSpace(document[end - 1])) end--;
+  /** The object or array that is the whole document. */
+  static of(document: Buffer, shortcut?: Shortcut): JsonSpan {
     const start = skipSpace(document, document.subarray(0, BOM.length).equals(BOM) ? BOM.length : 0);
-    return new JsonSpan(document, start, end);
+    const root = JsonSpan.container(document, start, [], shortcut);
+    expect(skipSpace(document, root.end) === document.length);
+    return root;
   }
 
   get bytes(): Buffer {
@@ -89,8 +98,8 @@ export class JsonSpan {
   }
 
   /** An object's members in order, or an array's items with empty keys. */
-  entries(): [key: string, value: JsonSpan][] {
-    this.children ??= this.split();
+  entries(): Child[] {
+    this.children ??= JsonSpan.container(this.document, this.start, []).entries();
     return this.children;
   }
 
@@ -115,42 +124,49 @@ export class JsonSpan {
   /** Edits that take items out of this array along with their commas. One item at least must stay. */
   removeItems(isRemoved: (index: number) => boolean): Edit[] {
     const items = this.items();
-    const lastKept = items.findLastIndex((_, index) => !isRemoved(index));
-    return items.flatMap((item, index) => {
-      if (!isRemoved(index)) return [];
-      const start = index < lastKept ? item.start : this.at(index - 1).end;
-      return { start, end: index < lastKept ? this.at(index + 1).start : item.end, text: '' };
-    });
+    const edits: Edit[] = [];
+    for (let first = 0, next = 1; first < items.length; first = next++) {
+      if (!isRemoved(first)) continue;
+      while (next < items.length && isRemoved(next)) next++;
+      const isAtEnd = next === items.length;
+      const start = isAtEnd ? this.at(first - 1).end : this.at(first).start;
+      edits.push({ start, end: isAtEnd ? this.at(next - 1).end : this.at(next).start, text: '' });
+    }
+    return edits;
   }
 
-  private split(): [key: string, value: JsonSpan][] {
-    const { document, isArray } = this;
-    const last = this.end - 1;
-    expect(isArray || document[this.start] === OPEN_OBJECT);
-    expect(document[last] === (isArray ? CLOSE_ARRAY : CLOSE_OBJECT));
-    const children: [string, JsonSpan][] = [];
-    let at = skipSpace(document, this.start + 1);
-    const take = (end: number): JsonSpan => {
-      expect(at < end && end <= last);
-      const span = new JsonSpan(document, at, end);
-      at = skipSpace(document, end);
+  /** Reads the object or array that opens at `start`, skipping the items that are `known` to begin it. */
+  private static container(document: Buffer, start: number, known: readonly Range[], shortcut?: Shortcut): JsonSpan {
+    const isArray = document[start] === OPEN_ARRAY;
+    expect(isArray || document[start] === OPEN_OBJECT);
+    const children = known.map((item): Child => ['', new JsonSpan(document, start + item.start, start + item.end)]);
+    let at = skipSpace(document, children.at(-1)?.[1].end ?? start + 1);
+    const take = (span: JsonSpan): JsonSpan => {
+      expect(at < span.end);
+      at = skipSpace(document, span.end);
       return span;
     };
     const pass = (mark: number): void => {
       expect(document[at] === mark);
       at = skipSpace(document, at + 1);
     };
-    while (at < last) {
+    while (document[at] !== (isArray ? CLOSE_ARRAY : CLOSE_OBJECT)) {
       if (children.length > 0) pass(COMMA);
       let key = '';
       if (!isArray) {
         expect(document[at] === QUOTE);
-        key = take(endOfString(document, at)).parse() as string;
+        key = take(new JsonSpan(document, at, endOfString(document, at))).parse() as string;
         pass(COLON);
       }
-      expect(children.push([key, take(endOfValue(document, at))]) <= MAX_CHILDREN);
+      const items = document[at] === OPEN_ARRAY ? shortcut?.(key, at) : undefined;
+      const value = items
+        ? JsonSpan.container(document, at, items)
+        : new JsonSpan(document, at, endOfValue(document, at));
+      expect(children.push([key, take(value)]) <= MAX_CHILDREN);
     }
-    return children;
+    const span = new JsonSpan(document, start, at + 1);
+    span.children = children;
+    return span;
   }
 }
 
@@ -159,7 +175,8 @@ export function applyEdits(document: Buffer, edits: readonly Edit[]): Buffer {
   const pieces: Buffer[] = [];
   let at = 0;
   for (const { start, end, text } of edits.toSorted((a, b) => a.start - b.start || a.end - b.end)) {
-    pieces.push(document.subarray(at, start), Buffer.from(text));
+    if (start > at) pieces.push(document.subarray(at, start));
+    if (text !== '') pieces.push(Buffer.from(text));
     at = end;
   }
   pieces.push(document.subarray(at));
