@@ -1,6 +1,7 @@
 import { expect } from 'chai';
 import { planSlim } from '../../src/lib/slim/plan.js';
 import { numberedLines } from '../clients/lay-out.js';
+import { createSandbox } from '../support/sandbox.js';
 import { auditOf, clientOf } from './run.js';
 
 const AREAS = ['Billing', 'Search', 'Exports', 'Webhooks', 'Reports', 'Imports', 'Emails', 'Uploads'];
@@ -16,6 +17,22 @@ describe("the audit's next step", () => {
       .and.equal(planSlim(text, { source: 'our rules.md' }).netSavedTokens);
     expect(next.command).to.match(/^thrift slim ['"]our rules.md['"]$/);
   });
+
+  for (const name of ['CLAUDE.md', 'CLAUDE.local.md']) {
+    it(`promises what slim then saves on ${name}, and does not offer it twice`, async () => {
+      const box = createSandbox({ [name]: handbook(30) });
+      const before = await box.json(['audit']);
+      const applied = await box.json(['slim', name, '--apply']);
+      const after = await box.json(['audit']);
+      const dropped = before.clients[0].startTokens - after.clients[0].startTokens;
+      expect(before.next.netSavedTokens)
+        .to.equal(applied.netSavedTokens)
+        .and.equal(dropped - applied.standingTokens);
+      expect(after.next.message).to.include('Already slimmed');
+      expect(after.clients[0].files.filter(({ load }) => load === 'on-demand')).to.have.length(applied.topics.length);
+      expect([after.unloaded, after.findings]).to.deep.equal([[], []]);
+    });
+  }
 
   it('takes no credit for text that the client cuts anyway', () => {
     const report = auditOf({ files: { 'AGENTS.md': handbook(200) } }, { client: 'codex' });

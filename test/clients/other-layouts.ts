@@ -77,4 +77,18 @@ export const GEMINI_LAYOUTS = [
     sent: ['GEMINI.md', 'twice.md', 'twice.md', 'app/GEMINI.md', 'h1.md', 'h2.md', 'h3.md', 'h4.md', 'h5.md'],
   },
   { title: 'only the working folder outside git', ...OUTSIDE_GIT, sent: ['../x/GEMINI.md'] },
+  {
+    title: 'the global file from GEMINI_CLI_HOME',
+    files: {
+      ...marked('~/.gemini/GEMINI.md', '~/moved/.gemini/GEMINI.md'),
+      '~/moved/.gemini/settings.json': json({
+        security: { auth: { selectedType: 'gemini-api-key' } },
+        privacy: { usageStatisticsEnabled: false },
+        telemetry: { enabled: false },
+        general: { enableAutoUpdate: false },
+      }),
+    },
+    env: (box) => ({ GEMINI_CLI_HOME: `${box.home}/moved` }),
+    sent: ['~/moved/.gemini/GEMINI.md'],
+  },
 ];

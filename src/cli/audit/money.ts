@@ -7,9 +7,9 @@ function dollars(amount: number): string {
   return `$${formatCount(Number(whole))}.${cents}`;
 }
 
-/** An average, to one decimal place unless that would make it zero. */
+/** An average, with no more digits than matter, and never rounded to zero. */
 function averaged(amount: number, noun: string): string {
-  const rounded = Number(amount < 0.1 ? amount.toPrecision(1) : amount.toFixed(1));
+  const rounded = Number(amount < 0.1 ? amount.toPrecision(1) : amount.toFixed(amount < 100 ? 1 : 0));
   return Number.isInteger(rounded) ? plural(rounded, noun) : `${rounded} ${noun}s`;
 }
 
