@@ -149,6 +149,13 @@ describe('the money saved', () => {
     expect(saved.join(' ')).to.match(/^(0 )+-1( 1)+$/);
   });
 
+  it('is no more than the largest prompt could have cost', () => {
+    const tokens = { before: 40_000_000, after: 1000 };
+    const usage = { inputTokens: 1000, cacheReadTokens: 0, cacheWriteTokens: 0, outputTokens: 0 };
+    const money = moneyOf('claude-opus-5-5', 'messages', usage, { tokens, newTokens: tokens, isFreshCut: false });
+    expect(money).to.deep.equal({ costUsd: 0.004, savedUsd: 3.996 });
+  });
+
   it('adds up to the difference between the bills of a trimmed and an untrimmed session', () => {
     const speak = SPEAKERS.chat;
     const history = [];

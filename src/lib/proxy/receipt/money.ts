@@ -6,6 +6,9 @@ import type { Format } from '../trim/formats.js';
 
 type Trimming = Pick<Draft, 'tokens' | 'newTokens' | 'isFreshCut'>;
 
+/** About the largest window. A longer prompt would have been refused, not billed. */
+const MAX_PROMPT_TOKENS = 1_000_000;
+
 const promptTokens = (bill: BilledTokens): number =>
   bill.input + bill.cacheRead + bill.cacheWrite5m + bill.cacheWrite1h;
 
@@ -27,8 +30,12 @@ function billOf(usage: ProviderUsage): BilledTokens {
  */
 function untrimmedBill(bill: BilledTokens, trimming: Trimming, format: Format, factor: number): BilledTokens {
   const { tokens, newTokens, isFreshCut } = trimming;
-  const removedNew = (newTokens.before - newTokens.after) * factor;
-  const removedOld = (tokens.before - tokens.after) * factor - removedNew;
+  const removed = Math.min(
+    (tokens.before - tokens.after) * factor,
+    Math.max(0, MAX_PROMPT_TOKENS - promptTokens(bill)),
+  );
+  const removedNew = Math.min((newTokens.before - newTokens.after) * factor, Math.max(0, removed));
+  const removedOld = removed - removedNew;
   const writeKind = bill.cacheWrite1h > bill.cacheWrite5m ? 'cacheWrite1h' : 'cacheWrite5m';
   const newKind = bill[writeKind] > 0 ? writeKind : 'input';
   // Anthropic caches only on request; OpenAI always does.
