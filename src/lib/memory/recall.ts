@@ -10,6 +10,7 @@ import type { MemoryRecord } from '../store/record.js';
 import { plural } from '../text/display.js';
 import { type Explanation, explain } from './explain.js';
 import { type RecordLookup, TEXT_FORMAT } from './formats.js';
+import { footerAlone, leftOutOf, rationed } from './left-out.js';
 import { mergePieces, type RecalledMemory } from './merge.js';
 import { type Emitter, pack } from './pack.js';
 import { type Receipt, receiptFor } from './receipt.js';
@@ -28,7 +29,7 @@ export type Shortfall =
   'nothing-stored' | 'nothing-relevant' | 'already-loaded' | 'already-held' | 'budget' | 'indexing';
 
 export interface Recall {
-  /** The slice, as its surface emits it. Empty if there are no memories. */
+  /** The slice, as its surface emits it. Empty if there are no memories and no footer. */
   text: string;
   memories: RecalledMemory[];
   receipt: Receipt;
@@ -91,11 +92,6 @@ function assemble(
 ): Omit<Recall, 'warnings'> {
   const { format = TEXT_FORMAT, maxCharacters = Number.POSITIVE_INFINITY, limit = Number.POSITIVE_INFINITY } = request;
   const recordOf = recordLookup(db);
-  const emitter: Emitter = {
-    emit: (chosen) => format.render(mergePieces(chosen), recordOf),
-    tokensPerMemory: format.tokensPerMemory,
-  };
-
   const { candidates, unlisted } = select(
     db,
     shelving,
@@ -103,7 +99,15 @@ function assemble(
     Math.min(limit, allowance.budgetTokens / SHORT_PIECE_TOKENS),
   );
   const relevant = candidates.filter(({ verdict }) => verdict === 'relevant');
-  const slice = pack(relevant, { budgetTokens: allowance.budgetTokens, maxCharacters, limit }, emitter);
+  const footerFor = (chosen: readonly Candidate[]): string =>
+    request.footer?.(leftOutOf(relevant, chosen, unlisted.pieces)) ?? '';
+  const emitter: Emitter = {
+    emit: (chosen) => format.render(mergePieces(chosen), recordOf) + footerFor(chosen),
+    tokensPerMemory: format.tokensPerMemory,
+  };
+  const room = { budgetTokens: allowance.budgetTokens, maxCharacters, limit };
+  const packed = pack(rationed(relevant, request.ration), room, emitter);
+  const slice = packed.chosen.length > 0 ? packed : footerAlone(footerFor([]), room);
   const baselineTokens = sum(shelving.shelves, (shelf) => shelf.tokens);
   return {
     text: slice.text,

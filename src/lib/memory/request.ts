@@ -1,4 +1,5 @@
 import type { MeterRow } from '../meter/rows.js';
+import type { IndexedPiece } from '../search/indexed-piece.js';
 import type { Floor } from '../search/rank.js';
 import type { Scope } from '../store/record.js';
 import type { SliceFormat } from './formats.js';
@@ -17,16 +18,27 @@ export interface Selection extends Caller {
   floor?: Floor;
   /** For browsing: a pinned memory must match like any other. */
   ignorePins?: boolean;
-  /** Without a task, these come right after the pinned memories. */
+  /** A further test of relevance, for a caller that knows more than the task's words. */
+  accepts?: (piece: IndexedPiece) => boolean;
+  /** Without a task, these come right after the pinned memories: the tags, then each scope in turn. */
   favour?: { tags?: readonly string[]; scopes?: readonly Scope[] };
   /** Hooks leave the clients' own instruction files alone. */
   skipInstructionFiles?: boolean;
+  /** Leaves out what `slim` moved, which is worth its tokens only when a task calls for it. */
+  skipTopics?: boolean;
   /** Real paths of files that the caller's context already holds. Their text is neither returned nor in the baseline. */
   loadedFiles?: readonly string[];
-  /** The `fingerprints` of earlier recalls into the same context, which are not returned again. */
+  /** Text in the same context, which is not returned again: earlier recalls' `fingerprints`, or `lineFingerprints`. */
   alreadyHeld?: ReadonlySet<string>;
   /** How long indexing may take. What is not indexed by then is left out, and the next call carries on. */
   indexingMs?: number;
+}
+
+/** What was relevant but found no room. */
+export interface LeftOut {
+  pieces: number;
+  /** The names of the files that the slice has nothing from, best first. */
+  files: string[];
 }
 
 export interface RecallRequest extends Selection {
@@ -36,6 +48,10 @@ export interface RecallRequest extends Selection {
   limit?: number;
   /** How the surface emits the slice. The budget holds for exactly that text. */
   format?: SliceFormat;
+  /** Ends the slice, within the budget. It may be all there is. */
+  footer?: (leftOut: LeftOut) => string;
+  /** The most of the budget that the files of these names may take. */
+  ration?: { files: ReadonlySet<string>; tokens: number };
   explain?: boolean;
   /** Fields for the meter row. */
   receipt: Pick<MeterRow, 'via' | 'contextId' | 'mode' | 'taskId' | 'outcome' | 'synthetic'>;

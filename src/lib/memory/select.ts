@@ -7,6 +7,8 @@ import { readPieces } from '../search/piece-table.js';
 import { supersededCopies } from '../search/record-reader.js';
 import { searchShelves } from '../search/search.js';
 import { type Shelf, shelfIdOf } from '../search/shelves.js';
+import type { Scope } from '../store/record.js';
+import { isHeld } from './held.js';
 import type { Selection } from './request.js';
 import type { Shelving } from './shelving.js';
 
@@ -46,11 +48,11 @@ function newestIds(
   depth: number,
 ): number[] {
   if (tags.length > 0) return taggedIds(db, shelves, tags, depth);
-  const favoured = shelves.filter(({ owner }) => owner.scope && favour?.scopes?.includes(owner.scope));
+  const shelvesOf = (scope: Scope): Shelf[] => shelves.filter(({ owner }) => owner.scope === scope);
   return [
     ...(ignorePins ? pinnedIds(db, shelves, depth) : []),
     ...(favour?.tags?.length ? taggedIds(db, shelves, favour.tags, depth) : []),
-    ...unpinnedIds(db, favoured, depth),
+    ...(favour?.scopes ?? []).flatMap((scope) => unpinnedIds(db, shelvesOf(scope), depth)),
     ...unpinnedIds(db, shelves, depth),
   ];
 }
@@ -79,9 +81,10 @@ function judge(db: Sqlite, found: readonly Found[], shelving: Shelving, selectio
 
   const verdictOn = ({ piece, verdict }: Found): Verdict => {
     if (verdict !== 'relevant') return verdict;
+    if (selection.accepts && !selection.accepts(piece)) return 'below-floor';
     if (piece.copyOf && superseded.has(piece.copyOf)) return 'superseded';
     if (shelving.loadedFingerprints.has(piece.fingerprint)) return 'already-loaded';
-    if (selection.alreadyHeld?.has(piece.fingerprint)) return 'already-held';
+    if (selection.alreadyHeld && isHeld(piece, selection.alreadyHeld)) return 'already-held';
     if (!firstSeenIn.has(piece.fingerprint)) firstSeenIn.set(piece.fingerprint, originOf(piece));
     return firstSeenIn.get(piece.fingerprint) === originOf(piece) ? 'relevant' : 'duplicate';
   };

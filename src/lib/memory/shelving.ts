@@ -8,6 +8,8 @@ import type { Selection } from './request.js';
 import { visibleShelves } from './visibility.js';
 import type { Workspace } from './workspace.js';
 
+const TOPIC = /(^|\/)\.thrift\/(local\/)?topics\//;
+
 export interface Shelving {
   shelves: Shelf[];
   /** File names by shelf id. */
@@ -31,7 +33,9 @@ export function indexSources(
   deadline?: number,
 ): IndexedSources {
   const found = workspace.sources ? findSources(workspace.sources, selection.agentId, workspace.dataHome) : [];
-  const wanted = found.filter(({ kind }) => kind !== 'instructions' || !selection.skipInstructionFiles);
+  const wanted = found
+    .filter(({ kind }) => kind !== 'instructions' || !selection.skipInstructionFiles)
+    .filter(({ name }) => !selection.skipTopics || !TOPIC.test(name));
   const loaded = selection.loadedFiles ?? [];
   const { current, warnings } = followSources(
     db,

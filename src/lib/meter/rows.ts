@@ -15,6 +15,8 @@ export interface MeterRow {
   kind?: 'ledger';
   /** What this row adds to `netSavedTokens`: negative for text put into a context, positive for text kept out. */
   netTokens?: number;
+  /** What `netTokens` is made of, where it is more than the text of a recall. */
+  netItems?: Record<string, number>;
   /** The conversation that received the text, where it is known. */
   contextId?: string;
   budgetPressure?: BudgetPressure;

@@ -1,0 +1,24 @@
+import { Flags } from '@oclif/core';
+import { MEMORY_CAP_TOKENS, PUSH_BUDGET_TOKENS } from '../lib/hooks/push.js';
+import { countFlag } from './flags.js';
+import { hookFlags } from './hook-command.js';
+import { workspaceFlags } from './workspace.js';
+
+/** The flags of every hook that recalls. */
+export const recallHookFlags = {
+  'agent-id': Flags.string({
+    summary: "The agent to recall and meter as. Default: the hook's own name in the meter, or a sub-agent's type.",
+    helpValue: 'ID',
+  }),
+  ...hookFlags,
+  ...workspaceFlags,
+};
+
+/** The flags of the hooks that push during a context. */
+export const pushFlags = {
+  budget: countFlag({ summary: 'The most tokens to inject at a time.', default: PUSH_BUDGET_TOKENS }),
+  'context-cap': countFlag({
+    summary: `The most tokens to push into one context. Default: ${MEMORY_CAP_TOKENS}, plus a share of what slim saves.`,
+  }),
+  ...recallHookFlags,
+};

@@ -1,0 +1,58 @@
+// Rules tied to an activity must arrive ahead of it, and a tool hook's text reaches the model only with the tool's
+// result. So each activity is recognised by the step that usually comes before it.
+
+import type { Selection } from '../memory/request.js';
+import type { IndexedPiece } from '../search/indexed-piece.js';
+
+export interface Activity extends Pick<Selection, 'task' | 'accepts'> {
+  /** Each is acted on once in a context. */
+  names: string[];
+}
+
+/** `git` as a command, with options such as `-C dir` before its verb. */
+const GIT_VERB = /(?:^|[;&|(\n])\s*git(?:\s+-[cC]\s+(?:"[^"]*"|'[^']*'|\S+)|\s+--[\w=-]+)*\s+([a-z-]+)/g;
+
+const GIT_ACTIVITIES = [
+  { name: 'commit', after: ['status', 'diff', 'add'], task: 'commit 提交 コミット' },
+  { name: 'pull-request', after: ['commit', 'push'], task: 'pull request PR', mention: /pull.request|\bPRs?\b/i },
+];
+
+/** A heading with one of these names is not about that folder. */
+const PLAIN_FOLDERS = /^(src|source|lib|libs|app|apps|pkg|packages|main|code|common|project)$/i;
+
+const wordingOf = ({ heading, lead, text }: IndexedPiece): string => `${heading?.text}\n${lead?.text}\n${text}`;
+const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+
+export function activityAfterCommand(command: string, done: ReadonlySet<string>): Activity | undefined {
+  const verbs = [...command.matchAll(GIT_VERB)].map(([, verb]) => verb as string);
+  const found = GIT_ACTIVITIES.find(({ name, after }) => !done.has(name) && after.some((verb) => verbs.includes(verb)));
+  if (!found) return undefined;
+  const { name, task, mention } = found;
+  return { names: [name], task, accepts: mention && ((piece) => mention.test(wordingOf(piece))) };
+}
+
+/** Matches the folder as a path (`src/pay`, `pay/`, `src/pay/*.ts`), but not a path that merely passes through it. */
+function mentionOf(folder: string): RegExp {
+  const name = escaped(folder.slice(folder.lastIndexOf('/') + 1));
+  const whole = folder.includes('/') ? `|${escaped(folder)}(?![\\w/-]|\\.\\w)` : '';
+  return new RegExp(`(?<![\\w-]|\\w/)(?:(?:${escaped(folder)}|${name})/(?![\\w.-]*\\w)${whole})`, 'i');
+}
+
+/** @param file from the project's root, with forward slashes. */
+export function activityAfterRead(file: string, done: ReadonlySet<string>): Activity | undefined {
+  const steps = file.split('/').slice(0, -1);
+  const folders = steps.map((_, at) => steps.slice(0, at + 1).join('/')).filter((one) => !done.has(`folder:${one}`));
+  if (folders.length === 0) return undefined;
+  const names = steps.slice(-folders.length);
+  const mentions = folders.map(mentionOf);
+  const titles = names
+    .filter((name) => !PLAIN_FOLDERS.test(name))
+    .map((name) => new RegExp(`^#+\\W*(the )?${escaped(name)}\\b`, 'i'));
+  return {
+    names: folders.map((folder) => `folder:${folder}`),
+    task: names.join(' '),
+    accepts: (piece) =>
+      mentions.some((mention) => mention.test(wordingOf(piece))) ||
+      titles.some((title) => title.test(piece.heading?.text ?? '')),
+  };
+}

@@ -1,0 +1,152 @@
+// The context that a hook call belongs to: what it holds, and what it has cost.
+import path from 'node:path';
+import { filesLoadedAtStart } from '../clients/loaded.js';
+import { realPath, statOrNothing } from '../home/files.js';
+import { withLock } from '../home/lock.js';
+import { expandPath } from '../home/paths.js';
+import { type ContextKey, contextIdOf, Journal, journalFolder } from '../ledger/journal.js';
+import { isAmong, openContext } from '../ledger/opening.js';
+import { Posting } from '../ledger/posting.js';
+import { lineFingerprints } from '../memory/held.js';
+import { openWorkspace, type Workspace } from '../memory/workspace.js';
+import { countTokens } from '../text/tokens.js';
+import { type SlimmedFile, slimmedFiles } from '../topics/slimmed.js';
+import type { HookCall, HookReply } from './hook.js';
+import { replay, subAgentTranscript } from './replay.js';
+import { labelled } from './slice-format.js';
+import { removeOldState } from './state.js';
+
+/** How long a hook waits for another process. The user is waiting too. */
+const WAIT_MS = 2000;
+/** Claude Code sends these no instruction files. */
+const BARE_AGENTS = ['Explore', 'Plan'];
+
+function keyOf({ input: { sessionId, agentId } }: HookCall): ContextKey | undefined {
+  return sessionId ? { sessionId, subAgentId: agentId } : undefined;
+}
+
+export function journalFileOf(call: HookCall): string | undefined {
+  const key = keyOf(call);
+  return key && Journal.fileOf(call.paths.home, key);
+}
+
+/** Where the client was started. Its `cwd` follows the agent around, even out of the project. */
+export function launchFolder({ client, env, input }: HookCall): string {
+  return (client === 'claude-code' && input.event && env.CLAUDE_PROJECT_DIR) || input.cwd;
+}
+
+export class HookContext {
+  readonly workspace: Workspace;
+  readonly posting = new Posting();
+  readonly root: string;
+  private slimmedNow: SlimmedFile[] | undefined;
+
+  /** @param via the hook's name in the meter and in the owner's controls. */
+  constructor(
+    readonly call: HookCall,
+    readonly via: string,
+    readonly journal = new Journal(journalFileOf(call)),
+  ) {
+    const { paths, env, flags } = call;
+    const [fileRoot, fileMemory] = [flags.text('file-root'), flags.isOn('file-memory')];
+    this.workspace = openWorkspace({ paths, env, cwd: launchFolder(call), fileRoot, fileMemory, waitMs: WAIT_MS });
+    this.root = this.workspace.sources?.root ?? this.workspace.project()?.path ?? launchFolder(call);
+  }
+
+  get agentId(): string {
+    const { input, flags } = this.call;
+    return (input.agentId && input.agentType) || flags.text('agent-id') || this.via;
+  }
+
+  get slimmed(): SlimmedFile[] {
+    this.slimmedNow ??= slimmedFiles(this.root);
+    return this.slimmedNow;
+  }
+
+  /** A file that was slimmed after the client loaded it is still there whole, topics and all. */
+  get loadedFiles(): string[] {
+    const { loadedFiles = [], slimmedFiles: credited = [] } = this.journal.opening ?? {};
+    const topics = this.slimmed
+      .filter((file) => !credited.includes(file.path) && isAmong(loadedFiles, this.root, file))
+      .flatMap((file) => file.topics);
+    return [...loadedFiles, ...topics.map((topic) => realPath(path.join(this.root, topic.path)))];
+  }
+
+  /** Starts afresh. `posting` is where the credit and the standing cost go. */
+  begin(posting = this.posting): void {
+    const { client, env, input } = this.call;
+    this.journal.add({ restart: true });
+    const isBare = input.agentId !== undefined && BARE_AGENTS.includes(input.agentType ?? '');
+    const loadedFiles = isBare ? [] : filesLoadedAtStart(client, { cwd: launchFolder(this.call), env });
+    openContext(posting, this.journal, { client, env, root: this.root, loadedFiles, slimmed: this.slimmed });
+  }
+
+  /** For a call in the middle of a context: opens it if no hook has, and learns what else it was given. */
+  catchUp(): void {
+    const { transcriptPath, agentId } = this.call.input;
+    const given = transcriptPath && expandPath(transcriptPath, this.call.env);
+    const transcript = given && agentId ? subAgentTranscript(given, agentId) : given;
+    if (!this.journal.opening) {
+      this.begin();
+      this.journal.add({ seenBytes: 0 });
+    }
+    const { seenBytes, done } = this.journal;
+    if (seenBytes === undefined && done.has('replay')) return;
+
+    const found = replay(transcript, seenBytes);
+    if (!found) return;
+    if (found.wasCompacted && seenBytes) this.begin();
+    if (seenBytes !== undefined) this.journal.add({ seenBytes: found.endBytes });
+    if (this.journal.isFirst('replay')) for (const slice of found.slices) this.inherit(slice);
+  }
+
+  /** Records the call. Throws if the journal cannot be written, since a push that is not recorded would repeat. */
+  settle(): void {
+    const key = keyOf(this.call);
+    this.journal.save();
+    const row = this.posting.row({
+      at: this.call.now,
+      agentId: this.agentId,
+      via: this.via,
+      contextId: key && contextIdOf(key),
+    });
+    if (row) this.tolerating(() => this.workspace.meter(row));
+  }
+
+  sweep(): void {
+    const folder = journalFolder(this.call.paths.home);
+    if (statOrNothing(folder)?.isDirectory()) this.tolerating(() => removeOldState(folder, this.call.now));
+  }
+
+  tolerating(work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      this.call.report(error);
+    }
+  }
+
+  private inherit(slice: string): void {
+    const held = lineFingerprints(slice);
+    // A fork pays again for all that it replays. A sub-agent's task was charged when it was written.
+    if (this.journal.done.has('fork')) this.posting.charge('hook', countTokens(labelled(this.call, slice)));
+    this.journal.add({ held });
+  }
+}
+
+/** Runs `work` in the call's context. Parallel tool calls fire their hooks at once, so they take turns. */
+export function inContext(
+  call: HookCall,
+  via: string,
+  work: (context: HookContext) => HookReply | undefined,
+): HookReply | undefined {
+  const run = (): HookReply | undefined => {
+    const context = new HookContext(call, via);
+    context.catchUp();
+    const reply = work(context);
+    context.settle();
+    return reply;
+  };
+  const file = journalFileOf(call);
+  return file && call.input.toolName ? withLock(file, run, WAIT_MS) : run();
+}

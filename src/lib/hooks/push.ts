@@ -1,0 +1,127 @@
+// A recall on behalf of a hook: never twice in a context, within its cap and within what the client takes.
+import { ThriftError } from '../base/errors.js';
+import { sum } from '../base/values.js';
+import type { Allowance } from '../control/controls.js';
+import { type Recall, recall } from '../memory/recall.js';
+import type { LeftOut, RecallRequest } from '../memory/request.js';
+import { formatCount, plural } from '../text/display.js';
+import { countTokens } from '../text/tokens.js';
+import type { HookContext } from './context.js';
+import type { HookReply } from './hook.js';
+import { fitsClient } from './output.js';
+import { HOOK_FORMAT, labelled } from './slice-format.js';
+
+export const START_BUDGET_TOKENS = 1500;
+export const PUSH_BUDGET_TOKENS = 500;
+/** The most that a context is pushed after its start, besides what `slim` earned for topics. */
+export const MEMORY_CAP_TOKENS = 2000;
+/** Of what `slim` spared a context, this much may come back as topic text. The rest stays saved. */
+const TOPIC_SHARE = 0.6;
+const MAX_POINTERS = 2;
+const INDEXING_MS = 400;
+const MAX_CHARACTERS = 9000;
+
+export type Ask = Omit<RecallRequest, 'receipt'>;
+
+/** The owner's limits on the hook bind it also where it speaks to a named agent. */
+function allowanceOf({ workspace, via }: HookContext, agentId: string, tokens: number): Allowance {
+  const own = workspace.allowance(agentId, tokens);
+  const hooks = agentId === via ? own : workspace.allowance(via, own.budgetTokens);
+  return hooks.limitedBy ? hooks : own;
+}
+
+/** One slice for the context. Nothing is recorded but the receipt. */
+export function recallFor(context: HookContext, ask: Ask): Recall {
+  const { call, posting } = context;
+  const workspace = {
+    ...context.workspace,
+    allowance: (agentId: string, tokens: number) => allowanceOf(context, agentId, tokens),
+    meter: posting.attach.bind(posting),
+  };
+  const request: RecallRequest = {
+    agentId: context.agentId,
+    sessionId: call.input.sessionId,
+    format: HOOK_FORMAT,
+    skipInstructionFiles: true,
+    loadedFiles: context.loadedFiles,
+    alreadyHeld: context.journal.held,
+    indexingMs: INDEXING_MS,
+    metering: 'when-injected',
+    receipt: { via: context.via },
+    ...ask,
+  };
+  let result = recall(workspace, { ...request, maxCharacters: MAX_CHARACTERS });
+  // Escapes and bytes count towards the client's limit too, and only the finished text shows how many there are.
+  while (!fitsClient(call.client, result.text)) {
+    result = recall(workspace, { ...request, maxCharacters: Math.floor(result.text.length * 0.8) });
+  }
+  const { limitedBy, notice } = result.allowance;
+  if (limitedBy === 'damaged-controls') call.report(new ThriftError('damaged_controls', notice ?? limitedBy));
+  return result;
+}
+
+function noticeOn({ memories, receipt, shortfall }: Recall): string | undefined {
+  if (shortfall === 'indexing') return 'Thrift is still indexing its memories. "thrift recall" finishes that at once.';
+  if (memories.length === 0) return undefined;
+  const tokens = `${formatCount(receipt.injectedTokens)} of ${plural(receipt.baselineTokens, 'token')} in scope`;
+  return `Thrift recalled ${plural(memories.length, 'memory', 'memories')}: ${tokens}.`;
+}
+
+/** Charges the slice as the model will get it, and notes that the context holds it. Returns the charge. */
+function record({ journal, posting }: HookContext, result: Recall, asSent: string): number {
+  if (result.text === '') return 0;
+  const tokens = countTokens(asSent);
+  posting.charge('hook', tokens);
+  journal.add({ held: result.fingerprints });
+  return tokens;
+}
+
+/** What a context gets as it begins: pinned memories, this session's notes, the agent's own, then the newest. */
+export function openingAsk(sessionId: string | undefined, budgetTokens: number): Ask {
+  return {
+    budgetTokens,
+    skipTopics: true,
+    favour: { tags: sessionId ? [`session:${sessionId}`] : [], scopes: ['session', 'agent', 'project'] },
+    footer: ({ pieces }) => (pieces > 0 ? `(${formatCount(pieces)} more left out; use Thrift's recall tool.)\n` : ''),
+  };
+}
+
+export function pushOpening(context: HookContext, ask: Ask): HookReply {
+  const result = recallFor(context, ask);
+  record(context, result, labelled(context.call, result.text));
+  return { context: result.text, notice: noticeOn(result) };
+}
+
+/** What bears on a task. `asSent` gives the slice as it will stand in the request. */
+export function pushFor(
+  context: HookContext,
+  ask: Omit<Ask, 'budgetTokens'>,
+  asSent = (text: string): string => labelled(context.call, text),
+): HookReply {
+  const { call, journal } = context;
+  const topicCap = Math.floor(Math.max(0, journal.sparedTokens) * TOPIC_SHARE);
+  const roomTokens = (call.flags.count('context-cap') ?? MEMORY_CAP_TOKENS + topicCap) - journal.pushedTokens;
+  const labelTokens = Math.ceil(asSent('').length / 4);
+  const budgetTokens = Math.min(call.flags.count('budget') ?? PUSH_BUDGET_TOKENS, roomTokens - labelTokens);
+  if (budgetTokens <= 0) return {};
+
+  const topics = new Set(context.slimmed.flatMap((file) => file.topics.map(({ path }) => path)));
+  const pointersFor = ({ files }: LeftOut): string[] =>
+    files.slice(0, MAX_POINTERS).filter((file) => topics.has(file) && !journal.done.has(`named:${file}`));
+  const footer = (leftOut: LeftOut): string =>
+    pointersFor(leftOut)
+      .map((file) => `Read ${file} for this.\n`)
+      .join('');
+  // Where no slimmed file was loaded, its topics are notes like any other.
+  const earnedTopics = (journal.opening?.slimmedFiles.length ?? 0) > 0;
+  const ration = earnedTopics ? { files: topics, tokens: topicCap - journal.topicTokens - labelTokens } : undefined;
+  const result = recallFor(context, { floor: 'strict', ignorePins: true, footer, ration, ...ask, budgetTokens });
+
+  const pushedTokens = record(context, result, asSent(result.text));
+  const named = [...topics].filter((file) => result.text.includes(`Read ${file} `));
+  const others = result.memories.filter(({ source }) => !source || !topics.has(source.path));
+  const hasTopics = named.length > 0 || others.length < result.memories.length;
+  const topicTokens = hasTopics ? pushedTokens - sum(others, ({ text }) => countTokens(text)) : 0;
+  if (pushedTokens > 0) journal.add({ pushedTokens, topicTokens, done: named.map((file) => `named:${file}`) });
+  return { context: result.text, notice: noticeOn(result) };
+}
