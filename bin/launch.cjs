@@ -17,6 +17,8 @@ function runBundle(bundle, name, args) {
 
 /** A plain hook call skips oclif, whose start-up costs several times the hook's own work. */
 module.exports = function launch(args) {
+  // The variable in Cursor's wiring can arrive unexpanded, and must not stop the server.
+  if (/^\$\{workspaceFolder\}$/.test(process.env.THRIFT_FILE_ROOT)) delete process.env.THRIFT_FILE_ROOT;
   const [name = '', ...flags] = args;
   const bundle = path.join(__dirname, '..', 'dist', 'hooks', `${name}.cjs`);
   const isHook = HOOK_NAME.test(name) || (/^[a-z-]+$/.test(name) && fs.existsSync(bundle));

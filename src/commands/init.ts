@@ -1,0 +1,64 @@
+import readline from 'node:readline/promises';
+import { Flags } from '@oclif/core';
+import { ThriftCommand } from '../cli/command.js';
+import { applyInit, type ClientPlan, type InitPlan, planInit } from '../lib/setup/init.js';
+import { SETUP_CLIENTS } from '../lib/setup/wiring.js';
+
+function clientLines({ name, files, notes }: ClientPlan): string[] {
+  const lines = files.flatMap(({ path, edits, foreign }) => {
+    const entries = [
+      ...edits.map(({ action, what }) => `${action.padEnd(7)}${what}`),
+      ...foreign.map((what) => `keep   ${what}, which init did not write; to replace it, remove it and run init again`),
+    ];
+    return entries.length > 0 ? [path, ...entries.map((entry) => `  ${entry}`)] : [];
+  });
+  const body = [...lines, ...notes];
+  return body.length > 0 ? [name, ...body.map((line) => `  ${line}`)] : [`${name}: nothing to change`];
+}
+
+async function confirm(question: string): Promise<boolean> {
+  const terminal = readline.createInterface({ input: process.stdin, output: process.stderr });
+  // Ctrl+C and Ctrl+D close the prompt without an answer.
+  const closed = new Promise<string>((resolve) => terminal.once('close', () => resolve('no')));
+  const answer = await Promise.race([terminal.question(question).catch(() => 'no'), closed]);
+  terminal.close();
+  return /^(y|yes|)$/i.test(answer.trim());
+}
+
+export default class Init extends ThriftCommand {
+  static override summary = "Wire Thrift's hooks and MCP server into your coding clients.";
+  static override description =
+    'Sets up the clients found on this machine, or Claude Code if there is none, in your user settings. It lists each change and, in a terminal, asks first. Other settings and comments stay as they are, and it is safe to run again.';
+  static override examples = [
+    '<%= config.bin %> init',
+    '<%= config.bin %> init --client codex --dry-run',
+    '<%= config.bin %> init --undo',
+  ];
+  static override flags = {
+    client: Flags.option({ options: SETUP_CLIENTS, multiple: true, delimiter: ',' })({
+      summary: 'Only this client, found or not. Repeatable.',
+    }),
+    undo: Flags.boolean({ summary: 'Remove what init added. Memories stay.' }),
+    'dry-run': Flags.boolean({ summary: 'Only show the changes.' }),
+    yes: Flags.boolean({ char: 'y', summary: 'Do not ask.' }),
+  };
+
+  async run(): Promise<InitPlan & { applied: boolean }> {
+    const { flags } = await this.parse(Init);
+    const request = { cwd: process.cwd(), env: process.env, clients: flags.client, undo: flags.undo };
+    const plan = planInit(request);
+    this.print(plan.clients.flatMap(clientLines).join('\n'));
+    const edits = plan.clients.flatMap(({ files }) => files.flatMap((file) => file.edits));
+    if (edits.length === 0) return { ...plan, applied: false };
+    if (edits.some(({ action }) => action !== 'remove')) this.print(`\nEach runs ${plan.bin} with node.`);
+
+    const asks = process.stdin.isTTY && !flags.yes && !this.jsonEnabled();
+    if (flags['dry-run'] || (asks && !(await confirm('Make these changes? [Y/n] ')))) {
+      this.print('Nothing was changed.');
+      return { ...plan, applied: false };
+    }
+    const applied = applyInit(request);
+    this.print(`Done. Restart any running client${flags.undo ? '' : '; "thrift init --undo" reverses this'}.`);
+    return { ...applied, applied: true };
+  }
+}

@@ -1,0 +1,134 @@
+import fs from 'node:fs';
+import { fileError } from '../base/errors.js';
+import type { Place } from '../clients/client.js';
+import { readTextFile, writeAtomically } from '../home/files.js';
+import { encodeText, PLAIN_FORM } from '../text/encoding.js';
+import { reconcileHooks } from './hook-edits.js';
+import { JsonDocument } from './json-document.js';
+import { type EnabledPlugin, findEnabledPlugin } from './plugin.js';
+import { reconcileJsonServer, reconcileTomlServer } from './server-edits.js';
+import { isInstalled, type Target, targetOf } from './targets.js';
+import {
+  type Edit,
+  type Outcome,
+  readWiring,
+  SETUP_CLIENTS,
+  type SetupClient,
+  thriftBin,
+  type Wiring,
+} from './wiring.js';
+
+/** `.claude.json` holds history too, and grows to many megabytes. */
+const MAX_CONFIG_BYTES = 128 * 1024 * 1024;
+
+export interface InitRequest extends Place {
+  /** Default: those found on this machine. */
+  clients?: readonly SetupClient[];
+  undo?: boolean;
+}
+
+export interface FilePlan {
+  path: string;
+  edits: Edit[];
+  /** Entries that run Thrift but were written by hand or for 0.0.7. They stay, and ours are not added beside them. */
+  foreign: string[];
+}
+
+export interface ClientPlan {
+  id: SetupClient;
+  name: string;
+  files: FilePlan[];
+  notes: string[];
+}
+
+export interface InitPlan {
+  /** What the wiring runs with `node`. */
+  bin: string;
+  clients: ClientPlan[];
+}
+
+interface Draft extends FilePlan {
+  content: Buffer;
+  isEmpty: boolean;
+}
+
+function draftFile(path: string, target: Target, wanted: Wiring | undefined): Draft {
+  const bin = thriftBin();
+  const { text = '', form = PLAIN_FORM } = readTextFile(path, MAX_CONFIG_BYTES) ?? {};
+  const document = path.endsWith('.toml') ? { file: path, text } : new JsonDocument(path, text);
+  const outcomes: Outcome[] = [];
+  if (document instanceof JsonDocument) {
+    if (path === target.hooksFile) outcomes.push(reconcileHooks(document, wanted?.hooks ?? {}, bin));
+    if (path === target.serverFile) outcomes.push(reconcileJsonServer(document, wanted?.server, bin));
+  } else {
+    outcomes.push(reconcileTomlServer(document, wanted?.server, bin));
+  }
+  return {
+    path,
+    edits: outcomes.flatMap(({ edits }) => edits),
+    foreign: [...new Set(outcomes.flatMap(({ foreign }) => foreign))],
+    content: encodeText(document.text, form),
+    isEmpty: /^\s*(\{\s*\})?\s*$/.test(document.text),
+  };
+}
+
+function pluginNote({ id, isOld, isEverywhere }: EnabledPlugin): string {
+  if (isOld)
+    return `The ${id} plugin is that of thrift-memory 0.0.7. Run "claude plugin uninstall ${id}", then "thrift init".`;
+  const provides = `The ${id} plugin already provides the hooks and the MCP server`;
+  return isEverywhere
+    ? `${provides}.`
+    : `${provides} in this project. To set up all others, run "thrift init" outside it.`;
+}
+
+function draftClient(id: SetupClient, request: InitRequest): ClientPlan & { files: Draft[] } {
+  const target = targetOf(id, request.env);
+  const plugin = id === 'claude-code' && !request.undo ? findEnabledPlugin(request) : undefined;
+  if (plugin && (plugin.isOld || !plugin.isEverywhere))
+    return { id, name: target.name, files: [], notes: [pluginNote(plugin)] };
+
+  const wanted = request.undo || plugin ? undefined : readWiring(id, thriftBin());
+  const paths = [...new Set([target.hooksFile ?? target.serverFile, target.serverFile])];
+  const files = paths.map((path) => draftFile(path, target, wanted));
+  const notes = plugin ? [pluginNote(plugin)] : [];
+  if (wanted && target.afterwards && files[0]?.edits.length) notes.push(target.afterwards);
+  return { id, name: target.name, files, notes };
+}
+
+export function installedClients({ env }: Place): SetupClient[] {
+  return SETUP_CLIENTS.filter((id) => isInstalled(targetOf(id, env), env));
+}
+
+function draftAll(request: InitRequest): (ClientPlan & { files: Draft[] })[] {
+  const found = request.clients ?? installedClients(request);
+  return [...new Set<SetupClient>(found.length > 0 ? found : ['claude-code'])].map((id) => draftClient(id, request));
+}
+
+function asPlan(drafts: ClientPlan[]): InitPlan {
+  const withoutContent = ({ path, edits, foreign }: FilePlan): FilePlan => ({ path, edits, foreign });
+  return {
+    bin: thriftBin(),
+    clients: drafts.map((client) => ({ ...client, files: client.files.map(withoutContent) })),
+  };
+}
+
+/** A file that held nothing but Thrift's entries goes with them, unless it is a link into someone's dotfiles. */
+function save({ path, content, isEmpty }: Draft): void {
+  try {
+    if (isEmpty && !fs.lstatSync(path).isSymbolicLink()) fs.rmSync(path);
+    else writeAtomically(path, content, 'private');
+  } catch (error) {
+    throw fileError('write', path, error);
+  }
+}
+
+export function planInit(request: InitRequest): InitPlan {
+  return asPlan(draftAll(request));
+}
+
+/** Reads the files again, since a running client rewrites its own. If any cannot be parsed, none is written. */
+export function applyInit(request: InitRequest): InitPlan {
+  const drafts = draftAll(request);
+  for (const draft of drafts.flatMap<Draft>(({ files }) => files)) if (draft.edits.length > 0) save(draft);
+  return asPlan(drafts);
+}

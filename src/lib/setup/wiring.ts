@@ -1,0 +1,71 @@
+// The wiring in hooks/, and how Thrift's entries are recognised in a user's config.
+import fs from 'node:fs';
+import path from 'node:path';
+import { packageRoot } from '../base/package.js';
+import { isObject } from '../base/values.js';
+
+export const SETUP_CLIENTS = ['claude-code', 'codex', 'gemini', 'cursor'] as const;
+export type SetupClient = (typeof SETUP_CLIENTS)[number];
+
+/** A hook handler or an MCP server: either a shell line, or a program with `args`. */
+export interface Launch {
+  command: string;
+  args?: string[];
+}
+
+export interface Wiring {
+  hooks: Record<string, { matcher?: string; hooks: Launch[] }[]>;
+  server: Launch;
+}
+
+export interface Edit {
+  action: 'add' | 'update' | 'remove';
+  what: string;
+}
+
+/** What reconciling one part of a config came to. */
+export interface Outcome {
+  edits: Edit[];
+  /** Entries that run Thrift but that `init` did not write, and so leaves alone. */
+  foreign: string[];
+}
+
+const PLACEHOLDER = '<thrift>';
+const OWN_BIN = /[\\/]bin[\\/]thrift\.cjs$/;
+const OWN_LINE = /^node ('(?:[^']|'\\'')*\/bin\/thrift\.cjs'|"[^"]*\/bin\/thrift\.cjs") ([a-z-]+)/;
+
+export function thriftBin(): string {
+  return path.join(packageRoot(), 'bin', 'thrift.cjs');
+}
+
+function quoted(file: string): string {
+  return process.platform === 'win32' ? `"${file.replaceAll('\\', '/')}"` : `'${file.replaceAll("'", "'\\''")}'`;
+}
+
+export function readWiring(client: SetupClient, bin: string): Wiring {
+  const json = fs.readFileSync(path.join(packageRoot(), 'hooks', `${client}.json`), 'utf8');
+  return JSON.parse(json, (_key, value: unknown) => {
+    if (value === PLACEHOLDER) return bin;
+    return typeof value === 'string' ? value.replace(PLACEHOLDER, () => quoted(bin)) : value;
+  }) as Wiring;
+}
+
+export function asLaunch(value: unknown): Launch | undefined {
+  if (!isObject(value) || typeof value.command !== 'string') return undefined;
+  return { command: value.command, args: Array.isArray(value.args) ? value.args.map(String) : undefined };
+}
+
+export const commandLine = ({ command, args = [] }: Launch): string => [command, ...args].join(' ');
+
+/** The Thrift command in an entry that `init` wrote, from this copy of Thrift or another. */
+export function ownCommand(launch: Launch | undefined): string | undefined {
+  if (launch?.args) return OWN_BIN.test(launch.args[0] ?? '') ? launch.args[1] : undefined;
+  return OWN_LINE.exec(launch?.command ?? '')?.[2];
+}
+
+/** The one value to change so that `present` runs `bin`. The user's own flags stay. */
+export function repointing(present: Launch, bin: string): { at: (string | number)[]; value: string } | undefined {
+  if (present.args) return present.args[0] === bin ? undefined : { at: ['args', 0], value: bin };
+  const value = present.command.replace(OWN_LINE, () => `node ${quoted(bin)} ${ownCommand(present)}`);
+  return value === present.command ? undefined : { at: ['command'], value };
+}

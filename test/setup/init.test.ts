@@ -1,0 +1,138 @@
+import { execSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect } from 'chai';
+import { parse as parseJsonc } from 'jsonc-parser';
+import { parse as parseToml } from 'smol-toml';
+import { readWiring } from '../../src/lib/setup/wiring.js';
+import { thriftBin, writeFiles } from '../support/sandbox.js';
+import { homeWith, installPlugin } from './support.js';
+
+const USERS_CONFIGS = {
+  '.claude/settings.json':
+    '{\n\t"hooks": {\n\t\t"SessionStart": [\n\t\t\t{ "hooks": [{ "type": "command", "command": "echo hi" }] }\n\t\t]\n\t}\n}',
+  '.claude.json': '{"numStartups":12345678901234567890,"mcpServers":{"db":{"command":"db"}}}',
+  '.codex/config.toml': '# mine\r\nmodel = "x"\r\n\r\n[mcp_servers.db]\r\ncommand = "db" # keep\r\n',
+  '.gemini/settings.json': '\ufeff{\r\n  // The look\r\n  "ui": { "theme": "é" } // dark\r\n}\r\n',
+  '.cursor/mcp.json': Buffer.from('\ufeff{ "mcpServers": { "db": { "url": "x" } } }', 'utf16le'),
+};
+
+describe('thrift init', () => {
+  it("wires every client that it finds, beside the user's own settings", async () => {
+    const box = homeWith(USERS_CONFIGS);
+    const { stdout } = await box.run(['init']);
+    expect(stdout)
+      .to.match(/settings\.json\n +add +SessionStart hook session-context/)
+      .and.include('/hooks');
+    const { SessionStart } = JSON.parse(box.read('.claude/settings.json')).hooks;
+    expect(SessionStart.map(({ hooks }) => hooks[0].args)).to.deep.equal([undefined, [thriftBin, 'session-context']]);
+    expect(JSON.parse(box.read('.claude.json')).mcpServers).to.have.keys('db', 'thrift');
+    expect(parseToml(box.read('.codex/config.toml')).mcp_servers.thrift.args).to.deep.equal([thriftBin, 'mcp']);
+    expect(box.read('.gemini/settings.json')).to.include('"é" }, // dark\r\n');
+    expect(parseJsonc(box.read('.gemini/settings.json').slice(1)).hooks).to.have.keys('SessionStart', 'BeforeAgent');
+  });
+
+  it('changes nothing on a dry run or a second run, and --undo restores every byte', async () => {
+    const box = homeWith(USERS_CONFIGS);
+    const before = box.snapshot();
+    expect(await box.json(['init', '--dry-run'])).to.include({ applied: false });
+    expect(box.snapshot()).to.deep.equal(before);
+    expect(await box.json(['init'])).to.include({ applied: true });
+    const wired = box.snapshot();
+    expect(await box.json(['init'])).to.include({ applied: false });
+    expect(box.snapshot()).to.deep.equal(wired);
+    await box.json(['init', '--undo']);
+    expect(box.snapshot()).to.deep.equal(before);
+  });
+
+  it('keeps what was added since, when it undoes', async () => {
+    const box = homeWith();
+    await box.json(['init', '--client', 'codex']);
+    const hooks = JSON.parse(box.read('.codex/hooks.json'));
+    hooks.hooks.SessionStart[0].hooks.push({ command: 'mine' });
+    const later = '# A note\n[tui]\nx = 1\n';
+    writeFiles(box.home, {
+      '.codex/hooks.json': JSON.stringify(hooks),
+      '.codex/config.toml': `${box.read('.codex/config.toml')}[mcp_servers.thrift.env]\nA = "b"\n${later}`,
+    });
+    await box.json(['init', '--undo']);
+    expect(JSON.parse(box.read('.codex/hooks.json'))).to.deep.equal({
+      hooks: { SessionStart: [{ hooks: [{ command: 'mine' }] }] },
+    });
+    expect(box.read('.codex/config.toml')).to.equal(later);
+  });
+
+  it("follows a package that moved, and keeps the user's flags", async () => {
+    const box = homeWith();
+    await box.json(['init', '--client', 'claude-code,codex']);
+    writeFiles(box.home, {
+      '.codex/hooks.json': box.read('.codex/hooks.json').replace('session-context', '$& --budget 9'),
+    });
+    const wired = box.snapshot();
+    const moved = Object.entries(wired).map(([name, text]) => [
+      name,
+      text.replaceAll(thriftBin, '/old place/bin/thrift.cjs'),
+    ]);
+    writeFiles(box.home, Object.fromEntries(moved));
+    await box.json(['init']);
+    expect(box.snapshot()).to.deep.equal(wired);
+  });
+
+  for (const [name, content, fault] of [
+    ['.gemini/settings.json', '{\n"a": 1\n"b": 2}', 'comma expected on line 3'],
+    ['.gemini/settings.json', '{"hooks": []}', '"hooks" is not a JSON object'],
+    ['.codex/config.toml', 'model = ', 'not valid TOML'],
+    ['.codex/config.toml', 'mcp_servers = { db = { command = "db" } }', '[mcp_servers.NAME] tables'],
+  ]) {
+    it(`writes nothing when a config says ${JSON.stringify(content)}`, async () => {
+      const box = homeWith({ ...USERS_CONFIGS, [name]: content });
+      const before = box.snapshot();
+      const { code, stderr } = await box.run(['init']);
+      expect(code).to.equal(1);
+      expect(stderr).to.include(path.join(box.home, name)).and.include(fault);
+      expect(box.snapshot()).to.deep.equal(before);
+    });
+  }
+
+  it('leaves wiring made for 0.0.7 alone, and adds nothing beside it', async () => {
+    const server = '{"mcpServers":{"memory":{"command":"thrift-memory"}}}';
+    const hooks = { SessionStart: [{ hooks: [{ command: 'thrift-memory session-context' }] }] };
+    const box = homeWith({ '.claude.json': server, '.claude/settings.json': JSON.stringify({ hooks }) });
+    expect((await box.run(['init'])).stdout).to.include('keep   the MCP server "memory"');
+    expect(box.read('.claude.json')).to.equal(server);
+    expect(JSON.parse(box.read('.claude/settings.json')).hooks.SessionStart).to.deep.equal(hooks.SessionStart);
+  });
+
+  it('gives way to the plugin', async () => {
+    const box = homeWith();
+    await box.json(['init']);
+    installPlugin(box);
+    expect((await box.run(['init'])).stdout).to.include('plugin already provides');
+    expect(JSON.parse(box.read('.claude/settings.json'))).to.have.keys('enabledPlugins');
+  });
+
+  it('writes through a link, and where CLAUDE_CONFIG_DIR says', async () => {
+    const box = homeWith({ 'dotfiles/claude.json': '{}\n', 'config/other': '' });
+    fs.symlinkSync(path.join(box.home, 'dotfiles', 'claude.json'), path.join(box.home, 'config', 'settings.json'));
+    const env = { CLAUDE_CONFIG_DIR: path.join(box.home, 'config') };
+    await box.json(['init'], { env });
+    expect(box.read('dotfiles/claude.json')).to.include('pre-compact');
+    expect(box.read('config/.claude.json')).to.include('mcp');
+    await box.json(['init', '--undo'], { env });
+    expect(box.read('config/settings.json')).to.equal('{}\n');
+  });
+
+  it('quotes a path so that a shell takes it as it is', () => {
+    const { root } = homeWith();
+    const bin = path.join(root, "it's $HOME & more", 'thrift.cjs');
+    writeFiles(path.dirname(bin), { 'thrift.cjs': 'console.log(process.argv[2])' });
+    expect(String(execSync(readWiring('codex', bin).hooks.SessionStart[0].hooks[0].command))).to.equal(
+      'session-context\n',
+    );
+  });
+
+  it("starts Cursor's server even where the editor leaves its variable unexpanded", async () => {
+    const { args, env } = readWiring('cursor', thriftBin).server;
+    expect(await homeWith().run(args.slice(1), { env })).to.include({ code: 0, stderr: '' });
+  });
+});
