@@ -1,0 +1,62 @@
+import { Args, Flags } from '@oclif/core';
+import { requireCount } from '../../lib/base/values.js';
+import { DEFAULT_MODEL, DEFAULT_REQUESTS_PER_CONTEXT, pricingFor } from '../../lib/panel/figures.js';
+import { Panel } from '../../lib/panel/panel.js';
+import type { Summary } from '../../lib/panel/views.js';
+import { ThriftCommand } from '../command.js';
+import { countFlag, type PathFlagValues, pathsFrom } from '../flags.js';
+import { progressReporter } from '../progress.js';
+
+export const memoryIdArg = Args.string({
+  description: "The memory's id, or any unambiguous start of it.",
+  required: true,
+  ignoreStdin: true,
+});
+
+export const agentArg = Args.string({ description: "The agent's id.", required: true, ignoreStdin: true });
+
+export const sinceFlag = countFlag({
+  summary: 'Count only receipts from this time on, in milliseconds since 1970.',
+  helpValue: 'MS',
+});
+
+export const pricingFlags = {
+  model: Flags.string({
+    summary: 'The model whose list prices the money estimate uses.',
+    default: DEFAULT_MODEL,
+    helpValue: 'ID',
+  }),
+  requests: countFlag({
+    summary: 'How many requests the money estimate assumes in one context.',
+    default: DEFAULT_REQUESTS_PER_CONTEXT,
+    parse: async (input) => requireCount('--requests', input, 1),
+  }),
+};
+
+export function panelFrom(flags: PathFlagValues & { model?: string; requests?: number }): Panel {
+  return new Panel({
+    paths: pathsFrom(flags),
+    pricing: pricingFor(flags.model, flags.requests),
+    progress: progressReporter,
+  });
+}
+
+export abstract class PanelCommand extends ThriftCommand {
+  /** A list must not look normal while nothing is being injected. */
+  protected warnIfStopped({ killSwitch, controlsFault }: Pick<Summary, 'killSwitch' | 'controlsFault'>): void {
+    if (killSwitch) this.notify('The kill switch is on, so nothing is injected. Lift it with "thrift panel kill off".');
+    if (controlsFault) this.notify(`Warning: ${controlsFault}`);
+  }
+
+  /** A limit may be set before an agent's first recall, but more often the id has a typing mistake. */
+  protected warnIfUnseen(panel: Panel, agentId: string): void {
+    if (panel.agents().some((agent) => agent.agentId === agentId && agent.runs + agent.memoryCount > 0)) return;
+    this.notify(`No agent "${agentId}" has recalled anything yet. "thrift panel agents" lists those that have.`);
+  }
+
+  /** Scripts written for thrift-panel 0.0.7 expect 1 for misuse too. */
+  protected override async catch(error: Error): Promise<void> {
+    await super.catch(error);
+    process.exitCode = 1;
+  }
+}

@@ -1,0 +1,64 @@
+import Table from 'cli-table3';
+import type { AgentView, MemoryView } from '../../lib/panel/views.js';
+import { dollars, percent, scopeName, signed } from '../../lib/panel/wording.js';
+import { formatCount, preview, printable } from '../../lib/text/display.js';
+
+interface Column<Row> {
+  title: string;
+  align?: 'right';
+  cell(row: Row): string;
+}
+
+const LINES = ['top', 'bottom', 'left', 'right', 'mid'].flatMap((line) =>
+  ['', '-mid', '-left', '-right'].map((joint) => [`${line}${joint}`, '']),
+);
+const MIN_TEXT_COLUMNS = 30;
+const PIPED_COLUMNS = 160;
+
+function table<Row>(columns: readonly Column<Row>[], rows: readonly Row[]): string {
+  const grid = new Table({
+    head: columns.map(({ title }) => title),
+    colAligns: columns.map(({ align }) => align ?? 'left'),
+    chars: { ...Object.fromEntries(LINES), middle: '  ' },
+    style: { head: [], border: [], 'padding-left': 0, 'padding-right': 0 },
+  });
+  for (const row of rows) grid.push(columns.map(({ cell }) => printable(cell(row)).replace(/[\t\n]/g, ' ')));
+  return grid.toString().replace(/ +$/gm, '');
+}
+
+const AGENT_COLUMNS: Column<AgentView>[] = [
+  { title: 'Agent', cell: ({ agentId }) => agentId },
+  { title: 'Net', align: 'right', cell: ({ netSavedTokens }) => signed(netSavedTokens) },
+  { title: 'Money', align: 'right', cell: ({ estimatedUsd }) => dollars(estimatedUsd) },
+  { title: 'Runs', align: 'right', cell: ({ runs }) => formatCount(runs) },
+  { title: 'Injected', align: 'right', cell: ({ injectedTokens }) => formatCount(injectedTokens) },
+  { title: 'Saved', align: 'right', cell: ({ savedTokens }) => formatCount(savedTokens) },
+  { title: 'Rate', align: 'right', cell: ({ savingsRatio }) => percent(savingsRatio) },
+  {
+    title: 'Limits',
+    cell: ({ budget, disabled }) =>
+      [disabled && 'muted', budget !== null && `budget ${formatCount(budget)}`].filter(Boolean).join(', '),
+  },
+];
+
+export function agentTable(agents: readonly AgentView[]): string {
+  return table(AGENT_COLUMNS, agents);
+}
+
+const MEMORY_COLUMNS: Column<MemoryView>[] = [
+  { title: 'Id', cell: ({ shortId }) => shortId },
+  { title: 'Scope', cell: (memory) => preview(scopeName(memory), 24) },
+  {
+    title: 'State',
+    cell: ({ pinned, disabled }) => [pinned && 'pinned', disabled && 'disabled'].filter(Boolean).join(', '),
+  },
+  { title: 'Tokens', align: 'right', cell: ({ tokens }) => formatCount(tokens) },
+  { title: 'Recalls', align: 'right', cell: ({ recalls }) => formatCount(recalls) },
+];
+
+/** The text takes the width that the other columns leave. */
+export function memoryTable(memories: readonly MemoryView[], terminalColumns = PIPED_COLUMNS): string {
+  const used = table(MEMORY_COLUMNS, memories).indexOf('\n') + 2;
+  const room = Math.max(MIN_TEXT_COLUMNS, terminalColumns - used);
+  return table([...MEMORY_COLUMNS, { title: 'Text', cell: ({ text }) => preview(text, room) }], memories);
+}

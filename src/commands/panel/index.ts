@@ -1,0 +1,37 @@
+import { Args, loadHelpClass } from '@oclif/core';
+import { pathFlags } from '../../cli/flags.js';
+import { PanelCommand, panelFrom, pricingFlags } from '../../cli/panel/command.js';
+import { commandFirst } from '../../cli/panel/leading-flags.js';
+import { summaryText } from '../../cli/panel/summary.js';
+import { ThriftError } from '../../lib/base/errors.js';
+
+export default class PanelHome extends PanelCommand {
+  static override summary = 'See whether Thrift pays, and correct what it remembers.';
+  static override description =
+    'In a terminal it opens a live, keyboard-driven panel; elsewhere it prints the summary. "thrift panel serve" shows the same in a browser.';
+  static override examples = ['<%= config.bin %> panel', '<%= config.bin %> panel --meter-path ./meter.jsonl'];
+  /** Declared so that oclif hands an unknown word to this command. */
+  static override args = { command: Args.string({ hidden: true, ignoreStdin: true }) };
+  static override flags = { ...pricingFlags, ...pathFlags };
+
+  async run(): Promise<unknown> {
+    const [name, ...rest] = commandFirst(this.argv);
+    if (name !== undefined && !name.startsWith('-')) return this.handOver(name, rest);
+
+    const { flags } = await this.parse(PanelHome);
+    const summary = panelFrom(flags).summary();
+    this.print(summaryText(summary));
+    return summary;
+  }
+
+  private async handOver(name: string, args: string[]): Promise<void> {
+    this.parsed = true;
+    if (name === 'help') return new (await loadHelpClass(this.config))(this.config).showHelp(['panel']);
+    if (this.config.findCommand(`panel:${name}`)) return void (await this.config.runCommand(`panel:${name}`, args));
+    const names = this.config.commandIDs.flatMap((id) => /^panel:(.+)/.exec(id)?.[1] ?? []);
+    throw new ThriftError(
+      'usage',
+      `The panel has no command ${JSON.stringify(name)}. Use one of: ${names.join(', ')}.`,
+    );
+  }
+}

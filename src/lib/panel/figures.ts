@@ -1,0 +1,37 @@
+import type { Tally } from '../meter/summary/tally.js';
+import { costUsd, priceOf } from '../prices/prices.js';
+import { tokenFactor } from '../prices/token-factor.js';
+import type { Figures, Pricing } from './views.js';
+
+const MILLION = 1_000_000;
+
+export const DEFAULT_MODEL = 'claude-sonnet-5-6';
+export const DEFAULT_REQUESTS_PER_CONTEXT = 20;
+
+export function figuresOf(tally: Tally): Figures {
+  const { creditedTokens, chargedTokens, runs, baselineTokens, injectedTokens, highPressureRuns } = tally;
+  const savedTokens = baselineTokens - injectedTokens;
+  return {
+    netSavedTokens: creditedTokens - chargedTokens,
+    creditedTokens,
+    chargedTokens,
+    runs,
+    baselineTokens,
+    injectedTokens,
+    savedTokens,
+    savingsRatio: baselineTokens > 0 ? savedTokens / baselineTokens : 0,
+    highPressureRuns,
+  };
+}
+
+/** The meter counts a token once a context. The provider bills it as one cache write, then a read with each request. */
+export function pricingFor(model = DEFAULT_MODEL, requestsPerContext = DEFAULT_REQUESTS_PER_CONTEXT): Pricing {
+  const price = priceOf(model);
+  const factor = tokenFactor(model);
+  const billed = { cacheWrite5m: MILLION * factor, cacheRead: MILLION * factor * (requestsPerContext - 1) };
+  return { model, requestsPerContext, tokenFactor: factor, usdPerMillionTokens: price ? costUsd(price, billed) : null };
+}
+
+export function estimateUsd({ usdPerMillionTokens }: Pricing, netTokens: number): number | null {
+  return usdPerMillionTokens === null ? null : (usdPerMillionTokens * netTokens) / MILLION;
+}

@@ -1,0 +1,164 @@
+import { errorMessage } from '../base/errors.js';
+import { sum } from '../base/values.js';
+import { type Controls, readControls } from '../control/controls.js';
+import { stampOf, statOrNothing } from '../home/files.js';
+import type { ThriftPaths } from '../home/paths.js';
+import { MemoryStore } from '../memory/store.js';
+import { type Progress, readCursor } from '../meter/summary/follow.js';
+import { MeterSummary } from '../meter/summary/meter-summary.js';
+import { agentTallies, dayTallies, latestRows, pairedRuns } from '../meter/summary/queries.js';
+import { addTallies, emptyTally } from '../meter/summary/tally.js';
+import { badLinesOf } from '../search/follow-log.js';
+import { memoryShelves, type Shelf } from '../search/shelves.js';
+import { plural } from '../text/display.js';
+import { estimateUsd, figuresOf, pricingFor } from './figures.js';
+import { describeInjected, memoryFacets, memoryPage } from './memories.js';
+import { Owner } from './owner.js';
+import type {
+  AgentView,
+  MemoryFacets,
+  MemoryQuery,
+  MemoryView,
+  Page,
+  PageRequest,
+  Pricing,
+  ReceiptView,
+  Summary,
+  TrendPoint,
+} from './views.js';
+
+const TREND_DAYS = 30;
+
+export interface PanelOptions {
+  paths: ThriftPaths;
+  pricing?: Pricing;
+  /** Makes a reporter for a long first read. */
+  progress?: (label: string) => Progress;
+}
+
+function memoriesByAgent(shelves: readonly Shelf[]): Map<string, number> {
+  return new Map(shelves.flatMap(({ owner, records }) => (owner.agentId && records ? [[owner.agentId, records]] : [])));
+}
+
+function skipped(lines: number, file: string): string[] {
+  return lines === 0 ? [] : [`Skipped ${plural(lines, 'unreadable line')} in ${file}.`];
+}
+
+/** The one model behind the subcommands, the TUI and the web page. Every call sees the files as they are now. */
+export class Panel {
+  readonly owner: Owner;
+  private readonly paths: ThriftPaths;
+  private readonly pricing: Pricing;
+  private readonly store: MemoryStore;
+  private readonly meter: MeterSummary;
+
+  constructor({ paths, pricing = pricingFor(), progress }: PanelOptions) {
+    this.paths = paths;
+    this.pricing = pricing;
+    this.store = new MemoryStore({ path: paths.storePath, onProgress: progress?.('Indexing memories') });
+    this.meter = new MeterSummary(paths.meterPath, progress?.('Summing receipts'));
+    this.owner = new Owner(this.store, paths.controlPath);
+  }
+
+  /** Changes whenever one of the three files does. Cheap enough to poll. */
+  revision(): string {
+    const { storePath, meterPath, controlPath } = this.paths;
+    const stats = [storePath, meterPath, controlPath].map(statOrNothing);
+    return stats.map((file) => (file ? stampOf(file) : 'missing')).join('/');
+  }
+
+  /** @param since only rows from this time on. */
+  summary(since?: number): Summary {
+    const { storePath, meterPath, controlPath } = this.paths;
+    const meter = this.meter.readSince(since, (db) => ({
+      tallies: agentTallies(db),
+      pairedRuns: pairedRuns(db),
+      badLines: readCursor(db).unreadableLines,
+    }));
+    const store = this.store.read((db) => ({ shelves: memoryShelves(db), badLines: badLinesOf(db).length }));
+    const { controls, fault } = this.controls();
+    const total = addTallies(meter.tallies.values());
+    const figures = figuresOf(total);
+    return {
+      ...figures,
+      estimatedUsd: estimateUsd(this.pricing, figures.netSavedTokens),
+      pricing: this.pricing,
+      proxy: {
+        requests: total.proxyRequests,
+        pricedRequests: total.pricedRequests,
+        costUsd: total.proxyCostUsd,
+        savedUsd: total.proxySavedUsd,
+      },
+      pairedRuns: meter.pairedRuns,
+      runsWithoutNet: total.runsWithoutNet,
+      syntheticRuns: total.syntheticRuns,
+      agents: meter.tallies.size,
+      memoryCount: sum(store.shelves, ({ records }) => records),
+      killSwitch: controls.killSwitch,
+      controlsFault: fault,
+      warnings: [...skipped(meter.badLines, meterPath), ...skipped(store.badLines, storePath)],
+      paths: { storePath, meterLogPath: meterPath, controlPath },
+    };
+  }
+
+  trend(): TrendPoint[] {
+    return this.meter.read((db) => dayTallies(db, TREND_DAYS)).map(([day, tally]) => ({ day, ...figuresOf(tally) }));
+  }
+
+  /** Every agent that has a receipt, a limit or a memory. Largest net saving first. */
+  agents(since?: number): AgentView[] {
+    const tallies = this.meter.readSince(since, agentTallies);
+    const memories = memoriesByAgent(this.store.read(memoryShelves));
+    const { agentBudgets, mutedAgents } = this.controls().controls;
+    const agents = [...new Set([...tallies.keys(), ...agentBudgets.keys(), ...mutedAgents, ...memories.keys()])];
+    return agents
+      .map((agentId) => {
+        const figures = figuresOf(tallies.get(agentId) ?? emptyTally());
+        return {
+          agentId,
+          ...figures,
+          estimatedUsd: estimateUsd(this.pricing, figures.netSavedTokens),
+          budget: agentBudgets.get(agentId) ?? null,
+          disabled: mutedAgents.has(agentId),
+          memoryCount: memories.get(agentId) ?? 0,
+        };
+      })
+      .sort(
+        (a, b) =>
+          b.netSavedTokens - a.netSavedTokens || b.savedTokens - a.savedTokens || (a.agentId < b.agentId ? -1 : 1),
+      );
+  }
+
+  memories(query: MemoryQuery): Page<MemoryView> {
+    return this.store.read((db) => memoryPage(db, this.meter, query));
+  }
+
+  memoryFacets(): MemoryFacets {
+    return this.store.read(memoryFacets);
+  }
+
+  /** Newest first. */
+  receipts({ offset, limit }: PageRequest): Page<ReceiptView> {
+    const { rows, total } = this.meter.read((db) => latestRows(db, offset, limit));
+    const ids = rows.flatMap((row) => row.memoryIds ?? []);
+    const describe = this.store.read((db) => describeInjected(db, ids));
+    // thrift-memory 0.0.7 names every surface but MCP.
+    const items = rows.map((row) => ({ ...row, via: row.via ?? 'mcp', memories: (row.memoryIds ?? []).map(describe) }));
+    return { items, offset, total };
+  }
+
+  close(): void {
+    this.store.index.close();
+    this.meter.close();
+  }
+
+  /** A damaged file must not hide the figures, least of all from the person who has to repair it. */
+  private controls(): { controls: Controls; fault?: string } {
+    try {
+      return { controls: readControls(this.paths.controlPath) };
+    } catch (error) {
+      const controls: Controls = { killSwitch: false, agentBudgets: new Map(), mutedAgents: new Set() };
+      return { controls, fault: errorMessage(error) };
+    }
+  }
+}

@@ -1,0 +1,49 @@
+import path from 'node:path';
+import { ThriftError } from '../base/errors.js';
+import { sum } from '../base/values.js';
+import { realPath } from '../home/files.js';
+import type { ProjectRef } from '../home/project.js';
+import type { Shelf } from '../search/shelves.js';
+import type { ProjectView } from './views.js';
+import { folderName } from './wording.js';
+
+export interface ProjectShelves extends ProjectView {
+  shelves: Shelf[];
+}
+
+function identitiesOf({ id, origin, path: folder }: ProjectRef): string[] {
+  return [id && `id:${id}`, origin && `origin:${origin}`, `path:${folder}`].filter((key): key is string => !!key);
+}
+
+/** Worktrees, moves and second clones each have a shelf, but are one project. Largest first. */
+export function groupByProject(shelves: readonly Shelf[]): ProjectShelves[] {
+  const groups = new Map<string, Shelf[]>();
+  for (const shelf of shelves) {
+    if (!shelf.owner.project || shelf.records === 0) continue;
+    const joined = new Set(identitiesOf(shelf.owner.project).map((key) => groups.get(key) ?? []));
+    const group = [...[...joined].flat(), shelf];
+    for (const { owner } of group) for (const key of identitiesOf(owner.project as ProjectRef)) groups.set(key, group);
+  }
+  const projects = [...new Set(groups.values())].map((group) => {
+    const largest = group.reduce((a, b) => (b.records > a.records ? b : a));
+    const folder = (largest.owner.project as ProjectRef).path;
+    return {
+      name: folderName(folder),
+      path: folder,
+      memoryCount: sum(group, ({ records }) => records),
+      shelves: group,
+    };
+  });
+  return projects.sort((a, b) => b.memoryCount - a.memoryCount);
+}
+
+export function shelvesOfProject(shelves: readonly Shelf[], nameOrPath: string): Shelf[] {
+  const folders = [nameOrPath, realPath(path.resolve(nameOrPath))];
+  const isNamed = ({ owner: { project } }: Shelf): boolean =>
+    !!project && (folders.includes(project.path) || folderName(project.path) === nameOrPath);
+  if (!shelves.some(isNamed)) {
+    const message = `No memory belongs to a project ${JSON.stringify(nameOrPath)}. Give its folder, or the folder's name.`;
+    throw new ThriftError('unknown_project', message);
+  }
+  return groupByProject(shelves).flatMap((project) => (project.shelves.some(isNamed) ? project.shelves : []));
+}

@@ -1,0 +1,69 @@
+import path from 'node:path';
+import { expect } from 'chai';
+import { createSandbox, repositoryRoot } from '../support/sandbox.js';
+import { ledger, memory, panelOn, receipt } from './support.js';
+
+const bin = path.join(repositoryRoot, 'bin', 'thrift-panel.cjs');
+
+describe('thrift panel', () => {
+  it('prints the summary without a terminal, net saving first', async () => {
+    const { stdout } = await panelOn({ rows: [receipt(), ledger(-1150)] }).run(['panel']);
+    expect(stdout).to.match(/^Net saved +-1,250 tokens\n/);
+    expect(stdout).to.contain('1 run, against loading everything in scope').and.contain('cost more than it saved');
+  });
+
+  it('says what to do next on an empty home', async () => {
+    expect((await createSandbox().run(['panel', 'summary'])).stdout).to.contain('thrift init');
+  });
+
+  it("takes path flags before the command under 0.0.7's name", async () => {
+    const old = panelOn({ oldFiles: true });
+    const args = [`--meter-path=${old.meterPath}`, '--store-path', old.storePath, 'summary'];
+    const summary = await createSandbox().json(args, { bin });
+    expect(summary).to.include({ baselineTokens: 252, injectedTokens: 95, savedTokens: 157, memoryCount: 9 });
+  });
+
+  it('exits 1 for misuse or an unknown id, and says why', async () => {
+    const { run } = panelOn({ oldFiles: true });
+    const misuses = [
+      [['pin', 'ffff'], 'No stored memory has the id "ffff"'],
+      [['sumary'], 'no command "sumary"'],
+      [['kill', 'maybe'], 'on, off'],
+      [['budget', 'qa', '1.5'], 'whole number'],
+    ];
+    for (const [args, message] of misuses) {
+      const { code, stderr } = await run(args, { bin });
+      expect(code, stderr).to.equal(1);
+      expect(stderr).to.contain(message);
+    }
+  });
+
+  it('acts on the id that its list shows, and passes no control sequence on', async () => {
+    const { run, json, panel } = panelOn({ memories: [memory(1, 'Ring \x1b]0;owned\x07 the bell')] });
+    const { stdout } = await run(['panel', 'memories']);
+    expect(stdout).to.contain('Ring').and.not.contain('\x1b');
+    const id = stdout.split('\n')[1].split(' ')[0];
+    expect(await json(['panel', 'pin', id])).to.include({ pinned: true });
+    expect(await json(['panel', 'disable', id])).to.include({ pinned: true, disabled: true });
+    expect(await json(['panel', 'unpin', id])).to.include({ pinned: false, disabled: true });
+    expect(await json(['panel', 'enable', id])).to.include({ disabled: false });
+    await json(['panel', 'prune', id]);
+    expect(panel.summary().memoryCount).to.equal(0);
+  });
+
+  it('loses no limit when several are set at once', async () => {
+    const { run, json, controls } = panelOn({ oldFiles: true });
+    const changes = [
+      ['budget', 'dev', '300'],
+      ['budget', 'qa', 'clear'],
+      ['mute', 'dev'],
+      ['unmute', 'scout'],
+      ['kill', 'on'],
+    ];
+    await Promise.all(changes.map((args) => json(['panel', ...args])));
+    expect(controls()).to.deep.equal({ killSwitch: true, agentBudgets: { dev: 300 }, agentDisabled: { dev: true } });
+    const { stdout, stderr } = await run(['panel', 'agents']);
+    expect(stdout).to.match(/^dev .* muted, budget 300$/m);
+    expect(stderr).to.contain('kill switch is on');
+  });
+});
