@@ -15,16 +15,22 @@ export interface Passage {
 /** Steps that are split no longer make sense, but a longer numbered list is mostly unrelated points. */
 const MAX_PROCEDURE_TOKENS = 220;
 const MAX_LEAD_IN_TOKENS = 50;
+const MAX_ELEMENT_CHARACTERS = 1200;
 
 const INTRODUCES = /[:：][*_]*\s*$|^(\*\*|__)[^\n]+\1\s*$/;
 const NUMBERED = /^\s*\d+[.)]/;
 const LONE_TAG = /^\s*<(\/?)([A-Za-z][\w:.-]*)(?:\s[^<>]*)?>\s*$/;
 
-/** The index of the block that closes the tag which `blocks[at]` opens, or -1. */
+/** Where the small element ends that `texts[at]` opens, such as `<details>`; else -1. A large one only wraps its text. */
 function closingTagAt(texts: readonly string[], at: number): number {
   const [, slash, name] = LONE_TAG.exec(texts[at] ?? '') ?? [];
-  if (name === undefined || slash || !/^(details|examples?|table|div|p|picture|pre)$/i.test(name)) return -1;
-  return texts.findIndex((text, other) => other > at && text.trimEnd().endsWith(`</${name}>`));
+  if (name === undefined || slash) return -1;
+  let characters = 0;
+  for (let end = at + 1; end < texts.length && characters < MAX_ELEMENT_CHARACTERS; end++) {
+    if (texts[end]?.trimEnd().endsWith(`</${name}>`)) return end;
+    characters += texts[end]?.length ?? 0;
+  }
+  return -1;
 }
 
 /** Comments, tags and link definitions mark up the file as a whole, and belong to no passage. */

@@ -5,7 +5,7 @@ import { countTokens } from '../text/tokens.js';
 import { SHELVES, topicsFolder } from '../topics/record.js';
 import { assignTopics, type Naming } from './grouping.js';
 import { layOut, type Part, withIndex } from './layout.js';
-import { cutIntoPassages, groupBy, type Passage, rangeOf, titleOf } from './passages.js';
+import { cutIntoPassages, groupBy, lineageOf, type Passage, rangeOf, titleOf } from './passages.js';
 import { headingsOf, renderIndex } from './topic-index.js';
 import { type Choice, type Place, suggest, type Verdict } from './verdicts.js';
 
@@ -22,7 +22,7 @@ export interface PlanOptions extends Partial<Naming> {
   places?: ReadonlyMap<number, Place>;
 }
 
-/** What the user chose for whole sections, by the line that each starts on. */
+/** What the user chose for whole sections, by the line that each starts on. A bare heading stands for those below it. */
 export type Choices = ReadonlyMap<number, Choice>;
 
 export interface SectionPlan {
@@ -90,7 +90,8 @@ function describe(
   }
   const [[reason] = ['']] = [...weights].sort((one, other) => other[1] - one[1]);
   const tokens = countTokens(sentTextOf(`\n${textOf(document, section)}`));
-  const movedTokens = sum(passages, (passage) => (topics.has(passage) ? passage.tokens : 0));
+  const isBare = passages[0]?.section !== section;
+  const movedTokens = isBare ? 0 : sum(passages, (passage) => (topics.has(passage) ? passage.tokens : 0));
   return {
     line: section.from,
     level: section.level,
@@ -98,7 +99,7 @@ function describe(
     tokens,
     keptTokens: action === 'move' ? 0 : Math.max(0, tokens - movedTokens),
     action,
-    reason,
+    reason: isBare ? 'heads the sections below' : reason,
     topic: passages.map((passage) => topics.get(passage)).find((topic) => topic !== undefined),
     isMarked: section.load !== undefined,
   };
@@ -122,12 +123,23 @@ export function createPlanner(text: string, options: PlanOptions = {}): (choices
   const pinnedLeadIns = [...new Set(passages.flatMap(({ leadIn }) => leadIn ?? []))].filter(hasImport);
   const suggested = suggest(document, passages, { holdsImport, places });
   const fileTokens = sentTokens(document.lines);
+  const bySection = groupBy(passages, ({ section }) => section);
+  const title = titleOf(document);
+  const rowsOf = ({ section }: Passage): Section[] =>
+    lineageOf(section).filter((one) => one === section || (one !== title && !bySection.has(one)));
+  const rows = new Map<Section, Passage[]>();
+  for (const passage of passages) {
+    for (const section of rowsOf(passage)) if (!rows.get(section)?.push(passage)) rows.set(section, [passage]);
+  }
 
   return (choices = new Map()) => {
     const verdicts = new Map(suggested);
     for (const passage of passages) {
-      const choice = passage.section.load || holdsImport(passage) ? undefined : choices.get(passage.section.from);
-      if (choice) verdicts.set(passage, { choice, reason: 'your choice' });
+      const choice = rowsOf(passage)
+        .flatMap(({ from }) => choices.get(from) ?? [])
+        .at(-1);
+      if (choice && !passage.section.load && !holdsImport(passage))
+        verdicts.set(passage, { choice, reason: 'your choice' });
     }
     const moved = passages.filter((passage) => verdicts.get(passage)?.choice === 'move');
     const topicOf = assignTopics(document, moved, places, naming);
@@ -135,7 +147,7 @@ export function createPlanner(text: string, options: PlanOptions = {}): (choices
     const byTopic = groupBy(moved, (passage) => topicOf.get(passage));
     const topics = parts.slice(1).map(({ path, lines }) => ({
       path,
-      headings: headingsOf(document, byTopic.get(path) ?? [], titleOf(document)),
+      headings: headingsOf(document, byTopic.get(path) ?? [], title),
       tokens: countTokens(joinLines(lines)),
     }));
 
@@ -145,9 +157,7 @@ export function createPlanner(text: string, options: PlanOptions = {}): (choices
     const indexTokens = sentTokens(coreLines) - coreTokens;
     const movedTokens = Math.max(0, fileTokens - coreTokens);
     const netSavedTokens = movedTokens - indexTokens - STANDING_TOKENS;
-    const sections = [...groupBy(passages, ({ section }) => section)].map(([section, own]) =>
-      describe(document, section, own, verdicts, topicOf),
-    );
+    const sections = [...rows].map(([section, own]) => describe(document, section, own, verdicts, topicOf));
     const drawback = fileTokens < MIN_FILE_TOKENS ? 'too_small' : netSavedTokens <= 0 ? 'no_gain' : undefined;
     return {
       fileTokens,

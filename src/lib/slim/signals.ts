@@ -9,6 +9,8 @@ export interface Assessment {
   reason: string;
   /** It stays however large the core already is. */
   isFirm: boolean;
+  /** Some word of it gives an order. */
+  isRule: boolean;
 }
 
 type HeadingKind = 'general' | 'rules' | 'reference' | 'subject';
@@ -56,7 +58,10 @@ function isUnderBan({ section, blocks }: Passage): boolean {
   return blocks[0]?.kind === 'item' && wording.BAN_HEADING.test(heading);
 }
 
-function wordingSignals(document: MarkdownDocument, passage: Passage): { signals: Signal[]; forbids: boolean } {
+function wordingSignals(
+  document: MarkdownDocument,
+  passage: Passage,
+): { signals: Signal[]; forbids: boolean; isRule: boolean } {
   const { said, comments } = textsOf(document, passage);
   const leadIn = passage.leadIn ? wording.prose(textOf(document, passage.leadIn)) : '';
   const text = wording.prose(said);
@@ -70,11 +75,12 @@ function wordingSignals(document: MarkdownDocument, passage: Passage): { signals
   const advises = says(wording.ADVICE);
   const isRule = forbids || obliges || advises;
   const isUniversal = says(wording.EVERY_TASK, [leadIn, text.replaceAll('\n', ' '), comments]);
-  const isConditional = says(wording.CONDITION, opening.slice(0, 2)) && !isUniversal;
+  const isConditional = says(wording.CONDITION, opening.slice(0, 2)) && !isUniversal && !says(wording.CONDUCT);
   const signals: Signal[] = [
     [isUniversal, 3.5, 'says it is for every task'],
     [forbids, opensForbidding ? 3 : 1, 'a prohibition'],
     [isRule && says(wording.HAZARD), 1.5, 'a safety rule'],
+    [says(wording.EVERY_TASK, opening) && isRule, 1, 'says it is for every task'],
     [says(wording.CONDUCT), isRule ? 2 : 1, 'how to work'],
     [obliges, says(wording.OBLIGATION, opening) ? 2 : 1, 'worded as a standing rule'],
     [advises && !obliges && !opensForbidding, 1, 'worded as a standing rule'],
@@ -83,7 +89,7 @@ function wordingSignals(document: MarkdownDocument, passage: Passage): { signals
     [(said.match(/`[^`\s]*\/[^`]*`/g) ?? []).length > 1, -0.5],
     [text === '' && !isUniversal, -2],
   ];
-  return { signals, forbids: opensForbidding && !isConditional };
+  return { signals, forbids: opensForbidding && !isConditional, isRule };
 }
 
 function positionSignals(
@@ -96,6 +102,7 @@ function positionSignals(
   const isUnder = (kind: HeadingKind): boolean => kinds.slice(0, -1).includes(kind);
   const heading = wording.prose(passage.section.title.slice(0, MAX_READ_CHARACTERS));
   const isItem = passage.blocks[0]?.kind === 'item';
+  const isCommands = wording.COMMANDS_HEADING.test(heading) && passage.blocks.every(({ kind }) => kind === 'code');
   return [
     [isOpening, 3, 'opens the file'],
     [kinds.length === 0 && !isOpening, 1, 'under no subject'],
@@ -104,6 +111,7 @@ function positionSignals(
     [own !== 'general' && kinds.at(-2) === 'general', 1, 'under a general heading'],
     [own !== 'general' && kinds.length > 0 && sectionTokens > TREATISE_TOKENS, -0.75],
     [kinds.length > 0 && wording.EVERY_TASK.test(heading), 3, 'says it is for every task'],
+    [isCommands, 3.75, 'everyday commands'],
     [own === 'reference', -1.5],
     [own !== 'reference' && isUnder('reference'), -1],
     [isItem && passage.tokens <= RULE_TOKENS * passage.blocks.length, 0.5, 'a short point'],
@@ -138,19 +146,21 @@ export function assess(
   const assessOne = (passage: Passage): Assessment => {
     const headings = lineageOf(passage.section).filter((section) => section.level > 0 && section !== title);
     const headingKinds = headings.map((section) => kinds.get(section) ?? 'subject');
-    const { signals, forbids } = wordingSignals(document, passage);
+    const { signals, forbids, isRule } = wordingSignals(document, passage);
     const present = [
       ...signals,
       ...positionSignals(passage, headingKinds, opening.has(passage), sectionTokens.get(passage.section) ?? 0),
     ].filter(([is]) => is);
     const items = Math.max(1, passage.blocks.filter(({ kind }) => kind === 'item').length);
-    const lengthPenalty = 1.5 * Math.max(0, Math.log2(passage.tokens / Math.sqrt(items) / RULE_TOKENS));
+    const allowedTokens = RULE_TOKENS * Math.sqrt(items) * (passage.blocks.some(({ kind }) => kind === 'code') ? 2 : 1);
+    const lengthPenalty = 1.5 * Math.max(0, Math.log2(passage.tokens / allowedTokens));
     const score = present.reduce((total, [, weight]) => total + weight, -lengthPenalty);
     const [, , strongest] = present.toSorted((one, other) => other[1] - one[1])[0] ?? [];
 
     // A prohibition is of no use once the deed is done, so it cannot wait to be looked up.
-    const isFirm = (forbids && passage.tokens <= MAX_FIRM_TOKENS) || score >= FIRM_SCORE;
-    return { score, isFirm, reason: forbids ? 'a prohibition' : (strongest ?? 'among rules that stay') };
+    // Nor would anyone look up what the project is.
+    const isFirm = ((forbids || opening.has(passage)) && passage.tokens <= MAX_FIRM_TOKENS) || score >= FIRM_SCORE;
+    return { score, isFirm, isRule, reason: forbids ? 'a prohibition' : (strongest ?? 'among rules that stay') };
   };
   return new Map(
     [...bySection.values()].flatMap((own) => {

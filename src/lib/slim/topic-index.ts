@@ -91,8 +91,7 @@ export function findIndex(lines: readonly string[], isCode: (at: number) => bool
     isInEntry = isEntry || isWrapped;
   }
   if (instruction < 0 && found.topicPaths.length === 0) return found;
-  const headsIt = heading >= 0 && !lines.slice(heading + 1, start).some((line) => /^#{1,6} /.test(line));
-  if (headsIt) found.positions.add(heading);
+  if (heading >= 0) found.positions.add(heading);
   if (instruction >= 0) found.positions.add(instruction);
   return found;
 }

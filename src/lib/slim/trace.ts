@@ -86,9 +86,12 @@ function pairEdits(gone: readonly RecordedLine[], added: readonly TracedLine[], 
   for (const line of added) {
     const at = line.level > 0 ? gone.findIndex((old, other) => other >= next && isHeading(old)) : next;
     const old = gone[at];
-    if (!old || isHeading(old) !== line.level > 0) continue;
-    next = at + 1;
-    if (!repeated.has(old.origin) || next === gone.length) line.origin = old.origin;
+    if (old && isHeading(old) === line.level > 0) {
+      next = at + 1;
+      if (!repeated.has(old.origin) || next === gone.length) line.origin = old.origin;
+    }
+    // What stands under a new heading is new too.
+    if (line.level > 0 && line.origin === undefined) return;
   }
 }
 

@@ -28,11 +28,26 @@ export interface Constraints {
 const CORE_SHARE = 0.22;
 const MIN_CORE_TOKENS = 550;
 const MIN_DOUBTFUL_SCORE = 1.5;
+/** With fewer rules than this among its passages, a file is probably in a language that has no word list. */
+const MIN_RULE_SHARE = 0.03;
 /** Less than this costs about as much to name in the index as to keep. */
 const MIN_MOVED_TOKENS = 20;
 
 const keep = (reason: string): Verdict => ({ choice: 'keep', reason });
 const move = (reason: string): Verdict => ({ choice: 'move', reason });
+
+/** Where the wording tells nothing, position must do: authors put the points that matter most first. */
+function favourFirstItems(assessments: ReadonlyMap<Passage, Assessment>): void {
+  if (sum(assessments.values(), ({ isRule }) => Number(isRule)) >= assessments.size * MIN_RULE_SHARE) return;
+  let tokens = 0;
+  for (const [passage, assessment] of assessments) {
+    if (passage.blocks[0]?.kind !== 'item' || assessment.score < 0) continue;
+    tokens += passage.tokens;
+    if (tokens > MIN_CORE_TOKENS) return;
+    if (assessment.score < MIN_DOUBTFUL_SCORE)
+      Object.assign(assessment, { score: MIN_DOUBTFUL_SCORE, reason: 'among the first points' });
+  }
+}
 
 function byWording(
   assessments: ReadonlyMap<Passage, Assessment>,
@@ -81,6 +96,7 @@ export function suggest(
   constraints: Constraints,
 ): Map<Passage, Verdict> {
   const assessments = assess(document, passages, titleOf(document));
+  favourFirstItems(assessments);
   const verdicts = new Map<Passage, Verdict>();
   for (const passage of passages) {
     const verdict = settled(passage, constraints);

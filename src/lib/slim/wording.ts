@@ -40,7 +40,7 @@ export const ADVICE = anyOf(
 export const EVERY_TASK = anyOf(
   [
     '(?:every|each|all|any)(?: \\p{L}+)? (?:changes?|tasks?|code|features?|commits?|PRs?|pull requests?|work|edits?)',
-    '(?:before|prior to)(?: \\p{L}+){0,4} (?:commit\\p{L}*|push\\p{L}*|submit\\p{L}*|finish\\p{L}*|finali[sz]\\p{L}+|PRs?|pull requests?|changes|editing|done|begin\\p{L}*|start\\p{L}*)',
+    '(?:before|prior to)(?: \\p{L}+){0,4} (?:commit\\p{L}*|push\\p{L}*|submit\\p{L}*|finish\\p{L}*|finali[sz]\\p{L}+|PRs?|pull requests?|changes|editing|done|complete|begin\\p{L}*|start\\p{L}*)',
     'after (?:\\p{L}+ ){0,2}(?:changes?|edit\\p{L}*)|end of (?:a|the|each|every) task|once done|at all times|pre-commit',
     'antes d[eo](?: \\p{L}+){0,3} (?:commit\\p{L}*|push|PR|enviar|submeter|finalizar|terminar)|(?:tod[oa]s?|cada)(?: [aol]{1,2}s?)? (?:código|mudanças?|alteraç\\p{L}+|cambios?|tare[fa]a?s?)',
     'avant (?:de|chaque|tout)(?: \\p{L}+){0,2} (?:commit\\p{L}*|push|pousser|soumettre)|(?:chaque|toute) (?:modification|tâche|changement)',
@@ -133,6 +133,12 @@ export const REFERENCE_HEADING = anyOf(
     'архитектура|структура|примеры|установка',
   ],
   '架构|结构|目录|示例|参考|安装|部署|发布|アーキテクチャ|構成|構造|セットアップ|リリース|아키텍처|구조|예시|설치|배포',
+);
+
+/** A heading over the commands that most tasks end with. */
+export const COMMANDS_HEADING = anyOf(
+  ['commands|verification|validation|checks|comandos|commandes|befehle|comandi|команды'],
+  '命令|コマンド|명령어',
 );
 
 /** Text as a reader takes it in: no code, addresses, list marks or emphasis. */

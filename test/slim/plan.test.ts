@@ -1,0 +1,153 @@
+import { expect } from 'chai';
+import { importsOf } from '../../src/lib/clients/claude-code/text.js';
+import { createPlanner, planSlim } from '../../src/lib/slim/plan.js';
+import { referenceTokens } from '../support/tokens.js';
+import { about, GUIDE } from './support.js';
+
+const coreOf = (plan) => plan.coreLines.join('\n');
+const topicWith = (plan, text) => plan.parts.slice(1).find(({ lines }) => lines.join('\n').includes(text));
+const topicText = (plan, text) => topicWith(plan, text).lines.join('\n');
+const sectionOf = (plan, title) => plan.sections.find((section) => section.title === title);
+
+describe('the slim plan', () => {
+  it('keeps the rules for every task, down to one item, and moves the rest under its heading', () => {
+    const plan = planSlim(GUIDE);
+    expect(plan.sections.slice(0, 4).map(({ action }) => action)).to.deep.equal(['keep', 'keep', 'move', 'split']);
+    expect(coreOf(plan)).to.include('## Database\n\n- Never edit a migration that has been merged.\n\n## More');
+    expect(topicText(plan, 'Replicas')).to.match(/^## Database\n\n- The schema .*\n- Replicas/);
+    expect(sectionOf(plan, 'Database').reason).to.equal('a prohibition');
+  });
+
+  it('counts what is sent, and charges the index and the standing cost', () => {
+    const plan = planSlim(`---\nowner: billing\n---\n<!-- unsent -->\n${GUIDE}`);
+    const sent = coreOf(plan).slice(coreOf(plan).indexOf('# Tidewater'));
+    expect(plan.coreLines.slice(0, 3)).to.deep.equal(['---', 'owner: billing', '---']);
+    expect(plan.fileTokens).to.equal(referenceTokens(GUIDE.trim()));
+    expect(plan.netSavedTokens).to.equal(plan.fileTokens - referenceTokens(sent) - 350);
+  });
+
+  it('names each topic in the index, and makes no import of a heading', () => {
+    const plan = planSlim(GUIDE.replace('## Mail', '## Mail through `@post/sender.js`'));
+    expect(coreOf(plan)).to.include('- .thrift/topics/tides.md: Tides');
+    for (const { path } of plan.topics) expect(coreOf(plan)).to.include(`- ${path}: `);
+    expect(coreOf(plan)).to.include('post/sender.js');
+    expect(importsOf(coreOf(plan), () => true)).to.deep.equal([]);
+  });
+
+  it('obeys the comments over wording and choices, and sends cues with the topic', () => {
+    const marked = GUIDE.replace('## Tides', '## Tides\n<!-- thrift:always -->')
+      .replace('## General rules', '## General rules\n<!-- thrift:on-demand -->')
+      .replace('## Database', '## Database\n<!-- thrift:cues sql, postgres -->');
+    const planner = createPlanner(marked);
+    const plan = planner(new Map([[sectionOf(planner(), 'Tides').line, 'move']]));
+    expect(coreOf(plan)).to.include(about('tide')).and.not.include('make check').and.not.include('postgres');
+    expect(topicText(plan, 'Replicas')).to.include('## Database\n<!-- thrift:cues sql, postgres -->');
+  });
+
+  it('takes a choice for a bare heading as one for the sections below it', () => {
+    const planner = createPlanner(
+      GUIDE.replace('## Mail', '## Output\n\n### Mail').replace('## Releases', '### Releases'),
+    );
+    const choices = [
+      ['Output', 'keep'],
+      ['Releases', 'move'],
+    ].map(([title, choice]) => [sectionOf(planner(), title).line, choice]);
+    const plan = planner(new Map(choices));
+    expect(['Output', 'Mail', 'Releases'].map((title) => sectionOf(plan, title).action)).to.deep.equal([
+      'split',
+      'keep',
+      'move',
+    ]);
+  });
+
+  it('leaves imports in the core, even in a section that must move', () => {
+    const section =
+      '## Mail\n<!-- thrift:on-demand -->\n\nSee @docs/mail.md.\n\nAlso @NOTES here.\n\nThanks to @someone.';
+    const plan = planSlim(GUIDE.replace('## Mail', section), { importExists: (name) => name === 'NOTES' });
+    expect(coreOf(plan)).to.include('See @docs/mail.md.').and.include('@NOTES').and.not.include('@someone');
+  });
+
+  it('keeps links leading where they led', () => {
+    const links = [
+      'The [map](./docs/map.md#north "Map"), ![chart](<img/a b.png>), [rules](#general-rules), [mail](#mail) and [spec][].',
+      'Untouched are [site](https://example.com/a), [root](/a.md) and `[code](a.md)`.',
+      '```\n[fenced](a.md)\n```',
+    ];
+    const text = `${GUIDE.replace('## Tides', `## Tides\n\n${links.join('\n\n')}`).replace('berths.', 'berths by [tide](#tides).')}\n[spec]: docs/spec.md\n`;
+    const plan = planSlim(text, { source: 'app/CLAUDE.md' });
+    expect(coreOf(plan)).to.include('[tide](../.thrift/topics/tides.md#tides)');
+    expect(topicText(plan, '[map]'))
+      .to.include('[map](../../app/docs/map.md#north "Map"), ![chart](<../../app/img/a b.png>)')
+      .and.include('[rules](../../app/CLAUDE.md#general-rules), [mail](mail.md#mail)')
+      .and.include(`${links[1]}\n\n${links[2]}`)
+      .and.include('[spec]: ../../app/docs/spec.md');
+  });
+
+  it('never parts a rule from its command, a list from its lead-in, or short steps from each other', () => {
+    const kept = 'Always run this before committing:\n\n```sh\nmake tides\n```';
+    const list =
+      'Tables of the gauge:\n\n- Never truncate `levels`.\n- `stations` holds one row for each gauge on the coast.';
+    const steps = '1. Open the gauge page.\n2. Never skip the calibration.\n3. Close the page.';
+    const plan = planSlim(GUIDE.replace('## Tides', `## Tides\n\n${kept}\n\n${list}\n\nThe gauge is old.\n\n${steps}`));
+    expect(coreOf(plan)).to.include(kept).and.include(steps).and.include('gauge:\n\n- Never truncate');
+    expect(topicText(plan, '`stations`')).to.include('Tables of the gauge:\n\n- `stations`');
+  });
+
+  for (const rule of [
+    'Nunca envie segredos ao repositório.',
+    'Ejecuta las pruebas antes de hacer commit.',
+    'Ne modifiez pas les fichiers générés.',
+    'Tests müssen vor jedem Commit laufen.',
+    'Никогда не меняйте сгенерированные файлы.',
+    '禁止直接修改生成的文件。',
+    'コミット前に必ずテストを実行する。',
+    '커밋 전에 반드시 테스트를 실행한다.',
+  ]) {
+    it(`recognises "${rule}"`, () => {
+      const plan = planSlim(GUIDE.replace('## Tides', `## Tides\n\n- ${rule}\n- Gauge 7: Kiel`));
+      expect(coreOf(plan)).to.include(rule).and.not.include('Kiel');
+    });
+  }
+
+  it('keeps the first points of a file whose language it does not know', () => {
+    const filler = GUIDE.slice(GUIDE.indexOf('## Tides'));
+    const plan = planSlim(
+      `# Opas\n\n## Säännöt\n\n- Aja testit ennen jokaista muutosta ja korjaa kaikki virheet, jotka ne löytävät koodista.\n\n${filler}`,
+    );
+    expect(sectionOf(plan, 'Säännöt')).to.include({ action: 'keep', reason: 'among the first points' });
+  });
+
+  it('names text under no heading by its first words', () => {
+    const plan = planSlim(['Tidewater.', about('tide', 30), `**Mail queue**: ${about('mail', 1)}`].join('\n\n'));
+    expect(plan.topics[0].path).to.equal('.thrift/topics/notes.md');
+    expect(plan.topics[0].headings.join()).to.include('The tide stage');
+  });
+
+  it('gives topics names that are safe on every system and that no client loads', () => {
+    const text = GUIDE.replace('## Tides', '## CON')
+      .replace('## Mail', '## Agents')
+      .replace('## Reports', '## ../Invoices');
+    const names = planSlim(text, { takenPaths: ['.thrift/topics/Releases.md'] }).topics.map(({ path }) =>
+      path.slice(15),
+    );
+    expect(names).to.deep.equal([
+      'invoices.md',
+      'database.md',
+      'con-notes.md',
+      'agents-notes.md',
+      'releases-2.md',
+      'invoices-2.md',
+    ]);
+  });
+
+  it('puts the index before a fence that is never closed', () => {
+    const core = coreOf(planSlim(`${GUIDE}\n## Last\n<!-- thrift:always -->\n\n\`\`\`\nopen`));
+    expect(core).to.match(/reports\.md: Reports\n\n## Last/);
+  });
+
+  it('declines a small file, and one of which too little can move', () => {
+    expect(planSlim(GUIDE.slice(0, 4000)).declined).to.equal('too_small');
+    expect(planSlim(GUIDE.replace(/^## .*/gm, '$&\n<!-- thrift:always -->')).declined).to.equal('no_gain');
+    expect(planSlim('').declined).to.equal('too_small');
+  });
+});
