@@ -3,8 +3,10 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect } from 'chai';
 import fc from 'fast-check';
+import { parseDocument } from 'yaml';
 import { importsOf, sentTextOf } from '../../src/lib/clients/claude-code/text.js';
 import { CLIENT_IDS } from '../../src/lib/clients/client.js';
+import { parseFields } from '../../src/lib/clients/front-matter.js';
 import { filesLoadedAtStart } from '../../src/lib/clients/loaded.js';
 import { repositoryRoot } from '../support/sandbox.js';
 import { CLAUDE_CODE_LAYOUTS, shortName } from './claude-code-layouts.js';
@@ -40,6 +42,37 @@ describe('the text that Claude Code sends', () => {
         expect(importsOf(text, exists)).to.have.members(importsOf(`\`code\`\n\n${text}`, exists));
       }),
       { seed: 1, numRuns: 2000 },
+    );
+  });
+});
+
+describe('front matter', () => {
+  it('reads as the YAML parser reads it', () => {
+    const value = fc.constantFrom(
+      'src/**',
+      '"a b"',
+      "'it'",
+      'a: b',
+      'a #b',
+      'true',
+      '"a\\n"',
+      '[x, y]',
+      'a:b',
+      '7',
+      'x "y"',
+    );
+    const field = fc.oneof(
+      value.map((one) => ` ${one}`),
+      fc.array(value, { minLength: 1, maxLength: 3 }).map((items) => items.map((item) => `\n  - ${item}`).join('')),
+    );
+    fc.assert(
+      fc.property(field, field, (paths, name) => {
+        const text = `paths:${paths}\nname:${name}\n`;
+        const document = parseDocument(text);
+        fc.pre(document.errors.length === 0);
+        expect(parseFields(text)).to.deep.equal(document.toJS());
+      }),
+      { seed: 1, numRuns: 500 },
     );
   });
 });
@@ -80,6 +113,7 @@ describe('filesLoadedAtStart', () => {
       files: {
         'CLAUDE.md': `@AGENTS.md\n\n<!-- note -->\n${numberedLines(5)} \`@types/node\``,
         'AGENTS.md': 'Rules.',
+        '.claude/rules/api.md': '---\npaths:\n  - "src/**"\n---\nA rule.',
         '.claude/settings.json': '{"hooks": {}}',
       },
     });

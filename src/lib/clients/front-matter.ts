@@ -20,6 +20,30 @@ export function splitFrontMatter(text: string): SplitText {
   return { frontMatter: text.slice(start, end), body: text.slice(end + 3).trimStart() };
 }
 
+/** A string that means just what it shows, bare or in quotes. */
+function plainString(value: string): string | undefined {
+  const quoted = /^"([^"\\]*)"$|^'([^']*)'$/.exec(value);
+  if (quoted) return quoted[1] ?? quoted[2];
+  return /^[A-Za-z]/.test(value) && !/:\s|:$|\s#|^(true|false|null)$/i.test(value) ? value : undefined;
+}
+
+/** Most front matter is only such strings and lists of them. Loading the YAML parser costs more than all the rest. */
+function parsePlain(frontMatter: string): Record<string, unknown> | undefined {
+  const fields = new Map<string, string | string[]>();
+  let list: string[] | undefined;
+  for (const line of frontMatter.trimEnd().split('\n')) {
+    const [, key, rest = ''] = /^(?:([a-z][\w-]*):| {2}-)(?: (.*))?$/.exec(line) ?? [];
+    const value = plainString(rest.trim());
+    if (key) {
+      if (rest !== '' && value === undefined) return undefined;
+      list = value === undefined ? [] : undefined;
+      fields.set(key, value ?? list ?? []);
+    } else if (list && value !== undefined) list.push(value);
+    else return undefined;
+  }
+  return Object.fromEntries(fields);
+}
+
 function parseYaml(text: string): Record<string, unknown> | undefined {
   try {
     const value: unknown = yaml().parse(text, { logLevel: 'error', uniqueKeys: false });
@@ -41,7 +65,7 @@ function repair(frontMatter: string): string {
 /** The fields of a front matter block; none if it is broken. */
 export function parseFields(frontMatter: string): Record<string, unknown> {
   if (frontMatter.trim() === '' || frontMatter.length > MAX_YAML_CHARACTERS) return {};
-  return parseYaml(frontMatter) ?? parseYaml(repair(frontMatter)) ?? {};
+  return parsePlain(frontMatter) ?? parseYaml(frontMatter) ?? parseYaml(repair(frontMatter)) ?? {};
 }
 
 /** The rest of the line after `key:`, unquoted. Enough for a switch, and it needs no YAML parser. */
