@@ -10,14 +10,22 @@ import { evaluationFolder } from './support/scratch.mjs';
 const folder = evaluationFolder();
 const { plain, cued } = readInstructionSet(folder);
 const systems = [thrift(library), await oldThrift(), miniSearch()];
-const COLUMNS = { 'Recall %': 'recallPercent', Tokens: 'tokens', 'Irrelevant tokens': 'irrelevantTokens', 'Over budget %': 'overBudgetPercent' };
+const COLUMNS = {
+  'Recall %': 'recallPercent',
+  Tokens: 'tokens',
+  'Irrelevant tokens': 'irrelevantTokens',
+  'Over budget %': 'overBudgetPercent',
+};
 
 function report(title, method, cases, budgets) {
   if (cases.length === 0) return;
   const table = new Table({ head: ['', ...Object.keys(COLUMNS)], style: { head: [], border: [], compact: true } });
   for (const system of systems) {
     const results = score(system[method], cases, budgets);
-    const cell = (field) => results.map((result) => (Number.isNaN(result[field]) ? '-' : result[field].toFixed(field === 'recallPercent' ? 1 : 0)));
+    const cell = (field) =>
+      results.map((result) =>
+        Number.isNaN(result[field]) ? '-' : result[field].toFixed(field === 'recallPercent' ? 1 : 0),
+      );
     table.push([system.name, ...Object.values(COLUMNS).map((field) => cell(field).join(' / '))]);
   }
   console.log(`${title}, at ${budgets.join(' / ')} tokens\n${table}\n`);

@@ -15,7 +15,9 @@ function withCues({ name, lines, tasks }, cues) {
   const moved = (number) => number + [...below.keys()].filter((line) => line < number).length;
   return {
     name,
-    lines: lines.flatMap((line, at) => (below.has(at + 1) ? [line, `<!-- thrift:cues ${below.get(at + 1)} -->`] : [line])),
+    lines: lines.flatMap((line, at) =>
+      below.has(at + 1) ? [line, `<!-- thrift:cues ${below.get(at + 1)} -->`] : [line],
+    ),
     tasks: tasks.map((task) => ({ ...task, needed: task.needed.map(moved) })),
   };
 }
@@ -27,7 +29,11 @@ export function readInstructionSet(folder) {
   const plain = [...new Set(tasks.map(({ file }) => file))].map((name) => {
     const lines = fs.readFileSync(path.join(folder, 'instructions', 'files', name), 'utf8').split(/\r?\n/);
     const neededOf = (task) => task.needed.flatMap(numbersIn).filter((number) => lines[number - 1].trim() !== '');
-    return { name, lines, tasks: tasks.filter(({ file }) => file === name).map((task) => ({ ...task, needed: neededOf(task) })) };
+    return {
+      name,
+      lines,
+      tasks: tasks.filter(({ file }) => file === name).map((task) => ({ ...task, needed: neededOf(task) })),
+    };
   });
   return { plain, cued: cues.length === 0 ? [] : plain.map((file) => withCues(file, cues)) };
 }
@@ -37,6 +43,8 @@ export function readConversations(folder) {
   const questions = readRows(folder, 'locomo', 'questions.jsonl');
   return [...new Set(turns.map(({ conversation }) => conversation))].map((name) => ({
     turns: turns.filter(({ conversation }) => conversation === name),
-    tasks: questions.filter(({ conversation }) => conversation === name).map(({ question, evidence }) => ({ task: question, needed: evidence })),
+    tasks: questions
+      .filter(({ conversation }) => conversation === name)
+      .map(({ question, evidence }) => ({ task: question, needed: evidence })),
   }));
 }

@@ -10,7 +10,12 @@ export function score(prepare, cases, budgets) {
       tasks.map(({ task, needed }) => {
         const { text, delivered } = recall(task, budget);
         const found = new Set(delivered);
-        return { task, needed: needed.length, share: needed.filter((key) => found.has(key)).length / needed.length, tokens: tokensOf(text) };
+        return {
+          task,
+          needed: needed.length,
+          share: needed.filter((key) => found.has(key)).length / needed.length,
+          tokens: tokensOf(text),
+        };
       }),
     );
     const real = runs.filter(({ needed }) => needed > 0);

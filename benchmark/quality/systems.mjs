@@ -21,7 +21,7 @@ function linesShown({ text, source }, lines) {
 
 function storeOf(Store, documents) {
   const store = new Store();
-  const keys = new Map(documents.map(({ text, keys }, at) => [store.add({ scope: 'org', text }, at).id, keys]));
+  const keys = new Map(documents.map(({ text, keys }) => [store.add({ scope: 'org', text }, 0).id, keys]));
   return { store, keysOf: (memories) => memories.flatMap(({ id }) => keys.get(id)) };
 }
 
@@ -36,11 +36,17 @@ function sectionDocuments({ lines }) {
     if (!inCode && /^#{1,6} /.test(line)) sections.push({ keys: [] });
     sections.at(-1).keys.push(at + 1);
   });
-  return sections.map(({ keys }) => ({ keys, text: keys.map((number) => lines[number - 1]).join('\n') })).filter(({ text }) => text.trim());
+  return sections
+    .map(({ keys }) => ({ keys, text: keys.map((number) => lines[number - 1]).join('\n') }))
+    .filter(({ text }) => text.trim());
 }
 
 function peer(name, index) {
-  return { name, onFile: (file) => index(sectionDocuments(file)), onConversation: (conversation) => index(turnDocuments(conversation)) };
+  return {
+    name,
+    onFile: (file) => index(sectionDocuments(file)),
+    onConversation: (conversation) => index(turnDocuments(conversation)),
+  };
 }
 
 export function thrift({ JsonlStore, ScopedRetriever }) {

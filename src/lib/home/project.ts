@@ -50,8 +50,9 @@ export function claimProject({ id, origin, path, gitFolder }: Project): ProjectR
 
 /** Whether a memory stored under `ref` belongs to `project`. */
 export function belongsTo(ref: ProjectRef, project: Project, userHome: string | undefined): boolean {
-  if (ref.id || ref.origin)
-    return (!!ref.id && ref.id === project.id) || (!!ref.origin && ref.origin === project.origin);
+  const isLocalClone = ref.path === project.origin || (ref.origin === project.path && !!project.gitFolder);
+  if (isLocalClone || (ref.id && ref.id === project.id) || (ref.origin && ref.origin === project.origin)) return true;
+  if (ref.id || ref.origin) return false;
   if (path.relative(ref.path, project.path) === '') return true;
   // A plain folder reaches its subfolders, but not a repository among them, and not if it holds everything.
   const holdsEverything = path.dirname(ref.path) === ref.path || (!!userHome && isInside(ref.path, userHome));

@@ -5,14 +5,14 @@ import type { Recall, Shortfall } from '../memory/recall.js';
 const NOTES: Record<Shortfall | NonNullable<Allowance['limitedBy']>, string> = {
   'nothing-stored': 'Nothing is stored yet',
   'nothing-relevant': 'Nothing relevant found',
-  'already-loaded': 'Already in your loaded instruction files',
+  'already-loaded': 'Already loaded from files',
   'already-held': 'Already in your context',
   budget: 'Raise tokenBudget',
-  indexing: 'Still indexing; try again',
+  indexing: 'Still indexing',
   'kill-switch': 'Kill switch is on',
   muted: 'This agent is muted',
-  'agent-budget': 'Budget capped by the owner',
-  'damaged-controls': 'control.json is damaged; tell the user',
+  'agent-budget': 'Capped by owner',
+  'damaged-controls': 'control.json is damaged',
 };
 
 export function noteOn({ allowance, shortfall }: Recall): string | undefined {

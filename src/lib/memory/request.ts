@@ -1,6 +1,6 @@
 import type { MeterRow } from '../meter/rows.js';
+import type { Floor } from '../search/floor.js';
 import type { IndexedPiece } from '../search/indexed-piece.js';
-import type { Floor } from '../search/rank.js';
 import type { Scope } from '../store/record.js';
 import type { SliceFormat } from './formats.js';
 import type { Recall } from './recall.js';

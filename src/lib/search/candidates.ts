@@ -18,10 +18,12 @@ const SECTION_REACH = 12;
 const NEIGHBOUR_REACH = 2;
 const MATCHES_WITH_NEIGHBOURS = 40;
 
+/** Flattens BM25's inverse document frequency, which in one short file is mostly chance. */
+const RARITY_POWER = 0.75;
+
 export interface CountedConcept extends Concept {
   /** How many pieces in scope hold it. */
   pieceCount: number;
-  /** BM25's inverse document frequency. */
   rarity: number;
   shelfIds: number[];
 }
@@ -43,7 +45,7 @@ export function countConcepts(db: Sqlite, shelves: readonly Shelf[], concepts: r
       ...concept,
       pieceCount,
       shelfIds,
-      rarity: Math.log(1 + (allPieces - pieceCount + 0.5) / (pieceCount + 0.5)),
+      rarity: Math.log(1 + (allPieces - pieceCount + 0.5) / (pieceCount + 0.5)) ** RARITY_POWER,
     };
   });
 }

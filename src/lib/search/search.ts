@@ -1,8 +1,10 @@
 import { sum } from '../base/values.js';
 import type { Sqlite } from '../home/sqlite.js';
 import { countConcepts, findCandidates } from './candidates.js';
-import { conceptsOf } from './query.js';
-import { type Floor, type RankedPiece, rankPieces } from './rank.js';
+import { type Floor, relevanceTest } from './floor.js';
+import type { IndexedPiece } from './indexed-piece.js';
+import { analyseTask, type Concept } from './query.js';
+import { rankPieces } from './rank.js';
 import type { Shelf } from './shelves.js';
 
 export interface Search {
@@ -14,6 +16,16 @@ export interface Search {
   depth: number;
 }
 
+export interface RankedPiece {
+  piece: IndexedPiece;
+  score: number;
+  /** The task's words that it holds. `a~b` is a word `b` that the task's `a` implies. */
+  matched: string[];
+  isRelevant: boolean;
+}
+
+const describe = ({ word, impliedBy }: Concept): string => (impliedBy ? `${impliedBy.causes[0]}~${word}` : word);
+
 /** Best first, including those that fall below the floor. */
 export function searchShelves(
   db: Sqlite,
@@ -22,8 +34,17 @@ export function searchShelves(
 ): RankedPiece[] {
   const pieceCount = sum(shelves, (shelf) => shelf.pieces);
   if (pieceCount === 0) return [];
-  const languages = [...new Set(shelves.flatMap((shelf) => shelf.languages))];
-  const concepts = countConcepts(db, shelves, conceptsOf(task, languages));
+  const query = analyseTask(task, [...new Set(shelves.flatMap((shelf) => shelf.languages))], floor === 'any');
+  if (query.concepts.length === 0) return [];
+
+  const concepts = countConcepts(db, shelves, query.concepts);
   const meanWords = Math.max(1, sum(shelves, (shelf) => shelf.words) / pieceCount);
-  return rankPieces(findCandidates(db, concepts, tags, depth), concepts, meanWords, floor);
+  const ranked = rankPieces(findCandidates(db, concepts, tags, depth), concepts, meanWords);
+  const isRelevant = relevanceTest(floor, query, concepts, ranked);
+  return ranked.map((scored) => ({
+    piece: scored.piece,
+    score: scored.score,
+    matched: scored.held.map(describe),
+    isRelevant: isRelevant(scored),
+  }));
 }

@@ -2,6 +2,18 @@ import { stem } from 'porter2';
 import { ENGLISH_STOP_WORDS, type Language, rulesOf } from './languages.js';
 import { foldAccents, isUnspaced, wordsOf } from './words.js';
 
+/** Forms that a stemmer cannot reach from their base word, which comes first. */
+const IRREGULAR = new Map(
+  `begin began begun,break broke broken,bring brought,build built,buy bought,catch caught,child children,choose chose chosen,
+  come came,draw drew drawn,drive drove driven,eat ate eaten,feel felt,find found,forget forgot forgotten,freeze froze frozen,
+  get got,give gave given,go went gone,grow grew grown,hide hid hidden,hold held,index indices,keep kept,know knew known,
+  lose lost,make made,meet met,pay paid,run ran,say said,see saw seen,sell sold,send sent,speak spoke spoken,spend spent,
+  take took taken,teach taught,tell told,think thought,throw threw thrown,win won,write wrote written`
+    .split(',')
+    .map((line) => line.trim().split(' '))
+    .flatMap(([base, ...forms]) => forms.map((form) => [form, base as string])),
+);
+
 const CACHED_STEMS = 50_000;
 const stems = new Map<string, string>();
 
@@ -10,7 +22,9 @@ export function baseTerm(word: string): string {
   let term = stems.get(word);
   if (term === undefined) {
     if (stems.size >= CACHED_STEMS) stems.clear();
-    term = isUnspaced(word) ? word : stem(foldAccents(word).replace(/(?<=.{3})is(e[ds]?|ing|ations?)$/, 'iz$1'));
+    term = isUnspaced(word)
+      ? word
+      : stem((IRREGULAR.get(word) ?? foldAccents(word)).replace(/(?<=.{3})is(e[ds]?|ing|ations?)$/, 'iz$1'));
     stems.set(word, term);
   }
   return term;

@@ -18,13 +18,23 @@ const CACHED_WORD_LENGTH = 32;
 const wordCounts = new Map<string, number>();
 let rankOf: RankLookup | undefined;
 
+function vocabulary(): RankLookup {
+  rankOf ??= openVocabulary(fs.readFileSync(path.join(packageRoot(), 'dist', 'o200k_base.bin')));
+  return rankOf;
+}
+
+/** Lower for commoner text, since the tokenizer learnt it sooner. Very high for text that is not one token. */
+export function tokenRank(text: string): number {
+  const bytes = Buffer.from(text);
+  return vocabulary()(bytes, 0, bytes.length);
+}
+
 function countWord(word: string): number {
   const known = wordCounts.get(word);
   if (known !== undefined) return known;
 
-  rankOf ??= openVocabulary(fs.readFileSync(path.join(packageRoot(), 'dist', 'o200k_base.bin')));
   const bytes = Buffer.from(word);
-  const count = countMerged(bytes, rankOf);
+  const count = countMerged(bytes, vocabulary());
   if (word.length <= CACHED_WORD_LENGTH) {
     if (wordCounts.size >= CACHED_WORDS) wordCounts.clear();
     // A long match is a view that would keep the whole text alive, so the key is a copy.
