@@ -1,0 +1,65 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect } from 'chai';
+import { packageVersion } from '../../src/lib/base/package.js';
+import { readWiring } from '../../src/lib/setup/wiring.js';
+import { hookNames, hookPayload } from '../support/hooks.js';
+import { writeFiles } from '../support/sandbox.js';
+import { homeWith, installPlugin, linkPackage, pluginSource } from './support.js';
+
+const pluginFile = (name) => fs.readFileSync(path.join(pluginSource, name), 'utf8');
+const preCompact = async (box, bin) =>
+  (await box.run(['pre-compact'], { bin, input: hookPayload('pre-compact.auto') })).stdout;
+
+describe('the plugin', () => {
+  it('wires the same hooks as init, and every hook there is', () => {
+    // biome-ignore lint/suspicious/noTemplateCurlyInString: Claude Code expands it
+    const { hooks } = readWiring('claude-code', '${CLAUDE_PLUGIN_ROOT}/launch.cjs');
+    expect(JSON.parse(pluginFile('hooks/hooks.json')).hooks).to.deep.equal(hooks);
+    const wired = Object.values(hooks)
+      .flat()
+      .flatMap((group) => group.hooks.map(({ args }) => args[1]));
+    expect([...new Set(wired)]).to.have.members(hookNames);
+  });
+
+  it("has the package's version, since Claude Code updates a plugin only when that changes", () => {
+    expect(JSON.parse(pluginFile('.claude-plugin/plugin.json')).version).to.equal(packageVersion());
+  });
+
+  it('runs the package that it lies in', async () => {
+    expect(await preCompact(homeWith(), path.join(pluginSource, 'launch.cjs'))).to.include('Keep in the summary');
+  });
+
+  it('passes over 0.0.7 on the way to an installed package', async () => {
+    const box = homeWith({
+      'old/package.json': '{"name":"thrift-memory","bin":{"thrift-memory":"dist/cli.js"}}',
+      'old/dist/cli.js': '',
+      'old/bin/launch.cjs': 'console.log("the wrong package")',
+    });
+    fs.mkdirSync(path.join(box.home, 'first'));
+    fs.symlinkSync(path.join(box.home, 'old', 'dist', 'cli.js'), path.join(box.home, 'first', 'thrift-memory'));
+    box.env.PATH = [path.join(box.home, 'first'), box.env.PATH].join(path.delimiter);
+    linkPackage(box);
+    expect(await preCompact(box, installPlugin(box))).to.include('Keep in the summary');
+  });
+
+  it('says once how to install a missing package, and exits 0', async () => {
+    const box = homeWith();
+    const options = { bin: installPlugin(box), env: { CLAUDE_PLUGIN_DATA: path.join(box.home, 'data') } };
+    expect(await box.run(['pre-compact'], options)).to.include({ code: 0, stdout: '' });
+    expect(JSON.parse((await box.run(['session-context'], options)).stdout).systemMessage).to.include('npm link');
+    expect(await box.run(['session-context'], options)).to.include({ code: 0, stdout: '' });
+    expect((await box.run(['mcp'], options)).stderr).to.include('npm link');
+  });
+
+  it('leaves a hook to the wiring of init, as long as that can run', async () => {
+    const box = homeWith();
+    const launcher = path.join(pluginSource, 'launch.cjs');
+    await box.json(['init']);
+    expect(await preCompact(box, launcher)).to.equal('');
+    writeFiles(box.home, {
+      '.claude/settings.json': box.read('.claude/settings.json').replaceAll('thrift.cjs', 'gone/thrift.cjs'),
+    });
+    expect(await preCompact(box, launcher)).to.include('Keep in the summary');
+  });
+});
