@@ -112,7 +112,7 @@ describe('prompt-context', () => {
     const session = sessionIn(box);
     const folder = path.join(box.thriftHome, 'contexts');
     await session.prompt(PROMPT);
-    const name = fs.readdirSync(folder).find((one) => one.startsWith('session-')) as string;
+    const name = fs.readdirSync(folder).find((one) => one.endsWith('.lines')) as string;
     expect(fs.readFileSync(path.join(folder, name), 'utf8')).to.not.include('merchant');
     writeFiles(folder, { [name]: '{"held":7,"opening":[]}\n{"pushedTok' });
     expect(await session.prompt(PROMPT)).to.include(FACT);

@@ -139,7 +139,7 @@ describe('session-context', () => {
     const box = sandboxWith([]);
     const folder = path.join(box.thriftHome, 'contexts');
     await sessionIn(box).start();
-    const old = fs.readdirSync(folder).filter((name) => name.startsWith('session-'));
+    const old = fs.readdirSync(folder).filter((name) => name.endsWith('.lines'));
     for (const name of old) fs.utimesSync(path.join(folder, name), 0, 0);
     await sessionIn(box).start();
     expect(old).to.have.length(1);

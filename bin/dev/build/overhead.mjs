@@ -11,7 +11,9 @@ const PLUGIN = path.join('plugins', 'thrift-memory');
 async function toolDefinitions() {
   const files = fs.readdirSync(MCP).filter((file) => file.endsWith('-tools.ts'));
   const modules = await Promise.all(files.map((file) => tsImport(`../../../src/lib/mcp/${file}`, import.meta.url)));
-  return modules.flatMap((module) => Object.values(module).flat()).flatMap((tool) => tool?.definition ?? []);
+  // A group is a list of tools, or a function that makes one and uses its argument only when a tool is called.
+  const groups = modules.flatMap(Object.values).map((group) => (typeof group === 'function' ? group() : group));
+  return groups.flat().flatMap((tool) => tool?.definition ?? []);
 }
 
 /** Claude Code lists each in one line, unless only the user may invoke it. */

@@ -4,15 +4,18 @@ import { filesLoadedAtStart } from '../clients/loaded.js';
 import { realPath, statOrNothing } from '../home/files.js';
 import { withLock } from '../home/lock.js';
 import { expandPath } from '../home/paths.js';
+import { markHooked } from '../ledger/hooked.js';
 import { type ContextKey, contextIdOf, Journal, journalFolder } from '../ledger/journal.js';
 import { isAmong, openContext } from '../ledger/opening.js';
 import { Posting } from '../ledger/posting.js';
 import { lineFingerprints } from '../memory/held.js';
 import { openWorkspace, type Workspace } from '../memory/workspace.js';
+import { notebooksLoadedFor } from '../notebook/loaded.js';
+import { fingerprintOf } from '../text/fingerprint.js';
 import { countTokens } from '../text/tokens.js';
 import { type SlimmedFile, slimmedFiles } from '../topics/slimmed.js';
 import type { HookCall, HookReply } from './hook.js';
-import { replay, subAgentTranscript } from './replay.js';
+import { likelyParentOf, replay, subAgentTranscript } from './replay.js';
 import { labelled } from './slice-format.js';
 import { removeOldState } from './state.js';
 
@@ -58,6 +61,12 @@ export class HookContext {
     return (input.agentId && input.agentType) || flags.text('agent-id') || this.via;
   }
 
+  get transcript(): string | undefined {
+    const { transcriptPath, agentId } = this.call.input;
+    const given = transcriptPath && expandPath(transcriptPath, this.call.env);
+    return given && agentId ? subAgentTranscript(given, agentId) : given;
+  }
+
   get slimmed(): SlimmedFile[] {
     this.slimmedNow ??= slimmedFiles(this.root);
     return this.slimmedNow;
@@ -77,15 +86,15 @@ export class HookContext {
     const { client, env, input } = this.call;
     this.journal.add({ restart: true });
     const isBare = input.agentId !== undefined && BARE_AGENTS.includes(input.agentType ?? '');
-    const loadedFiles = isBare ? [] : filesLoadedAtStart(client, { cwd: launchFolder(this.call), env });
+    const place = { cwd: launchFolder(this.call), env };
+    const notebooks = client === 'claude-code' ? notebooksLoadedFor(input.agentType, place) : [];
+    const loadedFiles = isBare ? [] : [...filesLoadedAtStart(client, place), ...notebooks];
     openContext(posting, this.journal, { client, env, root: this.root, loadedFiles, slimmed: this.slimmed });
   }
 
   /** For a call in the middle of a context: opens it if no hook has, and learns what else it was given. */
   catchUp(): void {
-    const { transcriptPath, agentId } = this.call.input;
-    const given = transcriptPath && expandPath(transcriptPath, this.call.env);
-    const transcript = given && agentId ? subAgentTranscript(given, agentId) : given;
+    const { transcript } = this;
     if (!this.journal.opening) {
       this.begin();
       this.journal.add({ seenBytes: 0 });
@@ -94,23 +103,27 @@ export class HookContext {
     if (seenBytes === undefined && done.has('replay')) return;
 
     const found = replay(transcript, seenBytes);
-    if (!found) return;
+    if (!found) {
+      // A fork's transcript is written only after its first prompt. The guess serves that prompt, and is not saved.
+      const guessed = transcript && done.has('fork') ? replay(likelyParentOf(transcript)) : undefined;
+      for (const fingerprint of guessed?.slices.flatMap(lineFingerprints) ?? []) this.journal.held.add(fingerprint);
+      return;
+    }
     if (found.wasCompacted && seenBytes) this.begin();
     if (seenBytes !== undefined) this.journal.add({ seenBytes: found.endBytes });
-    if (this.journal.isFirst('replay')) for (const slice of found.slices) this.inherit(slice);
+    if (!this.journal.isFirst('replay')) return;
+    // A fork pays again for all that it replays. A sub-agent's task was charged when it was written.
+    const isOwed = (slice: string): boolean => done.has('fork') && !done.has(`slice:${fingerprintOf(slice)}`);
+    for (const slice of found.slices) this.inherit(slice, isOwed(slice));
   }
 
   /** Records the call. Throws if the journal cannot be written, since a push that is not recorded would repeat. */
   settle(): void {
     const key = keyOf(this.call);
     this.journal.save();
-    const row = this.posting.row({
-      at: this.call.now,
-      agentId: this.agentId,
-      via: this.via,
-      contextId: key && contextIdOf(key),
-    });
-    if (row) this.tolerating(() => this.workspace.meter(row));
+    if (key && !this.call.input.toolName) markHooked(this.call.paths.home, this.call.client, launchFolder(this.call));
+    const fields = { at: this.call.now, agentId: this.agentId, via: this.via, contextId: key && contextIdOf(key) };
+    for (const row of this.posting.takeRows(fields)) this.tolerating(() => this.workspace.meter(row));
   }
 
   sweep(): void {
@@ -126,11 +139,10 @@ export class HookContext {
     }
   }
 
-  private inherit(slice: string): void {
-    const held = lineFingerprints(slice);
-    // A fork pays again for all that it replays. A sub-agent's task was charged when it was written.
-    if (this.journal.done.has('fork')) this.posting.charge('hook', countTokens(labelled(this.call, slice)));
-    this.journal.add({ held });
+  /** Takes in a slice that no hook of this context pushed. */
+  inherit(slice: string, isCharged: boolean): void {
+    if (isCharged) this.posting.charge('hook', countTokens(labelled(this.call, slice)));
+    this.journal.add({ held: lineFingerprints(slice) });
   }
 }
 

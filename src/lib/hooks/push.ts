@@ -5,6 +5,7 @@ import type { Allowance } from '../control/controls.js';
 import { type Recall, recall } from '../memory/recall.js';
 import type { LeftOut, RecallRequest } from '../memory/request.js';
 import { formatCount, plural } from '../text/display.js';
+import { fingerprintOf } from '../text/fingerprint.js';
 import { countTokens } from '../text/tokens.js';
 import type { HookContext } from './context.js';
 import type { HookReply } from './hook.js';
@@ -72,7 +73,7 @@ function record({ journal, posting }: HookContext, result: Recall, asSent: strin
   if (result.text === '') return 0;
   const tokens = countTokens(asSent);
   posting.charge('hook', tokens);
-  journal.add({ held: result.fingerprints });
+  journal.add({ held: result.fingerprints, done: [`slice:${fingerprintOf(result.text)}`] });
   return tokens;
 }
 

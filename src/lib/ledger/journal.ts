@@ -41,6 +41,15 @@ const strings = (value: unknown): string[] =>
   Array.isArray(value) ? value.filter((item) => typeof item === 'string') : [];
 const amount = (value: unknown): number => (Number.isSafeInteger(value) ? (value as number) : 0);
 
+function linesOf(file: string | undefined): string[] {
+  try {
+    return file && statOrNothing(file)?.isFile() ? fs.readFileSync(file, 'utf8').split('\n') : [];
+  } catch {
+    // Saving will fail too, and say why.
+    return [];
+  }
+}
+
 export const journalFolder = (home: string): string => path.join(home, 'contexts');
 
 /** As it stands in meter rows. */
@@ -59,8 +68,7 @@ export class Journal {
   private unsaved: JournalEntry[] = [];
 
   constructor(readonly file?: string) {
-    if (!file || !statOrNothing(file)?.isFile()) return;
-    for (const line of fs.readFileSync(file, 'utf8').split('\n')) this.apply((line && parseJsonObject(line)) || {});
+    for (const line of linesOf(file)) this.apply((line && parseJsonObject(line)) || {});
   }
 
   /** Named like the hooks' other state, so that the same sweep removes it when it is old. */

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { packageRoot } from '../base/package.js';
 import type { Environment } from '../base/values.js';
 import type { ClientId } from '../clients/client.js';
+import { countTokens } from '../text/tokens.js';
 import type { Journal } from './journal.js';
 import type { Posting } from './posting.js';
 
@@ -19,6 +20,8 @@ interface Overhead {
 export interface Installation {
   client: ClientId | undefined;
   env: Environment;
+  /** The tools on offer. A hook cannot know, and takes it to be all of them. */
+  tools?: readonly string[];
 }
 
 /** `mcp__thrift__` and `mcp__plugin_thrift-memory_thrift__`. */
@@ -45,6 +48,11 @@ export function thriftToolOf(clientName: string): string | undefined {
   return THRIFT_TOOL.exec(clientName)?.[1];
 }
 
+/** A call stays in the context like its result. */
+export function callTokens(installation: Installation, tool: string, args: object): number {
+  return prefixTokens(installation) + countTokens(`${tool}\n${JSON.stringify(args)}`);
+}
+
 /** A schema stays in the context once it is loaded, so it is charged once. */
 export function chargeSchema(posting: Posting, journal: Journal, installation: Installation, tool: string): void {
   const { tools } = readOverhead();
@@ -55,6 +63,7 @@ export function chargeSchema(posting: Posting, journal: Journal, installation: I
 export function chargeStanding(posting: Posting, journal: Journal, installation: Installation): void {
   const { tools, commands, agents } = readOverhead();
   for (const [tool, { name }] of Object.entries(tools)) {
+    if (installation.tools && !installation.tools.includes(tool)) continue;
     if (defersSchemas(installation)) posting.charge('standing', prefixTokens(installation) + name);
     else chargeSchema(posting, journal, installation, tool);
   }

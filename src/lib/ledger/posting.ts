@@ -4,13 +4,17 @@ import type { MeterRow } from '../meter/rows.js';
 /** `slim` is the only credit. docs/accounting.md describes each. */
 export type NetItem = 'slim' | 'index' | 'standing' | 'schemas' | 'hook' | 'tool' | 'topics';
 
-/** All that one hook call or tool call does to the net figure. It becomes one meter row, so nothing counts twice. */
+type Items = Partial<Record<NetItem, number>>;
+
+const totalOf = (items: Items): number => sum(Object.values(items), (tokens) => tokens);
+
+/** All that one hook call or tool call does to the net figure, gathered in one place so that nothing counts twice. */
 export class Posting {
-  private readonly items: Partial<Record<NetItem, number>> = {};
+  private items: Items = {};
   private receipt: MeterRow | undefined;
 
   get netTokens(): number {
-    return sum(Object.values(this.items), (tokens) => tokens);
+    return totalOf(this.items);
   }
 
   credit(item: NetItem, tokens: number): void {
@@ -26,10 +30,19 @@ export class Posting {
     this.receipt = receipt;
   }
 
-  /** Undefined if there is nothing to record. */
-  row(fields: Pick<MeterRow, 'at' | 'agentId' | 'via' | 'contextId'>): MeterRow | undefined {
-    if (!this.receipt && Object.keys(this.items).length === 0) return undefined;
-    const counts = this.receipt ?? { kind: 'ledger', injectedTokens: 0, baselineTokens: 0, savedTokens: 0 };
-    return { ...fields, ...counts, netTokens: this.netTokens, netItems: this.items };
+  /** Empties it. The credit gets a row of its own, so that a reader can total credits and charges by their sign. */
+  takeRows(fields: Pick<MeterRow, 'at' | 'agentId' | 'via' | 'contextId'>): MeterRow[] {
+    const { slim, ...charges } = this.items;
+    const rowOf = (netItems: Items, receipt?: MeterRow): MeterRow => ({
+      ...fields,
+      ...(receipt ?? { kind: 'ledger', injectedTokens: 0, baselineTokens: 0, savedTokens: 0 }),
+      netTokens: totalOf(netItems),
+      netItems,
+    });
+    const rows = slim ? [rowOf({ slim })] : [];
+    if (this.receipt || totalOf(charges) !== 0) rows.push(rowOf(charges, this.receipt));
+    this.items = {};
+    this.receipt = undefined;
+    return rows;
   }
 }

@@ -2,13 +2,14 @@ import { z } from 'zod';
 import { requireCount } from '../base/values.js';
 import { forget } from '../memory/forget.js';
 import { COMPACT_JSON_FORMAT, RECORDS_JSON_FORMAT } from '../memory/formats.js';
+import { lineFingerprints } from '../memory/held.js';
 import { type Recall, recall } from '../memory/recall.js';
 import { remember } from '../memory/remember.js';
 import { DEFAULT_AGENT_ID } from '../memory/request.js';
 import { DEFAULT_SEARCH_LIMIT, search } from '../memory/search.js';
+import type { Caller } from '../memory/visibility.js';
 import { SCOPES, shortId } from '../store/record.js';
 import { preview } from '../text/display.js';
-import { countTokens } from '../text/tokens.js';
 import { noteOn, recallReply } from './replies.js';
 import { type CallContext, countArgument, defineTool, type Tool } from './tool.js';
 
@@ -21,7 +22,13 @@ const caller = {
   tags: z.array(z.string()).optional(),
 };
 
-function reportWarnings(context: CallContext, result: Recall): Recall {
+/** The ids that the model gave, else those that the tool hook knows. */
+function idsOf({ caller }: CallContext, given: Caller): Caller {
+  return { agentId: given.agentId || caller?.agentId, sessionId: given.sessionId || caller?.sessionId };
+}
+
+function delivered(context: CallContext, result: Recall): Recall {
+  context.hold(result.fingerprints);
   for (const warning of result.warnings) context.warn(warning);
   if (result.allowance.limitedBy === 'damaged-controls') context.warn(result.allowance.notice as string);
   return result;
@@ -41,10 +48,14 @@ const rememberTool = defineTool({
     allowSecret: z.boolean().optional(),
   },
   unlisted: ['allowSecret'],
-  run({ workspace }, args) {
-    const { project: _project, similar, ...record } = remember(workspace, args);
+  run(context, args) {
+    const { workspace } = context;
+    const { agentId, sessionId } = idsOf(context, args);
+    const owner = { ...(args.scope === 'agent' && { agentId }), ...(args.scope === 'session' && { sessionId }) };
+    const { project: _project, similar, ...record } = remember(workspace, { ...args, ...owner });
+    context.hold(lineFingerprints(record.text));
     // Other memories' text is an injection like any other, so the owner's controls bind it.
-    const mayShow = workspace.allowance(args.agentId || DEFAULT_AGENT_ID, 1).budgetTokens > 0;
+    const mayShow = workspace.allowance(agentId || DEFAULT_AGENT_ID, 1).budgetTokens > 0;
     return JSON.stringify({
       ...record,
       similar: similar?.map(({ id, text }) => ({ id: shortId(id), text: mayShow ? preview(text, 160) : undefined })),
@@ -70,13 +81,13 @@ const recallTool = defineTool({
   run(context, { tokenBudget, full, mode, taskId, outcome, synthetic, ...selection }) {
     const result = recall(context.workspace, {
       ...selection,
+      ...idsOf(context, selection),
       budgetTokens: requireCount('tokenBudget', tokenBudget ?? context.defaultBudgetTokens),
       format: full ? RECORDS_JSON_FORMAT : COMPACT_JSON_FORMAT,
       loadedFiles: context.loadedFiles(),
       receipt: { via: 'mcp', contextId: context.contextId, mode, taskId, outcome, synthetic },
-      chargedTokens: (recalled) => countTokens(recallReply(recalled)),
     });
-    return recallReply(reportWarnings(context, result));
+    return recallReply(delivered(context, result));
   },
 });
 
@@ -87,13 +98,14 @@ const searchTool = defineTool({
   run(context, { limit, ...selection }) {
     const result = search(context.workspace, {
       ...selection,
+      ...idsOf(context, selection),
       limit: requireCount('limit', limit ?? DEFAULT_SEARCH_LIMIT, 1),
       budgetTokens: SEARCH_CAP_TOKENS,
       format: RECORDS_JSON_FORMAT,
       loadedFiles: context.loadedFiles(),
       receipt: { via: 'mcp', contextId: context.contextId },
     });
-    const { allowance, receipt, shortfall, text } = reportWarnings(context, result);
+    const { allowance, receipt, shortfall, text } = delivered(context, result);
     const isWithheld = allowance.limitedBy !== undefined || shortfall === 'already-loaded';
     const more = receipt.hasMoreRelevantMemory
       ? [`${receipt.skippedForBudget} more not shown. Narrow the search or raise limit.`]

@@ -3,10 +3,13 @@ import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import { CallToolRequestSchema, type CallToolResult, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { errorMessage, ThriftError } from '../base/errors.js';
 import { packageVersion } from '../base/package.js';
-import type { Environment } from '../base/values.js';
-import { type ClientId, filesLoadedAtStart } from '../clients/loaded.js';
+import { type Environment, sum } from '../base/values.js';
+import type { ClientId } from '../clients/client.js';
+import { callTokens } from '../ledger/overhead.js';
+import { callerFrom, ServerLedger } from '../ledger/server-ledger.js';
 import type { Workspace } from '../memory/workspace.js';
 import { printable } from '../text/display.js';
+import { countTokens } from '../text/tokens.js';
 import type { CallContext, Tool } from './tool.js';
 
 /** By the name each client gives in its handshake. */
@@ -20,6 +23,9 @@ const CLIENT_NAMES: readonly [RegExp, ClientId][] = [
   [/copilot|visual studio code/i, 'copilot'],
 ];
 
+/** The notebook's readers write their own meter rows, as they do for the shell. */
+const CHARGE_THEIR_OWN_REPLIES = ['memory_read', 'memory_search'];
+
 export interface McpOptions {
   workspace: Workspace;
   tools: readonly Tool[];
@@ -28,21 +34,19 @@ export interface McpOptions {
   place?: { cwd: string; env: Environment };
 }
 
-function callContext(server: Server, { workspace, defaultBudgetTokens, place }: McpOptions): CallContext {
-  const warned = new Set<string>();
-  return {
-    workspace,
-    defaultBudgetTokens,
-    contextId: `mcp:${crypto.randomUUID()}`,
-    loadedFiles() {
-      const client = CLIENT_NAMES.find(([name]) => name.test(server.getClientVersion()?.name ?? ''))?.[1];
-      return client && place ? filesLoadedAtStart(client, place) : [];
-    },
-    warn(message) {
-      if (!warned.has(message)) process.stderr.write(`${printable(message)}\n`);
-      warned.add(message);
-    },
-  };
+const warned = new Set<string>();
+
+function warn(message: string): void {
+  if (!warned.has(message)) process.stderr.write(`${printable(message)}\n`);
+  warned.add(message);
+}
+
+function orWarn(bookkeeping: () => void): void {
+  try {
+    bookkeeping();
+  } catch (error) {
+    warn(`The receipt was not saved. ${errorMessage(error)}`);
+  }
 }
 
 function callTool(
@@ -63,15 +67,61 @@ function callTool(
   }
 }
 
+function answer(
+  options: McpOptions,
+  ledger: ServerLedger,
+  name: string,
+  given: Record<string, unknown>,
+): CallToolResult {
+  const { thriftCaller, ...args } = given;
+  const caller = callerFrom(thriftCaller);
+  const account = ledger.open(caller, name);
+  const { contextId, journal, posting } = account;
+  const post = (): void => orWarn(() => ledger.post(account, caller?.agentId));
+  const context: CallContext = {
+    workspace: { ...options.workspace, meter: (row) => posting.attach(row) },
+    defaultBudgetTokens: options.defaultBudgetTokens,
+    contextId,
+    caller,
+    loadedFiles: () => ledger.loadedFiles(account),
+    hold: (held) => journal.file && journal.add({ held }),
+    warn,
+  };
+
+  posting.charge('tool', callTokens(ledger.installation, name, args));
+  const chargesItself = CHARGE_THEIR_OWN_REPLIES.includes(name);
+  if (chargesItself) post();
+  const result = callTool(options.tools, context, name, args);
+  if (result.isError || !chargesItself) {
+    posting.charge(
+      'tool',
+      sum(result.content, (block) => countTokens(block.type === 'text' ? block.text : '')),
+    );
+  }
+  post();
+  return result;
+}
+
 /** Resolves once connected. Nothing else keeps the process alive, so it ends when stdin closes. */
 export async function serveOverStdio(options: McpOptions): Promise<void> {
-  const { tools } = options;
+  const { tools, workspace, place } = options;
   // The low-level server, because McpServer adds schema boilerplate that the user would pay for.
   const server = new Server({ name: 'thrift-memory', version: packageVersion() }, { capabilities: { tools: {} } });
-  const context = callContext(server, options);
-  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: tools.map(({ definition }) => definition) }));
+  const clientOf = (): ClientId | undefined =>
+    CLIENT_NAMES.find(([name]) => name.test(server.getClientVersion()?.name ?? ''))?.[1];
+  const ledger = new ServerLedger(workspace, clientOf, place);
+
+  server.setRequestHandler(ListToolsRequestSchema, () => {
+    ledger.offered = tools.map(({ definition }) => definition.name);
+    return { tools: tools.map(({ definition }) => definition) };
+  });
   server.setRequestHandler(CallToolRequestSchema, ({ params }) =>
-    callTool(tools, context, params.name, params.arguments ?? {}),
+    answer(options, ledger, params.name, params.arguments ?? {}),
   );
+  if (place) {
+    process.once('exit', () => orWarn(() => ledger.close()));
+    // Clients end a server with a signal, which would skip the handler above.
+    for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit());
+  }
   await server.connect(new StdioServerTransport());
 }

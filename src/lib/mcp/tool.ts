@@ -1,6 +1,7 @@
 import type { Tool as ToolDefinition } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import { ThriftError } from '../base/errors.js';
+import type { McpCaller } from '../ledger/server-ledger.js';
 import type { Workspace } from '../memory/workspace.js';
 
 /** What a tool knows about the conversation that called it. */
@@ -9,8 +10,11 @@ export interface CallContext {
   defaultBudgetTokens: number;
   /** Real paths of the instruction files that the calling client has loaded. */
   loadedFiles(): string[];
-  /** Calls carry no session id, so the server's lifetime stands for the context. */
   contextId: string;
+  /** Who is calling, where a tool hook has said so. */
+  caller?: McpCaller;
+  /** Notes text that the context now holds, so that no hook pushes it again. */
+  hold(fingerprints: string[]): void;
   /** Tells the user, through the server's log, what the model need not read. */
   warn(message: string): void;
 }

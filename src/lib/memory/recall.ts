@@ -124,7 +124,7 @@ function meter(workspace: Workspace, request: RecallRequest, result: Recall): vo
   const { metering = 'always' } = request;
   const { injectedTokens, baselineTokens, savedTokens, budgetPressure } = result.receipt;
   if (metering === 'never' || (metering !== 'always' && injectedTokens === 0)) return;
-  const netTokens = -(request.chargedTokens?.(result) ?? injectedTokens);
+  const netTokens = -injectedTokens;
   const row = { at: workspace.now(), agentId: request.agentId || DEFAULT_AGENT_ID, ...request.receipt, netTokens };
   if (metering === 'cost-only') {
     workspace.meter({ ...row, kind: 'ledger', injectedTokens: 0, baselineTokens: 0, savedTokens: 0 });

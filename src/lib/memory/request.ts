@@ -3,7 +3,6 @@ import type { Floor } from '../search/floor.js';
 import type { IndexedPiece } from '../search/indexed-piece.js';
 import type { Scope } from '../store/record.js';
 import type { SliceFormat } from './formats.js';
-import type { Recall } from './recall.js';
 import type { Caller } from './visibility.js';
 
 export const DEFAULT_BUDGET_TOKENS = 2000;
@@ -57,6 +56,4 @@ export interface RecallRequest extends Selection {
   receipt: Pick<MeterRow, 'via' | 'contextId' | 'mode' | 'taskId' | 'outcome' | 'synthetic'>;
   /** `when-injected` is for hooks, whose silence is no run. `cost-only` is for search, which claims no saving. */
   metering?: 'always' | 'when-injected' | 'cost-only' | 'never';
-  /** All that enters the context, if that is more than the slice: a reply's envelope, a client's label. */
-  chargedTokens?: (result: Recall) => number;
 }

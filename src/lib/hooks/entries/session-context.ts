@@ -3,6 +3,7 @@ import { Posting } from '../../ledger/posting.js';
 import { HookContext } from '../context.js';
 import type { Hook, HookCall, HookReply } from '../hook.js';
 import { openingAsk, pushOpening, START_BUDGET_TOKENS } from '../push.js';
+import { unansweredSlices } from '../replay.js';
 
 function startOf(context: HookContext): HookReply | undefined {
   const { input, flags } = context.call;
@@ -10,7 +11,7 @@ function startOf(context: HookContext): HookReply | undefined {
   const isKnown = context.journal.opening !== undefined;
 
   if (input.source === 'fork') {
-    // The client replays the parent's slices, and the first prompt learns from the transcript which they were.
+    // The client replays the parent's slices, and later hooks learn from the transcript which they were.
     if (!isKnown) context.begin();
     context.journal.add({ done: ['fork'] });
     return undefined;
@@ -24,6 +25,8 @@ function startOf(context: HookContext): HookReply | undefined {
   // A call by hand reaches no context, and a hook that is wired twice reaches only one.
   const isCounted = input.sessionId !== undefined && !(isKnown && input.source === 'startup');
   context.begin(isCounted ? context.posting : new Posting());
+  if (input.source === 'compact')
+    for (const slice of unansweredSlices(context.transcript)) context.inherit(slice, true);
   if (!input.agentId) context.journal.add({ done: ['replay'] });
   return pushOpening(context, ask);
 }
