@@ -1,14 +1,17 @@
+import { Flags } from '@oclif/core';
 import { ThriftCommand } from '../cli/command.js';
 import { countFlag } from '../cli/flags.js';
+import { notebookPlaceFrom } from '../cli/notebook.js';
 import { workspaceFlags, workspaceFrom } from '../cli/workspace.js';
 import { DEFAULT_BUDGET_TOKENS } from '../lib/memory/request.js';
 
 export default class Mcp extends ThriftCommand {
   static override enableJsonFlag = false;
-  static override summary = 'Serve the memory tools to an MCP client over stdio.';
+  static override summary = 'Serve the memory and notebook tools to an MCP client over stdio.';
   static override description = 'Clients start this themselves; "thrift init" sets that up. It ends when stdin closes.';
   static override examples = [
     '<%= config.bin %> mcp',
+    '<%= config.bin %> mcp --tools notebook',
     '<%= config.bin %> mcp --default-budget 800 --file-root ~/code/shop',
   ];
   static override flags = {
@@ -17,18 +20,27 @@ export default class Mcp extends ThriftCommand {
       default: DEFAULT_BUDGET_TOKENS,
       env: 'THRIFT_DEFAULT_BUDGET',
     }),
+    tools: Flags.string({
+      summary: 'Which group of tools to offer. Each definition costs tokens.',
+      options: ['all', 'memory', 'notebook'],
+      default: 'all',
+    }),
     ...workspaceFlags,
   };
 
   async run(): Promise<void> {
     const { flags } = await this.parse(Mcp);
-    const [{ serveOverStdio }, { MEMORY_TOOLS }] = await Promise.all([
+    const [{ serveOverStdio }, { MEMORY_TOOLS }, { notebookTools }] = await Promise.all([
       import('../lib/mcp/server.js'),
       import('../lib/mcp/memory-tools.js'),
+      import('../lib/mcp/notebook-tools.js'),
     ]);
     await serveOverStdio({
       workspace: workspaceFrom(flags),
-      tools: MEMORY_TOOLS,
+      tools: [
+        ...(flags.tools === 'notebook' ? [] : MEMORY_TOOLS),
+        ...(flags.tools === 'memory' ? [] : notebookTools(notebookPlaceFrom(flags))),
+      ],
       defaultBudgetTokens: flags['default-budget'],
       place: { cwd: process.cwd(), env: process.env },
     });

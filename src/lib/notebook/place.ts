@@ -1,0 +1,93 @@
+// Finds an agent's notebook, and keeps every path inside its folder.
+import fs from 'node:fs';
+import path from 'node:path';
+import { ThriftError } from '../base/errors.js';
+import type { Environment } from '../base/values.js';
+import { realPath, statOrNothing } from '../home/files.js';
+import { foldersUpFrom, isInside, portablePath, type ThriftPaths } from '../home/paths.js';
+import type { SourcePlace } from '../sources/discover.js';
+import { NOTEBOOK_FILE, notebookFoldersIn, notebookName, notebooksIn } from '../sources/notebook-folders.js';
+import { preview } from '../text/display.js';
+import { clientFolderName } from './loaded.js';
+
+export const DEFAULT_AGENT = 'unknown';
+
+/** File systems allow 255. */
+const MAX_NAME_BYTES = 200;
+
+/** All that the notebook functions touch. */
+export interface NotebookPlace extends SourcePlace {
+  env: Environment;
+  paths: ThriftPaths;
+  now(): number;
+}
+
+export interface Notebook {
+  /** Normalised. */
+  agent: string;
+  folder: string;
+  /** The path of a file in the folder. Throws if a link there leads outside. */
+  fileNamed(name: string): string;
+  /** That file as it is shown: relative to the project. */
+  shownAs(name: string): string;
+}
+
+function requireAgent(given: string | undefined): string {
+  const name = notebookName(given?.trim() || DEFAULT_AGENT);
+  if (name !== '' && Buffer.byteLength(name) <= MAX_NAME_BYTES) return name;
+  const fault = name === '' ? 'has no letter or digit' : `is over the limit of ${MAX_NAME_BYTES} bytes`;
+  const shown = JSON.stringify(preview(given ?? '', 40));
+  throw new ThriftError('invalid_agent', `The agent name ${shown} ${fault}. Use a name such as "code-reviewer".`);
+}
+
+function isLink(entry: string): boolean {
+  try {
+    return fs.lstatSync(entry).isSymbolicLink();
+  } catch {
+    return false;
+  }
+}
+
+/** A cloned repository must not turn a notebook into a way to read or replace another file. */
+function refuseLinkOut(entry: string, boundary: string): void {
+  if (!isLink(entry)) return;
+  const target = realPath(entry);
+  if (statOrNothing(entry) && isInside(boundary, target) && !isInside(path.join(boundary, '.git'), target)) return;
+  throw new ThriftError(
+    'unsafe_link',
+    `${entry} is a link that is broken or leads out of ${boundary}. Replace it with a real file or folder.`,
+  );
+}
+
+/** The nearest notebook that exists; else the place Claude Code would read, else the project's root. */
+function chooseFolder(place: NotebookPlace, root: string, agent: string): string {
+  const below = foldersUpFrom(realPath(place.cwd)).filter((folder) => folder !== root && isInside(root, folder));
+  const existing = [...below, root].flatMap((folder) => notebookFoldersIn(folder, agent));
+  const written = existing.filter((folder) => statOrNothing(path.join(folder, NOTEBOOK_FILE)));
+  if (written.length === 1) return written[0] as string;
+
+  // The client turns all but ASCII into dashes, which would give agents named in other scripts one folder.
+  const spelled = clientFolderName(agent, { cwd: below[0] ?? root, env: place.env });
+  const name = spelled && notebookName(spelled) === agent ? spelled : agent;
+  const candidates = written.length > 0 ? written : existing;
+  const asSpelled = candidates.find((folder) => path.basename(folder) === name);
+  return asSpelled ?? written[0] ?? path.join(notebooksIn(root), name);
+}
+
+export function locateNotebook(place: NotebookPlace, givenAgent: string | undefined): Notebook {
+  const agent = requireAgent(givenAgent);
+  const root = realPath(place.root);
+  const folder = chooseFolder(place, root, agent);
+  const notebooks = path.dirname(folder);
+  for (const entry of [path.dirname(notebooks), notebooks]) refuseLinkOut(entry, root);
+  refuseLinkOut(folder, realPath(notebooks));
+  return {
+    agent,
+    folder,
+    fileNamed(name) {
+      refuseLinkOut(path.join(folder, name), realPath(notebooks));
+      return path.join(folder, name);
+    },
+    shownAs: (name) => portablePath(root, path.join(folder, name)),
+  };
+}
