@@ -1,11 +1,15 @@
 import { errorMessage, ThriftError } from '../base/errors.js';
+import { sum } from '../base/values.js';
 import { readTextFile, stampOf, statOrNothing } from '../home/files.js';
 import type { Sqlite } from '../home/sqlite.js';
 import { cutIntoPieces } from '../sources/cut.js';
+import { cutExported } from '../sources/cut-exported.js';
+import { parseExported } from '../sources/exported.js';
 import { hashText } from '../text/fingerprint.js';
 import { detectLanguage } from '../text/languages.js';
 import { countTokens } from '../text/tokens.js';
 import { wordsOf } from '../text/words.js';
+import { hiddenCopies, logPosition } from './hidden-copies.js';
 import { analysePieces } from './indexed-piece.js';
 import { addPieces, removePieces } from './piece-table.js';
 import { SHELF_SPAN } from './schema.js';
@@ -16,18 +20,29 @@ const UNSETTLED_MS = 2000;
 const LANGUAGE_SAMPLE_CHARACTERS = 20_000;
 const DIRECTIVES = /^[ \t]*<!--\s*thrift:.*-->[ \t]*\n?/gim;
 
-function indexText(db: Sqlite, file: string, text: string, stamp: string | null): void {
+/** An export's pieces depend on the log too, so its stamp says how much of that was known. */
+function exportStamp(db: Sqlite, fileStamp: string | null): string | null {
+  const position = fileStamp && logPosition(db);
+  return position ? `${fileStamp} ${position}` : null;
+}
+
+function indexText(db: Sqlite, file: string, text: string, fileStamp: string | null): void {
   const shelf = ensureShelf(db, { file });
-  const digest = hashText(text);
+  const exported = parseExported(text);
+  const hiddenIds = exported ? hiddenCopies(db, file, exported) : new Set<string>();
+  const digest = hashText([text, ...hiddenIds].join('\n'));
+  const stamp = exported ? exportStamp(db, fileStamp) : fileStamp;
   db.run('UPDATE shelves SET stamp = ?, digest = ? WHERE id = ?', stamp, digest, shelf.id);
   if (shelf.digest === digest) return;
 
   const firstId = pieceIdAt(shelf.id, 0);
   const language = detectLanguage(wordsOf(text.slice(0, LANGUAGE_SAMPLE_CHARACTERS)));
   removePieces(db, [[firstId, firstId + SHELF_SPAN - 1]]);
-  addPieces(db, analysePieces(cutIntoPieces(text), firstId, language, { at: 0 }));
-  // A file's baseline is the whole file, headings and all, as a client would load it.
-  const tokens = countTokens(text.replace(DIRECTIVES, ''));
+  const cut = exported ? cutExported(exported, hiddenIds) : cutIntoPieces(text);
+  const pieces = analysePieces(cut, firstId, language, { at: 0 });
+  addPieces(db, pieces);
+  // A file's baseline is the whole file, headings and all, as a client would load it. An export's is its memories.
+  const tokens = exported ? sum(pieces, (piece) => piece.tokens) : countTokens(text.replace(DIRECTIVES, ''));
   db.run(
     'UPDATE shelves SET tokens = ?, languages = ? WHERE id = ?',
     tokens,
@@ -55,7 +70,8 @@ export function followSources(
     const stats = statOrNothing(file);
     if (!stats) continue;
     try {
-      if (stamps.get(file) !== stampOf(stats)) {
+      const stamp = stamps.get(file);
+      if (!stamp || (stamp !== stampOf(stats) && stamp !== exportStamp(db, stampOf(stats)))) {
         const text = performance.now() > deadline ? undefined : readTextFile(file)?.text;
         if (text === undefined) continue;
         const isSettled = Math.abs(Date.now() - stats.mtimeMs) > UNSETTLED_MS;

@@ -1,0 +1,120 @@
+// Decides what a batch of candidates changes in the store. It only reads, so a dry run is the same code.
+import type { Sqlite } from '../home/sqlite.js';
+import { deletedAmong, importNoteOf } from '../memory/forget.js';
+import { recordsWithIds, selectRecords } from '../search/record-reader.js';
+import { LIST } from '../search/tables.js';
+import type { MemoryRecord } from '../store/record.js';
+import { normaliseNewlines } from '../text/encoding.js';
+import { canonicalText, fingerprintOf } from '../text/fingerprint.js';
+import { findSecret } from '../text/secrets.js';
+import type { Candidate } from './candidates.js';
+import { derivedId, isSameOwner, ownerKey, retiredMark } from './identity.js';
+import type { Skip } from './incoming.js';
+
+export interface Outcome {
+  candidate: Candidate;
+  verdict: 'added' | 'updated' | 'unchanged' | Skip['reason'];
+  /** The stored memory that stands for the candidate. */
+  id: string;
+  /** To be written. */
+  record?: MemoryRecord;
+  detail?: string;
+}
+
+export interface ReconcileOptions {
+  /** The ids that earlier batches settled. */
+  settled: ReadonlySet<string>;
+  allowSecret?: boolean;
+  /** For a dry run of `--clear`. */
+  asIfEmpty?: boolean;
+  now: number;
+}
+
+interface Match {
+  candidate: Candidate;
+  id: string;
+  stored?: MemoryRecord;
+  isForgotten?: boolean;
+}
+
+/** An id that an import retired, or that another owner holds, leads on to one derived from it. */
+function matchIds(db: Sqlite, candidates: readonly Candidate[], asIfEmpty: boolean | undefined): Match[] {
+  const matches = candidates.map((candidate): Match => ({ candidate, id: candidate.record.id }));
+  for (let open = matches; open.length > 0; ) {
+    const ids = open.map(({ id }) => id);
+    const stored = new Map((asIfEmpty ? [] : recordsWithIds(db, ids)).map((record) => [record.id, record]));
+    const deleted = deletedAmong(db, [...ids, ...ids.map(retiredMark)]);
+    open = open.filter((match) => {
+      const { record, isRehomed } = match.candidate;
+      match.stored = stored.get(match.id);
+      match.isForgotten = deleted.has(match.id);
+      const isTaken = match.stored && isRehomed && !isSameOwner(match.stored, record);
+      const leadsOn = isTaken || (match.isForgotten && deleted.has(retiredMark(match.id)));
+      if (leadsOn) match.id = derivedId(match.id, ownerKey(record));
+      return leadsOn;
+    });
+  }
+  return matches;
+}
+
+function storedByText(db: Sqlite, texts: readonly string[]): Map<string, MemoryRecord[]> {
+  const byText = new Map<string, MemoryRecord[]>();
+  for (const record of selectRecords(db, `WHERE fingerprint IN ${LIST}`, JSON.stringify(texts.map(fingerprintOf)))) {
+    const text = canonicalText(record.text);
+    if (!byText.get(text)?.push(record)) byText.set(text, [record]);
+  }
+  return byText;
+}
+
+const withTagsOf = (stored: MemoryRecord, { tags }: MemoryRecord): string[] | undefined =>
+  tags ? [...new Set([...(stored.tags ?? []), ...tags])] : stored.tags;
+
+/** What the user has done to a piece since, such as pinning, editing or disabling it, stands. */
+function refreshedPiece(stored: MemoryRecord, record: MemoryRecord): MemoryRecord {
+  const imported = importNoteOf(record);
+  const pinned = imported?.pinned === importNoteOf(stored)?.pinned ? stored.pinned : record.pinned;
+  return Object.assign({ ...stored, tags: withTagsOf(stored, record), cues: record.cues, pinned }, { imported });
+}
+
+/** The later version wins. With equal times, the file was edited by hand. */
+function refreshedRecord(stored: MemoryRecord, record: MemoryRecord): MemoryRecord {
+  if (record.updatedAt < stored.updatedAt) return stored;
+  const { text, tokens, cues, pinned, disabled, updatedAt } = record;
+  const tags = updatedAt > stored.updatedAt ? record.tags : withTagsOf(stored, record);
+  const isSameText = normaliseNewlines(text) === normaliseNewlines(stored.text);
+  return { ...stored, ...(isSameText ? {} : { text, tokens }), tags, cues, pinned, disabled, updatedAt };
+}
+
+function contentOf(record: MemoryRecord): string {
+  const { text, tags = [], cues, pinned, disabled } = record;
+  return JSON.stringify([text, tags, cues, pinned, disabled, importNoteOf(record)]);
+}
+
+export function reconcile(db: Sqlite, candidates: readonly Candidate[], options: ReconcileOptions): Outcome[] {
+  const matches = matchIds(db, candidates, options.asIfEmpty);
+  const newTexts = matches.flatMap(({ stored, candidate }) => (stored ? [] : [candidate.record.text]));
+  const sameTexts = storedByText(db, options.asIfEmpty ? [] : newTexts);
+  const inBatch = new Set<string>();
+
+  return matches.map(({ candidate, id, stored, isForgotten }): Outcome => {
+    const { record, hasOwnId } = candidate;
+    if (isForgotten) return { candidate, id, verdict: 'forgotten' };
+    if (options.settled.has(id) || inBatch.has(id)) return { candidate, id, verdict: 'duplicate' };
+    inBatch.add(id);
+
+    // Two memories that one export holds stay two, even with the same text.
+    const isTwin = (other: MemoryRecord): boolean => isSameOwner(other, record) && !options.settled.has(other.id);
+    const twin = stored ? undefined : sameTexts.get(canonicalText(record.text))?.find(isTwin);
+    // A piece whose letter case or spacing was edited is no twin of its own old version.
+    const isOldVersion =
+      twin && !hasOwnId && twin.text !== record.text && importNoteOf(twin)?.from === candidate.origin.note.from;
+    if (twin && !isOldVersion) return { candidate, id: twin.id, verdict: 'duplicate' };
+
+    const next = stored ? (hasOwnId ? refreshedRecord : refreshedPiece)(stored, record) : { ...record, id };
+    if (stored && contentOf(next) === contentOf(stored)) return { candidate, id, verdict: 'unchanged' };
+    const detail = options.allowSecret ? undefined : findSecret([next.text, next.cues, next.tags].join('\n'));
+    if (detail) return { candidate, id, verdict: 'secret', detail };
+    if (stored && !hasOwnId) next.updatedAt = options.now;
+    return { candidate, id, verdict: stored ? 'updated' : 'added', record: next };
+  });
+}

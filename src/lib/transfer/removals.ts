@@ -1,0 +1,62 @@
+// The ways in which an import takes memories out of the store.
+import fs from 'node:fs';
+import path from 'node:path';
+import { fileError } from '../base/errors.js';
+import { statOrNothing, writeAtomically } from '../home/files.js';
+import { withLock } from '../home/lock.js';
+import type { Sqlite } from '../home/sqlite.js';
+import { deletedAmong, importNoteOf } from '../memory/forget.js';
+import type { MemoryStore } from '../memory/store.js';
+import { recordsWithIds, selectRecords } from '../search/record-reader.js';
+import { LIST } from '../search/tables.js';
+import { teammateMark } from '../sources/exported.js';
+import type { Origin } from './candidates.js';
+import { isSameOwner, retiredMark } from './identity.js';
+
+export interface Removal {
+  origin: Origin;
+  /** To be logged as deleted. */
+  ids: string[];
+  wasStored: boolean;
+}
+
+/** Memories that an earlier import took from these files, and that they no longer hold. */
+export function retirements(db: Sqlite, origins: readonly Origin[], heldIds: ReadonlySet<string>): Removal[] {
+  // What could not be read may still be there.
+  const whole = origins.filter(({ file }) => !file.skipped.some(({ reason }) => reason === 'unreadable'));
+  const byFile = new Map(whole.map((origin) => [origin.note.from, origin]));
+  const earlier = selectRecords(db, `WHERE json ->> '$.imported.from' IN ${LIST}`, JSON.stringify([...byFile.keys()]));
+  return earlier.flatMap((record) => {
+    const { id } = record;
+    const origin = byFile.get(importNoteOf(record)?.from as string);
+    if (!origin || heldIds.has(id) || !isSameOwner(record, origin.owner)) return [];
+    return [{ origin, ids: [id, retiredMark(id), ...(origin.note.shared ? [teammateMark(id)] : [])], wasStored: true }];
+  });
+}
+
+/** What an imported log has forgotten is forgotten here too. */
+export function loggedDeletions(db: Sqlite, origin: Origin): Removal[] {
+  const ids = origin.file.deletedIds ?? [];
+  if (ids.length === 0) return [];
+  const known = deletedAmong(db, ids);
+  const stored = new Set(recordsWithIds(db, ids).map(({ id }) => id));
+  return ids.filter((id) => !known.has(id)).map((id) => ({ origin, ids: [id], wasStored: stored.has(id) }));
+}
+
+/** Empties the store, and returns the path of its backup. What was forgotten before stays forgotten. */
+export function clearStore(store: MemoryStore, now: number): string | undefined {
+  const logPath = store.path;
+  if (!logPath || !statOrNothing(logPath)?.size) return undefined;
+  return withLock(logPath, () => {
+    const { dir, name } = path.parse(logPath);
+    const backup = path.join(dir, `${name}.backup-${new Date(now).toISOString().replace(/[-:.]/g, '')}.jsonl`);
+    const deletions = store.read((db) => db.all<{ id: string }>('SELECT id FROM deletions'));
+    try {
+      writeAtomically(backup, fs.readFileSync(logPath), 'private');
+    } catch (error) {
+      throw fileError('read', logPath, error);
+    }
+    writeAtomically(logPath, deletions.map(({ id }) => `${JSON.stringify({ op: 'del', id })}\n`).join(''), 'private');
+    return backup;
+  });
+}
