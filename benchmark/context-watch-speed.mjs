@@ -1,6 +1,7 @@
 // What context-watch adds to a prompt: `npm run build && node benchmark/context-watch-speed.mjs`.
-// The transcript is a captured session, with its long lines at their real length, repeated to 100 MB. Each case is
-// the median CPU time of 31 runs over that of `node -e 0`, run in turn with it. The target for a prompt is 1.6x.
+// The transcript is a captured session, with its long lines at their real length, repeated to 100 MB. Before each
+// run it gains a reply and the longest line seen after one. Each case is the median CPU time of 31 runs over that of
+// `node -e 0`, run in turn with it. The target for a prompt is 1.6x.
 import fs from 'node:fs';
 import path from 'node:path';
 import { measureProcess } from './support/measure.mjs';
@@ -15,26 +16,23 @@ const session = fs
   .replace(/\[removed (\d+) chars\]/g, (_, length) => 'x'.repeat(Number(length)));
 const snapshot = `${JSON.stringify({ type: 'attachment', text: 'x'.repeat(113_000) })}\n`;
 
-function writeTranscript(name, body, ending = '') {
+function writeTranscript(name, body) {
   const file = path.join(home, name);
-  fs.writeFileSync(file, body.repeat(Math.ceil(SIZE_BYTES / body.length)) + ending);
+  fs.writeFileSync(file, body.repeat(Math.ceil(SIZE_BYTES / body.length)));
   return file;
 }
 
 const usage = { input_tokens: 10, cache_read_input_tokens: 250_000 };
 const lastReply = `${JSON.stringify({ type: 'assistant', message: { model: 'claude-opus-5-6', usage } })}\n`;
-const real = writeTranscript('real.jsonl', session, lastReply + snapshot);
+const turn = lastReply + snapshot;
+const real = writeTranscript('real.jsonl', session);
 
 function measure(label, transcript, sessionFor) {
-  const call = (run) => ({
-    args: [thriftBin, 'context-watch'],
-    env: bareEnvironment(home),
-    input: JSON.stringify({
-      hook_event_name: 'UserPromptSubmit',
-      session_id: sessionFor(run),
-      transcript_path: transcript,
-    }),
-  });
+  function call(run) {
+    fs.appendFileSync(transcript, transcript === real ? turn : snapshot);
+    const input = { hook_event_name: 'UserPromptSubmit', session_id: sessionFor(run), transcript_path: transcript };
+    return { args: [thriftBin, 'context-watch'], env: bareEnvironment(home), input: JSON.stringify(input) };
+  }
   const { cpuMs, nodeMs, ratio, peakMb, outputs } = measureProcess(call, { runs: RUNS });
   const failed = outputs.find(({ stderr }) => stderr);
   if (failed) throw new Error(failed.stderr);

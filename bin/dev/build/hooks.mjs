@@ -5,6 +5,21 @@ import { build } from 'esbuild';
 
 const HOOKS = path.join('src', 'lib', 'hooks');
 
+/** Otherwise each module that imports one of these copies all its exports, at every start of a hook. */
+const shareBuiltins = {
+  name: 'share-builtins',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^node:(fs|os|path)$/ }, ({ path: name, kind }) =>
+      kind === 'import-statement' ? { path: name, namespace: 'builtin' } : undefined,
+    );
+    bundler.onLoad({ filter: /^/, namespace: 'builtin' }, async ({ path: name }) => {
+      const keys = Object.keys(await import(name)).filter((key) => key !== 'default');
+      const named = keys.map((key) => `export const ${key} = /* @__PURE__ */ Reflect.get(builtin, '${key}');`);
+      return { contents: [`const builtin = require('${name}');`, 'export default builtin;', ...named].join('\n') };
+    });
+  },
+};
+
 function bundle(name) {
   const contents = [
     `import hook from './entries/${name}.js';`,
@@ -20,6 +35,7 @@ function bundle(name) {
     target: 'node20',
     mainFields: ['module', 'main'],
     external: ['libsql'],
+    plugins: [shareBuiltins],
     define: { 'import.meta.url': '__moduleUrl' },
     banner: { js: `"use strict";\nconst __moduleUrl = require('node:url').pathToFileURL(__filename).href;` },
     logLevel: 'warning',

@@ -5,6 +5,8 @@ import { markReached, type StepSettings } from './steps.js';
 import { readContextSize } from './transcript.js';
 import { type ContextWindow, windowFor } from './window.js';
 
+const UNSAVED_BYTES = 256 * 1024;
+
 export interface WatchState {
   /** The mark of the last reminder in this context, or 0. */
   markTokens: number;
@@ -42,6 +44,12 @@ export function watchContext(
     state: { markTokens: Math.max(reached, remindedAt), seenBytes: size.sizeBytes },
     crossing: reached > remindedAt ? { tokens, ...window } : undefined,
   };
+}
+
+/** Searching a short stretch again at the next prompt is cheaper than a write now. */
+export function isWorthSaving(before: WatchState, after: WatchState): boolean {
+  const grownBytes = after.seenBytes - before.seenBytes;
+  return after.markTokens !== before.markTokens || grownBytes < 0 || grownBytes > UNSAVED_BYTES;
 }
 
 /** What the model and the user are told. The memories keep the default scope, so later sessions recall them too. */

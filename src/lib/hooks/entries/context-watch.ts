@@ -3,7 +3,7 @@ import { isCount } from '../../base/values.js';
 import { expandPath } from '../../home/paths.js';
 import { countTokens } from '../../text/tokens.js';
 import { DEFAULT_STEPS, type StepSettings } from '../../watch/steps.js';
-import { describeCrossing, type WatchState, watchContext } from '../../watch/watch.js';
+import { describeCrossing, isWorthSaving, type WatchState, watchContext } from '../../watch/watch.js';
 import type { HookFlags } from '../flags.js';
 import type { Hook, HookCall, HookReply } from '../hook.js';
 import { chargeReminder, mayRemind } from '../reminder.js';
@@ -44,7 +44,7 @@ function run(call: HookCall): HookReply | undefined {
   };
   const watched = watchContext(request, before);
   if (!watched?.crossing) {
-    if (watched && before) writeState(file, watched.state, now);
+    if (watched && before && isWorthSaving(before, watched.state)) writeState(file, watched.state, now);
     return undefined;
   }
 
