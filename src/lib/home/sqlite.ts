@@ -51,6 +51,11 @@ export class Sqlite {
     return this.withStatement(sql, (statement) => statement.all(values) as Row[]);
   }
 
+  /** The first row. Quicker than `all`, but it carries an extra `_metadata` field. */
+  one<Row>(sql: string, ...values: SqlValue[]): Row | undefined {
+    return this.withStatement(sql, (statement) => statement.get(values) as Row | undefined);
+  }
+
   /** `write` takes the write lock at once, so that two upgrading readers cannot deadlock. */
   transaction<Result>(mode: 'read' | 'write', work: () => Result): Result {
     this.exec(mode === 'write' ? 'BEGIN IMMEDIATE' : 'BEGIN');

@@ -2,7 +2,7 @@ import { countTokens } from '../text/tokens.js';
 import type { Candidate } from './select.js';
 
 /** Counting a whole slice is the slow part, so only this many near misses are tried exactly. */
-const EXACT_TRIALS = 6;
+const EXACT_TRIALS = 3;
 const FILE_LABEL_TOKENS = 12;
 const CHARACTERS_PER_FRAME_TOKEN = 5;
 
@@ -67,7 +67,7 @@ export function pack(candidates: readonly Candidate[], room: Room, emitter: Emit
     } else if (
       trials > 0 &&
       fits(
-        exact.tokens + piece.tokens + (path ? 0 : emitter.tokensPerMemory / 2) - 1,
+        exact.tokens + piece.tokens + (path ? 0 : emitter.tokensPerMemory * 0.75) - 1,
         exact.text.length + piece.text.length,
       )
     ) {

@@ -9,7 +9,7 @@ import { searchShelves } from '../search/search.js';
 import type { MemoryRecord } from '../store/record.js';
 import { plural } from '../text/display.js';
 import { type Explanation, explain } from './explain.js';
-import { type RecordLookup, TEXT_FORMAT } from './formats.js';
+import { type RecordLookup, type SliceFormat, TEXT_FORMAT } from './formats.js';
 import { footerAlone, leftOutOf, rationed } from './left-out.js';
 import { mergePieces, type RecalledMemory } from './merge.js';
 import { type Emitter, pack } from './pack.js';
@@ -19,8 +19,6 @@ import { type Candidate, select } from './select.js';
 import { indexSources, type Shelving, shelve } from './shelving.js';
 import type { Workspace } from './workspace.js';
 
-/** Most pieces are longer, so a budget's worth of these is always enough to choose from. */
-const SHORT_PIECE_TOKENS = 12;
 const METERED_IDS = 200;
 const BAD_LINES_NAMED = 5;
 
@@ -84,6 +82,17 @@ function badLineWarnings(db: Sqlite, storePath: string | undefined): string[] {
   ];
 }
 
+/** Well under the mean, so that a budget's worth of such pieces is enough to choose from. */
+function shortPieceTokens({ shelves }: Shelving, format: SliceFormat): number {
+  const meanTokens =
+    sum(shelves, ({ tokens }) => tokens) /
+    Math.max(
+      1,
+      sum(shelves, ({ pieces }) => pieces),
+    );
+  return Math.min(meanTokens / 2, 12) + format.tokensPerMemory;
+}
+
 function assemble(
   db: Sqlite,
   request: RecallRequest,
@@ -96,7 +105,7 @@ function assemble(
     db,
     shelving,
     request,
-    Math.min(limit, allowance.budgetTokens / SHORT_PIECE_TOKENS),
+    Math.min(limit, allowance.budgetTokens / shortPieceTokens(shelving, format)),
   );
   const relevant = candidates.filter(({ verdict }) => verdict === 'relevant');
   const footerFor = (chosen: readonly Candidate[]): string =>

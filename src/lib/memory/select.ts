@@ -13,7 +13,7 @@ import type { Selection } from './request.js';
 import type { Shelving } from './shelving.js';
 
 /** Pieces read beyond those wanted, since reranking and the verdicts below rule some out. */
-const SPARE_PIECES = 60;
+const SPARE_PIECES = 40;
 const MAX_DEPTH = 100_000;
 
 export type Verdict = 'relevant' | 'below-floor' | 'duplicate' | 'already-loaded' | 'already-held' | 'superseded';

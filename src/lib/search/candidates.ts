@@ -3,20 +3,20 @@ import { sum } from '../base/values.js';
 import type { Sqlite } from '../home/sqlite.js';
 import { anyTagOf } from './browse.js';
 import type { IndexedPiece } from './indexed-piece.js';
-import { readPieces } from './piece-table.js';
+import { matchingIds, readPieces } from './piece-table.js';
 import type { Concept } from './query.js';
-import { SHELF_SPAN } from './schema.js';
 import { idsOf, type Shelf } from './shelves.js';
 import { LIST } from './tables.js';
 
 /** For a term in more pieces than this, only the newest are looked at, and those it shares with other terms. */
-const POSTINGS_PER_TERM = 1500;
-const POSTINGS_IN_ALL = 8000;
-const COMMON_TERMS_CROSSED = 4;
+const POSTINGS_PER_TERM = 400;
+/** Once the rarer terms have given this many pieces for each one wanted, commoner terms only count in ranking. */
+const POSTINGS_PER_CANDIDATE = 6;
+const COMMON_TERMS_CROSSED = 3;
 /** How far the rest of a section is read on either side of a match. */
 const SECTION_REACH = 12;
 const NEIGHBOUR_REACH = 2;
-const MATCHES_WITH_NEIGHBOURS = 40;
+const MATCHES_WITH_NEIGHBOURS = 30;
 
 /** Flattens BM25's inverse document frequency, which in one short file is mostly chance. */
 const RARITY_POWER = 0.75;
@@ -52,79 +52,79 @@ export function countConcepts(db: Sqlite, shelves: readonly Shelf[], concepts: r
 
 const expressionOf = ({ terms }: Concept): string => `(${terms.map((term) => `"${term}"`).join(' OR ')})`;
 
-/** A search of the postings, and the concepts that whatever it finds must hold. */
-type Lookup = readonly [CountedConcept, ...CountedConcept[]];
+/** A search of the postings for pieces that hold all of the concepts. */
+interface Lookup {
+  concepts: readonly [CountedConcept, ...CountedConcept[]];
+  limit: number;
+}
 
-function planLookups(concepts: readonly CountedConcept[]): Lookup[] {
-  const present = concepts
-    .filter(({ pieceCount }) => pieceCount > 0)
-    .sort((a, b) => b.weight * b.rarity - a.weight * a.rarity);
+const promiseOf = ({ weight, rarity }: CountedConcept): number => weight * rarity;
+
+function planLookups(concepts: readonly CountedConcept[], wanted: number, isFiltered: boolean): Lookup[] {
+  const present = concepts.filter(({ pieceCount }) => pieceCount > 0).sort((a, b) => promiseOf(b) - promiseOf(a));
+  const limit = Math.max(POSTINGS_PER_TERM, wanted);
   const lookups: Lookup[] = [];
   let postings = 0;
   for (const concept of present) {
-    if (postings >= POSTINGS_IN_ALL) break;
-    lookups.push([concept]);
-    postings += Math.min(concept.pieceCount, POSTINGS_PER_TERM);
+    if (postings >= wanted * POSTINGS_PER_CANDIDATE && !isFiltered) break;
+    lookups.push({ concepts: [concept], limit });
+    postings += Math.min(concept.pieceCount, limit);
   }
   // An old piece that holds several common terms is among the newest of none of them.
-  const [first, ...others] = present.slice(0, COMMON_TERMS_CROSSED);
-  if (first && first.pieceCount > POSTINGS_PER_TERM) {
-    for (const other of others) lookups.push([first, other]);
-    if (others.length > 1) lookups.push([first, ...others]);
+  const [first, second, third] = present.filter(({ impliedBy }) => !impliedBy).slice(0, COMMON_TERMS_CROSSED);
+  if (first && second && (third ?? second).pieceCount > limit) {
+    lookups.push({ concepts: [first, second], limit: wanted });
+    if (third)
+      lookups.push({ concepts: [first, third], limit: wanted }, { concepts: [first, second, third], limit: wanted });
   }
   return lookups;
 }
 
-function runLookups(db: Sqlite, lookups: readonly Lookup[], tags: readonly string[]): Map<number, Set<CountedConcept>> {
-  const filter = tags.length > 0 ? [anyTagOf(tags)] : [];
-  const searches = lookups.flatMap((lookup, at) => {
-    const expression = [...lookup.map(expressionOf), ...filter].join(' AND ');
-    return lookup[0].shelfIds.map((shelfId) => [at, expression, shelfId * SHELF_SPAN]);
-  });
-  const [result] = db.all<{ found: string | null }>(
-    `SELECT group_concat('[' || (s.value ->> 0) || ',' || (
-       SELECT json_group_array(rowid) FROM (
-         SELECT rowid FROM postings WHERE postings MATCH s.value ->> 1
-           AND rowid BETWEEN s.value ->> 2 AND (s.value ->> 2) + ${SHELF_SPAN - 1}
-         ORDER BY rowid DESC LIMIT ${POSTINGS_PER_TERM})) || ']') AS found
-     FROM json_each(?) s`,
-    JSON.stringify(searches),
-  );
-  const held = new Map<number, Set<CountedConcept>>();
-  for (const [at, ids] of JSON.parse(`[${result?.found ?? ''}]`) as [number, number[]][]) {
-    for (const id of ids) {
-      const concepts = held.get(id) ?? new Set();
-      for (const concept of lookups[at] as Lookup) concepts.add(concept);
-      held.set(id, concepts);
+/** The ids found, each with a rough score from the concepts it is known to hold. */
+function runLookups(db: Sqlite, lookups: readonly Lookup[], tags: readonly string[]): Map<number, number> {
+  const idsHolding = new Map<CountedConcept, Set<number>>();
+  const promises = new Map<number, number>();
+  for (const { concepts, limit } of lookups) {
+    const expression = [...concepts.map(expressionOf), ...(tags.length > 0 ? [anyTagOf(tags)] : [])].join(' AND ');
+    const ids = concepts[0].shelfIds.flatMap((shelfId) => matchingIds(db, shelfId, expression, limit));
+    for (const concept of concepts) {
+      const counted = idsHolding.get(concept) ?? new Set();
+      idsHolding.set(concept, counted);
+      for (const id of ids) {
+        if (!counted.has(id)) promises.set(id, (promises.get(id) ?? 0) + promiseOf(concept));
+        counted.add(id);
+      }
     }
   }
-  return held;
+  return promises;
 }
 
-function surroundingsOf(matches: readonly IndexedPiece[]): number[] {
+/** The rest of a section counts whatever it says. A stored memory's neighbour counts only if it matches too. */
+function surroundingsOf(matches: readonly IndexedPiece[], promises: ReadonlyMap<number, number>): number[] {
   const ids = new Set<number>();
-  for (const piece of matches.slice(0, MATCHES_WITH_NEIGHBOURS)) {
-    const first = piece.id - Math.max(NEIGHBOUR_REACH, Math.min(piece.before, SECTION_REACH));
-    const last = piece.id + Math.max(NEIGHBOUR_REACH, Math.min(piece.after, SECTION_REACH));
-    for (let id = first; id <= last; id++) ids.add(id);
+  for (const { id, before, after, memoryId } of matches.slice(0, MATCHES_WITH_NEIGHBOURS)) {
+    for (let offset = -Math.min(before, SECTION_REACH); offset <= Math.min(after, SECTION_REACH); offset++)
+      ids.add(id + offset);
+    for (let offset = -NEIGHBOUR_REACH; memoryId && offset <= NEIGHBOUR_REACH; offset++) {
+      if (promises.has(id + offset)) ids.add(id + offset);
+    }
   }
   for (const { id } of matches) ids.delete(id);
   return [...ids];
 }
 
-/** The `limit` pieces that hold the rarest concepts, and the pieces around the best of them. */
+/** The `wanted` pieces that hold the rarest concepts, and the pieces around the best of them. */
 export function findCandidates(
   db: Sqlite,
   concepts: readonly CountedConcept[],
   tags: readonly string[],
-  limit: number,
+  wanted: number,
 ): IndexedPiece[] {
-  const promising = [...runLookups(db, planLookups(concepts), tags)]
-    .map(([id, held]) => ({ id, promise: sum(held, ({ weight, rarity }) => weight * rarity) }))
-    .sort((a, b) => b.promise - a.promise || b.id - a.id);
+  const promises = runLookups(db, planLookups(concepts, wanted, tags.length > 0), tags);
+  const best = [...promises].sort((a, b) => b[1] - a[1] || b[0] - a[0]).slice(0, wanted);
   const matches = readPieces(
     db,
-    promising.slice(0, limit).map(({ id }) => id),
+    best.map(([id]) => id),
   );
-  return tags.length > 0 ? matches : [...matches, ...readPieces(db, surroundingsOf(matches))];
+  return [...matches, ...readPieces(db, surroundingsOf(matches, promises))];
 }

@@ -18,7 +18,7 @@ function recreateTables(db: Sqlite): void {
 
 function ensureCurrent(db: Sqlite): void {
   const isCurrent = (): boolean =>
-    db.all<{ user_version: number }>('PRAGMA user_version')[0]?.user_version === INDEX_VERSION;
+    db.one<{ user_version: number }>('PRAGMA user_version')?.user_version === INDEX_VERSION;
   if (!isCurrent()) db.transaction('write', () => isCurrent() || recreateTables(db));
 }
 

@@ -1,7 +1,15 @@
 import type { Sqlite } from '../home/sqlite.js';
 import type { IndexedPiece, PieceDetails } from './indexed-piece.js';
-import { shelfIdOf } from './shelves.js';
+import { SHELF_SPAN } from './schema.js';
+import { pieceIdAt, shelfIdOf } from './shelves.js';
 import { insertRows, LIST, selectFromRows } from './tables.js';
+
+/** What holds for nearly every stored memory is not written out, which shrinks the index and quickens reading it. */
+const DEFAULTS = { from: 1, to: 1, gap: '', section: 0, pinned: false, frameTokens: 0, before: 0, after: 0 };
+
+function withoutDefaults(this: object, key: string, value: unknown): unknown {
+  return 'section' in this && DEFAULTS[key as keyof typeof DEFAULTS] === value ? undefined : value;
+}
 
 type Counted = Pick<IndexedPiece, 'id' | 'tokens' | 'words' | 'terms'>;
 
@@ -50,7 +58,7 @@ export function addPieces(db: Sqlite, unordered: readonly IndexedPiece[]): void 
       words,
       fingerprint,
       terms,
-      JSON.stringify(details),
+      JSON.stringify(details, withoutDefaults),
     ];
   });
   const postings = pieces.map(({ id, terms }) => [id, terms]);
@@ -85,13 +93,35 @@ type PackedRow = [
 /** The pieces that exist among `ids`, in that order. They come as one JSON value, which is several times faster. */
 export function readPieces(db: Sqlite, ids: readonly number[]): IndexedPiece[] {
   if (ids.length === 0) return [];
-  const [result] = db.all<{ rows: string | null }>(
+  const result = db.one<{ rows: string | null }>(
     `SELECT group_concat(format('[%d,%s,%d,%d,"%s","%s",%s]', p.id, at, tokens, words, fingerprint, terms, p.json)) AS rows
      FROM json_each(?) wanted CROSS JOIN pieces p ON p.id = wanted.value`,
     JSON.stringify(ids),
   );
   return (JSON.parse(`[${result?.rows ?? ''}]`) as PackedRow[]).map(
-    ([id, at, tokens, words, fingerprint, terms, details]) =>
-      Object.assign(details, { id, at, tokens, words, fingerprint, terms }),
+    ([id, at, tokens, words, fingerprint, terms, details]) => ({
+      id,
+      at,
+      tokens,
+      words,
+      fingerprint,
+      terms,
+      ...DEFAULTS,
+      ...details,
+    }),
   );
+}
+
+/** The newest pieces of one shelf that match an FTS5 expression. */
+export function matchingIds(db: Sqlite, shelfId: number, expression: string, limit: number): number[] {
+  // libsql binds every number as a float, which FTS5 cannot use as a bound.
+  const row = db.one<{ positions: string }>(
+    `SELECT json_group_array(rowid % ${SHELF_SPAN}) AS positions FROM (
+       SELECT rowid FROM postings WHERE postings MATCH ?1
+         AND rowid BETWEEN CAST(?2 AS INTEGER) AND CAST(?2 AS INTEGER) + ${SHELF_SPAN - 1} ORDER BY rowid DESC LIMIT ?3)`,
+    expression,
+    pieceIdAt(shelfId, 0),
+    limit,
+  );
+  return (JSON.parse(row?.positions ?? '[]') as number[]).map((position) => pieceIdAt(shelfId, position));
 }

@@ -22,7 +22,9 @@ const LABEL_WEIGHTS = [2, 0.4, 1];
 const FURTHER_IMPLIED_SHARE = 0.4;
 
 const FILE = { sectionShare: 0.8, typicalSectionPieces: 4, sectionLengthEffect: 0.6, neighbourShares: [0.2, 0.1] };
+/** `boost` makes up for having no section, so that a memory ranks level with a line that matches as well. */
 const STORED = {
+  boost: 1.6,
   impliedShare: 0.6,
   previousShare: 0.5,
   nearShare: 0.15,
@@ -140,7 +142,7 @@ export function rankPieces(
     const section = sections.get(piece.id - piece.before);
     if (piece.isFiller) continue;
     if (section !== undefined) scored.score = ownScore + FILE.sectionShare * section + fromNeighbours(piece, byId);
-    else if (ownScore > 0) scored.score = ownScore + fromEpisode(piece, byId);
+    else if (ownScore > 0) scored.score = STORED.boost * (ownScore + fromEpisode(piece, byId));
   }
   return [...byId.values()].sort((a, b) => b.score - a.score || b.piece.at - a.piece.at || a.piece.id - b.piece.id);
 }

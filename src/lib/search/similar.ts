@@ -1,8 +1,7 @@
 import type { Sqlite } from '../home/sqlite.js';
 import { termsOf } from '../text/terms.js';
 import { countConcepts } from './candidates.js';
-import { readPieces } from './piece-table.js';
-import { SHELF_SPAN } from './schema.js';
+import { matchingIds, readPieces } from './piece-table.js';
 import type { Shelf } from './shelves.js';
 
 const RAREST_TERMS = 4;
@@ -28,15 +27,12 @@ export function findSimilar(db: Sqlite, shelves: readonly Shelf[], text: string)
     .map(({ word }) => `"${word}"`);
   const allButOne = rarest.length < 2 ? [rarest] : rarest.map((_, left) => rarest.toSpliced(left, 1));
 
-  const ids = new Set<number>();
-  for (const wanted of rarest.length === 0 ? [] : allButOne) {
-    for (const { id } of shelves) {
-      const sql = `SELECT rowid AS id FROM postings WHERE postings MATCH ?
-        AND rowid BETWEEN CAST(? AS INTEGER) AND CAST(? AS INTEGER) ORDER BY rowid DESC LIMIT ${PIECES_PER_LOOKUP}`;
-      for (const row of db.all<{ id: number }>(sql, wanted.join(' AND '), id * SHELF_SPAN, (id + 1) * SHELF_SPAN - 1))
-        ids.add(row.id);
-    }
-  }
+  const expressions = rarest.length === 0 ? [] : allButOne.map((wanted) => wanted.join(' AND '));
+  const ids = new Set(
+    shelves.flatMap(({ id }) =>
+      expressions.flatMap((expression) => matchingIds(db, id, expression, PIECES_PER_LOOKUP)),
+    ),
+  );
   return readPieces(db, [...ids])
     .map((piece) => ({ id: piece.memoryId as string, closeness: similarity(terms, new Set(termsOf(piece.text))) }))
     .filter(({ closeness }) => closeness >= MIN_SIMILARITY)

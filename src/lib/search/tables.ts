@@ -14,7 +14,7 @@ export function insertRows(db: Sqlite, insert: string, rows: readonly (readonly 
 }
 
 export function readState<Value>(db: Sqlite, name: string): Value | undefined {
-  const [row] = db.all<{ value: string }>('SELECT value FROM state WHERE name = ?', name);
+  const row = db.one<{ value: string }>('SELECT value FROM state WHERE name = ?', name);
   return row && (JSON.parse(row.value) as Value);
 }
 

@@ -10,19 +10,43 @@ export interface Implication {
   kind: 'synonym' | 'activity';
 }
 
-const STEM_PREFIX_LENGTH = 3;
+const PREFIX_LENGTH = 2;
 
-/** Whether a list of words holds this one in any form. Only look-alikes are stemmed, as all would slow a hook. */
-function holds(list: string, word: string): boolean {
-  const term = baseTerm(word);
-  const prefix = word.slice(0, Math.min(STEM_PREFIX_LENGTH, term.length));
-  for (let at = list.indexOf(prefix); at >= 0; at = list.indexOf(prefix, at + 1)) {
-    if (at > 0 && list[at - 1] !== ' ') continue;
-    const end = list.indexOf(' ', at);
-    if (baseTerm(list.slice(at, end < 0 ? undefined : end)) === term) return true;
+let byPrefix: Map<string, { word: string; list: string }[]> | undefined;
+
+function indexByPrefix(): NonNullable<typeof byPrefix> {
+  const { chatter, vague, technical, everyday, synonyms, activities } = vocabulary;
+  const index: typeof byPrefix = new Map();
+  for (const list of [
+    chatter,
+    vague,
+    technical,
+    everyday,
+    ...synonyms,
+    ...activities.flatMap(({ about, signs }) => [about, signs]),
+  ]) {
+    for (const word of list.split(' ')) {
+      const prefix = word.slice(0, PREFIX_LENGTH);
+      const entries = index.get(prefix);
+      if (entries) entries.push({ word, list });
+      else index.set(prefix, [{ word, list }]);
+    }
   }
-  return false;
+  return index;
 }
+
+/** The lists that hold a word in any form. Only look-alikes are stemmed, since stemming all would slow a hook. */
+function listsHolding(word: string): string[] {
+  byPrefix ??= indexByPrefix();
+  const term = baseTerm(word);
+  const start = /^[a-z]+$/.test(word) ? term.slice(0, -1) : '';
+  const lookAlikes = byPrefix.get((start ? term : word).slice(0, PREFIX_LENGTH)) ?? [];
+  return lookAlikes
+    .filter((entry) => entry.word.startsWith(start) && baseTerm(entry.word) === term)
+    .map(({ list }) => list);
+}
+
+const holds = (list: string, word: string): boolean => listsHolding(word).includes(list);
 
 /** Said to keep a conversation going. A prompt of nothing else asks for nothing. */
 export function isChatter(word: string): boolean {
@@ -46,13 +70,18 @@ export function isEveryday(word: string): boolean {
 
 /** An activity is implied by a word it is `about`, by one of its `signs`, or by its `pattern` in the task's text. */
 export function implicationsOf(text: string, words: readonly string[]): Implication[] {
-  const synonyms = vocabulary.synonyms.map((list): Implication => {
-    return { kind: 'synonym', causes: words.filter((word) => holds(list, word)), words: list.split(' ') };
-  });
-  const activities = vocabulary.activities.map(({ about, signs, pattern }): Implication => {
+  const lists = words.map(listsHolding);
+  const wordsIn = (...wanted: string[]): string[] =>
+    words.filter((_, at) => lists[at]?.some((list) => wanted.includes(list)));
+  const implications: Implication[] = [];
+  for (const list of vocabulary.synonyms) {
+    const causes = wordsIn(list);
+    if (causes.length > 0) implications.push({ kind: 'synonym', causes, words: list.split(' ') });
+  }
+  for (const { about, signs, pattern } of vocabulary.activities) {
     const phrase = pattern === undefined ? undefined : new RegExp(pattern).exec(text)?.[0].trim();
-    const causes = words.filter((word) => holds(about, word) || holds(signs, word));
-    return { kind: 'activity', causes: phrase ? [...causes, phrase] : causes, words: about.split(' ') };
-  });
-  return [...synonyms, ...activities].filter(({ causes }) => causes.length > 0);
+    const causes = [...wordsIn(about, signs), ...(phrase ? [phrase] : [])];
+    if (causes.length > 0) implications.push({ kind: 'activity', causes, words: about.split(' ') });
+  }
+  return implications;
 }
