@@ -52,11 +52,17 @@ function wallMs(args, { cwd, env }) {
 async function measureSize(size) {
   const records = syntheticMemories(size);
   const [ours, theirs, empty] = [homeWith(records), homeWith(records), homeWith([])];
-  fs.writeFileSync(path.join(ours.cwd, 'AGENTS.md'), newFacts.map((text, at) => (at % 10 ? `- ${text}\n` : `\n## Part ${at}\n\n`)).join(''));
+  fs.writeFileSync(
+    path.join(ours.cwd, 'AGENTS.md'),
+    newFacts.map((text, at) => (at % 10 ? `- ${text}\n` : `\n## Part ${at}\n\n`)).join(''),
+  );
   const rebuildMs = wallMs(['recall', tasks[0]], ours);
   const importMs = wallMs(['import', '--source', path.join(theirs.home, '.thrift', 'memories.jsonl')], empty);
   const shell = measureProcess((run) => ({ args: [thriftBin, 'recall', tasks[run]], ...ours }), { runs: 7 });
-  const oldHook = measureProcess({ args: [installOldThrift().bins['thrift-memory'], 'session-context'], ...theirs }, { runs: 7 });
+  const oldHook = measureProcess(
+    { args: [installOldThrift().bins['thrift-memory'], 'session-context'], ...theirs },
+    { runs: 7 },
+  );
   return {
     ...(await measureServer('Thrift', startThrift(ours))),
     ...(await measureServer('0.0.7', startOldThrift(theirs))),
@@ -73,6 +79,10 @@ for (const size of sizes) {
   console.error(`Measuring ${size} memories...`);
   columns.push(await measureSize(size));
 }
-const table = new Table({ head: ['Milliseconds', ...sizes.map(String)], style: { head: [], border: [], compact: true } });
-for (const row of Object.keys(columns[0]).sort()) table.push([row, ...columns.map((column) => column[row].toFixed(column[row] < 100 ? 1 : 0))]);
+const table = new Table({
+  head: ['Milliseconds', ...sizes.map(String)],
+  style: { head: [], border: [], compact: true },
+});
+for (const row of Object.keys(columns[0]).sort())
+  table.push([row, ...columns.map((column) => column[row].toFixed(column[row] < 100 ? 1 : 0))]);
 console.log(table.toString());

@@ -21,7 +21,9 @@ async function connect(args, { cwd, env }) {
   const client = new Client({ name: 'benchmark', version: '1.0.0' });
   await client.connect(new StdioClientTransport({ command: process.execPath, args, cwd, env, stderr: 'ignore' }));
   const call = async (name, toolArgs) => {
-    const { content, isError } = await client.callTool({ name, arguments: toolArgs }, undefined, { timeout: CALL_TIMEOUT_MS });
+    const { content, isError } = await client.callTool({ name, arguments: toolArgs }, undefined, {
+      timeout: CALL_TIMEOUT_MS,
+    });
     if (isError) throw new Error(content[0].text);
     return content[0].text;
   };
@@ -47,7 +49,10 @@ export async function startMemoryServer(records) {
   const home = scratchFolder();
   const file = path.join(home, 'memory.jsonl');
   const entityOf = (name, text) => ({ name, entityType: 'note', observations: [text] });
-  fs.writeFileSync(file, records.map(({ id, text }) => JSON.stringify({ type: 'entity', ...entityOf(id, text) })).join('\n'));
+  fs.writeFileSync(
+    file,
+    records.map(({ id, text }) => JSON.stringify({ type: 'entity', ...entityOf(id, text) })).join('\n'),
+  );
   const env = { ...bareEnvironment(home), MEMORY_FILE_PATH: file };
   const { call, close } = await connect([path.join(folder, 'dist', 'index.js')], { cwd: home, env });
   return {
