@@ -1,11 +1,11 @@
-// `npm test [-- FILE... MOCHA_FLAGS]`. The suites that need a real client or a browser run only by name.
+// `npm test [-- FILE... MOCHA_FLAGS]`. The suites that need a real client, a browser or the registry run only by name.
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { ensureBuilt, root } from './ready.mjs';
 
-const SUITES = ['client', 'browser'];
+const SUITES = ['client', 'browser', 'install'];
 const pattern = (folder) => `${folder}/**/*.test.{ts,tsx}`;
 
 function selection(args) {
