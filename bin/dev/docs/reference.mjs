@@ -1,9 +1,8 @@
-// Writes docs/commands.md from the commands' own help. With --check it only says whether the page is current.
+// docs/commands.md, from the commands' own help.
 import fs from 'node:fs';
 import path from 'node:path';
-import { root } from './ready.mjs';
+import { root } from '../ready.mjs';
 
-const page = path.join(root, 'docs', 'commands.md');
 const { commands } = JSON.parse(fs.readFileSync(path.join(root, 'oclif.manifest.json'), 'utf8'));
 const shown = Object.values(commands)
   .filter(({ hidden }) => !hidden)
@@ -49,7 +48,7 @@ function section(command) {
   ];
 }
 
-const content = `${[
+export const commandReference = `${[
   '# Commands',
   'Generated from the commands by `npm run docs`. Both `--flag value` and `--flag=value` work, and `~` expands in paths. Results go to stdout and all else to stderr. With `--json`, an error is also printed as `{"error": {"code", "message"}}`. `thrift autocomplete` sets up shell completion.',
   table(['Shared flag', 'Meaning'], Object.values(commands.recall.flags).filter(isShared).map(flagRow)),
@@ -57,10 +56,3 @@ const content = `${[
 ]
   .filter(Boolean)
   .join('\n\n')}\n`;
-
-if (!process.argv.includes('--check')) {
-  fs.writeFileSync(page, content);
-} else if (fs.readFileSync(page, 'utf8') !== content) {
-  console.error('docs/commands.md is out of date. Run "npm run docs".');
-  process.exitCode = 1;
-}
