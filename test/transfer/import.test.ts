@@ -42,6 +42,8 @@ describe('importing Markdown', () => {
     me.write({ 'n.md': NOTES });
     me.import('n.md');
     expect(me.stored()).to.have.members(before);
+    me.write({ 'n.md': '' });
+    expect(me.import('n.md').removed).to.equal(0);
   });
 
   it('leaves forgotten pieces forgotten and pinned ones pinned, through compaction and a rename', () => {

@@ -9,7 +9,10 @@ export default class NotebookAppend extends ThriftCommand {
   static override summary = "Add a dated entry to a sub-agent's notebook.";
   static override description =
     'An exact duplicate is not added. Past 200 lines, the oldest entries move to an archive that search and recall still find.';
-  static override examples = ['<%= config.bin %> notebook append "Validate input with Zod." --agent reviewer'];
+  static override examples = [
+    '<%= config.bin %> notebook append "Validate input with Zod." --agent reviewer',
+    '<%= config.bin %> notebook append --agent reviewer -- "- An entry that starts with a dash."',
+  ];
   static override args = {
     entry: Args.string({
       description: 'What was learned, or - to read it from stdin.',

@@ -20,10 +20,15 @@ export interface Removal {
   wasStored: boolean;
 }
 
+/** What could not be read may still be there, and an empty file may be a save that failed. */
+function isWhole({ file }: Origin): boolean {
+  const isEmpty = file.memories.length === 0 && file.format !== 'export';
+  return !isEmpty && !file.skipped.some(({ reason }) => reason === 'unreadable');
+}
+
 /** Memories that an earlier import took from these files, and that they no longer hold. */
 export function retirements(db: Sqlite, origins: readonly Origin[], heldIds: ReadonlySet<string>): Removal[] {
-  // What could not be read may still be there.
-  const whole = origins.filter(({ file }) => !file.skipped.some(({ reason }) => reason === 'unreadable'));
+  const whole = origins.filter(isWhole);
   const byFile = new Map(whole.map((origin) => [origin.note.from, origin]));
   const earlier = selectRecords(db, `WHERE json ->> '$.imported.from' IN ${LIST}`, JSON.stringify([...byFile.keys()]));
   return earlier.flatMap((record) => {
