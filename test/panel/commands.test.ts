@@ -1,11 +1,14 @@
 import path from 'node:path';
 import { expect } from 'chai';
+import { closeMcpClients, connectMcp } from '../support/mcp.js';
 import { createSandbox, repositoryRoot } from '../support/sandbox.js';
-import { ledger, memory, panelOn, receipt } from './support.js';
+import { FIRST_PAGE, ledger, memory, panelOn, receipt } from './support.js';
 
 const bin = path.join(repositoryRoot, 'bin', 'thrift-panel.cjs');
 
 describe('thrift panel', () => {
+  afterEach(closeMcpClients);
+
   it('prints the summary without a terminal, net saving first', async () => {
     const { stdout } = await panelOn({ rows: [receipt(), ledger(-1150)] }).run(['panel']);
     expect(stdout).to.match(/^Net saved +-1,250 tokens\n/);
@@ -49,6 +52,30 @@ describe('thrift panel', () => {
     expect(await json(['panel', 'enable', id])).to.include({ disabled: false });
     await json(['panel', 'prune', id]);
     expect(panel.summary().memoryCount).to.equal(0);
+  });
+
+  it("binds a running server's very next recall, and counts what it recalled", async () => {
+    const box = panelOn({ memories: [memory(1, 'Money is stored as integer cents.')] });
+    const server = await connectMcp(box);
+    const { owner } = box.panel;
+    const changes = [
+      (on) => owner.setKillSwitch(on),
+      (on) => owner.setMuted('dev', on),
+      (on) => owner.setBudget('dev', on ? 1 : null),
+      (on) => owner.mark('1aaa', 'disabled', on),
+    ];
+    for (const change of changes) {
+      for (const on of [true, false]) {
+        change(on);
+        const { memories } = await server.json('recall', {
+          agentId: 'dev',
+          task: 'How is money stored?',
+          tokenBudget: 200,
+        });
+        expect(memories).to.have.length(on ? 0 : 1);
+      }
+    }
+    expect(box.panel.memories(FIRST_PAGE).items[0].recalls).to.equal(changes.length);
   });
 
   it('loses no limit when several are set at once', async () => {

@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import { expect } from 'chai';
 import { pricingFor } from '../../src/lib/panel/figures.js';
-import { compact, dollars, percent, proxyVerdict } from '../../src/lib/panel/wording.js';
+import { compact, dollars, percent } from '../../src/lib/panel/formats.js';
+import { proxyVerdict } from '../../src/lib/panel/wording.js';
 import { DAY, FIRST_PAGE, ledger, memory, NOON, panelOn, receipt } from './support.js';
 
 describe("the panel's figures", () => {
@@ -22,6 +23,13 @@ describe("the panel's figures", () => {
     const { panel } = panelOn({ rows: [receipt(), ledger(4000), ledger(-250)] });
     expect(panel.summary()).to.include({ runs: 1, netSavedTokens: 3650, creditedTokens: 4000, chargedTokens: 350 });
     expect(panel.receipts(FIRST_PAGE).total).to.equal(1);
+  });
+
+  it('split a row that both credits and charges into its items', () => {
+    const netItems = { slim: 3000, index: -200, hook: -150, novel: -10 };
+    const summary = panelOn({ rows: [receipt({ netTokens: 2640, netItems }), receipt()] }).panel.summary();
+    expect(summary).to.include({ netSavedTokens: 2540, creditedTokens: 3000, chargedTokens: 460 });
+    expect(summary.charges).to.include({ index: 200, hook: 150, other: 110 });
   });
 
   it('show a loss as a loss, in tokens and in money', () => {

@@ -1,5 +1,6 @@
 import { Args, Flags } from '@oclif/core';
 import { requireCount } from '../../lib/base/values.js';
+import { userHome } from '../../lib/home/paths.js';
 import { DEFAULT_MODEL, DEFAULT_REQUESTS_PER_CONTEXT, pricingFor } from '../../lib/panel/figures.js';
 import { Panel } from '../../lib/panel/panel.js';
 import type { Summary } from '../../lib/panel/views.js';
@@ -33,11 +34,14 @@ export const pricingFlags = {
   }),
 };
 
-export function panelFrom(flags: PathFlagValues & { model?: string; requests?: number }): Panel {
+export type PanelFlags = PathFlagValues & { model?: string; requests?: number };
+
+export function panelFrom(flags: PanelFlags, { showsProgress = true } = {}): Panel {
   return new Panel({
     paths: pathsFrom(flags),
+    userHome: userHome(process.env),
     pricing: pricingFor(flags.model, flags.requests),
-    progress: progressReporter,
+    progress: showsProgress ? progressReporter : undefined,
   });
 }
 

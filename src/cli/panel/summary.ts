@@ -1,18 +1,18 @@
+import { dollars, percent, signed } from '../../lib/panel/formats.js';
 import type { Summary } from '../../lib/panel/views.js';
 import {
   AGAINST_EVERYTHING,
   caveats,
-  dollars,
+  chargeList,
   FIRST_STEPS,
+  filesBehind,
   hasNoFigures,
   KILL_SWITCH_ON,
   moneyAssumptions,
   netAdvice,
   netBreakdown,
-  percent,
   proxyVerdict,
   qualityVerdict,
-  signed,
 } from '../../lib/panel/wording.js';
 import { formatCount, plural } from '../../lib/text/display.js';
 
@@ -33,6 +33,7 @@ function figureBlocks(summary: Summary): string[][] {
       labelled('Net saved', `${signed(summary.netSavedTokens)} tokens`),
       labelled('', netBreakdown(summary)),
       ...paragraph('', netAdvice(summary)),
+      ...paragraph('Put in', chargeList(summary)),
       labelled('Money', `${dollars(summary.estimatedUsd)} (estimate)`),
       ...paragraph('', moneyAssumptions(summary.pricing)),
     ],
@@ -61,16 +62,12 @@ function emptyBlocks(since: number | undefined): string[][] {
 }
 
 export function summaryText(summary: Summary, since?: number): string {
-  const { paths, killSwitch, controlsFault } = summary;
+  const { killSwitch, controlsFault } = summary;
   const blocks = [
     killSwitch ? [`!! ${KILL_SWITCH_ON.toUpperCase()} !!`, 'Lift it with "thrift panel kill off".'] : [],
     controlsFault ? [`!! ${controlsFault}`] : [],
     ...(hasNoFigures(summary) ? [...emptyBlocks(since), summary.warnings] : figureBlocks(summary)),
-    [
-      labelled('Store', `${paths.storePath} (${plural(summary.memoryCount, 'memory', 'memories')})`),
-      labelled('Meter', `${paths.meterLogPath} (${plural(summary.agents, 'agent')})`),
-      labelled('Controls', `${paths.controlPath}${controlsFault ? '' : ` (kill switch ${killSwitch ? 'on' : 'off'})`}`),
-    ],
+    filesBehind(summary).map(({ name, path, content }) => labelled(name, `${path} (${content})`)),
   ];
   return blocks.flatMap((lines) => (lines.length > 0 ? [lines.join('\n')] : [])).join('\n\n');
 }

@@ -1,6 +1,7 @@
 import Table from 'cli-table3';
+import { dollars, percent, signed } from '../../lib/panel/formats.js';
 import type { AgentView, MemoryView } from '../../lib/panel/views.js';
-import { dollars, percent, scopeName, signed } from '../../lib/panel/wording.js';
+import { scopeName } from '../../lib/panel/wording.js';
 import { formatCount, preview, printable } from '../../lib/text/display.js';
 
 interface Column<Row> {
@@ -41,8 +42,15 @@ const AGENT_COLUMNS: Column<AgentView>[] = [
   },
 ];
 
+const PROXY_COLUMN: Column<AgentView> = {
+  title: 'Proxy',
+  align: 'right',
+  cell: ({ proxySavedUsd }) => (proxySavedUsd === null ? '' : dollars(proxySavedUsd)),
+};
+
 export function agentTable(agents: readonly AgentView[]): string {
-  return table(AGENT_COLUMNS, agents);
+  const hasProxy = agents.some(({ proxySavedUsd }) => proxySavedUsd !== null);
+  return table(hasProxy ? AGENT_COLUMNS.toSpliced(-1, 0, PROXY_COLUMN) : AGENT_COLUMNS, agents);
 }
 
 const MEMORY_COLUMNS: Column<MemoryView>[] = [

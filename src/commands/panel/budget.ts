@@ -2,7 +2,7 @@ import { Args } from '@oclif/core';
 import { pathFlags } from '../../cli/flags.js';
 import { agentArg, PanelCommand, panelFrom } from '../../cli/panel/command.js';
 import { requireCount } from '../../lib/base/values.js';
-import { plural } from '../../lib/text/display.js';
+import { budgetSet } from '../../lib/panel/wording.js';
 
 export default class Budget extends PanelCommand {
   static override summary = "Cap an agent's recalls.";
@@ -20,11 +20,7 @@ export default class Budget extends PanelCommand {
     const budget = args.tokens === 'clear' ? null : requireCount('The budget, unless it is "clear",', args.tokens);
     const panel = panelFrom(flags);
     panel.owner.setBudget(args.agent, budget);
-    this.print(
-      budget === null
-        ? `Cleared the budget of ${args.agent}.`
-        : `Capped ${args.agent} at ${plural(budget, 'token')} a recall.`,
-    );
+    this.print(budgetSet(args.agent, budget));
     this.warnIfUnseen(panel, args.agent);
     return { agentId: args.agent, budget };
   }

@@ -1,6 +1,6 @@
 import { Args, loadHelpClass } from '@oclif/core';
 import { pathFlags } from '../../cli/flags.js';
-import { PanelCommand, panelFrom, pricingFlags } from '../../cli/panel/command.js';
+import { PanelCommand, type PanelFlags, panelFrom, pricingFlags } from '../../cli/panel/command.js';
 import { commandFirst } from '../../cli/panel/leading-flags.js';
 import { summaryText } from '../../cli/panel/summary.js';
 import { ThriftError } from '../../lib/base/errors.js';
@@ -20,8 +20,18 @@ export default class PanelHome extends PanelCommand {
 
     const { flags } = await this.parse(PanelHome);
     const summary = panelFrom(flags).summary();
+    const isInteractive = process.stdin.isTTY && process.stdout.isTTY && process.env.TERM !== 'dumb';
+    if (isInteractive && !this.jsonEnabled()) return this.openTui(flags);
     this.print(summaryText(summary));
     return summary;
+  }
+
+  private async openTui(flags: PanelFlags): Promise<void> {
+    // React's development build is slower, and keeps a record of every render.
+    process.env.NODE_ENV = 'production';
+    const { runTui } = await import('../../lib/panel/tui/run.js');
+    // Progress on stderr would write across the screen.
+    await runTui(panelFrom(flags, { showsProgress: false }));
   }
 
   private async handOver(name: string, args: string[]): Promise<void> {

@@ -1,4 +1,4 @@
-import { parseJsonObject } from '../base/values.js';
+import { isObject, parseJsonObject } from '../base/values.js';
 import { decodeLines } from '../home/line-log.js';
 import type { ProxyRow } from './proxy-row.js';
 import type { MeterRow } from './rows.js';
@@ -19,6 +19,11 @@ const numberOf = (value: unknown): number | undefined =>
 const oneOf = <Value>(value: unknown, allowed: readonly Value[]): Value | undefined =>
   allowed.includes(value as Value) ? (value as Value) : undefined;
 
+function itemsOf(value: unknown): Record<string, number> | undefined {
+  const isValid = isObject(value) && Object.values(value).every((tokens) => numberOf(tokens) !== undefined);
+  return isValid ? (value as Record<string, number>) : undefined;
+}
+
 function toRow(logged: Record<string, unknown> | undefined): ReadRow | undefined {
   if (!logged || typeof logged.agentId !== 'string') return undefined;
   const isLedger = logged.kind === 'ledger';
@@ -35,6 +40,7 @@ function toRow(logged: Record<string, unknown> | undefined): ReadRow | undefined
     via: textOf(logged.via),
     kind: isLedger ? 'ledger' : undefined,
     netTokens: numberOf(logged.netTokens),
+    netItems: itemsOf(logged.netItems),
     budgetPressure: oneOf(logged.budgetPressure, ['none', 'low', 'high'] as const),
     memoryIds: Array.isArray(logged.memoryIds) ? logged.memoryIds.filter((id) => typeof id === 'string') : undefined,
     mode: oneOf(logged.mode, ['full', 'thin'] as const),

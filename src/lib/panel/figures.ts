@@ -1,7 +1,8 @@
-import type { Tally } from '../meter/summary/tally.js';
+import { sum } from '../base/values.js';
+import { CHARGES, type Tally } from '../meter/summary/tally.js';
 import { costUsd, priceOf } from '../prices/prices.js';
 import { tokenFactor } from '../prices/token-factor.js';
-import type { Figures, Pricing } from './views.js';
+import type { Figures, Pricing, Summary } from './views.js';
 
 const MILLION = 1_000_000;
 
@@ -9,7 +10,8 @@ export const DEFAULT_MODEL = 'claude-sonnet-5-6';
 export const DEFAULT_REQUESTS_PER_CONTEXT = 20;
 
 export function figuresOf(tally: Tally): Figures {
-  const { creditedTokens, chargedTokens, runs, baselineTokens, injectedTokens, highPressureRuns } = tally;
+  const { creditedTokens, runs, baselineTokens, injectedTokens, highPressureRuns } = tally;
+  const chargedTokens = sum(CHARGES, (charge) => tally[charge]);
   const savedTokens = baselineTokens - injectedTokens;
   return {
     netSavedTokens: creditedTokens - chargedTokens,
@@ -22,6 +24,10 @@ export function figuresOf(tally: Tally): Figures {
     savingsRatio: baselineTokens > 0 ? savedTokens / baselineTokens : 0,
     highPressureRuns,
   };
+}
+
+export function chargesOf(tally: Tally): Summary['charges'] {
+  return Object.fromEntries(CHARGES.map((charge) => [charge, tally[charge]])) as Summary['charges'];
 }
 
 /** The meter counts a token once a context. The provider bills it as one cache write, then a read with each request. */

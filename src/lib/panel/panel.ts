@@ -1,8 +1,9 @@
+import path from 'node:path';
 import { errorMessage } from '../base/errors.js';
 import { sum } from '../base/values.js';
 import { type Controls, readControls } from '../control/controls.js';
 import { stampOf, statOrNothing } from '../home/files.js';
-import type { ThriftPaths } from '../home/paths.js';
+import { isInside, type ThriftPaths } from '../home/paths.js';
 import { MemoryStore } from '../memory/store.js';
 import { type Progress, readCursor } from '../meter/summary/follow.js';
 import { MeterSummary } from '../meter/summary/meter-summary.js';
@@ -11,14 +12,16 @@ import { addTallies, emptyTally } from '../meter/summary/tally.js';
 import { badLinesOf } from '../search/follow-log.js';
 import { memoryShelves, type Shelf } from '../search/shelves.js';
 import { plural } from '../text/display.js';
-import { estimateUsd, figuresOf, pricingFor } from './figures.js';
+import { chargesOf, estimateUsd, figuresOf, pricingFor } from './figures.js';
 import { describeInjected, memoryFacets, memoryPage } from './memories.js';
 import { Owner } from './owner.js';
 import type {
   AgentView,
   MemoryFacets,
+  MemoryList,
   MemoryQuery,
   MemoryView,
+  Overview,
   Page,
   PageRequest,
   Pricing,
@@ -26,18 +29,24 @@ import type {
   Summary,
   TrendPoint,
 } from './views.js';
+import { filesBehind } from './wording.js';
 
 const TREND_DAYS = 30;
 
 export interface PanelOptions {
   paths: ThriftPaths;
   pricing?: Pricing;
+  userHome?: string;
   /** Makes a reporter for a long first read. */
   progress?: (label: string) => Progress;
 }
 
 function memoriesByAgent(shelves: readonly Shelf[]): Map<string, number> {
   return new Map(shelves.flatMap(({ owner, records }) => (owner.agentId && records ? [[owner.agentId, records]] : [])));
+}
+
+function shortened(file: string, userHome: string | undefined): string {
+  return userHome && isInside(userHome, file) ? path.join('~', path.relative(userHome, file)) : file;
 }
 
 function skipped(lines: number, file: string): string[] {
@@ -49,12 +58,14 @@ export class Panel {
   readonly owner: Owner;
   private readonly paths: ThriftPaths;
   private readonly pricing: Pricing;
+  private readonly userHome: string | undefined;
   private readonly store: MemoryStore;
   private readonly meter: MeterSummary;
 
-  constructor({ paths, pricing = pricingFor(), progress }: PanelOptions) {
+  constructor({ paths, pricing = pricingFor(), userHome, progress }: PanelOptions) {
     this.paths = paths;
     this.pricing = pricing;
+    this.userHome = userHome;
     this.store = new MemoryStore({ path: paths.storePath, onProgress: progress?.('Indexing memories') });
     this.meter = new MeterSummary(paths.meterPath, progress?.('Summing receipts'));
     this.owner = new Owner(this.store, paths.controlPath);
@@ -81,6 +92,7 @@ export class Panel {
     const figures = figuresOf(total);
     return {
       ...figures,
+      charges: chargesOf(total),
       estimatedUsd: estimateUsd(this.pricing, figures.netSavedTokens),
       pricing: this.pricing,
       proxy: {
@@ -101,6 +113,12 @@ export class Panel {
     };
   }
 
+  overview(): Overview {
+    const summary = this.summary();
+    const files = filesBehind(summary).map((file) => ({ ...file, path: shortened(file.path, this.userHome) }));
+    return { summary, files, trend: this.trend() };
+  }
+
   trend(): TrendPoint[] {
     return this.meter.read((db) => dayTallies(db, TREND_DAYS)).map(([day, tally]) => ({ day, ...figuresOf(tally) }));
   }
@@ -113,11 +131,13 @@ export class Panel {
     const agents = [...new Set([...tallies.keys(), ...agentBudgets.keys(), ...mutedAgents, ...memories.keys()])];
     return agents
       .map((agentId) => {
-        const figures = figuresOf(tallies.get(agentId) ?? emptyTally());
+        const tally = tallies.get(agentId) ?? emptyTally();
+        const figures = figuresOf(tally);
         return {
           agentId,
           ...figures,
           estimatedUsd: estimateUsd(this.pricing, figures.netSavedTokens),
+          proxySavedUsd: tally.pricedRequests > 0 ? tally.proxySavedUsd : null,
           budget: agentBudgets.get(agentId) ?? null,
           disabled: mutedAgents.has(agentId),
           memoryCount: memories.get(agentId) ?? 0,
@@ -129,12 +149,24 @@ export class Panel {
       );
   }
 
+  agentPage({ offset, limit }: PageRequest): Page<AgentView> {
+    const agents = this.agents();
+    return { items: agents.slice(offset, offset + limit), offset, total: agents.length };
+  }
+
   memories(query: MemoryQuery): Page<MemoryView> {
     return this.store.read((db) => memoryPage(db, this.meter, query));
   }
 
   memoryFacets(): MemoryFacets {
     return this.store.read(memoryFacets);
+  }
+
+  /** For a live view, whose chosen project may lose its last memory at any time. */
+  memoryList(query: MemoryQuery): MemoryList {
+    const facets = this.memoryFacets();
+    const isGone = query.project !== undefined && !facets.projects.some(({ path }) => path === query.project);
+    return { facets, ...(isGone ? { items: [], offset: 0, total: 0 } : this.memories(query)) };
   }
 
   /** Newest first. */

@@ -4,8 +4,8 @@ import { sum } from '../base/values.js';
 import { realPath } from '../home/files.js';
 import type { ProjectRef } from '../home/project.js';
 import type { Shelf } from '../search/shelves.js';
+import { folderName } from './formats.js';
 import type { ProjectView } from './views.js';
-import { folderName } from './wording.js';
 
 export interface ProjectShelves extends ProjectView {
   shelves: Shelf[];

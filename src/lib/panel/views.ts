@@ -1,6 +1,6 @@
 // What the subcommands, the TUI and the web page show. Types only, so that the page can import them.
-import type { ReadRow } from '../meter/read-rows.js';
-import type { PairedRuns, RecallCount } from '../meter/summary/queries.js';
+import type { NumberedRow, PairedRuns, RecallCount } from '../meter/summary/queries.js';
+import type { Charge } from '../meter/summary/tally.js';
 import type { MemoryRecord, Scope } from '../store/record.js';
 
 export interface Figures {
@@ -41,6 +41,8 @@ export interface PanelPaths {
 }
 
 export interface Summary extends Figures {
+  /** What `chargedTokens` is made of. */
+  charges: Record<Charge, number>;
   estimatedUsd: number | null;
   pricing: Pricing;
   proxy: ProxyFigures;
@@ -64,6 +66,8 @@ export interface TrendPoint extends Figures {
 export interface AgentView extends Figures {
   agentId: string;
   estimatedUsd: number | null;
+  /** Null unless it sent priced requests through the proxy. Negative for a loss. */
+  proxySavedUsd: number | null;
   budget: number | null;
   /** Muted. */
   disabled: boolean;
@@ -110,6 +114,23 @@ export interface Page<Item> {
   total: number;
 }
 
+export interface MemoryList extends Page<MemoryView> {
+  facets: MemoryFacets;
+}
+
+export interface FileView {
+  name: string;
+  /** With `~` for the user's home. */
+  path: string;
+  content: string;
+}
+
+export interface Overview {
+  files: FileView[];
+  summary: Summary;
+  trend: TrendPoint[];
+}
+
 export interface InjectedMemory {
   /** A stored memory's short id, or `path:from-to`. */
   id: string;
@@ -118,7 +139,7 @@ export interface InjectedMemory {
   preview?: string;
 }
 
-export interface ReceiptView extends ReadRow {
+export interface ReceiptView extends NumberedRow {
   via: string;
   memories: InjectedMemory[];
 }

@@ -1,13 +1,35 @@
 // The words that all three faces share. It runs in the browser too, so it imports nothing of Node's.
+
+import type { BudgetPressure } from '../meter/rows.js';
+import type { Charge } from '../meter/summary/tally.js';
 import { formatCount, plural } from '../text/display.js';
-import type { MemoryOrder, MemoryView, Pricing, ReceiptView, Summary } from './views.js';
+import { ago, compact, dollars, folderName, signed } from './formats.js';
+import type {
+  AgentView,
+  Figures,
+  FileView,
+  InjectedMemory,
+  MemoryOrder,
+  MemoryView,
+  Pricing,
+  ReceiptView,
+  Summary,
+} from './views.js';
 
 export const AGAINST_EVERYTHING = 'against loading everything in scope';
 export const KILL_SWITCH_ON = 'Kill switch is on: no memory is injected';
 export const KILL_SWITCH_EFFECT = 'Every agent gets no memory until you turn it off.';
 export const DELETE_EFFECT = 'It is never recalled again. To keep it unused, disable it instead.';
 
+export const TABS = ['Overview', 'Agents', 'Memories', 'Receipts'] as const;
+
 export const MEMORY_ORDERS: readonly MemoryOrder[] = ['newest', 'least-recalled', 'most-recalled'];
+
+export const ORDER_NAMES: Readonly<Record<MemoryOrder, string>> = {
+  newest: 'Pinned, then newest',
+  'least-recalled': 'Least recalled',
+  'most-recalled': 'Most recalled',
+};
 
 export const FIRST_STEPS = [
   { command: 'thrift audit', effect: 'See what your instruction files cost.' },
@@ -20,50 +42,6 @@ export const NO_AGENTS = 'No agent has recalled anything yet. Connect one with "
 export const NO_MEMORIES = 'Nothing is stored yet. Try: thrift remember "Money is stored as integer cents."';
 export const NO_RECEIPTS = 'Every recall leaves a receipt here. Try: thrift recall "your task"';
 
-export function signed(count: number): string {
-  return `${count > 0 ? '+' : ''}${formatCount(count)}`;
-}
-
-export function percent(ratio: number): string {
-  // A saving is never rounded up to everything.
-  return `${formatCount(ratio < 1 ? Math.min(99, ratio * 100) : 100)}%`;
-}
-
-export function dollars(amount: number | null): string {
-  if (amount === null) return 'unknown';
-  const size = Math.abs(amount);
-  const [whole, cents] = size.toFixed(size > 0 && size < 0.01 ? 4 : 2).split('.');
-  return `${amount < 0 ? '-' : ''}$${formatCount(Number(whole))}.${cents}`;
-}
-
-/** 950, 1.2k, 34k, 5.6M. */
-export function compact(count: number): string {
-  const size = Math.abs(count);
-  const [unit, suffix] =
-    size >= 999.5e6 ? [1e9, 'B'] : size >= 999_500 ? [1e6, 'M'] : size >= 1000 ? [1e3, 'k'] : [1, ''];
-  return `${Number((count / unit).toFixed(size / unit < 10 && unit > 1 ? 1 : 0))}${suffix}`;
-}
-
-export function ago(at: number, now: number): string {
-  if (at === 0) return 'undated';
-  const minutes = Math.floor((now - at) / 60_000);
-  if (minutes < 1) return 'just now';
-  if (minutes < 60) return `${minutes}m ago`;
-  return minutes < 48 * 60 ? `${Math.floor(minutes / 60)}h ago` : `${Math.floor(minutes / 60 / 24)}d ago`;
-}
-
-const MONTHS = ['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun', 'Jul', 'Aug', 'Sep', 'Oct', 'Nov', 'Dec'];
-
-/** `Mar 7` for 2026-03-07. */
-export function dayName(day: string): string {
-  return `${MONTHS[Number(day.slice(5, 7)) - 1]} ${Number(day.slice(8))}`;
-}
-
-/** Paths in a store may come from another system. */
-export function folderName(folder: string): string {
-  return folder.split(/[\\/]/).findLast(Boolean) ?? folder;
-}
-
 /** `org`, `project shop`, `agent qa`. */
 export function scopeName({ scope, project, agentId, sessionId }: MemoryView): string {
   if (scope === 'project' && project) return `project ${folderName(project.path)}`;
@@ -71,12 +49,47 @@ export function scopeName({ scope, project, agentId, sessionId }: MemoryView): s
   return owner ? `${scope} ${owner}` : scope;
 }
 
-export function hasNoFigures({ runs, creditedTokens, chargedTokens }: Summary): boolean {
-  return runs + creditedTokens + chargedTokens === 0;
+export function hasNetFigures({ creditedTokens, chargedTokens }: Figures): boolean {
+  return creditedTokens + chargedTokens > 0;
 }
 
-export function netBreakdown({ creditedTokens, chargedTokens }: Summary): string {
+export function hasNoFigures(figures: Figures): boolean {
+  return figures.runs === 0 && !hasNetFigures(figures);
+}
+
+export function netBreakdown({ creditedTokens, chargedTokens }: Figures): string {
   return `${formatCount(creditedTokens)} kept out of contexts, ${formatCount(chargedTokens)} put in by Thrift`;
+}
+
+const CHARGE_NAMES: Readonly<Record<Charge, string>> = {
+  index: 'indexes',
+  hook: 'hooks',
+  tool: 'tool results',
+  topics: 'opened topics',
+  standing: 'standing cost',
+  schemas: 'tool schemas',
+  other: 'other recalls',
+};
+
+/** `hooks 900, indexes 240`: what Thrift put in, largest first. */
+export function chargeList({ charges }: Summary): string {
+  const made = Object.entries(charges).filter(([, tokens]) => tokens > 0);
+  return made
+    .sort(([, a], [, b]) => b - a)
+    .map(([charge, tokens]) => `${CHARGE_NAMES[charge as Charge]} ${compact(tokens)}`)
+    .join(', ');
+}
+
+export function filesBehind({ paths, memoryCount, runs, killSwitch, controlsFault }: Summary): FileView[] {
+  return [
+    { name: 'Store', path: paths.storePath, content: plural(memoryCount, 'memory', 'memories') },
+    { name: 'Meter', path: paths.meterLogPath, content: plural(runs, 'receipt') },
+    {
+      name: 'Controls',
+      path: paths.controlPath,
+      content: controlsFault ? 'damaged' : `kill switch ${killSwitch ? 'on' : 'off'}`,
+    },
+  ];
 }
 
 /** What to do when the net figure is no saving. */
@@ -89,10 +102,13 @@ export function netAdvice({ netSavedTokens, creditedTokens }: Summary): string |
 
 export function moneyAssumptions({ model, requestsPerContext, tokenFactor, usdPerMillionTokens }: Pricing): string {
   if (usdPerMillionTokens === null) return `The price of ${model} is unknown. Name another with --model.`;
-  const counts =
-    tokenFactor === 1 ? 'o200k_base counts' : `o200k_base counts ×${tokenFactor}, which only approximates Claude's`;
-  return `Assumes ${model} list prices and ${plural(requestsPerContext, 'cached request')} a context. Tokens are ${counts}.`;
+  const requests = plural(requestsPerContext, 'cached request');
+  const tokens =
+    tokenFactor === 1 ? 'o200k_base tokens' : `roughly ${tokenFactor} Claude tokens for each o200k_base token`;
+  return `Assumes ${model} list prices, ${requests} a context and ${tokens}.`;
 }
+
+const savedOrLost = (usd: number): string => (usd < 0 ? `lost ${dollars(-usd)}` : `saved ${dollars(usd)}`);
 
 export function proxyVerdict({ proxy }: Summary): string | undefined {
   const { requests, pricedRequests, costUsd, savedUsd } = proxy;
@@ -101,6 +117,14 @@ export function proxyVerdict({ proxy }: Summary): string | undefined {
   const effect = savedUsd < 0 ? `A loss of about ${dollars(-savedUsd)}` : `About ${dollars(savedUsd)} saved`;
   const priced = pricedRequests < requests ? `${formatCount(pricedRequests)} of ` : '';
   return `${effect} on ${priced}${plural(requests, 'request')} that cost ${dollars(costUsd)}.`;
+}
+
+/** What an agent's figures do not show. */
+export function agentNotes({ highPressureRuns, proxySavedUsd: saved }: AgentView): string[] {
+  return [
+    ...(highPressureRuns > 0 ? [`${plural(highPressureRuns, 'run')} short of budget`] : []),
+    ...(saved === null ? [] : [`proxy ${savedOrLost(saved)}`]),
+  ];
 }
 
 export function qualityVerdict({ pairedRuns: { pairs, sameOutcome } }: Summary): string | undefined {
@@ -117,15 +141,48 @@ export function caveats({ runsWithoutNet, syntheticRuns, warnings }: Summary): s
   ];
 }
 
-/** The labels and prices that only some receipts have. */
-export function receiptNotes({ mode, taskId, outcome, synthetic, model, costUsd, savedUsd }: ReceiptView): string[] {
+const PRESSURE_MEANINGS: Readonly<Record<BudgetPressure, string>> = {
+  none: 'all that was relevant fitted',
+  low: 'some relevant memory did not fit',
+  high: 'half or more of the relevant memory did not fit',
+};
+
+/** What a receipt holds besides its three sums. */
+export function receiptNotes(receipt: ReceiptView): string[] {
+  const { at, netTokens, budgetPressure, mode, taskId, outcome, synthetic, model, costUsd, savedUsd } = receipt;
   return [
+    at > 0 && `${new Date(at).toISOString().slice(0, 16).replace('T', ' ')} UTC`,
+    netTokens !== undefined && `net ${signed(netTokens)}`,
+    budgetPressure && PRESSURE_MEANINGS[budgetPressure],
     mode && `${mode} memory`,
     taskId && `task ${taskId}`,
     outcome && `outcome ${outcome}`,
     synthetic && 'synthetic',
     model,
     costUsd !== undefined && `cost ${dollars(costUsd)}`,
-    savedUsd !== undefined && (savedUsd < 0 ? `lost ${dollars(-savedUsd)}` : `saved ${dollars(savedUsd)}`),
+    savedUsd !== undefined && savedOrLost(savedUsd),
   ].filter((note): note is string => !!note);
+}
+
+export const PRESSURE_TONES = { none: undefined, low: 'cost', high: 'loss' } as const;
+
+export function budgetSet(agentId: string, budgetTokens: number | null): string {
+  if (budgetTokens === null) return `Cleared the budget of ${agentId}.`;
+  return `Capped ${agentId} at ${plural(budgetTokens, 'token')} a recall.`;
+}
+
+/** Why a receipt lists no memory. */
+export function noMemoriesReason({ via, injectedTokens }: ReceiptView): string {
+  if (via === 'proxy') return 'A proxied request: it carries a prompt, not memories.';
+  return injectedTokens === 0 ? 'Nothing was injected.' : 'This receipt does not name its memories.';
+}
+
+export function injectedName({ origin, preview }: InjectedMemory): string {
+  return preview ?? (origin === 'file' ? 'Lines of a file' : 'No longer in the store');
+}
+
+export function recallHistory({ recalls, lastRecalledAt }: MemoryView, now: number): string {
+  return lastRecalledAt === null
+    ? 'never recalled'
+    : `recalled ${plural(recalls, 'time')}, last ${ago(lastRecalledAt, now)}`;
 }

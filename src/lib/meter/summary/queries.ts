@@ -14,6 +14,11 @@ export interface PairedRuns {
   sameOutcome: number;
 }
 
+export interface NumberedRow extends ReadRow {
+  /** Tells it from the other rows while the meter only grows, so that a list can keep its place. */
+  number: number;
+}
+
 export function agentTallies(db: Sqlite): Map<string, Tally> {
   const rows = db.all<{ agent: string; tally: string }>('SELECT agent, tally FROM agents');
   return new Map(rows.map(({ agent, tally }) => [JSON.parse(agent) as string, JSON.parse(tally) as Tally]));
@@ -42,10 +47,12 @@ export function pairedRuns(db: Sqlite): PairedRuns {
 }
 
 /** Newest first, and how many are kept. */
-export function latestRows(db: Sqlite, offset: number, limit: number): { rows: ReadRow[]; total: number } {
-  const select = 'SELECT json FROM receipts ORDER BY at DESC, seq DESC LIMIT ? OFFSET ?';
+export function latestRows(db: Sqlite, offset: number, limit: number): { rows: NumberedRow[]; total: number } {
+  const select = 'SELECT seq, json FROM receipts ORDER BY at DESC, seq DESC LIMIT ? OFFSET ?';
   return {
-    rows: db.all<{ json: string }>(select, limit, offset).map(({ json }) => JSON.parse(json) as ReadRow),
+    rows: db
+      .all<{ seq: number; json: string }>(select, limit, offset)
+      .map(({ seq, json }) => ({ ...(JSON.parse(json) as ReadRow), number: seq })),
     total: db.all<{ total: number }>('SELECT count(*) AS total FROM receipts')[0]?.total ?? 0,
   };
 }

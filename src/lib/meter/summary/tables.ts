@@ -1,7 +1,7 @@
 import type { Sqlite } from '../../home/sqlite.js';
 
 /** Raise this when the tables or the way rows are counted change: every summary then rebuilds itself. */
-const VERSION = 1;
+const VERSION = 2;
 
 export const KEPT_RECEIPTS = 1000;
 

@@ -1,12 +1,17 @@
 import type { ReadRow } from '../read-rows.js';
 
+/** What Thrift puts into a context. `other` is whatever a row does not itemise, such as a recall from the shell. */
+export const CHARGES = ['index', 'hook', 'tool', 'topics', 'standing', 'schemas', 'other'] as const;
+
+export type Charge = (typeof CHARGES)[number];
+
 const NOTHING = {
   runs: 0,
   baselineTokens: 0,
   injectedTokens: 0,
-  /** The positive and the negative `netTokens`, each as a positive sum. */
+  /** Text that was kept out of contexts. Less the charges, it is the sum of the rows' `netTokens`. */
   creditedTokens: 0,
-  chargedTokens: 0,
+  ...(Object.fromEntries(CHARGES.map((charge) => [charge, 0])) as Record<Charge, number>),
   /** Recalls that say nothing of the net figure: those of thrift-memory 0.0.7. */
   runsWithoutNet: 0,
   highPressureRuns: 0,
@@ -26,10 +31,20 @@ export function emptyTally(): Tally {
   return { ...NOTHING };
 }
 
+function countNet(tally: Tally, { netTokens = 0, netItems }: ReadRow): void {
+  let rest = netTokens;
+  for (const item in netItems) {
+    const tokens = netItems[item] as number;
+    if (tokens > 0) tally.creditedTokens += tokens;
+    else tally[CHARGES.find((charge) => charge === item) ?? 'other'] -= tokens;
+    rest -= tokens;
+  }
+  if (rest > 0) tally.creditedTokens += rest;
+  else tally.other -= rest;
+}
+
 export function countRow(tally: Tally, row: ReadRow): void {
-  const { netTokens = 0 } = row;
-  if (netTokens > 0) tally.creditedTokens += netTokens;
-  else tally.chargedTokens -= netTokens;
+  countNet(tally, row);
   if (row.kind === 'ledger') return;
 
   tally.runs++;

@@ -1,0 +1,46 @@
+// Numbers, times and paths as all three faces write them. It runs in the browser too.
+import { formatCount } from '../text/display.js';
+
+export function signed(count: number): string {
+  return `${count > 0 ? '+' : ''}${formatCount(count)}`;
+}
+
+export function percent(ratio: number): string {
+  // A saving is never rounded up to everything.
+  return `${formatCount(ratio < 1 ? Math.min(99, ratio * 100) : 100)}%`;
+}
+
+export function dollars(amount: number | null): string {
+  if (amount === null) return 'unknown';
+  const size = Math.abs(amount);
+  const [whole, cents] = size.toFixed(size > 0 && size < 0.01 ? 4 : 2).split('.');
+  return `${amount < 0 ? '-' : ''}$${formatCount(Number(whole))}.${cents}`;
+}
+
+/** 950, 1.2k, 34k, 5.6M. */
+export function compact(count: number): string {
+  const size = Math.abs(count);
+  const [unit, suffix] =
+    size >= 999.5e6 ? [1e9, 'B'] : size >= 999_500 ? [1e6, 'M'] : size >= 1000 ? [1e3, 'k'] : [1, ''];
+  return `${Number((count / unit).toFixed(size / unit < 10 && unit > 1 ? 1 : 0))}${suffix}`;
+}
+
+export function ago(at: number, now: number): string {
+  if (at === 0) return 'undated';
+  const minutes = Math.floor((now - at) / 60_000);
+  if (minutes < 1) return 'just now';
+  if (minutes < 60) return `${minutes}m ago`;
+  return minutes < 48 * 60 ? `${Math.floor(minutes / 60)}h ago` : `${Math.floor(minutes / 60 / 24)}d ago`;
+}
+
+const MONTHS = ['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun', 'Jul', 'Aug', 'Sep', 'Oct', 'Nov', 'Dec'];
+
+/** `Mar 7` for 2026-03-07. */
+export function dayName(day: string): string {
+  return `${MONTHS[Number(day.slice(5, 7)) - 1]} ${Number(day.slice(8))}`;
+}
+
+/** Paths in a store may come from another system. */
+export function folderName(folder: string): string {
+  return folder.split(/[\\/]/).findLast(Boolean) ?? folder;
+}

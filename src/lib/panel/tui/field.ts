@@ -1,0 +1,74 @@
+// Editing text with a cursor, as pure functions.
+import { printable } from '../../text/display.js';
+import type { Press } from './keyboard.js';
+import { clamp } from './shell.js';
+import { charactersOf, type Line, rowStarts } from './text.js';
+
+export interface Field {
+  characters: readonly string[];
+  cursor: number;
+}
+
+export function fieldWith(text: string): Field {
+  const characters = charactersOf(text);
+  return { characters, cursor: characters.length };
+}
+
+export const textIn = ({ characters }: Field): string => characters.join('');
+
+function replace({ characters }: Field, from: number, to: number, inserted: readonly string[] = []): Field {
+  return {
+    characters: [...characters.slice(0, from), ...inserted, ...characters.slice(to)],
+    cursor: from + inserted.length,
+  };
+}
+
+function type(field: Field, text: string): Field {
+  const typed = charactersOf(text.replace(/\r\n?/g, '\n')).filter((character) => printable(character) === character);
+  return replace(field, field.cursor, field.cursor, typed);
+}
+
+export function afterPress(field: Field, { name, text }: Press, width: number): Field {
+  if (name === undefined) return type(field, text);
+  const { characters, cursor } = field;
+  const starts = rowStarts(characters, width);
+  const row = starts.findLastIndex((start) => start <= cursor);
+  const startOf = (at: number): number => starts[clamp(at, starts.length - 1)] ?? 0;
+  const endOf = (at: number): number => (starts[Math.max(0, at) + 1] ?? characters.length + 1) - 1;
+  const moveTo = (at: number): Field => ({ characters, cursor: clamp(at, characters.length) });
+  const toRow = (at: number): Field => moveTo(Math.min(startOf(at) + cursor - startOf(row), endOf(at)));
+  const wordStart = (): number => characters.findLastIndex((each, at) => at < cursor - 1 && /\s/.test(each)) + 1;
+
+  const edits: Record<string, () => Field> = {
+    leftArrow: () => moveTo(cursor - 1),
+    rightArrow: () => moveTo(cursor + 1),
+    upArrow: () => toRow(row - 1),
+    downArrow: () => toRow(row + 1),
+    home: () => moveTo(startOf(row)),
+    'ctrl+a': () => moveTo(startOf(row)),
+    end: () => moveTo(endOf(row)),
+    'ctrl+e': () => moveTo(endOf(row)),
+    backspace: () => replace(field, Math.max(0, cursor - 1), cursor),
+    'ctrl+d': () => replace(field, cursor, cursor + 1),
+    'ctrl+w': () => replace(field, wordStart(), cursor),
+    'ctrl+u': () => replace(field, 0, cursor),
+  };
+  return edits[name]?.() ?? field;
+}
+
+/** The `height` rows around the cursor. They take one cell more than `width`, for a cursor at the end of a row. */
+export function fieldLines({ characters, cursor }: Field, width: number, height: number): Line[] {
+  const starts = rowStarts(characters, width);
+  const cursorRow = starts.findLastIndex((start) => start <= cursor);
+  const top = cursorRow - (cursorRow % height);
+  const between = (from: number, to?: number): string => characters.slice(from, to).join('');
+  return starts.slice(top, top + height).map((start, at) => {
+    const end = starts[top + at + 1];
+    if (top + at !== cursorRow) return [{ text: between(start, end) }];
+    return [
+      { text: between(start, cursor) },
+      { text: characters[cursor] ?? ' ', inverse: true },
+      { text: between(cursor + 1, end) },
+    ];
+  });
+}

@@ -1,0 +1,58 @@
+import { compact, dayName } from '../../formats.js';
+import { type Line, muted, padded, type Span } from '../text.js';
+
+const EIGHTHS = ' ▁▂▃▄▅▆▇█';
+const AXIS_COLUMNS = 7;
+const WIDEST_DAY = 5;
+
+export interface Bar {
+  day: string;
+  amount: number;
+}
+
+/** How much of one row a bar fills, from 0 to 1. A bar that is not zero always shows. */
+function filled(rowsHigh: number, row: number): number {
+  return rowsHigh > 0 && row === 0 ? Math.max(1 / 8, Math.min(1, rowsHigh)) : Math.max(0, Math.min(1, rowsHigh - row));
+}
+
+/** Fonts have blocks in eighths from the bottom, but only a half from the top. */
+const hanging = (share: number): string => (share > 0.75 ? '█' : share > 0 ? '▀' : ' ');
+
+/** Bars up for a saving and down for a loss, on one scale, in `height` rows with the days' names. */
+export function chartLines(allBars: readonly Bar[], width: number, height: number): Line[] {
+  const bars = allBars.slice(-(width - AXIS_COLUMNS));
+  const dayColumns = Math.min(WIDEST_DAY, Math.floor((width - AXIS_COLUMNS) / bars.length));
+  const highest = Math.max(0, ...bars.map(({ amount }) => amount));
+  const deepest = Math.max(0, ...bars.map(({ amount }) => -amount));
+  const rows = height - 1;
+  const share = Math.round((rows * deepest) / (highest + deepest));
+  const rowsBelow = deepest === 0 ? 0 : Math.max(1, Math.min(highest > 0 ? rows - 1 : rows, share));
+  const rowsAbove = rows - rowsBelow;
+  const perRow = Math.max(highest / (rowsAbove || 1), deepest / (rowsBelow || 1)) || 1;
+
+  const lineOf = (label: string, tone: Span['tone'], blockOf: (rowsHigh: number) => string): Line => [
+    muted(`${padded(label, AXIS_COLUMNS - 2, 'right')} ${label ? '┤' : '│'}`),
+    {
+      tone,
+      text: bars
+        .map(({ amount }) =>
+          blockOf(amount / perRow)
+            .repeat(Math.max(1, dayColumns - 1))
+            .padEnd(dayColumns),
+        )
+        .join(''),
+    },
+  ];
+  const above = Array.from({ length: rowsAbove }, (_, row) => {
+    const label = row === rowsAbove - 1 && highest > 0 ? compact(perRow * rowsAbove) : row === 0 ? '0' : '';
+    return lineOf(label, 'gain', (rowsHigh) => EIGHTHS.charAt(Math.round(8 * filled(rowsHigh, row))));
+  });
+  const below = Array.from({ length: rowsBelow }, (_, row) =>
+    lineOf(row === rowsBelow - 1 ? compact(-perRow * rowsBelow) : '', 'loss', (rowsHigh) =>
+      hanging(filled(-rowsHigh, row)),
+    ),
+  );
+  const [first = '', last = ''] = [bars[0], bars.at(-1)].map((bar) => (bar ? dayName(bar.day) : ''));
+  const days = bars.length > 1 ? first + ` ${last}`.padStart(bars.length * dayColumns - 1 - first.length) : first;
+  return [...above.reverse(), ...below, [muted(' '.repeat(AXIS_COLUMNS) + days)]];
+}

@@ -1,0 +1,150 @@
+import { type ReactElement, useState } from 'react';
+import { formatCount, plural } from '../../../text/display.js';
+import { folderName } from '../../formats.js';
+import type { MemoryFacets, MemoryQuery, MemoryView } from '../../views.js';
+import { DELETE_EFFECT, MEMORY_ORDERS, NO_MEMORIES, ORDER_NAMES, recallHistory, scopeName } from '../../wording.js';
+import { Confirm } from '../dialogs/confirm.js';
+import { Editor } from '../dialogs/editor.js';
+import { Prompt } from '../dialogs/prompt.js';
+import { Reader } from '../dialogs/reader.js';
+import { type Bindings, useKeys } from '../keyboard.js';
+import type { Hint } from '../lines.js';
+import { type Shell, useShell } from '../shell.js';
+import type { Column } from '../table.js';
+import { cut, type Line, muted, wrap } from '../text.js';
+import { useList } from '../use-list.js';
+import { ListPane, useListLayout } from './list-pane.js';
+
+type Filters = Pick<MemoryQuery, 'search' | 'scope' | 'project' | 'order'>;
+
+const NO_FILTERS: Filters = { order: 'newest' };
+
+const HINTS: Hint[] = [
+  ['↑↓', 'move'],
+  ['enter', 'read'],
+  ['e', 'edit'],
+  ['p', 'pin'],
+  ['d', 'disable'],
+  ['x', 'delete'],
+];
+
+const COLUMNS: Column<MemoryView>[] = [
+  {
+    title: 'Memory',
+    fills: 30,
+    cell: ({ text, disabled }) => ({ text: text.trimStart(), tone: disabled ? 'muted' : undefined }),
+  },
+  {
+    title: 'State',
+    cell: ({ pinned, disabled }) =>
+      disabled ? { text: 'disabled', tone: 'loss' } : { text: pinned ? 'pinned' : '', tone: 'gain' },
+  },
+  { title: 'Scope', spare: 2, cell: ({ scope }) => muted(scope) },
+  { title: 'Tokens', align: 'right', spare: 1, cell: ({ tokens }) => formatCount(tokens) },
+  {
+    title: 'Recalls',
+    align: 'right',
+    cell: ({ recalls }) => (recalls === 0 ? { text: 'never', tone: 'cost' } : formatCount(recalls)),
+  },
+];
+
+function details(memory: MemoryView, width: number, now: number): Line[] {
+  const { shortId, text, tags, cues, pinned, disabled, tokens } = memory;
+  const marks = [pinned && 'pinned', disabled && 'disabled', ...tags.map((tag) => `#${tag}`)];
+  const facts = [shortId, scopeName(memory), plural(tokens, 'token'), recallHistory(memory, now), ...marks];
+  return [
+    ...wrap(text.trimEnd(), width),
+    ...wrap(facts.filter(Boolean).join(' · '), width, { tone: 'muted' }),
+    ...(cues ? wrap(`Also found by: ${cues}`, width, { tone: 'muted' }) : []),
+  ];
+}
+
+/** Each filter beside the key that changes it. */
+function filterLine({ search, scope, project, order = 'newest' }: Filters): Line {
+  const filters = [
+    ['/', search && `"${cut(search, 16)}"`, 'search'],
+    ['s', scope, 'all scopes'],
+    ['r', project && cut(folderName(project), 16), 'all projects'],
+    ['o', order === 'newest' ? undefined : ORDER_NAMES[order].toLowerCase(), 'newest first'],
+  ] as const;
+  return filters.flatMap(
+    ([key, chosen, usual]): Line => [
+      { text: key, tone: 'accent', bold: true },
+      chosen ? { text: ` ${chosen}  `, bold: true } : muted(` ${usual}  `),
+    ],
+  );
+}
+
+function after<Value>(current: Value, values: readonly Value[]): Value | undefined {
+  return values[(values.indexOf(current) + 1) % values.length];
+}
+
+function filterKeys(
+  filters: Filters,
+  facets: MemoryFacets | undefined,
+  set: (filters: Filters) => void,
+  { ask }: Shell,
+): Bindings {
+  const scopes = Object.entries(facets?.scopes ?? {}).flatMap(([scope, count]) => (count > 0 ? [scope] : []));
+  const projects = facets?.projects.map(({ path }) => path) ?? [];
+  return {
+    '/': () =>
+      ask(<Prompt label="Search" initial={filters.search ?? ''} onChange={(search) => set({ ...filters, search })} />),
+    s: () => set({ ...filters, scope: after(filters.scope, [undefined, ...scopes]) }),
+    r: () => set({ ...filters, project: after(filters.project, [undefined, ...projects]) }),
+    o: () => set({ ...filters, order: after(filters.order, MEMORY_ORDERS) }),
+    escape: () => set(NO_FILTERS),
+  };
+}
+
+function memoryKeys(memory: MemoryView, { panel, now, open, attempt }: Shell): Bindings {
+  const { id, shortId, text } = memory;
+  const toggle = (mark: 'pinned' | 'disabled', whenSet: string, whenCleared: string): string =>
+    `${panel.owner.mark(id, mark, !memory[mark])[mark] ? whenSet : whenCleared} ${shortId}.`;
+  const prune = (): string => {
+    panel.owner.prune(id);
+    return `Deleted ${shortId}.`;
+  };
+  return {
+    return: () => open(<Reader linesAt={(width) => details(memory, width, now)} />),
+    e: () => open(<Editor memory={memory} />),
+    p: () => attempt(() => toggle('pinned', 'Pinned', 'Unpinned')),
+    d: () => attempt(() => toggle('disabled', 'Disabled', 'Enabled')),
+    x: () =>
+      open(
+        <Confirm question="Delete this memory?" effect={DELETE_EFFECT} quote={text} action="delete" change={prune} />,
+      ),
+  };
+}
+
+export function MemoriesView(): ReactElement {
+  const shell = useShell();
+  const [filters, setFilters] = useState(NO_FILTERS);
+  const layout = useListLayout(HINTS, 1);
+  const list = useList({
+    rows: layout.rows,
+    filter: JSON.stringify(filters),
+    load: (panel, page) => panel.memoryList({ ...filters, ...page }),
+    idOf: ({ id }) => id,
+  });
+  const facets = list.page?.facets;
+  const keys = { ...list.keys, ...filterKeys(filters, facets, setFilters, shell) };
+  useKeys({ ...keys, ...(list.selected && memoryKeys(list.selected, shell)) }, shell.isActive);
+
+  const hasAny = Object.values(facets?.scopes ?? {}).some((count) => count > 0);
+  // Wrapping all of a long text would be wasted on the few rows below the list.
+  const opening = (memory: MemoryView): MemoryView => ({
+    ...memory,
+    text: memory.text.slice(0, 2 * shell.width * layout.detailRows),
+  });
+  return (
+    <ListPane
+      layout={layout}
+      list={list}
+      columns={COLUMNS}
+      details={(memory, width) => details(opening(memory), width, shell.now)}
+      top={hasAny ? [filterLine(filters)] : []}
+      whenEmpty={hasAny ? 'No memory matches. Esc clears the search and filters.' : NO_MEMORIES}
+    />
+  );
+}

@@ -1,0 +1,91 @@
+import { createContext, type ReactElement, type ReactNode, useContext, useEffect, useState } from 'react';
+import { errorMessage } from '../../base/errors.js';
+import { request, UNREACHABLE } from './api.js';
+
+const POLL_MS = 1000;
+const NOTICE_MS = 4000;
+
+interface Live {
+  /** Changes when a file behind the panel does, and each minute, so that "5m ago" stays true. */
+  revision: string;
+  isOnline: boolean;
+  /** Announces how a change ended, and shows its effect at once. */
+  apply(change: Promise<unknown>, done: string): Promise<void>;
+}
+
+const LiveContext = createContext<Live | undefined>(undefined);
+
+export function useLive(): Live {
+  return useContext(LiveContext) as Live;
+}
+
+export function LiveProvider({ children }: { readonly children: ReactNode }): ReactElement {
+  const [files, setFiles] = useState<string | null>('');
+  const [changeCount, setChangeCount] = useState(0);
+  const [notice, setNotice] = useState<{ text: string; isError: boolean }>();
+
+  useEffect(() => {
+    let timer: number;
+    const poll = async (): Promise<void> => {
+      if (!document.hidden) {
+        const reply = await request<{ revision: string }>('/page/revision').catch(() => undefined);
+        setFiles(reply ? `${reply.revision}@${Math.floor(Date.now() / 60_000)}` : null);
+      }
+      timer = window.setTimeout(poll, POLL_MS);
+    };
+    void poll();
+    return () => window.clearTimeout(timer);
+  }, []);
+
+  useEffect(() => {
+    const timer = notice && window.setTimeout(() => setNotice(undefined), NOTICE_MS * (notice.isError ? 3 : 1));
+    return () => window.clearTimeout(timer);
+  }, [notice]);
+
+  const apply: Live['apply'] = async (change, done) => {
+    const outcome = change.then(
+      () => ({ text: done, isError: false }),
+      (error: unknown) => ({ text: errorMessage(error), isError: true }),
+    );
+    setNotice(await outcome);
+    setChangeCount((count) => count + 1);
+  };
+
+  return (
+    <LiveContext value={{ revision: `${files}#${changeCount}`, isOnline: files !== null, apply }}>
+      {children}
+      <div className="notices" role="status">
+        {notice && <p className={notice.isError ? 'notice error' : 'notice'}>{notice.text}</p>}
+      </div>
+    </LiveContext>
+  );
+}
+
+export interface Loaded<Data> {
+  data?: Data;
+  error?: string;
+}
+
+/** The latest answer from a `/page` route. The last one stays on show while the next loads. */
+export function useView<Data>(name: string, query: Record<string, string | number> = {}): Loaded<Data> {
+  const { revision } = useLive();
+  const [loaded, setLoaded] = useState<Loaded<Data> & { key?: string }>({});
+  const [isLoading, setLoading] = useState(false);
+  const path = `/page/${name}?${new URLSearchParams(Object.entries(query).map(([key, value]) => [key, `${value}`]))}`;
+  const key = `${revision} ${path}`;
+
+  // One request at a time: a slow answer must not be overtaken for ever by files that keep changing.
+  useEffect(() => {
+    if (isLoading || loaded.key === key) return;
+    setLoading(true);
+    request<Data>(path)
+      .then(
+        (data) => setLoaded({ key, data }),
+        (error: unknown) => setLoaded(({ data }) => ({ key, data, error: errorMessage(error) })),
+      )
+      .finally(() => setLoading(false));
+  }, [isLoading, loaded.key, key, path]);
+
+  // The page has one banner for a server that is gone.
+  return { data: loaded.data, error: loaded.error === UNREACHABLE ? undefined : loaded.error };
+}

@@ -1,0 +1,16 @@
+import { once } from 'node:events';
+
+/** Starts the built `thrift panel serve` on a free port of this machine. */
+export async function startServer(box, args = []) {
+  const child = box.start(['panel', 'serve', '--port', '0', ...args]);
+  const exited = once(child, 'close');
+  const early = exited.then(() => [`it exited: ${child.stderr.read()}`]);
+  const [printed] = await Promise.race([once(child.stdout, 'data'), early]);
+  const url = /http\S+/.exec(printed)?.[0];
+  if (!url) throw new Error(`The panel printed no address: ${printed}`);
+  const stop = () => {
+    child.kill();
+    return exited;
+  };
+  return { url, stop };
+}

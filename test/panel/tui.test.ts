@@ -1,0 +1,160 @@
+import fs from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { stripVTControlCharacters } from 'node:util';
+import { expect } from 'chai';
+import { cleanup, render } from 'ink-testing-library';
+import { createElement } from 'react';
+import stringWidth from 'string-width';
+import { App } from '../../src/lib/panel/tui/app.js';
+import { FIRST_PAGE, ledger, memory, panelOn, receipt } from './support.js';
+
+const [ENTER, BACKSPACE, LEFT, END] = ['\r', '\x7f', '\x1b[D', '\x1b[F'];
+
+async function openTui(content = {}) {
+  const box = panelOn(content);
+  const { stdin, stdout, lastFrame } = render(createElement(App, { panel: box.panel, hasColour: false, pollMs: 50 }));
+  const frame = () => stripVTControlCharacters(lastFrame());
+  const until = async (holds) => {
+    for (let tries = 0; tries < 1000 && !holds(); tries++) await sleep(10);
+  };
+  const sees = async (text) => {
+    const words = () => frame().replace(/ *\n */g, ' ');
+    await until(() => words().includes(text));
+    expect(words(), frame()).to.contain(text);
+  };
+  const resize = async (columns, rows) => {
+    const before = frame();
+    Object.defineProperty(stdout, 'columns', { value: columns, configurable: true });
+    Object.assign(stdout, { rows }).emit('resize');
+    await until(() => frame() !== before);
+  };
+  /** All at once, as from a quick typist. */
+  const press = (...keys) => stdin.write(keys.join(''));
+  const stored = () => box.open().memories(FIRST_PAGE).items;
+  await until(() => stdin.listenerCount('readable') > 0);
+  await resize(80, 24);
+  return { ...box, frame, rawFrame: lastFrame, press, sees, resize, stored };
+}
+
+describe('the terminal panel', () => {
+  afterEach(cleanup);
+
+  it('says what to do next, then follows what other processes write', async () => {
+    const tui = await openTui();
+    await tui.sees('thrift init');
+    tui.addRows([receipt(), ledger(-1150)]);
+    await tui.sees('Net saving -1,250 tokens');
+    await tui.sees('Baseline 1,000  Injected 100  Saved 900  Rate 90%');
+    await tui.sees('1 run, against loading everything in scope');
+  });
+
+  it('fills the screen exactly in every view and size, and passes on no control sequence', async () => {
+    const text = '周五下午不发布 👩‍👩‍👧 \x1b[2J\x1b]0;title\x07\x9b\t'.repeat(40);
+    const note = memory(1, text, { tags: [text.slice(0, 40)] });
+    const rows = [receipt({ agentId: text, via: text, memoryIds: [note.id, text] })];
+    const tui = await openTui({ memories: [note], rows });
+    for (const [columns, height] of [
+      [40, 14],
+      [131, 45],
+      [80, 24],
+    ]) {
+      await tui.resize(columns, height);
+      const steps = [
+        ['2', '[2 Agents]'],
+        ['3', '[3 Memories]'],
+        [ENTER, 'esc back'],
+        ['q4', '[4 Receipts]'],
+        ['1', '[1 Overview]'],
+      ];
+      for (const [keys, shown] of steps) {
+        tui.press(keys);
+        await tui.sees(shown);
+        const lines = tui.frame().split('\n');
+        expect(lines, tui.frame()).to.have.length(height);
+        expect(Math.max(...lines.map((line) => stringWidth(line))), tui.frame()).to.be.at.most(columns);
+        expect(lines.at(-1), tui.frame()).to.match(/quit|back/);
+        for (const control of ['\x1b[2J', '\x1b]', '\x07', '\x9b', '\t'])
+          expect(tui.rawFrame()).to.not.contain(control);
+      }
+    }
+    await tui.resize(30, 8);
+    await tui.sees('Make the window');
+  });
+
+  it('asks before the kill switch, and then shows it in every view', async () => {
+    const tui = await openTui({ oldFiles: true });
+    tui.press('K', 'n', '4');
+    await tui.sees('[4 Receipts]');
+    expect(tui.controls().killSwitch).to.equal(false);
+    tui.press('K', 'y', '\t');
+    await tui.sees('KILL SWITCH IS ON');
+    tui.press('K');
+    await tui.sees('Kill switch is off.');
+    expect(tui.controls().killSwitch).to.equal(false);
+  });
+
+  it('sets a budget, refusing a bad one, and mutes', async () => {
+    const tui = await openTui({ rows: [receipt()] });
+    tui.press('2', 'b', '30x', ENTER);
+    await tui.sees('must be a whole number');
+    tui.press(BACKSPACE, ENTER, 'm');
+    await tui.sees('Muted dev.');
+    expect(tui.controls()).to.deep.include({ agentBudgets: { dev: 30 }, agentDisabled: { dev: true } });
+  });
+
+  it('pages and searches memories, and marks the selected one', async () => {
+    const tui = await openTui({ memories: Array.from({ length: 40 }, (_, n) => memory(n + 10, `Note ${n}.`)) });
+    tui.press('3', END);
+    await tui.sees('› Note 0.');
+    await tui.sees('40 of 40');
+    tui.press('/', 'note 17.', ENTER, 'p', 'd');
+    await tui.sees('Disabled 27aaaaaa.');
+    await tui.sees('1 of 1');
+    expect(tui.stored()[0]).to.include({ text: 'Note 17.', pinned: true, disabled: true });
+  });
+
+  it('deletes the memory that was selected, only after asking, and never for pasted text', async () => {
+    const tui = await openTui({ memories: [memory(1, 'Doomed')] });
+    tui.press('3', '\x1b[200~xy\x1b[201~', 'o');
+    await tui.sees('least recalled');
+    tui.press('oo');
+    await tui.sees('newest first');
+    tui.addMemories([memory(2, 'Newcomer')]);
+    await tui.sees('2 of 2');
+    tui.press('x');
+    await tui.sees('│ Doomed');
+    expect(tui.stored()).to.have.length(2);
+    tui.press('y');
+    await tui.sees('Deleted 1aaaaaaa.');
+    expect(tui.stored().map(({ text }) => text)).to.deep.equal(['Newcomer']);
+  });
+
+  it('edits a memory, and keeps the typed text when another process got there first', async () => {
+    const tui = await openTui({ memories: [memory(1, 'Use npm.')] });
+    tui.press('3', 'e', LEFT, ' 或 pnpm', ENTER);
+    await tui.sees('Saved 1aaaaaaa.');
+    expect(tui.stored()[0].text).to.equal('Use npm 或 pnpm.');
+    tui.press('e', ' Mine.');
+    await tui.sees('Mine.');
+    tui.addMemories([memory(1, 'Theirs.')]);
+    tui.press(ENTER);
+    await tui.sees('Another process changed this memory');
+    await tui.sees('pnpm. Mine.');
+    expect(tui.stored()[0].text).to.equal('Theirs.');
+  });
+
+  it("shows a receipt's surface, pressure and memories", async () => {
+    const note = memory(1, 'Money is integer cents.');
+    const tui = await openTui({ memories: [note], rows: [receipt({ budgetPressure: 'high', memoryIds: [note.id] })] });
+    tui.press('4');
+    await tui.sees('1aaaaaaa  Money is integer cents.');
+    expect(tui.frame()).to.match(/dev +mcp +100 +1,000 +900 +high/);
+  });
+
+  it('stays open on a damaged control file, and says that nothing is injected', async () => {
+    const tui = await openTui({ rows: [receipt()] });
+    fs.writeFileSync(tui.controlPath, '[');
+    await tui.sees('so nothing is injected');
+    await tui.sees('Baseline 1,000');
+  });
+});
