@@ -170,6 +170,7 @@ async function measureMemory(proxy, history) {
 const mock = await startMock();
 const history = conversation();
 const proxies = [
+  await startProxy('bare relay', [path.join(repositoryRoot, 'benchmark', 'proxy-bare-relay.mjs')], mock.url),
   await startProxy('thrift safe', [thriftBin, 'proxy'], mock.url),
   await startProxy('thrift safe, shortening', [thriftBin, 'proxy', '--max-result-tokens=800'], mock.url),
   await startProxy('thrift hard, cutting', [thriftBin, 'proxy', '--budget=80000'], mock.url),
@@ -188,7 +189,7 @@ console.table(latencyTable(targets, await measureLatency(targets, history, 20)))
 mock.holdMs = 1;
 console.log('Live / resident MiB:');
 const memory = {};
-for (const proxy of [proxies[0], proxies.at(-1)]) memory[proxy.name] = await measureMemory(proxy, history);
+for (const proxy of [proxies[1], proxies.at(-1)]) memory[proxy.name] = await measureMemory(proxy, history);
 console.table(memory);
 for (const proxy of proxies) proxy.stop();
 process.exit(0);

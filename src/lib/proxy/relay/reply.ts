@@ -17,7 +17,8 @@ export async function relayReply(
 ): Promise<void> {
   const { addedHeaders, signal, watcher } = options;
   response.writeHead(status, message.statusMessage, replyHeaders(message, addedHeaders).flat());
-  response.flushHeaders();
+  // Otherwise they leave with the first chunk, in one packet.
+  if (message.readableLength === 0) response.flushHeaders();
   if (head.length > 0) response.write(head);
   let remainingBytes = Number(message.headers['content-length']) - head.length;
   let lastChunk: Buffer | undefined;

@@ -35,7 +35,7 @@ const ENTRY_BYTES = 1000;
 const fingerprint = (kind: string, bytes: Buffer): string =>
   createHash('sha256').update(`${kind}:`).update(bytes).digest('base64');
 
-function approximateBytes({ shortening, unsigning, calls = [], answers = [] }: Entry): number {
+function approximateBytes({ shortening, unsigning, calls, answers }: Entry): number {
   const edits = [...shortening.edits, ...unsigning.edits].map((edit) => edit.text);
   const texts = [...edits, ...calls, ...answers.map((answer) => answer.call)];
   return ENTRY_BYTES + sum(texts, (text) => 50 + 2 * text.length);

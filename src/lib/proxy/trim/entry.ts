@@ -11,7 +11,7 @@ export interface Change {
 }
 
 /** One message or input item, reduced to what is worth remembering between requests. */
-export interface Entry extends Omit<Traits, 'results' | 'signedBlocks'> {
+export interface Entry extends Required<Omit<Traits, 'results' | 'signedBlocks'>> {
   tokens: number;
   /** Shortens its oversize tool results. */
   shortening: Change;
@@ -65,8 +65,14 @@ export function readEntry(format: Format, bytes: Buffer, maxResultTokens: number
   const tokens = FRAMING_TOKENS + contentTokens(message);
   const candidates = tokens > maxResultTokens ? results : [];
   const changes = candidates.map(({ path, content }) => shorten(content, () => locate(...path), maxResultTokens));
+  // Spelled out, so that all entries share one shape: every request loops over them, and a spread made that slow.
   return {
-    ...traits,
+    kind: traits.kind,
+    stays: traits.stays ?? false,
+    keepsTurn: traits.keepsTurn ?? false,
+    isReference: traits.isReference ?? false,
+    calls: traits.calls ?? [],
+    answers: traits.answers ?? [],
     tokens,
     shortening: {
       edits: changes.flatMap((change) => change.edits),

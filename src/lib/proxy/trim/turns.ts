@@ -13,12 +13,12 @@ function callReach(entries: readonly Entry[]): number[] {
   const calls = new Map<string, { madeAt: number; reach: number }>();
   const made: { madeAt: number; reach: number }[] = [];
   entries.forEach((entry, index) => {
-    for (const id of entry.calls ?? []) {
+    for (const id of entry.calls) {
       const call = { madeAt: index, reach: index };
       calls.set(id, call);
       made.push(call);
     }
-    for (const { call: id, isFinal } of entry.answers ?? []) {
+    for (const { call: id, isFinal } of entry.answers) {
       const call = calls.get(id);
       if (call) call.reach = isFinal ? index : Number.POSITIVE_INFINITY;
     }
