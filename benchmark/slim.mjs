@@ -53,9 +53,10 @@ const plain = (text) =>
     .replace(/\s+/g, ' ')
     .trim();
 
-/** A short line, such as a fence, could be any other like it, so it counts only beside one of its neighbours. */
+/** A short line that could be taken for another, such as a fence, counts only beside one of its neighbours. */
 function holds(text, lines, at) {
-  if (lines[at].length >= 25) return text.includes(lines[at]);
+  const isDistinct = lines[at].length >= 10 && lines.filter((line) => line.includes(lines[at])).length === 1;
+  if (isDistinct || lines[at].length >= 25) return text.includes(lines[at]);
   const before = lines.findLast((line, other) => other < at && line !== '');
   const after = lines.find((line, other) => other > at && line !== '');
   return text.includes(`${before} ${lines[at]}`) || text.includes(`${lines[at]} ${after}`);
@@ -96,7 +97,7 @@ function delivery(repository, own, lines, firsts) {
   });
 }
 
-/** thrift-memory 0.0.7 as its plugin wires it: an MCP server and a SessionStart hook, beside the original file. */
+/** thrift-memory 0.0.7 as its plugin wires it: an MCP server and a SessionStart hook. Its store is empty, like ours. */
 function peerArguments() {
   const bin = installOldThrift().bins['thrift-memory'];
   const hook = { type: 'command', command: process.execPath, args: [bin, 'session-context'] };

@@ -144,6 +144,8 @@ export const COMMANDS_HEADING = anyOf(
 /** Text as a reader takes it in: no code, addresses, list marks or emphasis. */
 export function prose(markdown: string): string {
   return markdown
+    .normalize('NFC')
+    .replaceAll('\u00a0', ' ')
     .replace(/(`+)[^`]+\1/g, '§')
     .replace(/\]\([^()\s]*\)|https?:\/\/\S+/g, '')
     .replace(/^[ \t>]*(?:[-*+]|\d+[.)])[ \t]+(?:\[[ xX]\])?/gm, '\n')
