@@ -9,8 +9,9 @@ const SUITES = ['client', 'browser', 'install'];
 const pattern = (folder) => `${folder}/**/*.test.{ts,tsx}`;
 
 function selection(args) {
-  if (args[0] === '--suite') return [pattern(`test/${args[1]}`), ...args.slice(2)];
-  if (args[0] && !args[0].startsWith('-')) return args;
+  const rest = args[0] === '--suite' ? args.slice(2) : args;
+  if (rest[0] && !rest[0].startsWith('-')) return rest;
+  if (rest !== args) return [pattern(`test/${args[1]}`), ...rest];
   return [pattern('test'), ...SUITES.flatMap((suite) => ['--ignore', pattern(`test/${suite}`)]), ...args];
 }
 

@@ -19,6 +19,8 @@ export default class Forget extends ThriftCommand {
     const { args, flags } = await this.parse(Forget);
     const forgotten = forget(workspaceFrom(flags), args.id);
     this.print(`Forgot ${shortId(forgotten.id)}: ${preview(forgotten.text)}`);
+    if (forgotten.sharedIn)
+      this.print(`${forgotten.sharedIn} still holds its text for your team, but it is hidden from you.`);
     return forgotten;
   }
 }

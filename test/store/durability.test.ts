@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
+import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect } from 'chai';
 import { JsonlStore } from '../../src/index.js';
@@ -8,7 +9,7 @@ import { createSandbox, thriftBin } from '../support/sandbox.js';
 import { memoryIn } from '../support/workspace.js';
 
 const writer = fileURLToPath(new URL('writer.mjs', import.meta.url));
-const storedIds = (path) => new JsonlStore({ path }).list().map(({ id }) => id);
+const storedIds = (file) => new JsonlStore({ path: file }).list().map(({ id }) => id);
 const lines = (text) => text.split('\n').slice(0, -1);
 
 describe('an acknowledged write', () => {
@@ -75,6 +76,30 @@ describe('an acknowledged write', () => {
     expect(stderr).to.match(/Cannot write .*memories\.jsonl.*Free some space/);
     expect(fs.readFileSync(sandbox.storePath)).to.deep.equal(before);
     expect(memoryIn(sandbox).texts()).to.deep.equal(['Written while there was room.']);
+  });
+
+  it('is still recalled from a read-only home, where a new one is refused', async function () {
+    if (process.platform === 'win32') this.skip();
+    const sandbox = createSandbox();
+    await sandbox.json(['remember', 'Written while it was writable.', '--scope=org']);
+    fs.rmSync(`${sandbox.storePath}.index`);
+    for (const name of fs.readdirSync(sandbox.thriftHome)) fs.chmodSync(path.join(sandbox.thriftHome, name), 0o400);
+    fs.chmodSync(sandbox.thriftHome, 0o500);
+    // Root ignores permissions until it gives up that capability.
+    const unprivileged =
+      process.getuid() === 0 ? ['setpriv', '--bounding-set=-dac_override,-dac_read_search'] : ['env'];
+    const run = (...args) =>
+      spawnSync(unprivileged[0], [...unprivileged.slice(1), process.execPath, thriftBin, ...args], {
+        cwd: sandbox.project,
+        env: sandbox.env,
+        encoding: 'utf8',
+      });
+    const [recalled, refused] = [run('recall'), run('remember', 'Too late.')];
+    fs.chmodSync(sandbox.thriftHome, 0o700);
+    expect(recalled.stdout).to.equal('- Written while it was writable.\n');
+    expect(recalled.stderr).to.contain('The receipt was not saved');
+    expect(refused.status).to.equal(1);
+    expect(refused.stderr).to.match(/Cannot write .*permission denied/);
   });
 
   it('is seen by a running process at its next call, as is a delete', async () => {

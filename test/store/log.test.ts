@@ -55,6 +55,21 @@ describe('the log', () => {
     expect(fs.readFileSync(file, 'utf8')).to.contain(future);
   });
 
+  it('reports an id that SQLite could not hold as a bad line', () => {
+    const lines = ['\ud83d', 'a\0b', '\ud83d'].map((id) => put({ id, scope: 'org', text: 'Odd.' }));
+    expect(storeWith(`${lines.join('\n')}\n`).store.corruptLinesSkipped).to.deep.equal([1, 2, 3]);
+  });
+
+  it('lets the last line win when the clock has gone back', () => {
+    const { file, store } = storeWith('');
+    const [edited, removed] = ['Old.', 'Gone.'].map((text) => store.add({ scope: 'org', text }, 2_000_000));
+    store.update(edited.id, { text: 'New.' }, 1000);
+    store.remove(removed.id);
+    fs.utimesSync(file, 0, 0);
+    store.compact();
+    expect(new JsonlStore({ path: file }).list().map(({ text }) => text)).to.deep.equal(['New.']);
+  });
+
   it('recovers an entry that 0.0.7 glued to a torn line', () => {
     const { store } = storeWith(`{"op":"put","rec${put({ id: 'a', scope: 'org', text: 'Glued.' })}\n`);
     expect(store.get('a').text).to.equal('Glued.');
@@ -96,7 +111,7 @@ describe('the log', () => {
   });
 
   it('agrees with a plain replay for any mix of entries and garbage, however it is appended', () => {
-    const id = fc.constantFrom('a', 'b', 'c', 'd');
+    const id = fc.constantFrom('a', 'b', 'c', '😀');
     const record = fc.record({
       id,
       scope: fc.constant('org'),

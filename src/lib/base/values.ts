@@ -16,6 +16,11 @@ export function parseJsonObject(text: string): Record<string, unknown> | undefin
   }
 }
 
+/** An id from outside. SQLite cannot hold a NUL, and libsql aborts the process on half a surrogate pair. */
+export function isUsableId(id: unknown): id is string {
+  return typeof id === 'string' && /^[ -\ud7ff\ue000-\u{10ffff}]{1,250}$/u.test(id);
+}
+
 export function isCount(value: unknown): value is number {
   return Number.isSafeInteger(value) && (value as number) >= 0;
 }

@@ -17,6 +17,8 @@ import { ensureShelf, findShelves, pieceIdAt } from './shelves.js';
 
 /** File times are this coarse on some disks, so a file this new could change again without changing its stamp. */
 const UNSETTLED_MS = 2000;
+/** A file is indexed in one go, so a larger one could hold up a prompt for seconds. */
+const HURRIED_FILE_BYTES = 512 * 1024;
 const LANGUAGE_SAMPLE_CHARACTERS = 20_000;
 const DIRECTIVES = /^[ \t]*<!--\s*thrift:.*-->[ \t]*\n?/gim;
 
@@ -72,6 +74,10 @@ export function followSources(
     try {
       const stamp = stamps.get(file);
       if (!stamp || (stamp !== stampOf(stats) && stamp !== exportStamp(db, stampOf(stats)))) {
+        if (Number.isFinite(deadline) && stats.size > HURRIED_FILE_BYTES) {
+          followed.warnings.push(`${file} is too large for a hook to index. Run "thrift recall" in its project once.`);
+          continue;
+        }
         const text = performance.now() > deadline ? undefined : readTextFile(file)?.text;
         if (text === undefined) continue;
         const isSettled = Math.abs(Date.now() - stats.mtimeMs) > UNSETTLED_MS;

@@ -11,6 +11,8 @@ function withoutDefaults(this: object, key: string, value: unknown): unknown {
   return 'section' in this && DEFAULTS[key as keyof typeof DEFAULTS] === value ? undefined : value;
 }
 
+const BATCH_PIECES = 2000;
+
 type Counted = Pick<IndexedPiece, 'id' | 'tokens' | 'words' | 'terms'>;
 
 /** Keeps the totals that ranking and the baseline read, so that neither has to scan a shelf. */
@@ -45,9 +47,7 @@ function adjustCounts(db: Sqlite, pieces: readonly Counted[], sign: 1 | -1): voi
   }
 }
 
-export function addPieces(db: Sqlite, unordered: readonly IndexedPiece[]): void {
-  // FTS5 writes a new segment whenever an id is lower than the one before.
-  const pieces = unordered.toSorted((a, b) => a.id - b.id);
+function addBatch(db: Sqlite, pieces: readonly IndexedPiece[]): void {
   const rows = pieces.map(({ id, at, tokens, words, fingerprint, terms, ...details }) => {
     return [
       id,
@@ -65,6 +65,13 @@ export function addPieces(db: Sqlite, unordered: readonly IndexedPiece[]): void 
   insertRows(db, 'INSERT INTO pieces', rows);
   insertRows(db, 'INSERT INTO postings (rowid, terms)', postings);
   adjustCounts(db, pieces, 1);
+}
+
+export function addPieces(db: Sqlite, unordered: readonly IndexedPiece[]): void {
+  // FTS5 writes a new segment whenever an id is lower than the one before.
+  const pieces = unordered.toSorted((a, b) => a.id - b.id);
+  for (let start = 0; start < pieces.length; start += BATCH_PIECES)
+    addBatch(db, pieces.slice(start, start + BATCH_PIECES));
 }
 
 /** Removes the pieces in the given ranges of ids, ends included. */

@@ -4,7 +4,7 @@
 //     <!-- thrift:memory {"id":"3f2a9c1e-…","tags":["billing"],"createdAt":1770640496000} -->
 //
 // Whatever else stands in the file is ordinary Markdown, and is left as it is.
-import { parseJsonObject } from '../base/values.js';
+import { isUsableId, parseJsonObject } from '../base/values.js';
 import { normaliseNewlines } from '../text/encoding.js';
 import type { LineRange } from '../text/markdown.js';
 
@@ -41,9 +41,6 @@ export interface ExportedFile {
   /** The numbers of comments that could not be read. They are among the other lines. */
   damagedLines: number[];
 }
-
-/** An id from outside. SQLite cannot hold a NUL or half a surrogate pair. */
-export const isUsableId = (id: unknown): id is string => typeof id === 'string' && /^[^\p{Cc}\p{Cs}]{1,200}$/u.test(id);
 
 export const changedAt = ({ updatedAt, createdAt }: Fields): number => Number(updatedAt ?? createdAt) || 0;
 

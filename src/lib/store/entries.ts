@@ -1,4 +1,4 @@
-import { isObject, parseJsonObject } from '../base/values.js';
+import { isObject, isUsableId, parseJsonObject } from '../base/values.js';
 import type { MemoryRecord } from './record.js';
 
 /** A change to write to the log. */
@@ -22,9 +22,9 @@ const ENTRY_START = /(?=\{"op":")/;
 
 function parseEntry(json: string): Entry | undefined {
   const { op, id, record } = parseJsonObject(json) ?? {};
-  if (op === 'del') return typeof id === 'string' ? { op, id, json } : undefined;
+  if (op === 'del') return isUsableId(id) ? { op, id, json } : undefined;
   if (op !== 'put') return typeof op === 'string' ? { op: 'other', json } : undefined;
-  if (!isObject(record) || typeof record.id !== 'string' || record.id === '') return undefined;
+  if (!isObject(record) || !isUsableId(record.id)) return undefined;
   return { op, id: record.id, record: record as typeof record & { id: string }, json };
 }
 

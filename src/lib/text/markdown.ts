@@ -36,6 +36,8 @@ type Heading = LineRange & { kind: 'heading'; level: number; title: string };
 
 const markdownIt = lazyPackage<typeof import('markdown-it').default>('markdown-it');
 
+/** A longer text is taken as one paragraph: the parser needs over a kilobyte of memory for each list item. */
+const MAX_PARSED_LINES = 120_000;
 const DIRECTIVE = /^\s*<!--\s*thrift:(cues|always|on-demand)(?![\w-])(.*)-->\s*$/is;
 const LONE_TAG = /^ {0,3}<\/?[A-Za-z][\w:.-]*(?:\s[^<>]*)?>\s*$/;
 
@@ -131,7 +133,8 @@ export function parseMarkdown(text: string): MarkdownDocument {
     cues: '',
   };
   const sections = [section];
-  for (const block of readBlocks(tokenise(lines, frontMatter), lines)) {
+  const whole: Block = { kind: 'paragraph', from: section.from, to: section.to };
+  for (const block of lines.length > MAX_PARSED_LINES ? [whole] : readBlocks(tokenise(lines, frontMatter), lines)) {
     if (block.kind !== 'heading') {
       section.blocks.push(block);
       if (block.kind === 'directive') applyDirective(section, lines.slice(block.from - 1, block.to).join('\n'));

@@ -14,12 +14,20 @@ const IRREGULAR = new Map(
     .flatMap(([base, ...forms]) => forms.map((form) => [form, base as string])),
 );
 
+/** Nouns that the stemmer would confuse with a far commoner verb. */
+const UNSTEMMED = new Map([
+  ['dependency', 'dependency'],
+  ['dependencies', 'dependency'],
+  ['setting', 'setting'],
+  ['settings', 'setting'],
+]);
+
 const CACHED_STEMS = 50_000;
 const stems = new Map<string, string>();
 
 /** The form under which every word is indexed, whatever its language, so that the same word always matches. */
 export function baseTerm(word: string): string {
-  let term = stems.get(word);
+  let term = UNSTEMMED.get(word) ?? stems.get(word);
   if (term === undefined) {
     if (stems.size >= CACHED_STEMS) stems.clear();
     term = isUnspaced(word)

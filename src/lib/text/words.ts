@@ -6,6 +6,7 @@ const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`);
 /** Particles and pronouns, which would otherwise pair up with every word beside them. */
 const UNSPACED_BREAKS = /[的了吗呢吧啊和与或把被请我你他她它们这那个をはがのにへとやも]/;
 const HIRAGANA_ONLY = /^[\u3040-\u309f]+$/;
+const LIST_NUMBER = /^ {0,8}\d{1,2}[.)] /gm;
 const CASE_BOUNDARY = /_+|(?<=[a-z\d])(?=[A-Z][A-Za-z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/;
 
 /** Longer runs are hashes or encoded data. */
@@ -14,7 +15,7 @@ const MAX_WORD_LENGTH = 64;
 let unicodeWord: RegExp | undefined;
 
 function matchWords(text: string): string[] {
-  const plain = text.replaceAll('’', "'");
+  const plain = text.replaceAll('’', "'").replace(LIST_NUMBER, '');
   if (!MAY_HOLD_LETTERS.test(plain)) return plain.match(ASCII_WORD) ?? [];
   const letter = String.raw`(?:(?![${UNSPACED}\ufe00-\ufe0f])[\p{L}\p{N}\p{M}])`;
   unicodeWord ??= new RegExp(`[${UNSPACED}]+|${letter}{1,200}(?:['_]+${letter}{1,200}){0,20}`, 'gu');

@@ -1,6 +1,6 @@
 // Reads a Thrift log or JSONL export, a list of records, or the knowledge graph of the official MCP memory server.
-import { isObject, parseJsonObject } from '../base/values.js';
-import { type Fields, isUsableId } from '../sources/exported.js';
+import { isObject, isUsableId, parseJsonObject } from '../base/values.js';
+import type { Fields } from '../sources/exported.js';
 import { parseLine } from '../store/entries.js';
 import type { Contents, Incoming, Skip } from './incoming.js';
 
