@@ -31,6 +31,7 @@ describe('thrift panel', () => {
     const misuses = [
       [['pin', 'ffff'], 'No stored memory has the id "ffff"'],
       [['sumary'], 'no command "sumary"'],
+      [['--requests=5', 'agents'], 'Put "agents" before its flags'],
       [['kill', 'maybe'], 'on, off'],
       [['budget', 'qa', '1.5'], 'whole number'],
     ];

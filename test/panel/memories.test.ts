@@ -1,4 +1,5 @@
 import { expect } from 'chai';
+import { hashText } from '../../src/lib/text/fingerprint.js';
 import { FIRST_PAGE, memory, NOON, panelOn, receipt } from './support.js';
 
 const texts = (panel, query = {}) => panel.memories({ ...FIRST_PAGE, ...query }).items.map(({ text }) => text);
@@ -72,21 +73,20 @@ describe("the panel's list of memories", () => {
 
 describe("the owner's edit", () => {
   const original = memory(1, 'Use npm.');
+  const textHash = hashText(original.text);
 
   it("keeps another process's pin, but is refused after its edit", () => {
     const { panel, open } = panelOn({ memories: [original] });
     open().owner.mark(original.id, 'pinned', true);
-    const edited = panel.owner.edit(original.id, { text: 'Use pnpm.', previousText: 'Use npm.' });
+    const edited = panel.owner.edit(original.id, { text: 'Use pnpm.', textHash });
     expect(edited).to.include({ text: 'Use pnpm.', pinned: true });
-    expect(() => open().owner.edit(original.id, { text: 'Use yarn.', previousText: 'Use npm.' })).to.throw(
-      'Another process',
-    );
+    expect(() => open().owner.edit(original.id, { text: 'Use yarn.', textHash })).to.throw('Another process');
     expect(texts(panel)).to.deep.equal(['Use pnpm.']);
   });
 
   it('passes the same checks as a new memory', () => {
     const { panel } = panelOn({ memories: [original] });
-    const edit = (text) => () => panel.owner.edit(original.id, { text, previousText: original.text });
+    const edit = (text) => () => panel.owner.edit(original.id, { text, textHash });
     expect(edit('  ')).to.throw('empty');
     expect(edit('x'.repeat(16_001))).to.throw('the limit is 16,000');
     expect(edit(`The token is ghp_${'a1B2c3D4e5F6'.repeat(3)}`)).to.throw('seems to hold');

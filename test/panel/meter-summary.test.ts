@@ -129,8 +129,8 @@ describe("the meter's summary", () => {
   it('skips and counts what is no row, but keeps a row glued to a torn one', () => {
     const { panel, meterPath } = panelOn();
     const odd = [receipt({ at: 1e300 }), receipt({ baselineTokens: '9' }), null];
-    fs.writeFileSync(meterPath, `{"at":17,"agen${jsonLines([receipt(), ...odd])}\n`);
-    expect(panel.summary()).to.deep.include({ runs: 2, warnings: [`Skipped 3 unreadable lines in ${meterPath}.`] });
+    fs.writeFileSync(meterPath, `{"at":17,"agen${jsonLines([receipt(), ...odd])}\n{"at":18`);
+    expect(panel.summary()).to.deep.include({ runs: 2, warnings: [`Skipped 4 unreadable lines in ${meterPath}.`] });
     expect(panel.trend()[0].day).to.equal('1970-01-01');
   });
 });

@@ -96,7 +96,7 @@ describe('the dashboard server', () => {
       ['POST', '/api/memory/ffff/pin', undefined, '404 not_found'],
       ['GET', '/package.json', undefined, '404 not_found'],
       ['GET', '/api/killswitch', undefined, '405 method_not_allowed'],
-      ['POST', '/api/memory/110c7644/edit', { text: 'New', previousText: 'Stale' }, '409 conflict'],
+      ['POST', '/api/memory/110c7644/edit', { text: 'New', textHash: 'stale' }, '409 conflict'],
       ['POST', '/api/killswitch', '{}'.padEnd(64 * 1024), '400 bad_request'],
       ['POST', '/api/killswitch', '{}'.padEnd(64 * 1024 + 1), '413 payload_too_large'],
     ];

@@ -46,10 +46,10 @@ export function panelFrom(flags: PanelFlags, { showsProgress = true } = {}): Pan
 }
 
 export abstract class PanelCommand extends ThriftCommand {
-  /** A list must not look normal while nothing is being injected. */
-  protected warnIfStopped({ killSwitch, controlsFault }: Pick<Summary, 'killSwitch' | 'controlsFault'>): void {
+  /** A list must not look normal while nothing is being injected, or while lines are left out. */
+  protected warnOfTrouble({ killSwitch, controlsFault, warnings }: Summary): void {
     if (killSwitch) this.notify('The kill switch is on, so nothing is injected. Lift it with "thrift panel kill off".');
-    if (controlsFault) this.notify(`Warning: ${controlsFault}`);
+    for (const warning of [controlsFault ?? [], warnings].flat()) this.notify(`Warning: ${warning}`);
   }
 
   /** A limit may be set before an agent's first recall, but more often the id has a typing mistake. */

@@ -23,7 +23,7 @@ export default class Agents extends PanelCommand {
     this.print(
       agents.length === 0 ? NO_AGENTS : `${agentTable(agents)}\n\n${legend}\n${moneyAssumptions(summary.pricing)}`,
     );
-    this.warnIfStopped(summary);
+    this.warnOfTrouble(summary);
     return { agents };
   }
 }

@@ -18,7 +18,8 @@ export default class PanelHome extends PanelCommand {
     const [name, ...rest] = commandFirst(this.argv);
     if (name !== undefined && !name.startsWith('-')) return this.handOver(name, rest);
 
-    const { flags } = await this.parse(PanelHome);
+    const { args, flags } = await this.parse(PanelHome);
+    if (args.command) throw new ThriftError('usage', `Put ${JSON.stringify(args.command)} before its flags.`);
     const summary = panelFrom(flags).summary();
     const isInteractive = process.stdin.isTTY && process.stdout.isTTY && process.env.TERM !== 'dumb';
     if (isInteractive && !this.jsonEnabled()) return this.openTui(flags);

@@ -39,7 +39,7 @@ export default class Memories extends PanelCommand {
     else if (total > 0) this.print(`This page is empty: the list ends at ${formatCount(total)}.`);
     else this.print(summary.memoryCount === 0 ? NO_MEMORIES : 'No memory matches. Try fewer filters.');
     if (end < total) this.notify(`${formatCount(total - end)} more. See them with --offset ${end}.`);
-    this.warnIfStopped(summary);
+    this.warnOfTrouble(summary);
     return { memories, offset, total };
   }
 }

@@ -29,6 +29,6 @@ export default class Serve extends PanelCommand {
     const { url, close } = await serveDashboard(panel, { host, port, token });
     for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, close);
     this.print(`Thrift panel: ${url}${token === undefined ? '' : `/?token=${encodeURIComponent(token)}`}`);
-    this.warnIfStopped(summary);
+    this.warnOfTrouble(summary);
   }
 }

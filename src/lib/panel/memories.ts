@@ -1,5 +1,6 @@
 import { sum } from '../base/values.js';
 import type { Sqlite } from '../home/sqlite.js';
+import { isPieceOfFile } from '../meter/read-rows.js';
 import type { MeterSummary } from '../meter/summary/meter-summary.js';
 import { recallCounts } from '../meter/summary/queries.js';
 import { type Listing, newestIds, oldestIds, unambiguousId } from '../search/listing.js';
@@ -8,11 +9,11 @@ import { memoryShelves, type Shelf } from '../search/shelves.js';
 import { requireScope } from '../store/checks.js';
 import { isScope, SCOPES } from '../store/record.js';
 import { preview } from '../text/display.js';
+import { hashText } from '../text/fingerprint.js';
 import { groupByProject, shelvesOfProject } from './projects.js';
 import type { InjectedMemory, MemoryFacets, MemoryQuery, MemoryView, Page } from './views.js';
 
 const PREVIEW_CHARACTERS = 160;
-const LINES_OF_A_FILE = /:\d+-\d+$/;
 
 const scopeOf = ({ owner }: Shelf): keyof MemoryFacets['scopes'] => (isScope(owner.scope) ? owner.scope : 'unknown');
 
@@ -55,6 +56,7 @@ export function memoryPage(db: Sqlite, meter: MeterSummary, query: MemoryQuery):
     .map((record) => ({
       ...record,
       tags: record.tags ?? [],
+      textHash: hashText(record.text),
       shortId: unambiguousId(db, record.id),
       ...(counts.get(record.id) ?? { recalls: 0, lastRecalledAt: null }),
     }));
@@ -67,5 +69,5 @@ export function describeInjected(db: Sqlite, ids: readonly string[]): (id: strin
   for (const { id, text } of recordsWithIds(db, [...new Set(ids)])) {
     stored.set(id, { id: unambiguousId(db, id), origin: 'store', preview: preview(text, PREVIEW_CHARACTERS) });
   }
-  return (id) => stored.get(id) ?? { id, origin: LINES_OF_A_FILE.test(id) ? 'file' : 'deleted' };
+  return (id) => stored.get(id) ?? { id, origin: isPieceOfFile(id) ? 'file' : 'deleted' };
 }

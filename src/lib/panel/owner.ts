@@ -3,11 +3,12 @@ import { updateControls } from '../control/controls.js';
 import type { MemoryPatch, MemoryStore } from '../memory/store.js';
 import { refuseSecrets, requireText } from '../store/checks.js';
 import type { MemoryRecord } from '../store/record.js';
+import { hashText } from '../text/fingerprint.js';
 
 export interface Edit {
   text: string;
-  /** The text that the owner started from. If the memory no longer has it, the edit is refused. */
-  previousText: string;
+  /** Of the text that the owner started from. If the memory no longer has that text, the edit is refused. */
+  textHash: string;
 }
 
 function requireAgentId(agentId: string): string {
@@ -27,11 +28,11 @@ export class Owner {
     return this.store.update(id, (record) => ({ [mark]: value ?? !record[mark] }), Date.now());
   }
 
-  edit(id: string, { text, previousText }: Edit): MemoryRecord {
+  edit(id: string, { text, textHash }: Edit): MemoryRecord {
     const checked = requireText(text).trim();
     refuseSecrets(checked, '"thrift remember --replace ID --allow-secret"');
     const patchOf = (record: MemoryRecord): MemoryPatch => {
-      if (record.text === previousText) return { text: checked };
+      if (hashText(record.text) === textHash) return { text: checked };
       const message =
         'Another process changed this memory meanwhile, so your edit was not saved. Look at it again first.';
       throw new ThriftError('conflict', message);

@@ -5,7 +5,7 @@ import { type Controls, readControls } from '../control/controls.js';
 import { stampOf, statOrNothing } from '../home/files.js';
 import { isInside, type ThriftPaths } from '../home/paths.js';
 import { MemoryStore } from '../memory/store.js';
-import { type Progress, readCursor } from '../meter/summary/follow.js';
+import { type Progress, unreadableLines } from '../meter/summary/follow.js';
 import { MeterSummary } from '../meter/summary/meter-summary.js';
 import { agentTallies, dayTallies, latestRows, pairedRuns } from '../meter/summary/queries.js';
 import { addTallies, emptyTally } from '../meter/summary/tally.js';
@@ -84,7 +84,7 @@ export class Panel {
     const meter = this.meter.readSince(since, (db) => ({
       tallies: agentTallies(db),
       pairedRuns: pairedRuns(db),
-      badLines: readCursor(db).unreadableLines,
+      badLines: unreadableLines(db),
     }));
     const store = this.store.read((db) => ({ shelves: memoryShelves(db), badLines: badLinesOf(db).length }));
     const { controls, fault } = this.controls();

@@ -78,6 +78,8 @@ export interface MemoryView extends MemoryRecord, RecallCount {
   tags: string[];
   /** The shortest usual start of the id that names no other memory. */
   shortId: string;
+  /** An edit gives this back, to show which text it started from. */
+  textHash: string;
 }
 
 export interface ProjectView {

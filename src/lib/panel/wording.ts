@@ -18,7 +18,7 @@ import type {
 
 export const AGAINST_EVERYTHING = 'against loading everything in scope';
 export const KILL_SWITCH_ON = 'Kill switch is on: no memory is injected';
-export const KILL_SWITCH_EFFECT = 'Every agent gets no memory until you turn it off.';
+export const KILL_SWITCH_EFFECT = 'No agent gets any memory, and the proxy stops trimming, until you turn it off.';
 export const DELETE_EFFECT = 'It is never recalled again. To keep it unused, disable it instead.';
 
 export const TABS = ['Overview', 'Agents', 'Memories', 'Receipts'] as const;

@@ -1,12 +1,11 @@
-import type { Sqlite } from '../../home/sqlite.js';
-import type { ReadRow } from '../read-rows.js';
+import type { Sqlite, SqlValue } from '../../home/sqlite.js';
+import { isPieceOfFile, type ReadRow } from '../read-rows.js';
 import { KEPT_RECEIPTS } from './tables.js';
 import { addTallies, countRow, emptyTally, type Tally } from './tally.js';
 
 export const DAY_MS = 86_400_000;
 
-/** The id of a piece of a file, whose lines move with every edit, so that counting its recalls says nothing. */
-const LINES_OF_A_FILE = /:\d+-\d+$/;
+const ROWS_A_CALL = 1000;
 
 function entryOf<Key, Value>(map: Map<Key, Value>, key: Key, create: () => Value): Value {
   const known = map.get(key);
@@ -22,6 +21,20 @@ function withStored(db: Sqlite, select: string, key: string | number, tally: Tal
 }
 
 const jsonOrNull = (text: string | undefined): string | null => (text === undefined ? null : JSON.stringify(text));
+
+/** For a table of three columns. */
+function upsert<Item>(
+  db: Sqlite,
+  table: string,
+  merge: string,
+  items: readonly Item[],
+  rowOf: (item: Item) => SqlValue[],
+): void {
+  const sql = `INSERT INTO ${table} SELECT value ->> 0, value ->> 1, value ->> 2 FROM json_each(?) WHERE true
+    ON CONFLICT DO UPDATE SET ${merge}`;
+  for (let at = 0; at < items.length; at += ROWS_A_CALL)
+    db.run(sql, JSON.stringify(items.slice(at, at + ROWS_A_CALL).map(rowOf)));
+}
 
 /** Sums many rows in memory, because a call into SQLite costs far more than a row does. */
 export class Batch {
@@ -73,23 +86,22 @@ export class Batch {
   }
 
   private saveRecalls(db: Sqlite): void {
-    const rows = [...this.recalls].flatMap(([id, recall]) =>
-      LINES_OF_A_FILE.test(id) ? [] : [[JSON.stringify(id), ...recall]],
-    );
-    db.run(
-      `INSERT INTO recalls SELECT value ->> 0, value ->> 1, value ->> 2 FROM json_each(?) WHERE true
-       ON CONFLICT DO UPDATE SET count = count + excluded.count, lastAt = max(lastAt, excluded.lastAt)`,
-      JSON.stringify(rows),
-    );
+    // A piece's lines move with every edit of its file, so counting its recalls would say nothing.
+    // In the table's own order, each of its pages is visited once.
+    const ids = [...this.recalls.keys()].filter((id) => !isPieceOfFile(id)).sort();
+    upsert(db, 'recalls', 'count = count + excluded.count, lastAt = max(lastAt, excluded.lastAt)', ids, (id) => [
+      JSON.stringify(id),
+      ...(this.recalls.get(id) ?? []),
+    ]);
   }
 
   private saveTasks(db: Sqlite): void {
-    const rows = [...this.tasks].map(([taskId, { full, thin }]) => [taskId, full, thin].map(jsonOrNull));
-    db.run(
-      `INSERT INTO tasks SELECT value ->> 0, value ->> 1, value ->> 2 FROM json_each(?) WHERE true
-       ON CONFLICT DO UPDATE SET fullOutcome = coalesce(excluded.fullOutcome, fullOutcome),
-         thinOutcome = coalesce(excluded.thinOutcome, thinOutcome)`,
-      JSON.stringify(rows),
+    upsert(
+      db,
+      'tasks',
+      'fullOutcome = coalesce(excluded.fullOutcome, fullOutcome), thinOutcome = coalesce(excluded.thinOutcome, thinOutcome)',
+      [...this.tasks],
+      ([taskId, { full, thin }]) => [taskId, full, thin].map(jsonOrNull),
     );
   }
 

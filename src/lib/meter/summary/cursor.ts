@@ -15,6 +15,8 @@ export interface Cursor {
   nextCheckedBlock: number;
   isAtEnd: boolean;
   unreadableLines: number;
+  /** The meter ends in an unfinished line, which is not among those. */
+  isTorn?: boolean;
 }
 
 export function startCursor(): Cursor {

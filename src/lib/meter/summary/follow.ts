@@ -6,15 +6,20 @@ import { advance, type Cursor, resume, startCursor } from './cursor.js';
 import { resetTables } from './tables.js';
 
 const NEWLINE = 0x0a;
-const READ_BYTES = 128 * 1024;
+const READ_BYTES = 64 * 1024;
 /** One step holds the summary's write lock, and bounds the memory that a batch takes. */
-const STEP_BYTES = 16 * 1024 * 1024;
+const STEP_BYTES = 48 * 1024 * 1024;
 
 export type Progress = (doneBytes: number, totalBytes: number) => void;
 
-export function readCursor(db: Sqlite): Cursor {
+function readCursor(db: Sqlite): Cursor {
   const [row] = db.all<{ json: string }>('SELECT json FROM cursor');
   return row ? (JSON.parse(row.json) as Cursor) : startCursor();
+}
+
+export function unreadableLines(db: Sqlite): number {
+  const cursor = readCursor(db);
+  return cursor.unreadableLines + (cursor.isTorn ? 1 : 0);
 }
 
 function step(db: Sqlite, log: LineLog): Cursor {
@@ -28,7 +33,8 @@ function step(db: Sqlite, log: LineLog): Cursor {
     const isLastLine = bytes.at(-1) !== NEWLINE;
     cursor.isAtEnd = isLastLine || cursor.offsetBytes + bytes.length === log.sizeBytes;
     // Its writer may not have finished, so it is read again next time.
-    if (isLastLine && unreadable > 0) break;
+    cursor.isTorn = isLastLine && unreadable > 0;
+    if (cursor.isTorn) break;
     for (const row of rows) batch.add(row, cursor.offsetBytes);
     cursor.unreadableLines += unreadable;
     advance(cursor, bytes);

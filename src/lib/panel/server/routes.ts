@@ -45,7 +45,7 @@ function marking(mark: 'pinned' | 'disabled'): (call: Call) => object {
 }
 
 function edit({ panel, id, body }: Call): object {
-  const change = { text: requireString(body, 'text'), previousText: requireString(body, 'previousText') };
+  const change = { text: requireString(body, 'text'), textHash: requireString(body, 'textHash') };
   return { ok: true, text: panel.owner.edit(id, change).text };
 }
 

@@ -60,7 +60,7 @@ export function afterPress(field: Field, { name, text }: Press, width: number): 
 export function fieldLines({ characters, cursor }: Field, width: number, height: number): Line[] {
   const starts = rowStarts(characters, width);
   const cursorRow = starts.findLastIndex((start) => start <= cursor);
-  const top = cursorRow - (cursorRow % height);
+  const top = clamp(cursorRow - Math.floor(height / 2), starts.length - height);
   const between = (from: number, to?: number): string => characters.slice(from, to).join('');
   return starts.slice(top, top + height).map((start, at) => {
     const end = starts[top + at + 1];

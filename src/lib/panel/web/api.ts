@@ -26,8 +26,8 @@ export const changes = {
   setKillSwitch: (on: boolean): Promise<unknown> => send('POST', 'killswitch', { on, confirm: true }),
   setPinned: (id: string, pinned: boolean): Promise<unknown> => send('POST', `${memory(id)}/pin`, { pinned }),
   setDisabled: (id: string, disabled: boolean): Promise<unknown> => send('POST', `${memory(id)}/disable`, { disabled }),
-  edit: (id: string, text: string, previousText: string): Promise<unknown> =>
-    send('POST', `${memory(id)}/edit`, { text, previousText }),
+  edit: (id: string, text: string, textHash: string): Promise<unknown> =>
+    send('POST', `${memory(id)}/edit`, { text, textHash }),
   prune: (id: string): Promise<unknown> => send('DELETE', memory(id), { confirm: true }),
   setBudget: (id: string, budget: number | null): Promise<unknown> => send('POST', `${agent(id)}/budget`, { budget }),
   setMuted: (id: string, disabled: boolean): Promise<unknown> => send('POST', `${agent(id)}/mute`, { disabled }),

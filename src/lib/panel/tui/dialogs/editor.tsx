@@ -20,7 +20,7 @@ export function Editor({ memory }: { readonly memory: MemoryView }): ReactElemen
   const room = Math.max(1, useRoom(HINTS) - 2);
 
   const save = (): string => {
-    panel.owner.edit(memory.id, { text: textIn(field), previousText: memory.text });
+    panel.owner.edit(memory.id, { text: textIn(field), textHash: memory.textHash });
     return `Saved ${memory.shortId}.`;
   };
   useTyping((press) => {

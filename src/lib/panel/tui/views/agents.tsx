@@ -74,7 +74,7 @@ export function AgentsView(): ReactElement {
     };
     ask(
       <Prompt
-        label="Tokens a recall (empty: no cap)"
+        label="Budget (empty: no cap)"
         initial={`${budget ?? ''}`}
         onSubmit={(typed) => attempt(() => setBudget(typed))}
       />,

@@ -25,10 +25,14 @@ export function chartLines(allBars: readonly Bar[], width: number, height: numbe
   const highest = Math.max(0, ...bars.map(({ amount }) => amount));
   const deepest = Math.max(0, ...bars.map(({ amount }) => -amount));
   const rows = height - 1;
-  const share = Math.round((rows * deepest) / (highest + deepest));
-  const rowsBelow = deepest === 0 ? 0 : Math.max(1, Math.min(highest > 0 ? rows - 1 : rows, share));
+  const scaleWith = (below: number): number =>
+    Math.max(highest && highest / (rows - below), deepest && deepest / below);
+  // The zero line goes where the bars come out tallest.
+  const rowsBelow = [...Array(rows + 1).keys()].reduce((best, below) =>
+    scaleWith(below) < scaleWith(best) ? below : best,
+  );
   const rowsAbove = rows - rowsBelow;
-  const perRow = Math.max(highest / (rowsAbove || 1), deepest / (rowsBelow || 1)) || 1;
+  const perRow = scaleWith(rowsBelow) || 1;
 
   const lineOf = (label: string, tone: Span['tone'], blockOf: (rowsHigh: number) => string): Line => [
     muted(`${padded(label, AXIS_COLUMNS - 2, 'right')} ${label ? '┤' : '│'}`),

@@ -22,7 +22,7 @@ import { useShell } from '../shell.js';
 import { type Line, lineWidth, muted, padded, type Span, toneOf, wrap } from '../text.js';
 import { chartLines } from './chart.js';
 
-const LABEL_COLUMNS = 11;
+const LABEL_COLUMNS = 12;
 const CHART_ROWS = { least: 5, most: 14 };
 
 function labelled(label: string, lines: readonly Line[], style: Omit<Span, 'text'> = { tone: 'muted' }): Line[] {

@@ -23,7 +23,7 @@ export function EditDialog({ memory, onClose }: Props): ReactElement {
 
   // A refusal keeps the dialog open, so that what was typed is not lost.
   const save = async (): Promise<boolean> => {
-    const change = changes.edit(memory.id, text, memory.text);
+    const change = changes.edit(memory.id, text, memory.textHash);
     try {
       await change;
     } catch (error) {
