@@ -43,7 +43,7 @@ describe('the terminal panel', () => {
     const tui = await openTui();
     await tui.sees('thrift init');
     tui.addRows([receipt(), ledger(-1150)]);
-    await tui.sees('Net saving -1,250 tokens');
+    await tui.sees('Net saving  -1,250 tokens');
     await tui.sees('Baseline 1,000  Injected 100  Saved 900  Rate 90%');
     await tui.sees('1 run, against loading everything in scope');
   });
