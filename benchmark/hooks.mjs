@@ -1,0 +1,84 @@
+// What the recall hooks add to a session: `npm run build && node benchmark/hooks.mjs [SIZE...]`.
+// Each case is the median CPU time of 21 runs over that of `node -e 0`, run in turn with it, and the peak memory of
+// one more run. The store holds seeded synthetic memories, all in scope, so that thrift-memory 0.0.7 sees as many as
+// Thrift does. The project has a slimmed CLAUDE.md, rules and a MEMORY.md, and the hooks start through the plugin's
+// launcher, with the meter and the controls on. Every timed prompt differs and meets a context that has had only its
+// opening slice. The index is built beforehand; that time is shown apart.
+// Targets: at most 3x at 10,000 memories and 5x at 100,000, under 80 MB.
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { measureProcess } from './support/measure.mjs';
+import { syntheticMemories, syntheticPrompts, writeStore } from './support/memories.mjs';
+import { installOldThrift } from './support/peers.mjs';
+import { bareEnvironment, repositoryRoot, scratchFolder, thriftBin } from './support/scratch.mjs';
+
+const RUNS = 21;
+const SIZES = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [1000, 10_000, 100_000];
+const PLUGIN = path.join(repositoryRoot, 'plugins', 'thrift-memory');
+const prompts = syntheticPrompts(RUNS + 2);
+const oldBin = installOldThrift().bins['thrift-memory'];
+
+const bullets = (count, seed) =>
+  syntheticMemories(count, { seed })
+    .map(({ text }) => `- ${text}\n`)
+    .join('');
+
+function setUp(size) {
+  const [home, cwd] = [scratchFolder(), scratchFolder()];
+  const env = { ...bareEnvironment(home), CLAUDE_PROJECT_DIR: cwd, CLAUDE_PLUGIN_ROOT: PLUGIN };
+  const node = (args, input) => execFileSync(process.execPath, args, { cwd, env, input, stdio: 'pipe' });
+  const sections = Array.from({ length: 12 }, (_, at) => `## Area ${at}\n<!-- thrift:on-demand -->\n\n${bullets(14, 10 + at)}`);
+  const files = {
+    'CLAUDE.md': ['# Shop\n', bullets(15, 3), ...sections].join('\n'),
+    '.claude/rules/style.md': bullets(10, 4),
+    'MEMORY.md': bullets(40, 5),
+  };
+  fs.mkdirSync(path.join(cwd, '.claude', 'rules'), { recursive: true });
+  for (const [name, text] of Object.entries(files)) fs.writeFileSync(path.join(cwd, name), text);
+  execFileSync('git', ['init', '--quiet'], { cwd, env: { ...env, PATH: process.env.PATH } });
+  writeStore(path.join(home, '.thrift', 'memories.jsonl'), syntheticMemories(size));
+  fs.writeFileSync(path.join(home, '.thrift', 'control.json'), '{"agentBudgets":{"qa":200}}');
+  node([thriftBin, 'slim', 'CLAUDE.md', '--apply']);
+  const startedAt = performance.now();
+  node([thriftBin, 'recall', 'cache']);
+  return { cwd, env, node, indexSeconds: (performance.now() - startedAt) / 1000 };
+}
+
+function measureSize(size) {
+  const { cwd, env, node, indexSeconds } = setUp(size);
+  console.error(`${size} memories: indexed once in ${indexSeconds.toFixed(1)} s`);
+  const hook = (name, run, fields) => ({
+    args: [path.join(PLUGIN, 'launch.cjs'), name],
+    input: JSON.stringify({ session_id: `session-${run}`, cwd, transcript_path: path.join(cwd, 'none.jsonl'), ...fields }),
+    cwd,
+    env,
+  });
+  const start = (run) => hook('session-context', run, { hook_event_name: 'SessionStart', source: 'startup' });
+  const read = { hook_event_name: 'PostToolUse', tool_name: 'Read', tool_input: { file_path: 'src/cache/a.ts' } };
+  const cases = {
+    'session-context': start,
+    'prompt-context': (run) => hook('prompt-context', run, { hook_event_name: 'UserPromptSubmit', prompt: prompts[run] }),
+    'tool-context, first read in a folder': (run) => hook('tool-context', run, read),
+    'tool-context, later reads': (run) => hook('tool-context', run, read),
+    '0.0.7 session-context': { args: [oldBin, 'session-context'], cwd, env },
+  };
+  // Files are read again until they are two seconds old, as a real project's are.
+  node(['-e', 'setTimeout(() => {}, 2100)']);
+  return Object.entries(cases).map(([name, call]) => {
+    const { cpuMs, nodeMs, ratio, peakMb, outputs } = measureProcess(call, { runs: RUNS });
+    const failed = outputs.find(({ stderr }) => stderr);
+    if (failed) throw new Error(failed.stderr);
+    return {
+      memories: size,
+      hook: name,
+      injected: `${outputs.filter(({ stdout }) => stdout).length} of ${RUNS}`,
+      'CPU ms': Math.round(cpuMs),
+      'node -e 0': Math.round(nodeMs),
+      ratio: Number(ratio.toFixed(2)),
+      'peak MB': Math.round(peakMb),
+    };
+  });
+}
+
+console.table(SIZES.flatMap(measureSize));
