@@ -28,7 +28,10 @@ function setUp(size) {
   const [home, cwd] = [scratchFolder(), scratchFolder()];
   const env = { ...bareEnvironment(home), CLAUDE_PROJECT_DIR: cwd, CLAUDE_PLUGIN_ROOT: PLUGIN };
   const node = (args, input) => execFileSync(process.execPath, args, { cwd, env, input, stdio: 'pipe' });
-  const sections = Array.from({ length: 12 }, (_, at) => `## Area ${at}\n<!-- thrift:on-demand -->\n\n${bullets(14, 10 + at)}`);
+  const sections = Array.from(
+    { length: 12 },
+    (_, at) => `## Area ${at}\n<!-- thrift:on-demand -->\n\n${bullets(14, 10 + at)}`,
+  );
   const files = {
     'CLAUDE.md': ['# Shop\n', bullets(15, 3), ...sections].join('\n'),
     '.claude/rules/style.md': bullets(10, 4),
@@ -50,7 +53,12 @@ function measureSize(size) {
   console.error(`${size} memories: indexed once in ${indexSeconds.toFixed(1)} s`);
   const hook = (name, run, fields) => ({
     args: [path.join(PLUGIN, 'launch.cjs'), name],
-    input: JSON.stringify({ session_id: `session-${run}`, cwd, transcript_path: path.join(cwd, 'none.jsonl'), ...fields }),
+    input: JSON.stringify({
+      session_id: `session-${run}`,
+      cwd,
+      transcript_path: path.join(cwd, 'none.jsonl'),
+      ...fields,
+    }),
     cwd,
     env,
   });
@@ -58,7 +66,8 @@ function measureSize(size) {
   const read = { hook_event_name: 'PostToolUse', tool_name: 'Read', tool_input: { file_path: 'src/cache/a.ts' } };
   const cases = {
     'session-context': start,
-    'prompt-context': (run) => hook('prompt-context', run, { hook_event_name: 'UserPromptSubmit', prompt: prompts[run] }),
+    'prompt-context': (run) =>
+      hook('prompt-context', run, { hook_event_name: 'UserPromptSubmit', prompt: prompts[run] }),
     'tool-context, first read in a folder': (run) => hook('tool-context', run, read),
     'tool-context, later reads': (run) => hook('tool-context', run, read),
     '0.0.7 session-context': { args: [oldBin, 'session-context'], cwd, env },

@@ -14,7 +14,7 @@ describe('every hook', () => {
   for (const name of hookNames) {
     describe(name, () => {
       it('has a bundle without oclif, zod, ink or the MCP SDK', () => {
-        const bundle = fs.readFileSync(path.join(repositoryRoot, 'dist', 'hooks', `${name}.cjs`), 'utf8');
+        const bundle = fs.readFileSync(path.join(repositoryRoot, 'dist', 'hooks', `${name}.cjs.source`), 'utf8');
         expect(bundle).to.include('// src/lib/hooks/runner.ts');
         expect(bundle).to.not.match(/(node_modules\/|["'])(@oclif|zod|ink|react|@modelcontextprotocol)[/"']/);
       });

@@ -2,46 +2,35 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { build } from 'esbuild';
+import { writeWithCodeCache } from '../hook-bundle/code-cache.mjs';
+import { quickModules } from '../hook-bundle/quick-modules.mjs';
 
 const HOOKS = path.join('src', 'lib', 'hooks');
+const OUTPUT = path.join('dist', 'hooks');
 
-/** Otherwise each module that imports one of these copies all its exports, at every start of a hook. */
-const shareBuiltins = {
-  name: 'share-builtins',
-  setup(bundler) {
-    bundler.onResolve({ filter: /^node:(fs|os|path)$/ }, ({ path: name, kind }) =>
-      kind === 'import-statement' ? { path: name, namespace: 'builtin' } : undefined,
-    );
-    bundler.onLoad({ filter: /^/, namespace: 'builtin' }, async ({ path: name }) => {
-      const keys = Object.keys(await import(name)).filter((key) => key !== 'default');
-      const named = keys.map((key) => `export const ${key} = /* @__PURE__ */ Reflect.get(builtin, '${key}');`);
-      return { contents: [`const builtin = require('${name}');`, 'export default builtin;', ...named].join('\n') };
-    });
-  },
-};
-
-function bundle(name) {
+async function bundle(name) {
   const contents = [
     `import hook from './entries/${name}.js';`,
     "import { runHook } from './runner.js';",
     'export const run = (args) => runHook(hook, args);',
   ].join('\n');
-  return build({
+  const { outputFiles } = await build({
     stdin: { contents, resolveDir: HOOKS, sourcefile: `${name}.entry.js` },
-    outfile: path.join('dist', 'hooks', `${name}.cjs`),
+    write: false,
     bundle: true,
     format: 'cjs',
     platform: 'node',
     target: 'node20',
     mainFields: ['module', 'main'],
-    external: ['libsql'],
-    plugins: [shareBuiltins],
+    plugins: [quickModules()],
     define: { 'import.meta.url': '__moduleUrl' },
     banner: { js: `"use strict";\nconst __moduleUrl = require('node:url').pathToFileURL(__filename).href;` },
     logLevel: 'warning',
   });
+  writeWithCodeCache(path.join(OUTPUT, `${name}.cjs`), outputFiles[0].text);
 }
 
 export default async function buildHooks() {
+  fs.mkdirSync(OUTPUT, { recursive: true });
   await Promise.all(fs.readdirSync(path.join(HOOKS, 'entries')).map((file) => bundle(path.parse(file).name)));
 }

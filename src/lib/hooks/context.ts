@@ -1,20 +1,19 @@
 // The context that a hook call belongs to: what it holds, and what it has cost.
-import path from 'node:path';
 import { filesLoadedAtStart } from '../clients/loaded.js';
-import { realPath, statOrNothing } from '../home/files.js';
+import { statOrNothing } from '../home/files.js';
 import { withLock } from '../home/lock.js';
 import { expandPath } from '../home/paths.js';
 import { markHooked } from '../ledger/hooked.js';
 import { type ContextKey, contextIdOf, Journal, journalFolder } from '../ledger/journal.js';
-import { isAmong, openContext } from '../ledger/opening.js';
+import { openContext } from '../ledger/opening.js';
 import { Posting } from '../ledger/posting.js';
 import { lineFingerprints } from '../memory/held.js';
 import { openWorkspace, type Workspace } from '../memory/workspace.js';
 import { notebooksLoadedFor } from '../notebook/loaded.js';
 import { fingerprintOf } from '../text/fingerprint.js';
 import { countTokens } from '../text/tokens.js';
-import { type SlimmedFile, slimmedFiles } from '../topics/slimmed.js';
 import type { HookCall, HookReply } from './hook.js';
+import { pauseOptimiser, resumeOptimiser } from './optimiser.js';
 import { likelyParentOf, replay, subAgentTranscript } from './replay.js';
 import { labelled } from './slice-format.js';
 import { removeOldState } from './state.js';
@@ -42,7 +41,8 @@ export class HookContext {
   readonly workspace: Workspace;
   readonly posting = new Posting();
   readonly root: string;
-  private slimmedNow: SlimmedFile[] | undefined;
+  /** Whether this call began or resumed the context. */
+  hasOpened = false;
 
   /** @param via the hook's name in the meter and in the owner's controls. */
   constructor(
@@ -52,7 +52,9 @@ export class HookContext {
   ) {
     const { paths, env, flags } = call;
     const [fileRoot, fileMemory] = [flags.text('file-root'), flags.isOn('file-memory')];
-    this.workspace = openWorkspace({ paths, env, cwd: launchFolder(call), fileRoot, fileMemory, waitMs: WAIT_MS });
+    pauseOptimiser();
+    const store = { waitMs: WAIT_MS, onProgress: resumeOptimiser };
+    this.workspace = openWorkspace({ paths, env, cwd: launchFolder(call), fileRoot, fileMemory, ...store });
     this.root = this.workspace.sources?.root ?? this.workspace.project()?.path ?? launchFolder(call);
   }
 
@@ -67,29 +69,16 @@ export class HookContext {
     return given && agentId ? subAgentTranscript(given, agentId) : given;
   }
 
-  get slimmed(): SlimmedFile[] {
-    this.slimmedNow ??= slimmedFiles(this.root);
-    return this.slimmedNow;
-  }
-
-  /** A file that was slimmed after the client loaded it is still there whole, topics and all. */
-  get loadedFiles(): string[] {
-    const { loadedFiles = [], slimmedFiles: credited = [] } = this.journal.opening ?? {};
-    const topics = this.slimmed
-      .filter((file) => !credited.includes(file.path) && isAmong(loadedFiles, this.root, file))
-      .flatMap((file) => file.topics);
-    return [...loadedFiles, ...topics.map((topic) => realPath(path.join(this.root, topic.path)))];
-  }
-
   /** Starts afresh. `posting` is where the credit and the standing cost go. */
   begin(posting = this.posting): void {
     const { client, env, input } = this.call;
     this.journal.add({ restart: true });
+    this.hasOpened = true;
     const isBare = input.agentId !== undefined && BARE_AGENTS.includes(input.agentType ?? '');
     const place = { cwd: launchFolder(this.call), env };
     const notebooks = client === 'claude-code' ? notebooksLoadedFor(input.agentType, place) : [];
     const loadedFiles = isBare ? [] : [...filesLoadedAtStart(client, place), ...notebooks];
-    openContext(posting, this.journal, { client, env, root: this.root, loadedFiles, slimmed: this.slimmed });
+    openContext(posting, this.journal, { client, env, root: this.root, loadedFiles });
   }
 
   /** For a call in the middle of a context: opens it if no hook has, and learns what else it was given. */
@@ -121,7 +110,7 @@ export class HookContext {
   settle(): void {
     const key = keyOf(this.call);
     this.journal.save();
-    if (key && !this.call.input.toolName) markHooked(this.call.paths.home, this.call.client, launchFolder(this.call));
+    if (key && this.hasOpened) markHooked(this.call.paths.home, this.call.client, launchFolder(this.call));
     const fields = { at: this.call.now, agentId: this.agentId, via: this.via, contextId: key && contextIdOf(key) };
     for (const row of this.posting.takeRows(fields)) this.tolerating(() => this.workspace.meter(row));
   }

@@ -2,8 +2,11 @@
 import { ThriftError } from '../base/errors.js';
 import { sum } from '../base/values.js';
 import type { Allowance } from '../control/controls.js';
+import { filesHeldBy } from '../ledger/opening.js';
 import { type Recall, recall } from '../memory/recall.js';
 import type { LeftOut, RecallRequest } from '../memory/request.js';
+import { isTopic } from '../memory/shelving.js';
+import type { MeterRow } from '../meter/rows.js';
 import { formatCount, plural } from '../text/display.js';
 import { fingerprintOf } from '../text/fingerprint.js';
 import { countTokens } from '../text/tokens.js';
@@ -19,13 +22,14 @@ export const MEMORY_CAP_TOKENS = 2000;
 /** Of what `slim` spared a context, this much may come back as topic text. The rest stays saved. */
 const TOPIC_SHARE = 0.6;
 const MAX_POINTERS = 2;
+const POINTED_FILE = /(?<=^Read ).+(?= for this\.$)/gm;
 const INDEXING_MS = 400;
 const MAX_CHARACTERS = 9000;
 
 export type Ask = Omit<RecallRequest, 'receipt'>;
 
 /** The owner's limits on the hook bind it also where it speaks to a named agent. */
-function allowanceOf({ workspace, via }: HookContext, agentId: string, tokens: number): Allowance {
+function allowanceOf({ workspace, via, agentId }: HookContext, tokens: number): Allowance {
   const own = workspace.allowance(agentId, tokens);
   const hooks = agentId === via ? own : workspace.allowance(via, own.budgetTokens);
   return hooks.limitedBy ? hooks : own;
@@ -36,15 +40,16 @@ export function recallFor(context: HookContext, ask: Ask): Recall {
   const { call, posting } = context;
   const workspace = {
     ...context.workspace,
-    allowance: (agentId: string, tokens: number) => allowanceOf(context, agentId, tokens),
-    meter: posting.attach.bind(posting),
+    allowance: (_agentId: string, tokens: number) => allowanceOf(context, tokens),
+    meter: (row: MeterRow) => posting.attach({ ...row, agentId: context.agentId }),
   };
   const request: RecallRequest = {
-    agentId: context.agentId,
+    // A hook's own name has no notebook or folder of notes to look for.
+    agentId: context.agentId === context.via && ask.task ? undefined : context.agentId,
     sessionId: call.input.sessionId,
     format: HOOK_FORMAT,
     skipInstructionFiles: true,
-    loadedFiles: context.loadedFiles,
+    loadedFiles: filesHeldBy(context.journal, context.root),
     alreadyHeld: context.journal.held,
     indexingMs: INDEXING_MS,
     metering: 'when-injected',
@@ -73,7 +78,9 @@ function record({ journal, posting }: HookContext, result: Recall, asSent: strin
   if (result.text === '') return 0;
   const tokens = countTokens(asSent);
   posting.charge('hook', tokens);
-  journal.add({ held: result.fingerprints, done: [`slice:${fingerprintOf(result.text)}`] });
+  journal.add({ held: result.fingerprints });
+  // A fork will find this slice in its transcript, among those that it inherited and has yet to pay for.
+  if (journal.done.has('fork')) journal.add({ done: [`slice:${fingerprintOf(result.text)}`] });
   return tokens;
 }
 
@@ -106,21 +113,28 @@ export function pushFor(
   const budgetTokens = Math.min(call.flags.count('budget') ?? PUSH_BUDGET_TOKENS, roomTokens - labelTokens);
   if (budgetTokens <= 0) return {};
 
-  const topics = new Set(context.slimmed.flatMap((file) => file.topics.map(({ path }) => path)));
-  const pointersFor = ({ files }: LeftOut): string[] =>
-    files.slice(0, MAX_POINTERS).filter((file) => topics.has(file) && !journal.done.has(`named:${file}`));
-  const footer = (leftOut: LeftOut): string =>
-    pointersFor(leftOut)
+  const footer = ({ files }: LeftOut): string =>
+    files
+      .slice(0, MAX_POINTERS)
+      .filter((file) => isTopic(file) && !journal.done.has(`named:${file}`))
       .map((file) => `Read ${file} for this.\n`)
       .join('');
-  // Where no slimmed file was loaded, its topics are notes like any other.
-  const earnedTopics = (journal.opening?.slimmedFiles.length ?? 0) > 0;
-  const ration = earnedTopics ? { files: topics, tokens: topicCap - journal.topicTokens - labelTokens } : undefined;
-  const result = recallFor(context, { floor: 'strict', ignorePins: true, footer, ration, ...ask, budgetTokens });
+  // Where no slimmed file was loaded, topics are notes like any other.
+  const topicBudgetTokens = journal.opening?.slimmedFiles.length
+    ? topicCap - journal.topicTokens - labelTokens
+    : undefined;
+  const result = recallFor(context, {
+    floor: 'strict',
+    ignorePins: true,
+    footer,
+    topicBudgetTokens,
+    ...ask,
+    budgetTokens,
+  });
 
   const pushedTokens = record(context, result, asSent(result.text));
-  const named = [...topics].filter((file) => result.text.includes(`Read ${file} `));
-  const others = result.memories.filter(({ source }) => !source || !topics.has(source.path));
+  const named = result.text.match(POINTED_FILE) ?? [];
+  const others = result.memories.filter(({ source }) => !source || !isTopic(source.path));
   const hasTopics = named.length > 0 || others.length < result.memories.length;
   const topicTokens = hasTopics ? pushedTokens - sum(others, ({ text }) => countTokens(text)) : 0;
   if (pushedTokens > 0) journal.add({ pushedTokens, topicTokens, done: named.map((file) => `named:${file}`) });

@@ -18,6 +18,8 @@ export interface Opening {
   loadedFiles: string[];
   /** Those of them that were slimmed then, from the project's root. */
   slimmedFiles: string[];
+  /** Changes when anything is slimmed or restored. */
+  slimStamp: string;
 }
 
 export interface JournalEntry {
@@ -97,7 +99,11 @@ export class Journal {
     const { restart, opening } = entry;
     if (restart) Object.assign(this, new Journal(), { file: this.file, unsaved: this.unsaved });
     if (isObject(opening)) {
-      this.opening = { loadedFiles: strings(opening.loadedFiles), slimmedFiles: strings(opening.slimmedFiles) };
+      this.opening = {
+        loadedFiles: strings(opening.loadedFiles),
+        slimmedFiles: strings(opening.slimmedFiles),
+        slimStamp: String(opening.slimStamp),
+      };
     }
     for (const fingerprint of strings(entry.held)) this.held.add(fingerprint);
     for (const name of strings(entry.done)) this.done.add(name);

@@ -26,6 +26,8 @@ export interface Installation {
 
 /** `mcp__thrift__` and `mcp__plugin_thrift-memory_thrift__`. */
 const PREFIX_TOKENS = { plain: 6, plugin: 12 };
+/** Gemini CLI gives every tool a parameter of its own, `wait_for_previous`. */
+const GEMINI_PARAMETER_TOKENS = 54;
 const THRIFT_TOOL = /^mcp__(?:.*[_-])?thrift(?:[_-]memory)?__(\w+)$/;
 
 let overhead: Overhead | undefined;
@@ -57,7 +59,8 @@ export function callTokens(installation: Installation, tool: string, args: objec
 export function chargeSchema(posting: Posting, journal: Journal, installation: Installation, tool: string): void {
   const { tools } = readOverhead();
   if (!Object.hasOwn(tools, tool) || !journal.isFirst(`schema:${tool}`)) return;
-  posting.charge('schemas', prefixTokens(installation) + (tools[tool]?.schema ?? 0));
+  const addedTokens = installation.client === 'gemini' ? GEMINI_PARAMETER_TOKENS : 0;
+  posting.charge('schemas', prefixTokens(installation) + addedTokens + (tools[tool]?.schema ?? 0));
 }
 
 export function chargeStanding(posting: Posting, journal: Journal, installation: Installation): void {

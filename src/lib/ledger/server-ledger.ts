@@ -9,7 +9,6 @@ import { filesLoadedAtStart } from '../clients/loaded.js';
 import { siteOf } from '../clients/site.js';
 import { DEFAULT_AGENT_ID } from '../memory/request.js';
 import type { Workspace } from '../memory/workspace.js';
-import { slimmedFiles } from '../topics/slimmed.js';
 import { isHooked } from './hooked.js';
 import { type ContextKey, contextIdOf, Journal } from './journal.js';
 import { openContext } from './opening.js';
@@ -111,7 +110,6 @@ export class ServerLedger {
         ...installation,
         root,
         loadedFiles: this.loadedFiles(account),
-        slimmed: slimmedFiles(root),
       });
     }
     return account;

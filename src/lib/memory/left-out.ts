@@ -1,18 +1,24 @@
 // What a recall keeps back although it is relevant, and how it says so.
 import { countTokens } from '../text/tokens.js';
 import type { Room, Slice } from './pack.js';
-import type { LeftOut, RecallRequest } from './request.js';
+import type { LeftOut } from './request.js';
 import type { Candidate } from './select.js';
+import { isTopic } from './shelving.js';
 
 const FILE_LABEL_TOKENS = 12;
+/** An agent that is pointed to a file reads all of it, so the file must come close to the best match. */
+const NAMED_SHARE = 0.7;
 
-/** Drops the pieces of rationed files that come after their share is used up. */
-export function rationed(candidates: readonly Candidate[], ration: RecallRequest['ration']): readonly Candidate[] {
-  if (!ration) return candidates;
+/** Drops the pieces of topics that come after their share is used up. */
+export function rationed(
+  candidates: readonly Candidate[],
+  topicBudgetTokens: number | undefined,
+): readonly Candidate[] {
+  if (topicBudgetTokens === undefined) return candidates;
   const framed = new Set<string>();
-  let leftTokens = ration.tokens;
+  let leftTokens = topicBudgetTokens;
   return candidates.filter(({ piece, path }) => {
-    if (path === undefined || !ration.files.has(path)) return true;
+    if (path === undefined || !isTopic(path)) return true;
     const section = `${path}:${piece.section}`;
     const tokens = piece.tokens + 1 + (framed.has(section) ? 0 : piece.frameTokens + FILE_LABEL_TOKENS);
     if (tokens > leftTokens) return false;
@@ -23,7 +29,8 @@ export function rationed(candidates: readonly Candidate[], ration: RecallRequest
 }
 
 export function leftOutOf(relevant: readonly Candidate[], chosen: readonly Candidate[], unlisted: number): LeftOut {
-  const files = new Set(relevant.flatMap(({ path }) => path ?? []));
+  const leastScore = (relevant[0]?.score ?? 0) * NAMED_SHARE;
+  const files = new Set(relevant.flatMap(({ path, score = 0 }) => (path && score >= leastScore ? path : [])));
   for (const { path } of chosen) files.delete(path as string);
   return { pieces: relevant.length - chosen.length + unlisted, files: [...files] };
 }

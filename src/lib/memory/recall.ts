@@ -115,7 +115,7 @@ function assemble(
     tokensPerMemory: format.tokensPerMemory,
   };
   const room = { budgetTokens: allowance.budgetTokens, maxCharacters, limit };
-  const packed = pack(rationed(relevant, request.ration), room, emitter);
+  const packed = pack(rationed(relevant, request.topicBudgetTokens), room, emitter);
   const slice = packed.chosen.length > 0 ? packed : footerAlone(footerFor([]), room);
   const baselineTokens = sum(shelving.shelves, (shelf) => shelf.tokens);
   return {

@@ -36,7 +36,7 @@ export interface Selection extends Caller {
 /** What was relevant but found no room. */
 export interface LeftOut {
   pieces: number;
-  /** The names of the files that the slice has nothing from, best first. */
+  /** The names of the closely matching files that the slice has nothing from, best first. */
   files: string[];
 }
 
@@ -49,8 +49,8 @@ export interface RecallRequest extends Selection {
   format?: SliceFormat;
   /** Ends the slice, within the budget. It may be all there is. */
   footer?: (leftOut: LeftOut) => string;
-  /** The most of the budget that the files of these names may take. */
-  ration?: { files: ReadonlySet<string>; tokens: number };
+  /** The most of the budget that topics may take. */
+  topicBudgetTokens?: number;
   explain?: boolean;
   /** Fields for the meter row. */
   receipt: Pick<MeterRow, 'via' | 'contextId' | 'mode' | 'taskId' | 'outcome' | 'synthetic'>;

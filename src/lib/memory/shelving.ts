@@ -8,7 +8,8 @@ import type { Selection } from './request.js';
 import { visibleShelves } from './visibility.js';
 import type { Workspace } from './workspace.js';
 
-const TOPIC = /(^|\/)\.thrift\/(local\/)?topics\//;
+/** By its name alone, which is quicker than reading slim's record. */
+export const isTopic = (name: string): boolean => /(^|\/)\.thrift\/(local\/)?topics\//.test(name);
 
 export interface Shelving {
   shelves: Shelf[];
@@ -35,7 +36,7 @@ export function indexSources(
   const found = workspace.sources ? findSources(workspace.sources, selection.agentId, workspace.dataHome) : [];
   const wanted = found
     .filter(({ kind }) => kind !== 'instructions' || !selection.skipInstructionFiles)
-    .filter(({ name }) => !selection.skipTopics || !TOPIC.test(name));
+    .filter(({ name }) => !selection.skipTopics || !isTopic(name));
   const loaded = selection.loadedFiles ?? [];
   const { current, warnings } = followSources(
     db,

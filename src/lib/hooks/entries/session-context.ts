@@ -18,6 +18,7 @@ function startOf(context: HookContext): HookReply | undefined {
   }
   if (input.source === 'resume' || (isKnown && input.agentId)) {
     if (!isKnown) context.begin();
+    context.hasOpened = true;
     context.catchUp();
     const hasSlice = isKnown || context.journal.held.size > 0;
     return pushOpening(context, hasSlice ? { ...ask, footer: undefined, accepts: ({ pinned }) => !!pinned } : ask);

@@ -1,0 +1,25 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect } from 'chai';
+import { repositoryRoot } from '../support/sandbox.js';
+import { sandboxWith } from './session.js';
+
+describe("a hook's bundle", () => {
+  it('works without its bytecode, and where the binary that the build chose is missing', async () => {
+    const box = sandboxWith(['A fact.']);
+    const copy = path.join(box.root, 'package');
+    for (const name of ['package.json', 'bin', 'dist/hooks', 'dist/overhead.json', 'dist/o200k_base.bin']) {
+      const filter = (file) => !file.endsWith('.cache');
+      fs.cpSync(path.join(repositoryRoot, name), path.join(copy, name), { recursive: true, filter });
+    }
+    // Only libsql itself can now find its binary, as under pnpm.
+    fs.mkdirSync(path.join(copy, 'node_modules'));
+    fs.symlinkSync(
+      path.join(repositoryRoot, 'node_modules', 'libsql'),
+      path.join(copy, 'node_modules', 'libsql'),
+      'junction',
+    );
+    const { stdout } = await box.run(['session-context'], { bin: path.join(copy, 'bin', 'thrift.cjs') });
+    expect(stdout).to.include('A fact.');
+  });
+});
