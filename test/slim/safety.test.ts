@@ -70,6 +70,16 @@ describe('a crash of slim, at any write', () => {
   }
 });
 
+describe('a write of slim that was killed', () => {
+  it('has its temporary file removed by the next run', () => {
+    const project = createProject();
+    dyingAfter(2, project.apply);
+    writeFiles(project.project, { '.thrift/topics/database.md.3067796306': '## Data' });
+    project.undo();
+    expect(project.snapshot()).to.deep.equal({ 'CLAUDE.md': GUIDE });
+  });
+});
+
 describe('the file that slim works on', () => {
   it('is the target of a link, which stays a link', () => {
     const project = createProject({ 'AGENTS.md': GUIDE });

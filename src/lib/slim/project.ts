@@ -110,6 +110,13 @@ export class Project {
     }
   }
 
+  /** A write that was killed leaves its temporary file: the topic's name and a number. */
+  removeUnfinished(topics: readonly string[]): void {
+    for (const file of Object.values(SHELVES).flatMap((shelf) => this.topicPaths(shelf))) {
+      if (topics.includes(/^(.+)\.\d{5,10}$/.exec(file)?.[1] ?? '')) this.remove(file);
+    }
+  }
+
   /** Takes away the folders that slim made, once nothing is left in them. */
   tidy(): void {
     for (const folder of [SHELVES.private, SHELVES.shared].flatMap((shelf) => [topicsFolder(shelf), shelf])) {

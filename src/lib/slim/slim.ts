@@ -39,6 +39,7 @@ export interface UndoReport {
 function makeWhole(project: Project, state: FileState): void {
   const { sharer } = state;
   if (state.isSlimmed) project.write(state.source, state.whole.bytes);
+  project.removeUnfinished(state.record?.topics.map((topic) => topic.path) ?? []);
   if (!sharer) for (const topic of state.topics) project.remove(topic.path);
   if (state.record)
     project.replaceRecord(state.record.source, sharer ? { ...state.record, source: sharer } : undefined);
