@@ -14,12 +14,12 @@ describe("a hook's bundle", () => {
     }
     // Only libsql itself can now find its binary, as under pnpm.
     fs.mkdirSync(path.join(copy, 'node_modules'));
-    fs.symlinkSync(
-      path.join(repositoryRoot, 'node_modules', 'libsql'),
-      path.join(copy, 'node_modules', 'libsql'),
-      'junction',
-    );
-    const { stdout } = await box.run(['session-context'], { bin: path.join(copy, 'bin', 'thrift.cjs') });
-    expect(stdout).to.include('A fact.');
+    const installed = path.join(repositoryRoot, 'node_modules');
+    for (const { name } of fs.readdirSync(installed, { withFileTypes: true }).filter((entry) => entry.isDirectory())) {
+      if (name !== '@libsql')
+        fs.symlinkSync(path.join(installed, name), path.join(copy, 'node_modules', name), 'junction');
+    }
+    const { stdout, stderr } = await box.run(['session-context'], { bin: path.join(copy, 'bin', 'thrift.cjs') });
+    expect(stdout, stderr).to.include('A fact.');
   });
 });
