@@ -4,13 +4,13 @@ import { log } from '../proxy/support/conversations.js';
 import { closeAll, spawnProxy } from '../proxy/support/gateway.js';
 import { canonical, faultOf } from '../proxy/support/rules.js';
 import { createSandbox, readJsonLines } from '../support/sandbox.js';
-import { newestText, occurrences, requestTokens, runClaude, runClient } from './support/wire.mjs';
+import { newestText, occurrences, requestTokens, runClaude, runClient, runCodex } from './support/wire.mjs';
 
 const BUILD_LOG = `${log(400)}\nError: the linker found no libz\n${log(400)}\nbuild ended`;
 
 /** Claude Code with the settings that the proxy prints, and the built command between it and the mock. */
 async function session(flags, options) {
-  const sandbox = createSandbox({ 'build.log': BUILD_LOG });
+  const sandbox = createSandbox({ 'build.log': BUILD_LOG, 'CLAUDE.md': 'Indent with three spaces.' });
   const read = { name: 'Read', input: { file_path: path.join(sandbox.project, 'build.log') } };
   const result = await runClaude(sandbox, {
     through: (mockUrl) => spawnProxy(sandbox, mockUrl, flags),
@@ -62,6 +62,21 @@ describe('Claude Code through the proxy', () => {
       undefined,
     ]);
     expect(rows.at(-1).injectedTokens).to.be.at.most(budget);
+    expect(requests.map((request) => occurrences(request, 'three spaces'))).to.deep.equal([1, 1, 1, 1]);
+    expect(occurrences(requests.at(-1), 'Read the log.')).to.equal(0);
+  });
+
+  it("keeps Codex's AGENTS.md when a hard budget drops the first turn", async () => {
+    const sandbox = createSandbox({ 'AGENTS.md': 'Indent with three spaces.' });
+    const through = (flags) => (mockUrl) => spawnProxy(sandbox, mockUrl, flags);
+    await runCodex(sandbox, { through: through([]), prompt: log(400) });
+    const [{ baselineTokens }] = readJsonLines(sandbox.meterPath);
+    const { requests } = await runCodex(sandbox, {
+      through: through(['--budget', String(baselineTokens - 500)]),
+      args: ['resume', '--last'],
+      prompt: 'Go on.',
+    });
+    expect(['three spaces', 'step 400'].map((text) => occurrences(requests.at(-1), text))).to.deep.equal([1, 0]);
   });
 
   it("does not multiply the proxy's retries", async () => {

@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
 import { ConversationReader } from '../../src/lib/proxy/trim/conversation.js';
-import { FORMATS, log, SPEAKERS, SYSTEM, words } from './support/conversations.js';
+import { FORMATS, log, SPEAKERS, SYSTEM, withReminder, words } from './support/conversations.js';
 import { blocksOf, canonical, faultOf, isSigned, listOf, signatureOver } from './support/rules.js';
 import { trim } from './support/trimming.js';
 
@@ -23,6 +23,7 @@ const turn = fc.record({
   promptWords: fc.nat(120),
   hasImage: fc.nat(20).map((roll) => roll === 9),
   instructs: rarely,
+  reminds: rarely,
   rounds: fc.array(round, { maxLength: 2 }),
   reasons: fc.boolean(),
 });
@@ -50,9 +51,10 @@ function play(format, turns, options) {
     const signature = format === 'messages' ? signatureOver(step.sent, step.sent.messages) : `s${steps.length}`;
     history.push(...speak.reply({ ...reply, signature: reply.reasons ? signature : undefined }));
   };
-  for (const [at, { promptWords, hasImage, instructs, rounds, reasons }] of turns.entries()) {
+  for (const [at, { promptWords, hasImage, instructs, reminds, rounds, reasons }] of turns.entries()) {
     const prompt = words(promptWords, `prompt-${at}.`);
-    history.push(speak.prompt(prompt, hasImage ? 'QUJD'.repeat(500) : undefined));
+    const message = speak.prompt(prompt, hasImage ? 'QUJD'.repeat(500) : undefined);
+    history.push(reminds ? withReminder(format, message, `standing-${at}.`) : message);
     if (instructs) history.push(speak.instruction(`rule-${at}.`));
     for (const [step, round] of rounds.entries()) {
       const results = round.outputs.map((output, call) => ({ id: `call_${at}_${step}_${call}`, output }));
@@ -100,7 +102,7 @@ for (const format of FORMATS) {
         fc.property(dialogue, budget, (turns, budgetTokens) => {
           play(format, turns, hard(budgetTokens)).forEach((step, at, steps) => {
             expect(faultOf(format, step.sent)).to.equal(undefined);
-            const rules = (text) => text.match(/rule-\d+\./g);
+            const rules = (text) => [text.match(/rule-\d+\./g), text.match(/standing-\d+\./g)];
             expect(step.text).to.contain(SYSTEM).and.contain(step.prompt);
             expect(rules(step.text)).to.deep.equal(rules(JSON.stringify(step.body)));
             expect(step.overBudget === undefined).to.equal(step.tokens.after <= budgetTokens);

@@ -3,7 +3,7 @@ import { expect } from 'chai';
 import fc from 'fast-check';
 import { shortenResult } from '../../src/lib/proxy/trim/shorten.js';
 import { referenceTokens } from '../support/tokens.js';
-import { FORMATS, log, longChat, SPEAKERS, toolRound, words } from './support/conversations.js';
+import { FORMATS, log, longChat, SPEAKERS, toolRound, withReminder, words } from './support/conversations.js';
 import { faultOf, listOf } from './support/rules.js';
 import { trim } from './support/trimming.js';
 
@@ -157,6 +157,26 @@ describe('a hard budget', () => {
     expect(trim('responses', { input }, { budgetTokens: 800 }).text)
       .to.contain('sealed')
       .and.not.contain('call_3');
+  });
+
+  it("keeps a client's instructions, and drops the prompt, attachments and results beside them", () => {
+    const reminder = (said) => ({ type: 'text', text: `<system-reminder>\n${said}\n</system-reminder>` });
+    const messages = longChat('messages', 20);
+    messages[0] = withReminder('messages', messages[0], 'Result of calling the Read tool: attached');
+    messages[0].content.unshift(reminder('Use tabs.'));
+    messages[2].content[0].content = log(200);
+    messages[2].content.push(reminder('Contents of /app/api/CLAUDE.md: No ORM.'), reminder('Update the task list.'));
+    messages[4].content = 'This session is being continued from a previous conversation. We chose SQLite.';
+    messages[8].content = '<system-reminder> is a tag that I keep seeing. Why?';
+    const { sent, text, tokens } = trim('messages', claude.body(messages), { budgetTokens: 800 });
+    expect(sent.messages.slice(0, 3).map(({ content }) => content)).to.deep.equal([
+      [reminder('Use tabs.')],
+      [reminder('Contents of /app/api/CLAUDE.md: No ORM.')],
+      messages[4].content,
+    ]);
+    expect(text).to.not.contain('keep seeing');
+    expect(faultOf('messages', sent)).to.equal(undefined);
+    expect(trim('messages', text).tokens.before).to.equal(tokens.after).and.be.at.most(800);
   });
 
   it('does not revive a system message that expired with its turn', () => {

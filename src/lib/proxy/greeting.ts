@@ -48,10 +48,9 @@ export function warnings({ host, trim, upstream }: ProxySettings): string[] {
   const plain = `Warning: the upstream is plain http, so API keys travel to ${upstream.host} unencrypted.`;
   const cutting =
     'Warning: cutting cached history can cost more than it saves, because what is left must be cached again. "thrift panel" shows the money.';
-  const forgetting = 'Warning: Claude Code sends CLAUDE.md in the first turn, so the first cut drops it too.';
   return [
     ...(isLoopback(host) ? [] : [exposed]),
     ...(upstream.protocol === 'http:' && !isLoopback(upstream.hostname) ? [plain] : []),
-    ...(trim === 'hard' ? [cutting, forgetting] : []),
+    ...(trim === 'hard' ? [cutting] : []),
   ];
 }

@@ -88,6 +88,13 @@ export const SPEAKERS = {
   },
 };
 
+/** The message with a client's instructions in a block ahead of its own. */
+export function withReminder(format, message, said) {
+  const block = (value) => ({ type: format === 'responses' ? 'input_text' : 'text', text: value });
+  const own = typeof message.content === 'string' ? [block(message.content)] : message.content;
+  return { ...message, content: [block(`<system-reminder>\n${said}\n</system-reminder>\n`), ...own] };
+}
+
 /** A prompt, a call, and its result. */
 export function toolRound(format, output, id = 'call_1') {
   const speak = SPEAKERS[format];

@@ -4,7 +4,7 @@ import type { Entry } from './entry.js';
 import { splitTurns, type Turn } from './turns.js';
 
 export interface Cut {
-  /** Positions of the entries that go. */
+  /** Positions of the entries that go, but for any standing instructions in them. */
   dropped: ReadonlySet<number>;
   /** Instructions from dropped turns, by the position of the prompt that they must now follow. */
   moved: ReadonlyMap<number, number[]>;
@@ -23,6 +23,12 @@ const FREED_SHARE = 0.5;
 
 const shortenedTokens = (entry: Entry): number => entry.tokens - entry.shortening.savedTokens;
 const signedTokens = (entry: Entry): number => entry.unsigning.savedTokens;
+
+/** What dropping the entry frees, besides its reasoning. */
+function droppableTokens(entry: Entry): number {
+  const standingTokens = entry.stripping ? entry.tokens - entry.stripping.savedTokens : 0;
+  return shortenedTokens(entry) - signedTokens(entry) - standingTokens;
+}
 
 function positions(from: number, to: number): number[] {
   const all: number[] = [];
@@ -85,10 +91,7 @@ export function planCut({ entries, fixedTokens, format }: Conversation, budgetTo
     if (turn === turns.at(-1)) break;
 
     const members = droppablePositions(entries, turn);
-    const tokens = sum(
-      members,
-      (index) => shortenedTokens(entries[index] as Entry) - signedTokens(entries[index] as Entry),
-    );
+    const tokens = sum(members, (index) => droppableTokens(entries[index] as Entry));
     const reasoning = sum(entries.slice(turn.start, turn.end), signedTokens);
     history.push({ positions: members, tokens });
     required -= tokens + reasoning;

@@ -39,14 +39,15 @@ function startOfLastReply(entries: readonly Entry[]): number {
   return entries.findLastIndex((entry, index) => index < last && entry.kind !== 'reply') + 1;
 }
 
-function listEdits({ list }: Conversation, { dropped, moved }: Cut): Edit[] {
+function listEdits({ list, entries }: Conversation, { dropped, moved }: Cut): Edit[] {
   if (dropped.size === 0) return [];
   const leaving = new Set([...moved.values()].flat());
   const arrivals = [...moved].map(([after, instructions]) => {
     const { end } = list.at(after);
     return { start: end, end, text: instructions.map((index) => `,${list.at(index).bytes}`).join('') };
   });
-  return [...arrivals, ...list.removeItems((index) => dropped.has(index) || leaving.has(index))];
+  const isGone = (index: number): boolean => dropped.has(index) && !entries[index]?.stripping;
+  return [...arrivals, ...list.removeItems((index) => isGone(index) || leaving.has(index))];
 }
 
 function write(conversation: Conversation, { shortens, cut }: Recipe): Draft {
@@ -59,8 +60,8 @@ function write(conversation: Conversation, { shortens, cut }: Recipe): Draft {
     }
     return change.savedTokens;
   };
-  const keptTokens = entries.map(({ tokens, shortening, unsigning }, index) => {
-    if (cut.dropped.has(index)) return 0;
+  const keptTokens = entries.map(({ tokens, shortening, unsigning, stripping }, index) => {
+    if (cut.dropped.has(index)) return stripping ? tokens - apply(stripping, index) : 0;
     return (
       tokens - (shortens ? apply(shortening, index) : 0) - (index < cut.unsignBefore ? apply(unsigning, index) : 0)
     );

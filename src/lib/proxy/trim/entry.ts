@@ -3,6 +3,7 @@ import { FORMATS, type Format, type Traits } from './formats.js';
 import { type Edit, JsonSpan } from './json-spans.js';
 import { contentTokens, textTokens } from './measure.js';
 import { shortenResult } from './shorten.js';
+import { isStandingText } from './standing-text.js';
 
 /** Edits to one entry, placed from its first byte, and the tokens that they take out. */
 export interface Change {
@@ -17,6 +18,8 @@ export interface Entry extends Required<Omit<Traits, 'results' | 'signedBlocks'>
   shortening: Change;
   /** Removes its signed reasoning. */
   unsigning: Change;
+  /** Leaves only the client's standing instructions, for when its turn is dropped. Undefined if it holds none. */
+  stripping: Change | undefined;
 }
 
 /** For the role and the separators. */
@@ -52,6 +55,16 @@ function unsign(blocks: unknown[], signed: ReadonlySet<number>, span: JsonSpan):
   return { edits: [span.replaceWith(placeholder)], savedTokens: savedTokens - contentTokens(placeholder) };
 }
 
+function strip(content: unknown, isBesideResults: boolean, locate: () => JsonSpan): Change | undefined {
+  if (!Array.isArray(content)) {
+    return typeof content === 'string' && isStandingText(content, isBesideResults) ? NO_CHANGE : undefined;
+  }
+  const stands = content.map((block) => isStandingText(textOf(block) ?? '', isBesideResults));
+  if (!stands.includes(true)) return undefined;
+  const savedTokens = contentTokens(content.filter((_, index) => !stands[index]));
+  return { edits: locate().removeItems((index) => !stands[index]), savedTokens };
+}
+
 /** Throws a SyntaxError if the bytes are not a JSON object. */
 export function readEntry(format: Format, bytes: Buffer, maxResultTokens: number): Entry {
   const message: unknown = JSON.parse(bytes.toString());
@@ -82,5 +95,7 @@ export function readEntry(format: Format, bytes: Buffer, maxResultTokens: number
       signedBlocks.length > 0
         ? unsign(message.content as unknown[], new Set(signedBlocks), locate('content'))
         : NO_CHANGE,
+    stripping:
+      message.role === 'user' ? strip(message.content, traits.kind === 'result', () => locate('content')) : undefined,
   };
 }
