@@ -4,13 +4,12 @@ import path from 'node:path';
 import { expect } from 'chai';
 import { InMemoryMeter, JsonlStore, ScopedRetriever, ThriftMcpServer } from '../../src/index.js';
 import { closeMcpClients, connectMcp } from '../support/mcp.js';
-import { createSandbox, repositoryRoot, writeFiles } from '../support/sandbox.js';
+import { createSandbox, linkPackageInto, repositoryRoot, writeFiles } from '../support/sandbox.js';
 
 /** A project that depends on this package. */
 function dependent(files) {
   const sandbox = createSandbox(files);
-  fs.mkdirSync(path.join(sandbox.project, 'node_modules'));
-  fs.symlinkSync(repositoryRoot, path.join(sandbox.project, 'node_modules', 'thrift-memory'), 'junction');
+  linkPackageInto(sandbox.project);
   return sandbox;
 }
 

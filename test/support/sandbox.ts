@@ -20,6 +20,12 @@ export function writeFiles(folder, files) {
   }
 }
 
+/** Makes `import 'thrift-memory'` work in a folder. */
+export function linkPackageInto(folder) {
+  fs.mkdirSync(path.join(folder, 'node_modules'));
+  fs.symlinkSync(repositoryRoot, path.join(folder, 'node_modules', 'thrift-memory'), 'junction');
+}
+
 export function readJsonLines(file) {
   const lines = fs.existsSync(file) ? fs.readFileSync(file, 'utf8').split('\n') : [];
   return lines.filter(Boolean).map((line) => JSON.parse(line));
