@@ -19,6 +19,10 @@ interface Group {
 const MAX_TOPIC_TOKENS = 1000;
 /** A smaller one shares a file with its neighbour, which spares a path in the index. */
 const MIN_TOPIC_TOKENS = 160;
+/** Small sections stop gathering here, or a file of them would become one topic about everything. */
+const MAX_JOINED_TOKENS = 320;
+/** The path of one this small would cost a good part of its text, so it joins a neighbour of any size. */
+const TINY_TOKENS = 50;
 const MAX_NAME_CHARACTERS = 20;
 const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)$/;
 /** A topic with one of these names would be loaded as instructions when the agent reads beside it. */
@@ -46,7 +50,9 @@ function joinSmall(groups: readonly Group[]): Group[] {
   for (const group of groups) {
     const last = joined.at(-1);
     const [before, own] = [last ? tokensOf(last) : 0, tokensOf(group)];
-    if (!last || Math.min(before, own) >= MIN_TOPIC_TOKENS || before + own > MAX_TOPIC_TOKENS) joined.push(group);
+    const smaller = Math.min(before, own);
+    const roomTokens = smaller < TINY_TOKENS ? MAX_TOPIC_TOKENS : MAX_JOINED_TOKENS;
+    if (!last || smaller >= MIN_TOPIC_TOKENS || before + own > roomTokens) joined.push(group);
     else
       joined.splice(-1, 1, {
         head: own > before ? group.head : last.head,
@@ -65,7 +71,7 @@ function slugOf(title: string): string {
     .toLowerCase();
   const [first = 'notes', ...rest] = folded.match(/\p{L}[\p{L}\p{M}\p{N}]*/gu) ?? [];
   let slug = [...first].slice(0, MAX_NAME_CHARACTERS).join('');
-  for (const word of rest.filter((one) => !/^[a-z]{1,2}$|^(the|and|for)$/.test(one))) {
+  for (const word of rest.filter((one) => !/^([a-z]|an|and|d[aeo]|for|in|of|on|the|to)$/.test(one))) {
     if (slug.length + word.length >= MAX_NAME_CHARACTERS) break;
     slug += `-${word}`;
   }
