@@ -1,5 +1,5 @@
 /** Raise this when the tables, the cutting or the terms change: every index then rebuilds itself. */
-export const INDEX_VERSION = 4;
+export const INDEX_VERSION = 5;
 
 /**
  * A shelf is what becomes visible as a whole: one source file, or the memories of one scope and owner.

@@ -3,9 +3,11 @@ import type { Sqlite } from '../home/sqlite.js';
 import { countConcepts, findCandidates } from './candidates.js';
 import { type Floor, relevanceTest } from './floor.js';
 import type { IndexedPiece } from './indexed-piece.js';
+import { isUnpaired, piecesHolding } from './literal.js';
 import { analyseTask, type Concept } from './query.js';
 import { rankPieces } from './rank.js';
 import type { Shelf } from './shelves.js';
+import { isChatter } from './word-lists.js';
 
 export interface Search {
   task: string;
@@ -26,12 +28,7 @@ export interface RankedPiece {
 
 const describe = ({ word, impliedBy }: Concept): string => (impliedBy ? `${impliedBy.causes[0]}~${word}` : word);
 
-/** Best first, including those that fall below the floor. */
-export function searchShelves(
-  db: Sqlite,
-  shelves: readonly Shelf[],
-  { task, tags, floor, depth }: Search,
-): RankedPiece[] {
+function searchTerms(db: Sqlite, shelves: readonly Shelf[], { task, tags, floor, depth }: Search): RankedPiece[] {
   const pieceCount = sum(shelves, (shelf) => shelf.pieces);
   if (pieceCount === 0) return [];
   const query = analyseTask(task, [...new Set(shelves.flatMap((shelf) => shelf.languages))], floor === 'any');
@@ -47,4 +44,19 @@ export function searchShelves(
     matched: scored.held.map(describe),
     isRelevant: isRelevant(scored),
   }));
+}
+
+/** Best first, including those that fall below the floor. */
+export function searchShelves(db: Sqlite, shelves: readonly Shelf[], search: Search): RankedPiece[] {
+  const { task, tags, floor, depth } = search;
+  const ranked = searchTerms(db, shelves, search);
+  const relevant = ranked.filter(({ isRelevant }) => isRelevant);
+  const needsLiteral = isUnpaired(task)
+    ? floor === 'any' || (floor === 'normal' && !isChatter(task))
+    : floor === 'any' && relevant.length === 0;
+  if (!needsLiteral) return ranked;
+
+  const found = new Set(relevant.map(({ piece }) => piece.id));
+  const literal = piecesHolding(db, shelves, task, tags, depth).filter(({ id }) => !found.has(id));
+  return [...relevant, ...literal.map((piece) => ({ piece, score: 0, matched: [task], isRelevant: true }))];
 }

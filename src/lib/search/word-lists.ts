@@ -15,7 +15,7 @@ const PREFIX_LENGTH = 2;
 let byPrefix: Map<string, { word: string; list: string }[]> | undefined;
 
 function indexByPrefix(): NonNullable<typeof byPrefix> {
-  const { chatter, vague, technical, everyday, synonyms, activities } = vocabulary;
+  const { chatter, vague, technical, everyday, synonyms, categories, activities } = vocabulary;
   const index: typeof byPrefix = new Map();
   for (const list of [
     chatter,
@@ -23,6 +23,7 @@ function indexByPrefix(): NonNullable<typeof byPrefix> {
     technical,
     everyday,
     ...synonyms,
+    ...categories.map(({ names }) => names),
     ...activities.flatMap(({ about, signs }) => [about, signs]),
   ]) {
     for (const word of list.split(' ')) {
@@ -77,6 +78,11 @@ export function implicationsOf(text: string, words: readonly string[]): Implicat
   for (const list of vocabulary.synonyms) {
     const causes = wordsIn(list);
     if (causes.length > 0) implications.push({ kind: 'synonym', causes, words: list.split(' ') });
+  }
+  // A member stands in for its category, but not the other way round.
+  for (const { names, phrase, members } of vocabulary.categories) {
+    const causes = phrase && text.toLowerCase().includes(phrase) ? phrase.split(' ') : wordsIn(names);
+    if (causes.length > 0) implications.push({ kind: 'synonym', causes, words: members.split(' ') });
   }
   for (const { about, signs, pattern } of vocabulary.activities) {
     const phrase = pattern === undefined ? undefined : new RegExp(pattern).exec(text)?.[0].trim();

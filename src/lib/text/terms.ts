@@ -20,7 +20,22 @@ const UNSTEMMED = new Map([
   ['dependencies', 'dependency'],
   ['setting', 'setting'],
   ['settings', 'setting'],
+  ['staging', 'staging'],
 ]);
+
+const CYRILLIC = /^[\u0400-\u04ff]/;
+/** `oauth2`, `python3`: a name with its version. */
+const VERSIONED = /^([a-z]{3,})\d{1,3}$/;
+
+/** Spellings that no stemmer joins: British -ise, and the Portuguese plural of -ção and -são. */
+function respelled(word: string): string {
+  return word.replace(/(?<=.{3})is(e[ds]?|ing|ations?)$/, 'iz$1').replace(/(?<=..[cs])oes$/, 'ao');
+}
+
+/** A short note has too few stop words to show its language, but its script does. */
+function languagesFor(word: string, languages: readonly Language[]): readonly Language[] {
+  return CYRILLIC.test(word) ? ['russian'] : languages;
+}
 
 const CACHED_STEMS = 50_000;
 const stems = new Map<string, string>();
@@ -30,23 +45,27 @@ export function baseTerm(word: string): string {
   let term = UNSTEMMED.get(word) ?? stems.get(word);
   if (term === undefined) {
     if (stems.size >= CACHED_STEMS) stems.clear();
-    term = isUnspaced(word)
-      ? word
-      : stem((IRREGULAR.get(word) ?? foldAccents(word)).replace(/(?<=.{3})is(e[ds]?|ing|ations?)$/, 'iz$1'));
+    term = isUnspaced(word) ? word : stem(respelled(IRREGULAR.get(word) ?? foldAccents(word)));
     stems.set(word, term);
   }
   return term;
 }
 
 export function isStopWord(word: string, languages: readonly Language[]): boolean {
-  return ENGLISH_STOP_WORDS.has(word) || languages.some((language) => rulesOf(language).stopWords.has(word));
+  return (
+    ENGLISH_STOP_WORDS.has(word) ||
+    languagesFor(word, languages).some((language) => rulesOf(language).stopWords.has(word))
+  );
 }
 
 /** The base term, then any other stem that the languages give. Their stemmers need the accents, so folding is last. */
 export function formsOf(word: string, languages: readonly Language[]): string[] {
   const base = baseTerm(word);
-  if (languages.length === 0 || isUnspaced(word)) return [base];
-  return [...new Set([base, ...languages.map((language) => foldAccents(rulesOf(language).stem(word)).toLowerCase())])];
+  const name = VERSIONED.exec(word)?.[1];
+  if (name) return [base, baseTerm(name)];
+  const spoken = languagesFor(word, languages);
+  if (spoken.length === 0 || isUnspaced(word)) return [base];
+  return [...new Set([base, ...spoken.map((language) => foldAccents(rulesOf(language).stem(word)).toLowerCase())])];
 }
 
 /** The searchable terms of a text, in order and with repeats. */

@@ -3,8 +3,9 @@ const ASCII_WORD = /[A-Za-z\d]+(?:['_]+[A-Za-z\d]+)*/g;
 const MAY_HOLD_LETTERS = /[^\0-\x7f\u2010-\u2027\u2190-\u22ff\u2500-\u2767]/;
 const UNSPACED = String.raw`\u0e00-\u0eff\u3040-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff`;
 const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`);
-/** Particles and pronouns, which would otherwise pair up with every word beside them. */
-const UNSPACED_BREAKS = /[的了吗呢吧啊和与或把被请我你他她它们这那个をはがのにへとやも]/;
+/** Particles and pronouns, which would otherwise pair up with every word beside them, unless they are part of one. */
+const UNSPACED_BREAKS =
+  /[的了吗呢吧啊或把被我你他她它们这那をはがのにへとやも]|(?<![申邀])请(?!求)|(?<!参)与|(?<![总求])和|个(?![人数])/;
 const HIRAGANA_ONLY = /^[\u3040-\u309f]+$/;
 const LIST_NUMBER = /^ {0,8}\d{1,2}[.)] /gm;
 const CASE_BOUNDARY = /_+|(?<=[a-z\d])(?=[A-Z][A-Za-z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/;
