@@ -1,16 +1,17 @@
 import { Args, Flags } from '@oclif/core';
-import { ThriftCommand } from '../cli/command.js';
 import { countFlag } from '../cli/flags.js';
 import { describeExplanation, describeReceipt, noteOn } from '../cli/recall-report.js';
 import { textOrStdin } from '../cli/stdin.js';
+import { TextCommand } from '../cli/text-command.js';
 import { callerFlags, tagsFlag, workspaceFlags, workspaceFrom } from '../cli/workspace.js';
 import { type Recall as Recalled, recall } from '../lib/memory/recall.js';
 import type { Receipt } from '../lib/memory/receipt.js';
 import { DEFAULT_BUDGET_TOKENS } from '../lib/memory/request.js';
+import { cleanTags } from '../lib/store/checks.js';
 
 type Output = Receipt & Pick<Recalled, 'text' | 'memories' | 'warnings' | 'explanations'> & { note?: string };
 
-export default class Recall extends ThriftCommand {
+export default class Recall extends TextCommand {
   static override summary = 'Print what a task needs, under a hard token budget.';
   static override description =
     "Searches stored memories and the project's instruction files together. Pinned memories come first; without a task, the newest follow. The slice goes to stdout and its receipt to stderr.";
@@ -41,7 +42,7 @@ export default class Recall extends ThriftCommand {
       budgetTokens: flags.budget,
       agentId: flags['agent-id'],
       sessionId: flags['session-id'],
-      tags: flags.tag,
+      tags: cleanTags(flags.tag),
       explain: flags.explain,
       receipt: { via: 'cli' },
     });

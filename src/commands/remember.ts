@@ -1,12 +1,12 @@
 import { Args, Flags } from '@oclif/core';
-import { ThriftCommand } from '../cli/command.js';
 import { textOrStdin } from '../cli/stdin.js';
+import { TextCommand } from '../cli/text-command.js';
 import { tagsFlag, workspaceFlags, workspaceFrom } from '../cli/workspace.js';
 import { type Remembered, remember } from '../lib/memory/remember.js';
 import { SCOPES, shortId } from '../lib/store/record.js';
 import { plural, preview } from '../lib/text/display.js';
 
-export default class Remember extends ThriftCommand {
+export default class Remember extends TextCommand {
   static override summary = 'Store a fact for later sessions.';
   static override description =
     'A fact that is already stored is not stored again. Near-duplicates are named, so that you can replace one. Text that looks like a secret is refused.';

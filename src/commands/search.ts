@@ -1,20 +1,22 @@
 import { Args } from '@oclif/core';
-import { ThriftCommand } from '../cli/command.js';
 import { countFlag } from '../cli/flags.js';
 import { noteOn } from '../cli/recall-report.js';
+import { TextCommand } from '../cli/text-command.js';
 import { callerFlags, tagsFlag, workspaceFlags, workspaceFrom } from '../cli/workspace.js';
 import { DEFAULT_SEARCH_LIMIT, type FoundMemory, search, withRecords } from '../lib/memory/search.js';
+import { cleanTags } from '../lib/store/checks.js';
 import { shortId } from '../lib/store/record.js';
 
 /** A person reads this, not a model, so only the limit and the owner's controls bound it. */
 const NO_BUDGET = Number.MAX_SAFE_INTEGER;
 
-function describe({ id, scope, pinned, tags = [], text }: FoundMemory): string {
-  const labels = [scope, pinned && 'pinned', ...tags.map((tag) => `#${tag}`)].filter(Boolean);
+function describe({ id, scope, pinned, tags = [], text, source }: FoundMemory): string {
+  const exportedIn = source && !id.startsWith(source.path) && source.path;
+  const labels = [scope, exportedIn, pinned && 'pinned', ...tags.map((tag) => `#${tag}`)].filter(Boolean);
   return `${[shortId(id), ...labels].join('  ')}\n${text.replace(/^/gm, '    ')}`;
 }
 
-export default class Search extends ThriftCommand {
+export default class Search extends TextCommand {
   static override summary = 'Browse memories and instruction files, with their ids.';
   static override description =
     'Unlike recall, it shows weak matches too and writes no receipt. Without a query it lists the newest.';
@@ -39,7 +41,7 @@ export default class Search extends ThriftCommand {
       budgetTokens: NO_BUDGET,
       agentId: flags['agent-id'],
       sessionId: flags['session-id'],
-      tags: flags.tag,
+      tags: cleanTags(flags.tag),
       metering: 'never',
       receipt: {},
     });

@@ -1,10 +1,10 @@
 import { Args } from '@oclif/core';
-import { ThriftCommand } from '../../cli/command.js';
 import { notebookFlags, notebookPlaceFrom } from '../../cli/notebook.js';
+import { TextCommand } from '../../cli/text-command.js';
 import { describeFindings } from '../../lib/notebook/replies.js';
 import { type Findings, listMatches, searchNotebook } from '../../lib/notebook/search.js';
 
-export default class NotebookSearch extends ThriftCommand {
+export default class NotebookSearch extends TextCommand {
   static override summary = "Find text in a sub-agent's notebook and its archive.";
   static override description = 'The match is literal, in any letter case. At most 20 lines are shown.';
   static override examples = ['<%= config.bin %> notebook search zod --agent reviewer'];

@@ -1,11 +1,11 @@
 import { Args, Flags } from '@oclif/core';
-import { ThriftCommand } from '../../cli/command.js';
 import { allowSecretFlag, notebookFlags, notebookPlaceFrom } from '../../cli/notebook.js';
 import { textOrStdin } from '../../cli/stdin.js';
+import { TextCommand } from '../../cli/text-command.js';
 import { describeWritten } from '../../lib/notebook/replies.js';
 import { type Written, writeNotebook } from '../../lib/notebook/write.js';
 
-export default class NotebookWrite extends ThriftCommand {
+export default class NotebookWrite extends TextCommand {
   static override summary = "Replace a sub-agent's notebook.";
   static override description = 'The lines that this removes are kept in MEMORY.removed.txt, beside the notebook.';
   static override examples = ['<%= config.bin %> notebook write - --agent reviewer --backup < tidied.md'];
