@@ -13,6 +13,18 @@ describe('remember', () => {
     expect(memory.texts()).to.have.length(1);
   });
 
+  it("adds a repeat's cues to the old ones", () => {
+    const memory = memoryIn(createSandbox());
+    memory.remember('Ask Finance first.', { cues: 'chargeback dispute' });
+    expect(memory.remember('Ask Finance first.', { cues: 'Dispute refund' }).cues).to.equal(
+      'chargeback dispute refund',
+    );
+  });
+
+  it('says that lines of a file cannot be replaced', () => {
+    expect(() => memoryIn(createSandbox()).remember('New.', { replaces: 'AGENTS.md:3-4' })).to.throw(/Edit the file/);
+  });
+
   it('stores one copy when several processes say the same at once', async () => {
     const sandbox = createSandbox();
     const records = await Promise.all([1, 2, 3, 4].map(() => sandbox.json(['remember', 'Builds run on Fridays.'])));

@@ -109,6 +109,21 @@ describe('sharing through .thrift', () => {
     });
   }
 
+  for (const imported of [false, true]) {
+    it(`keeps out a memory that a teammate replaced${imported ? ' after importing it' : ''}`, () => {
+      const { ann, bob, cents, pull } = team();
+      if (imported) bob.import('.thrift');
+      const first = bob.remember('Money is stored as decimals.', { replaces: cents.id.slice(0, 8) });
+      expect(first).to.deep.include({ scope: 'project', tags: ['billing'], replaced: cents.id });
+      const { text } = bob.remember('Money is stored as strings.', { replaces: first.id });
+      expect(bob.texts('money')).to.deep.equal([text]);
+      expect(bob.export('.thrift')).to.include({ added: 1, removed: 1 });
+      pull(ann, bob);
+      expect(ann.export('.thrift').skipped).to.deep.equal([{ path: cents.id.slice(0, 8), reason: 'replaced' }]);
+      expect(ann.read(SHARED)).to.contain(text).and.not.contain(CENTS);
+    });
+  }
+
   it('does not put back a memory that its owner withdrew', () => {
     const { ann, bob, friday, pull } = team();
     bob.import('.thrift');

@@ -3,8 +3,9 @@ import { readTextFile } from '../home/files.js';
 import type { Sqlite } from '../home/sqlite.js';
 import { LIST } from '../search/tables.js';
 import { findSources } from '../sources/discover.js';
-import { parseExported, teammateMark } from '../sources/exported.js';
+import { type Fields, parseExported, teammateMark } from '../sources/exported.js';
 import type { Change } from '../store/entries.js';
+import { type MemoryRecord, retiredBy, toRecord } from '../store/record.js';
 import { canonicalText } from '../text/fingerprint.js';
 import { findByPrefix, unknownId } from './store.js';
 import type { Workspace } from './workspace.js';
@@ -26,6 +27,10 @@ export interface ImportNote {
   shared?: true;
 }
 
+interface SharedCopy extends Forgotten {
+  fields: Fields;
+}
+
 const LINES_OF_A_FILE = /^(.+):\d+-\d+$/;
 
 export const importNoteOf = (record: object): ImportNote | undefined => (record as { imported?: ImportNote }).imported;
@@ -36,11 +41,11 @@ export function deletedAmong(db: Sqlite, ids: readonly string[]): Set<string> {
   return new Set(rows.map(({ id }) => id));
 }
 
-function exportedCopies({ sources, dataHome }: Workspace): Forgotten[] {
+function exportedCopies({ sources, dataHome }: Workspace): SharedCopy[] {
   return (sources ? findSources(sources, undefined, dataHome) : []).flatMap(({ file, name }) => {
     try {
       const copies = parseExported(readTextFile(file)?.text ?? '')?.copies ?? [];
-      return copies.map(({ fields, text }) => ({ id: fields.id, text, sharedIn: name }));
+      return copies.map(({ fields, text }) => ({ id: fields.id, text, sharedIn: name, fields }));
     } catch (error) {
       // What cannot be read is not recalled either.
       if (error instanceof ThriftError) return [];
@@ -49,7 +54,19 @@ function exportedCopies({ sources, dataHome }: Workspace): Forgotten[] {
   });
 }
 
-function requireCopy(copies: readonly Forgotten[], idOrPrefix: string): Forgotten {
+function notDeleted(db: Sqlite, copies: readonly SharedCopy[]): SharedCopy[] {
+  const ids = copies.map(({ id }) => id);
+  const deleted = deletedAmong(db, ids);
+  return copies.filter(({ id }) => !deleted.has(id));
+}
+
+function refuseLinesOfAFile(id: string): void {
+  const file = LINES_OF_A_FILE.exec(id)?.[1];
+  if (!file) return;
+  throw new ThriftError('not_stored', `That text is in ${file}, which Thrift only reads. Edit the file to remove it.`);
+}
+
+function requireCopy(copies: readonly SharedCopy[], idOrPrefix: string): SharedCopy {
   const prefix = idOrPrefix.trim().toLowerCase();
   const matches = copies.filter(({ id }) => prefix !== '' && id.toLowerCase().startsWith(prefix));
   const copy = matches.find(({ id }) => id === idOrPrefix) ?? matches[0];
@@ -60,20 +77,11 @@ function requireCopy(copies: readonly Forgotten[], idOrPrefix: string): Forgotte
 
 /** Deletes a stored memory, or hides a teammate's exported one. Exported copies with the same text go with it. */
 export function forget(workspace: Workspace, idOrPrefix: string): Forgotten {
-  const file = LINES_OF_A_FILE.exec(idOrPrefix)?.[1];
-  if (file)
-    throw new ThriftError(
-      'not_stored',
-      `That text is in ${file}, which Thrift only reads. Edit the file to remove it.`,
-    );
+  refuseLinesOfAFile(idOrPrefix);
   const exported = exportedCopies(workspace);
 
   return workspace.store.write((db) => {
-    const deleted = deletedAmong(
-      db,
-      exported.map(({ id }) => id),
-    );
-    const copies = exported.filter(({ id }) => !deleted.has(id));
+    const copies = notDeleted(db, exported);
     const stored = findByPrefix(db, idOrPrefix);
     const { id, text } = stored ?? requireCopy(copies, idOrPrefix);
     const canonical = canonicalText(text);
@@ -85,4 +93,18 @@ export function forget(workspace: Workspace, idOrPrefix: string): Forgotten {
     const changes = [...ids].map((deletedId): Change => ({ op: 'del', id: deletedId }));
     return { changes, result: { id, text, ...(same[0] && { sharedIn: same[0].sharedIn }) } };
   });
+}
+
+/** The stored or exported memory that a new one replaces, and the shared ids that the new one then retires. */
+export function findReplaced(workspace: Workspace, idOrPrefix: string): { old: MemoryRecord; retires: string[] } {
+  refuseLinesOfAFile(idOrPrefix);
+  const exported = exportedCopies(workspace);
+  // A file may claim any scope or project, but its memories are recalled as this project's.
+  const asRecord = ({ fields, text }: SharedCopy): MemoryRecord =>
+    toRecord({ ...fields, text, scope: undefined, project: undefined });
+  const old = workspace.store.read(
+    (db) => findByPrefix(db, idOrPrefix) ?? asRecord(requireCopy(notDeleted(db, exported), idOrPrefix)),
+  );
+  const isShared = exported.some(({ id }) => id === old.id);
+  return { old, retires: [...retiredBy(old), ...(isShared ? [old.id] : [])] };
 }

@@ -3,8 +3,9 @@ import { recordsWithIds, recordWithText } from '../search/record-reader.js';
 import { findSimilar } from '../search/similar.js';
 import { createRecord, type NewMemory, refuseSecrets, requireScope, requireText } from '../store/checks.js';
 import type { Change } from '../store/entries.js';
-import { isScope, type MemoryRecord } from '../store/record.js';
-import { findByPrefix, patched, requireByPrefix } from './store.js';
+import { isScope, type MemoryRecord, retiredBy } from '../store/record.js';
+import { findReplaced } from './forget.js';
+import { patched } from './store.js';
 import { shelvesInScope } from './visibility.js';
 import type { Workspace } from './workspace.js';
 
@@ -50,13 +51,13 @@ function newMemory(workspace: Workspace, request: RememberRequest, old: MemoryRe
 function merged(existing: MemoryRecord, repeat: MemoryRecord): MemoryRecord {
   const tags = [...new Set([...(existing.tags ?? []), ...(repeat.tags ?? [])])];
   const addsTags = repeat.tags?.some((tag) => !existing.tags?.includes(tag));
-  const addsCues = repeat.cues !== undefined && repeat.cues !== existing.cues;
-  if (!addsTags && !addsCues && (existing.pinned || !repeat.pinned)) return existing;
-  return patched(
-    existing,
-    { tags: addsTags ? tags : undefined, cues: repeat.cues, pinned: existing.pinned || repeat.pinned },
-    repeat.updatedAt,
-  );
+  const known = new Set(existing.cues?.toLowerCase().split(/\s+/));
+  const newCues = repeat.cues?.split(/\s+/).filter((word) => !known.has(word.toLowerCase())) ?? [];
+  const retires = repeat.retires && [...new Set([...retiredBy(existing), ...repeat.retires])];
+  if (!addsTags && newCues.length === 0 && !retires && (existing.pinned || !repeat.pinned)) return existing;
+  const cues = newCues.length > 0 ? [existing.cues ?? [], newCues].flat().join(' ') : undefined;
+  const pinned = existing.pinned || repeat.pinned;
+  return patched(existing, { tags: addsTags ? tags : undefined, cues, pinned, retires }, repeat.updatedAt);
 }
 
 export function remember(workspace: Workspace, request: RememberRequest): Remembered {
@@ -65,8 +66,9 @@ export function remember(workspace: Workspace, request: RememberRequest): Rememb
     refuseSecrets([text, request.cues, request.tags].join('\n'), '--allow-secret (allowSecret in a tool call)');
   }
   const { replaces } = request;
-  const old = replaces === undefined ? undefined : workspace.store.read((db) => requireByPrefix(db, replaces));
+  const { old, retires = [] } = replaces === undefined ? {} : findReplaced(workspace, replaces);
   const fresh = createRecord(newMemory(workspace, request, old), workspace.now());
+  if (retires.length > 0) fresh.retires = retires;
 
   return workspace.store.write<Remembered>((db) => {
     const shelves = shelvesInScope(db, workspace, fresh.scope, fresh);
@@ -76,7 +78,7 @@ export function remember(workspace: Workspace, request: RememberRequest): Rememb
 
     // The new fact is written first: a crash between the two lines must not lose both.
     const changes: Change[] = record === existing ? [] : [{ op: 'put', record }];
-    if (old && findByPrefix(db, old.id)) changes.push({ op: 'del', id: old.id });
+    if (old) changes.push({ op: 'del', id: old.id });
 
     const similarIds = existing ? [] : findSimilar(db, shelves, text).filter((id) => id !== old?.id);
     const similar = similarIds.slice(0, SIMILAR_SHOWN).flatMap((id) => recordsWithIds(db, [id]));

@@ -22,6 +22,8 @@ export interface MemoryRecord {
   tags?: string[];
   /** Words that find this memory but are never injected. */
   cues?: string;
+  /** The ids of shared memories that this one replaced, so that their owners do not export them again. */
+  retires?: string[];
   pinned: boolean;
   disabled: boolean;
   /** The o200k_base count of `text`. */
@@ -32,6 +34,10 @@ export interface MemoryRecord {
 
 export function isScope(value: unknown): value is Scope {
   return SCOPES.includes(value as Scope);
+}
+
+export function retiredBy({ retires }: { id: string; retires?: unknown }): string[] {
+  return Array.isArray(retires) ? retires.filter((id) => typeof id === 'string') : [];
 }
 
 /** The prefix that lists and MCP replies show. A whole UUID costs over 20 tokens. */

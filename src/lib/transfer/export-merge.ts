@@ -1,7 +1,7 @@
 import type { Sqlite } from '../home/sqlite.js';
 import { deletedAmong, importNoteOf } from '../memory/forget.js';
 import { changedAt, teammateMark } from '../sources/exported.js';
-import { type MemoryRecord, shortId } from '../store/record.js';
+import { type MemoryRecord, retiredBy, shortId } from '../store/record.js';
 import { canonicalText } from '../text/fingerprint.js';
 import { findSecret } from '../text/secrets.js';
 import type { Layout, Part } from './export-formats.js';
@@ -54,7 +54,14 @@ export function merge(
     ? parts.flatMap(({ memory }) => (memory && !deleted.has(memory.fields.id) ? [memory] : []))
     : [];
   const texts = new Set(visible.map(({ text }) => canonicalText(text)));
+  const retired = new Set(visible.flatMap(({ fields }) => retiredBy(fields)));
   const merged: Merged = { parts, added: 0, updated: 0, removed: old.length - parts.length, skipped: [] };
+
+  const skipOf = (record: MemoryRecord): Skip | undefined => {
+    if (record.text.trim() === '') return { reason: 'empty' };
+    if (retired.has(record.id)) return { reason: 'replaced' };
+    return isShared ? unfitToShare(record, allowSecret) : undefined;
+  };
 
   const fresh: Part[] = [];
   for (const record of records) {
@@ -62,12 +69,7 @@ export function merge(
     const there = at === undefined ? undefined : parts[at]?.memory;
     const isThere = there ? changedAt(there.fields) >= record.updatedAt : texts.has(canonicalText(record.text));
     if (isThere || (isShared && importNoteOf(record)?.shared)) continue;
-    const isEmpty = record.text.trim() === '';
-    const skip: Skip | undefined = isEmpty
-      ? { reason: 'empty' }
-      : isShared
-        ? unfitToShare(record, allowSecret)
-        : undefined;
+    const skip = skipOf(record);
     if (skip) merged.skipped.push({ path: shortId(record.id), ...skip });
     else if (at === undefined) fresh.push(layout.partOf(record));
     else {

@@ -12,6 +12,7 @@ export const SKIP_REASONS = {
   'not-markdown': 'it is not Markdown (name a JSON file directly)',
   link: 'it is a link to a folder, or one that is broken or leads outside',
   'no-project-folder': 'with --scope agent, files go in PROJECT/AGENT.md (or give --agent-id)',
+  replaced: 'a teammate replaced it. Run "thrift forget" on its id to stop recalling it',
   disabled: 'it is disabled',
 } as const;
 
