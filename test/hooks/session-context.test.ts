@@ -135,6 +135,12 @@ describe('session-context', () => {
     expect(readHookFailures(box.thriftHome).map(({ code }) => code)).to.deep.equal(['locked']);
   });
 
+  it('logs a source that it had to skip', async () => {
+    const box = sandboxWith(['A fact.'], { 'MEMORY.md': 'x '.repeat(2 ** 22) });
+    expect(await sessionIn(box).start()).to.include('A fact.');
+    expect(readHookFailures(box.thriftHome)[0].message).to.include('MEMORY.md');
+  });
+
   it('removes the state of old sessions', async () => {
     const box = sandboxWith([]);
     const folder = path.join(box.thriftHome, 'contexts');

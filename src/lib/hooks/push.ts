@@ -96,6 +96,9 @@ export function openingAsk(sessionId: string | undefined, budgetTokens: number):
 
 export function pushOpening(context: HookContext, ask: Ask): HookReply {
   const result = recallFor(context, ask);
+  // Logged once a context, for `thrift doctor`, which checks the store's own lines itself.
+  const skipped = result.warnings.find((warning) => !warning.includes(context.call.paths.storePath));
+  if (skipped) context.call.report(new ThriftError('source_skipped', skipped));
   record(context, result, labelled(context.call, result.text));
   return { context: result.text, notice: noticeOn(result) };
 }
