@@ -56,12 +56,13 @@ describe('rate limits', () => {
       fail(429, { 'x-should-retry': 'false' }),
       fail(429, { 'retry-after': '3600' }),
       fail(429, { 'retry-after': '0' }, { type: 'insufficient_quota' }),
+      fail(429, {}, { type: 'usage_limit_reached' }),
       (response) => response.writeHead(429, { 'content-encoding': 'gzip' }).end(zlib.gzipSync(spent)),
     ];
     const { send, requests, rows } = await startGateway({ script });
     const replies = [];
     for (const _step of script) replies.push(await send());
-    expect(replies.map(({ status }) => status)).to.deep.equal([503, 500, 429, 429, 429, 429]);
+    expect(replies.map(({ status }) => status)).to.deep.equal([503, 500, 429, 429, 429, 429, 429]);
     expect(zlib.gunzipSync(replies.at(-1).bytes).toString()).to.equal(spent);
     expect(requests).to.have.length(script.length);
     expect(rows()).to.deep.equal([]);

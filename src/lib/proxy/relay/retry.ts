@@ -24,7 +24,8 @@ export interface RetryHistory {
 /** `stop` passes the failure on and tells the client not to retry; `pass` leaves that to the client. */
 export type Verdict = { waitMs: number } | 'pass' | 'stop';
 
-const EXHAUSTED_QUOTA = /"(insufficient_quota|enforced_spend_limit_reached|contract_spend_limit_reached)"/;
+const EXHAUSTED_QUOTA =
+  /"(insufficient_quota|usage_limit_reached|enforced_spend_limit_reached|contract_spend_limit_reached)"/;
 const DECIMAL = /^\d+(\.\d+)?$/;
 
 function requestedWaitMs(headers: IncomingHttpHeaders, now: number): number | undefined {
