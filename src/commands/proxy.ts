@@ -56,6 +56,8 @@ export default class ProxyCommand extends ThriftCommand {
 
   async run(): Promise<ProxyStart> {
     const { flags } = await this.parse(ProxyCommand);
+    // The proxy may outlive the terminal or the script that was reading its notices.
+    process.stderr.on('error', () => {});
     const notify = (text: string): void => this.notify(text);
     const settings = resolveSettings(flags, process.env, notify);
     const { url, close } = await startProxy(settings, pathsFrom(flags), notify);

@@ -83,6 +83,12 @@ describe('thrift proxy', () => {
     expect(readJsonLines(path.join(sandbox.home, 'm.jsonl'))).to.have.length(1);
   });
 
+  it('goes on when nobody reads its notices any more', async () => {
+    const { url, child } = await spawnProxy(createSandbox(), provider.url, ['--budget', '1']);
+    child.stderr.destroy();
+    for (const _request of [1, 2]) expect((await replyTo(open(url))).status).to.equal(200);
+  });
+
   it('explains a busy port', async () => {
     const { code, stderr } = await createSandbox().run([
       'proxy',

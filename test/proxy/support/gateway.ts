@@ -77,5 +77,5 @@ export async function spawnProxy(sandbox, upstream, args = [], options = {}) {
   running.push(close);
   await until(() => output.stdout.includes('http://') || child.exitCode !== null);
   if (child.exitCode !== null) throw new Error(output.stderr);
-  return { url: /http:\/\/[\d.:]+/.exec(output.stdout)[0], output, close };
+  return { url: /http:\/\/[\d.:]+/.exec(output.stdout)[0], output, close, child };
 }
