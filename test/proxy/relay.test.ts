@@ -168,6 +168,27 @@ describe('the relay', () => {
     expect([requests.length, other.requests.length]).to.deep.equal([1, 0]);
   });
 
+  it('says that it opens no tunnel', async () => {
+    const { url, provider, requests } = await startGateway();
+    const [reply, socket] = await once(
+      open(url, { method: 'CONNECT', path: new URL(provider.url).host, body: '' }),
+      'connect',
+    );
+    socket.destroy();
+    expect([reply.statusCode, requests.length]).to.deep.equal([400, 0]);
+    expect(reply.statusMessage).to.contain('base URL');
+  });
+
+  it('outlasts an upstream whose status line is damaged, or that leaves HTTP', async () => {
+    const raw = (text) => (response) => response.socket.end(`HTTP/1.1 ${text}`);
+    const script = [
+      raw('200 O\x01K\r\nconnection: close\r\ncontent-length: 2\r\n\r\n{}'),
+      raw('101 Switching\r\nconnection: upgrade\r\nupgrade: other\r\n\r\n'),
+    ];
+    const { send } = await startGateway({ script, flags: { 'max-concurrency': '1' } });
+    expect([(await send()).status, (await send()).status, (await send()).status]).to.deep.equal([200, 502, 200]);
+  });
+
   it('names an upstream that it cannot reach', async () => {
     const { send, provider } = await startGateway();
     provider.close();

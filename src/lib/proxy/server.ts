@@ -1,4 +1,5 @@
 import http, { type IncomingMessage, type ServerResponse } from 'node:http';
+import type { Duplex } from 'node:stream';
 import { errorMessage, ThriftError } from '../base/errors.js';
 import { listen } from '../base/listen.js';
 import { foreignHeader, isLoopback } from '../base/loopback.js';
@@ -18,6 +19,7 @@ export interface RunningProxy {
 /** Longer than clients keep an idle connection, so that none is closed just as it is reused. */
 const IDLE_CONNECTION_MS = 120_000;
 const MAX_NOTICES = 100;
+const NOT_AN_HTTP_PROXY = 'The Thrift proxy is not an HTTP proxy. Give its address to the client as the base URL.';
 
 /** Each notice is given once: a line for every request would flood a terminal, and block on a pipe that nobody reads. */
 function withoutRepeats(notify: (text: string) => void): (text: string) => void {
@@ -38,10 +40,13 @@ function admit({ headers, url }: IncomingMessage, boundHost: string): void {
   if (/websocket/i.test(headers.upgrade ?? '')) {
     throw new Refusal(426, 'invalid_request_error', 'The Thrift proxy does not relay WebSockets. Use HTTP.');
   }
-  if (!url?.startsWith('/')) {
-    const message = 'The Thrift proxy is not an HTTP proxy. Give its address to the client as the base URL.';
-    throw new Refusal(400, 'invalid_request_error', message);
-  }
+  if (!url?.startsWith('/')) throw new Refusal(400, 'invalid_request_error', NOT_AN_HTTP_PROXY);
+}
+
+/** What a client asks for when it is given the address as HTTPS_PROXY. It shows the status line alone. */
+function refuseTunnel(_request: IncomingMessage, socket: Duplex): void {
+  socket.on('error', () => {});
+  socket.end(`HTTP/1.1 400 ${NOT_AN_HTTP_PROXY}\r\nContent-Length: 0\r\n\r\n`, () => socket.destroy());
 }
 
 function fail(request: IncomingMessage, response: ServerResponse, error: unknown): void {
@@ -82,8 +87,12 @@ export async function startProxy(
 
   const options = { keepAliveTimeout: IDLE_CONNECTION_MS, maxHeaderSize: MAX_HEADER_BYTES };
   const server = http.createServer(options, (request, response) => {
-    serve(request, response).catch((error) => fail(request, response, error));
+    serve(request, response)
+      .catch((error) => fail(request, response, error))
+      // One exchange must not end the process, and every other stream with it.
+      .catch(() => response.destroy());
   });
+  server.on('connect', refuseTunnel);
   const close = (): void => {
     server.close();
     server.closeAllConnections();

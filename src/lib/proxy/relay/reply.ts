@@ -16,7 +16,9 @@ export async function relayReply(
   options: { addedHeaders: Record<string, string>; signal: AbortSignal; watcher?: ReplyWatcher },
 ): Promise<void> {
   const { addedHeaders, signal, watcher } = options;
-  response.writeHead(status, message.statusMessage, replyHeaders(message, addedHeaders).flat());
+  // Node reads control characters in a status line, but refuses to write them.
+  const reason = message.statusMessage?.replace(/[^\t\x20-\x7e\x80-\xff]/g, '');
+  response.writeHead(status, reason, replyHeaders(message, addedHeaders).flat());
   // Otherwise they leave with the first chunk, in one packet.
   if (message.readableLength === 0) response.flushHeaders();
   if (head.length > 0) response.write(head);

@@ -93,6 +93,8 @@ export class Upstream {
         if (wasStale && mayReconnect && !isAnswered) resolve(this.request(call, false));
         else reject(error);
       });
+      // A switch of protocols that nobody asked for raises neither a response nor an error.
+      request.on('close', () => isAnswered || reject(new Error('it left HTTP')));
       request.end(body);
     });
   }
