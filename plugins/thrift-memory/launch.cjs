@@ -45,7 +45,8 @@ function findPackage() {
 /** If `thrift init` ran before the plugin was installed, the client would run this hook twice. */
 function isWiredByInit(name) {
   const file = path.join(env.CLAUDE_CONFIG_DIR || path.join(os.homedir(), '.claude'), 'settings.json');
-  const groups = Object.values(JSON.parse(fs.readFileSync(file, 'utf8')).hooks ?? {}).flat();
+  const settings = JSON.parse(fs.readFileSync(file, 'utf8').replace(/^\ufeff/, ''));
+  const groups = Object.values(settings.hooks ?? {}).flat();
   const isThisHook = ({ args = [] }) => args[1] === name && /thrift\.cjs$/.test(args[0]) && fs.existsSync(args[0]);
   return groups.some((group) => group.hooks?.some(isThisHook));
 }

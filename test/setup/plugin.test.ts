@@ -53,7 +53,7 @@ describe('the plugin', () => {
   });
 
   it('leaves a hook to the wiring of init, as long as that can run', async () => {
-    const box = homeWith();
+    const box = homeWith({ '.claude/settings.json': '\ufeff{}\r\n' });
     const launcher = path.join(pluginSource, 'launch.cjs');
     await box.json(['init']);
     expect(await preCompact(box, launcher)).to.equal('');
