@@ -58,11 +58,13 @@ describe('thrift doctor', () => {
       'control.json': '{"killSwitch":true}',
     });
     await box.run(['pre-compact'], { input: '{' });
+    await box.run(['session-context', '--budget', 'lots'], { input: '{}' });
     expect(await complaints(box, { env: { THRIFT_DISABLED_HOOKS: 'context-watch' } }))
       .to.match(/Store: .*1 unreadable line.*Fix: Run "thrift compact"/)
       .and.match(/problem Index: .*Fix: Delete it/)
       .and.match(/Controls: The kill switch.*Fix: Run "thrift panel kill off"/)
       .and.match(/Hooks: Switched off: context-watch/)
+      .and.match(/Hook errors: session-context .*--budget.*Fix: Correct that flag/)
       .and.match(/Hook errors: pre-compact failed 1 time.*Fix: Check the command/);
   });
 

@@ -83,9 +83,10 @@ function checkFailures(home: string, now: number): Finding[] {
   const newest = [...kinds.values()].sort((one, other) => other.last.at - one.last.at).slice(0, FAILURES_SHOWN);
   if (newest.length === 0) return [ok(`None in the last ${RECENT_DAYS} days.`)];
   return newest.map(({ last, count }) => {
-    const [cause, fix = `If it goes on, report it with ${hookLogFiles(home)[1]}.`] = splitAdvice(
-      preview(last.message.split('\n')[0] ?? '', 400),
-    );
+    const otherwise = last.message.startsWith('--')
+      ? "Correct that flag in the client's hook settings."
+      : `If it goes on, report it with ${hookLogFiles(home)[1]}.`;
+    const [cause, fix = otherwise] = splitAdvice(preview(last.message.split('\n')[0] ?? '', 400));
     const when = new Date(last.at).toISOString().slice(0, 16).replace('T', ' ');
     return warning(`${last.hook} failed ${plural(count, 'time')}, last at ${when} UTC: ${cause}`, fix);
   });
