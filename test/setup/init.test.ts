@@ -122,6 +122,15 @@ describe('thrift init', () => {
     expect(box.read('config/settings.json')).to.equal('{}\n');
   });
 
+  it('does not replace a link whose target is missing', async () => {
+    const box = homeWith({ '.claude/other': '' });
+    const link = path.join(box.home, '.claude', 'settings.json');
+    fs.symlinkSync(path.join(box.home, 'dotfiles', 'claude.json'), link);
+    const { code, stderr } = await box.run(['init']);
+    expect([code, fs.lstatSync(link).isSymbolicLink()]).to.deep.equal([1, true]);
+    expect(stderr).to.match(/link to .*claude\.json, which does not exist/);
+  });
+
   it('quotes a path so that a shell takes it as it is', () => {
     const { root } = homeWith();
     const bin = path.join(root, "it's $HOME & more", 'thrift.cjs');

@@ -30,6 +30,18 @@ describe('a JSON config edited in place', () => {
     fc.assert(reversible, { seed: 4, numRuns: 300 });
   });
 
+  it('may hold nothing but a comment, even one without a line end', () => {
+    const document = new JsonDocument('config', '// mine');
+    document.set(['a'], 1);
+    expect(document.text).to.equal('// mine\n{\n  "a": 1\n}\n');
+  });
+
+  it('names a trailing comma as its fault', () => {
+    expect(() => new JsonDocument('config', '{\n"a": [1], // b\n}')).to.throw(
+      'a comma before the closing bracket on line 3',
+    );
+  });
+
   it('loses no other entry or comment when any entry is removed', () => {
     const careful = fc.property(anyObject, fc.nat(3), (text, at) => {
       const document = new JsonDocument('config', text);

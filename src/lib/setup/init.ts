@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import { fileError } from '../base/errors.js';
 import type { Place } from '../clients/client.js';
-import { readTextFile, writeAtomically } from '../home/files.js';
+import { readTextFile, statOrNothing, writeAtomically } from '../home/files.js';
 import { encodeText, PLAIN_FORM } from '../text/encoding.js';
 import { reconcileHooks } from './hook-edits.js';
-import { JsonDocument } from './json-document.js';
+import { JsonDocument, unusableConfig } from './json-document.js';
 import { type EnabledPlugin, findEnabledPlugin } from './plugin.js';
 import { reconcileJsonServer, reconcileTomlServer } from './server-edits.js';
 import { isInstalled, type Target, targetOf } from './targets.js';
@@ -52,8 +52,23 @@ interface Draft extends FilePlan {
   isEmpty: boolean;
 }
 
+function linkTarget(path: string): string | undefined {
+  try {
+    return fs.readlinkSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Writing would put a plain file in place of a link into dotfiles that are not there just now. */
+function requireLinkTarget(path: string): void {
+  const target = statOrNothing(path) ? undefined : linkTarget(path);
+  if (target) throw unusableConfig(path, `it is a link to ${target}, which does not exist`);
+}
+
 function draftFile(path: string, target: Target, wanted: Wiring | undefined): Draft {
   const bin = thriftBin();
+  requireLinkTarget(path);
   const { text = '', form = PLAIN_FORM } = readTextFile(path, MAX_CONFIG_BYTES) ?? {};
   const document = path.endsWith('.toml') ? { file: path, text } : new JsonDocument(path, text);
   const outcomes: Outcome[] = [];

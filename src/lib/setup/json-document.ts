@@ -26,7 +26,7 @@ export class JsonDocument {
     readonly file: string,
     public text: string,
   ) {
-    if (stripComments(text).trim() === '') this.text += '{}\n';
+    if (stripComments(text).trim() === '') this.text += /(^|\n)$/.test(text) ? '{}\n' : '\n{}\n';
     this.root = this.parse();
   }
 
@@ -75,8 +75,13 @@ export class JsonDocument {
     const root = parseTree(this.text, errors);
     const [first] = errors;
     if (first) {
-      const line = this.text.slice(0, first.offset).split('\n').length;
-      const fault = printParseErrorCode(first.error).replace(/\B[A-Z]/g, ' $&');
+      const before = this.text.slice(0, first.offset);
+      const line = before.split('\n').length;
+      const isTrailingComma =
+        /[}\]]/.test(this.text.charAt(first.offset)) && stripComments(before).trimEnd().endsWith(',');
+      const fault = isTrailingComma
+        ? 'a comma before the closing bracket'
+        : printParseErrorCode(first.error).replace(/\B[A-Z]/g, ' $&');
       throw unusableConfig(this.file, `it is not valid JSON (${fault.toLowerCase()} on line ${line})`);
     }
     if (root?.type !== 'object') throw unusableConfig(this.file, 'it is not a JSON object');
