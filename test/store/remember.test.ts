@@ -25,6 +25,18 @@ describe('remember', () => {
     expect(() => memoryIn(createSandbox()).remember('New.', { replaces: 'AGENTS.md:3-4' })).to.throw(/Edit the file/);
   });
 
+  it('finds a password in a URL or a curl command, but not in talk of passwords', () => {
+    for (const text of ['redis://:s3cr3tPw99@cache:6379', 'curl -s -u admin:S3cr3tPw9 localhost'])
+      expect(findSecret(text), text).to.equal('a password or token');
+    for (const text of [
+      'redis://:$REDIS_PASS1@cache:6379',
+      'curl -u admin:password localhost',
+      'Call login(user, password=password)',
+      'The password is 12-characters minimum.',
+    ])
+      expect(findSecret(text), text).to.equal(undefined);
+  });
+
   it('stores one copy when several processes say the same at once', async () => {
     const sandbox = createSandbox();
     const records = await Promise.all([1, 2, 3, 4].map(() => sandbox.json(['remember', 'Builds run on Fridays.'])));

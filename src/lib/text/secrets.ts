@@ -24,13 +24,24 @@ const OTHER_SECRETS: Readonly<Record<string, RegExp>> = {
 
 const ASSIGNMENT =
   /(passw(?:or)?d|secret|token|api[_-]?key|access[_-]?key|secret[_-]?key)["'`]?( ?[=:] ?| is )(["'`]?)([^\s"'`,;]{6,200})/gi;
+/** In a URL of any scheme, or after curl's `-u`. */
+const LOGIN =
+  /(?::\/\/[^\s:/@]{0,80}:([^\s/@]{6,200})@|\bcurl\b.{0,200}? (?:-u|--user) ?["']?[^\s:]{1,80}:([^\s"']{6,200}))/g;
 const PLACEHOLDER =
   /^[$<{[%(*/~]|^(?:process|os|env|config|settings|self|this)[.[]|^[A-Z]+(?:_[A-Z\d]+)+\W*$|\(|:\/\/|xxx|\.\.\.|your|example|changeme|redacted/;
 
+const mixesLettersAndDigits = (value: string): boolean => /\d/.test(value) && /[A-Za-z]/.test(value);
+
+function logsIn([, inUrl, inCommand]: RegExpExecArray): boolean {
+  const password = inUrl ?? inCommand ?? '';
+  return mixesLettersAndDigits(password) && !PLACEHOLDER.test(password);
+}
+
 /** `password=hunter22` is a secret. `password=$DB_PASSWORD` and `token: required` are not. */
 function assignsSecret([, name = '', separator = '', quote, value = '']: RegExpExecArray): boolean {
-  if (PLACEHOLDER.test(value) || /your|example/i.test(value)) return false;
-  const isMixed = /\d/.test(value) && /[A-Za-z]/.test(value);
+  if (PLACEHOLDER.test(value) || /your|example|^(?:passw(?:or)?d|required|optional)\W*$|^\d+-char/i.test(value))
+    return false;
+  const isMixed = mixesLettersAndDigits(value);
   if (!/^pass/i.test(name)) return isMixed && value.length >= 16 && /[A-Za-z\d]{10}/.test(value);
   if (separator === ' is ') return isMixed && !/^(?:sha|argon|bcrypt|pbkdf|base|utf|aes|md5)/i.test(value);
   return isMixed || separator === '=' || quote !== '';
@@ -55,5 +66,6 @@ function findKnownSecret(content: string): string | undefined {
 /** What kind of secret the text seems to hold, in words that do not repeat it. */
 export function findSecret(text: string): string | undefined {
   const kind = Object.keys(OTHER_SECRETS).find((name) => OTHER_SECRETS[name]?.test(text)) ?? findKnownSecret(text);
-  return kind ?? ([...text.matchAll(ASSIGNMENT)].some(assignsSecret) ? 'a password or token' : undefined);
+  const hasPassword = [...text.matchAll(ASSIGNMENT)].some(assignsSecret) || [...text.matchAll(LOGIN)].some(logsIn);
+  return kind ?? (hasPassword ? 'a password or token' : undefined);
 }
