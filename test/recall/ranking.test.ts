@@ -54,6 +54,12 @@ describe('recall', () => {
     expect(memory.texts(`Why are the thumbnails so blurry?\n${log.join('\n')}`)).to.deep.equal([FACTS.thumbnails]);
   });
 
+  it('reads a log with colour codes and bare carriage returns', () => {
+    const log = Array.from({ length: 200 }, (_, at) => `Downloading layer ${at}%`);
+    const task = ['why?', ...log, 'Error: \x1b[31mthumbnails\x1b[0m', ...log].join('\r');
+    expect(memory.texts(task)).to.deep.equal([FACTS.thumbnails]);
+  });
+
   it('filters by tag, in any letter case', () => {
     expect(memory.texts(undefined, { tags: ['process', 'other'] })).to.deep.equal(['Ask Finance first.']);
     expect(memory.texts('money', { tags: ['process'] })).to.be.empty;

@@ -12,6 +12,9 @@ const MACHINE_LINE =
   /^\s{2}|^\t|^\W{0,2}\d|^\W?(?:at|[A-Z]{4,}|npm|File)\b|\d\d:\d\d|:\d+\b|[{};]\s*$|\w=\S|^[[{<$>+@|]|^-\S/;
 const TROUBLE = /error|fail|fatal|panic|exception|denied|refused|cannot|timeout/i;
 
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal's colour codes start with an escape
+const COLOUR_CODE = /\x1b\[[\d;]*m/g;
+
 export interface Prompt {
   /** What the person wrote. */
   request: string;
@@ -29,11 +32,12 @@ function readsAsProse(line: string): boolean {
   return words.filter((word) => ENGLISH_STOP_WORDS.has(word)).length >= words.length / 5;
 }
 
-export function separatePaste(task: string): Prompt {
+export function separatePaste(coloured: string): Prompt {
+  const task = coloured.replace(COLOUR_CODE, '');
   if (task.length <= SHORT_PROMPT_CHARACTERS) return { request: task, highlights: '' };
   const ends =
     task.length > 2 * END_CHARACTERS ? `${task.slice(0, END_CHARACTERS)}\n${task.slice(-END_CHARACTERS)}` : task;
-  const lines = ends.split(/\r?\n/).filter((line) => line.trim() !== '' && !line.startsWith('```'));
+  const lines = ends.split(/[\r\n]+/).filter((line) => line.trim() !== '' && !line.startsWith('```'));
   const shapes = lines.map((line) => shapeOf(line.slice(0, LINE_CHARACTERS / 2)));
   const repeats = new Map<string, number>();
   for (const shape of shapes) repeats.set(shape, (repeats.get(shape) ?? 0) + 1);
