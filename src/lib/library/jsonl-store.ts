@@ -1,7 +1,8 @@
-import { errorCode } from '../base/errors.js';
+import { errorCode, ThriftError } from '../base/errors.js';
+import { isObject } from '../base/values.js';
 import { expandPath } from '../home/paths.js';
 import { claimProject, findProject, type Project, type ProjectRef } from '../home/project.js';
-import { MemoryStore } from '../memory/store.js';
+import { MemoryStore, patched } from '../memory/store.js';
 import { recordsWithIds, selectRecords } from '../search/record-reader.js';
 import { cleanTags, createRecord, requireOwner, requireText } from '../store/checks.js';
 import type { MemoryRecord } from '../store/record.js';
@@ -20,6 +21,10 @@ export class JsonlStore {
   readonly store: MemoryStore;
 
   constructor(private readonly options: JsonlStoreOptions = {}) {
+    // A bare path would give a store in memory, and lose every write at exit.
+    if (!isObject(options as unknown)) {
+      throw new ThriftError('invalid_arguments', 'JsonlStore takes an object. Use new JsonlStore({ path }).');
+    }
     this.store = new MemoryStore({ path: options.path && expandPath(options.path, process.env) });
   }
 
@@ -29,7 +34,7 @@ export class JsonlStore {
   }
 
   add(input: MemoryInput, now = Date.now()): MemoryRecord {
-    const record = createRecord({ ...input, project: this.projectFor(input) }, now);
+    const record = createRecord({ ...input, project: this.projectFor(input) }, Number(now));
     return this.store.write(() => ({ changes: [{ op: 'put', record }], result: record }));
   }
 
@@ -42,10 +47,11 @@ export class JsonlStore {
     const checked = { ...patch, tags: cleanTags(patch.tags) };
     const patchOf = (record: MemoryRecord): Partial<MemoryRecord> => {
       const project = record.project ?? this.projectFor(patch);
-      if (patch.scope) requireOwner({ ...record, ...patch, project });
+      const changesOwner = [patch.scope, patch.agentId, patch.sessionId].some((value) => value !== undefined);
+      if (changesOwner) requireOwner(patched(record, { ...checked, project }, now));
       return { ...checked, project };
     };
-    return this.ifStored(id, () => this.store.update(id, patchOf, now));
+    return this.ifStored(id, () => this.store.update(id, patchOf, Number(now)));
   }
 
   remove(id: string): boolean {

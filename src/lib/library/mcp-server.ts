@@ -7,6 +7,7 @@ import { DEFAULT_BUDGET_TOKENS } from '../memory/request.js';
 import { search, withRecords } from '../memory/search.js';
 import type { Workspace } from '../memory/workspace.js';
 import { appendMeterRow, type MeterRow } from '../meter/rows.js';
+import { cleanTags } from '../store/checks.js';
 import type { MemoryRecord } from '../store/record.js';
 import type { InMemoryMeter } from './in-memory-meter.js';
 import { JsonlStore } from './jsonl-store.js';
@@ -50,7 +51,7 @@ export class ThriftMcpServer {
   }
 
   remember(args: RememberArgs, now = Date.now()): MemoryRecord {
-    return remember({ ...this.workspace, now: () => now }, args);
+    return remember({ ...this.workspace, now: () => Number(now) }, args);
   }
 
   recall(
@@ -58,14 +59,22 @@ export class ThriftMcpServer {
     now = Date.now(),
   ): RecallResult {
     return recallInto(
-      { ...this.workspace, now: () => now },
+      { ...this.workspace, now: () => Number(now) },
       { ...query, tokenBudget },
       { mode, taskId, outcome, synthetic },
     );
   }
 
   searchMemory({ agentId, sessionId, task, tags, limit }: SearchMemoryArgs = {}): RecalledMemory[] {
-    const request = { agentId, sessionId, task, tags, limit, budgetTokens: Number.MAX_SAFE_INTEGER, receipt: {} };
+    const request = {
+      agentId,
+      sessionId,
+      task,
+      tags: cleanTags(tags),
+      limit,
+      budgetTokens: Number.MAX_SAFE_INTEGER,
+      receipt: {},
+    };
     return withRecords(this.workspace, search(this.workspace, { ...request, metering: 'never' }).memories);
   }
 

@@ -1,3 +1,4 @@
+import { ThriftError } from '../base/errors.js';
 import { allowanceFor } from '../control/controls.js';
 import { expandPath } from '../home/paths.js';
 import { recall } from '../memory/recall.js';
@@ -6,7 +7,7 @@ import { withRecords } from '../memory/search.js';
 import { requireFolder, type Workspace } from '../memory/workspace.js';
 import { appendMeterRow } from '../meter/rows.js';
 import { cleanTags } from '../store/checks.js';
-import type { JsonlStore } from './jsonl-store.js';
+import { JsonlStore } from './jsonl-store.js';
 import type { RecallQuery, RecallResult } from './types.js';
 
 /** The library touches only the paths it is given. */
@@ -48,6 +49,9 @@ export class ScopedRetriever {
 
   /** @internal */
   workspaceOn(store: JsonlStore): Workspace {
+    if (!(store instanceof JsonlStore)) {
+      throw new ThriftError('invalid_arguments', 'ScopedRetriever cannot use a store of your own. Pass a JsonlStore.');
+    }
     const expand = (file: string | undefined): string | undefined => file && expandPath(file, process.env);
     const [fileRoot, controlPath, meterLogPath] = [
       this.options.fileRoot,

@@ -57,7 +57,7 @@ export function requireOwner({ scope, project, agentId, sessionId }: Omit<NewMem
 }
 
 export function cleanTags(tags: unknown): string[] | undefined {
-  if (tags === undefined) return undefined;
+  if (tags === undefined || tags === null) return undefined;
   if (!Array.isArray(tags) || !tags.every((tag) => typeof tag === 'string')) {
     throw new ThriftError('invalid_tags', 'Tags must be a list of strings, such as ["billing"].');
   }
