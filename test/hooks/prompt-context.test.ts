@@ -24,6 +24,18 @@ describe('prompt-context', () => {
     expect(await session.prompt(PROMPT)).to.include(FACT);
   });
 
+  it('survives text of every width, in the prompt, the store and the files', async () => {
+    const topic = '## Snapshots — 快照\n\nRegenerate snapshots with `make snap` → never by hand.\n';
+    const box = sandboxWith([`${FACT} 🙂`], {
+      'CLAUDE.md': '@AGENTS.md\n',
+      'AGENTS.md': '# Café “guide”\n',
+      '.thrift/topics/tests.md': topic,
+    });
+    for (const prompt of ['update the snapshots', 'régénère les snapshots — vite', '更新快照']) {
+      expect(await sessionIn(box).prompt(prompt)).to.include('make snap');
+    }
+  });
+
   it('finds a compaction in the transcript when session-context is switched off', async () => {
     const session = sessionIn(sandboxWith([FACT, ...OTHERS]));
     expect(await session.prompt(PROMPT)).to.include(FACT);

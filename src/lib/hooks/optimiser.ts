@@ -3,9 +3,9 @@ import { lazyPackage } from '../base/package.js';
 
 const v8 = lazyPackage<typeof import('node:v8')>('node:v8');
 
+/** Change no other flag here: switching how patterns compile, for one, crashes V8 on those it has already compiled. */
 export function pauseOptimiser(): void {
-  // Patterns are likewise compiled once, rather than first for an interpreter and then again.
-  v8().setFlagsFromString('--no-opt --no-regexp-tier-up');
+  v8().setFlagsFromString('--no-opt');
 }
 
 /** For indexing, which runs long enough to gain. */

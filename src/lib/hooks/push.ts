@@ -69,7 +69,7 @@ export function recallFor(context: HookContext, ask: Ask): Recall {
 function noticeOn({ memories, receipt, shortfall }: Recall): string | undefined {
   if (shortfall === 'indexing') return 'Thrift is still indexing its memories. "thrift recall" finishes that at once.';
   if (memories.length === 0) return undefined;
-  const tokens = `${formatCount(receipt.injectedTokens)} of ${plural(receipt.baselineTokens, 'token')} in scope`;
+  const tokens = `${plural(receipt.injectedTokens, 'token')}, with ${formatCount(receipt.baselineTokens)} in scope`;
   return `Thrift recalled ${plural(memories.length, 'memory', 'memories')}: ${tokens}.`;
 }
 

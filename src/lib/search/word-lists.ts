@@ -10,63 +10,52 @@ export interface Implication {
   kind: 'synonym' | 'activity';
 }
 
-const PREFIX_LENGTH = 2;
-
-let byPrefix: Map<string, { word: string; list: string }[]> | undefined;
-
-function indexByPrefix(): NonNullable<typeof byPrefix> {
-  const { chatter, vague, technical, everyday, synonyms, categories, activities } = vocabulary;
-  const index: typeof byPrefix = new Map();
-  for (const list of [
-    chatter,
-    vague,
-    technical,
-    everyday,
-    ...synonyms,
-    ...categories.map(({ names }) => names),
-    ...activities.flatMap(({ about, signs }) => [about, signs]),
-  ]) {
-    for (const word of list.split(' ')) {
-      const prefix = word.slice(0, PREFIX_LENGTH);
-      const entries = index.get(prefix);
-      if (entries) entries.push({ word, list });
-      else index.set(prefix, [{ word, list }]);
-    }
-  }
-  return index;
-}
+const { chatter, vague, technical, everyday, synonyms, categories, activities } = vocabulary;
+const LISTS = [
+  chatter,
+  vague,
+  technical,
+  everyday,
+  ...synonyms,
+  ...categories.map(({ names }) => names),
+  ...activities.flatMap(({ about, signs }) => [about, signs]),
+];
+/** One list a line, with a space on both sides of every word. Searching it is quicker than building an index. */
+const ALL_WORDS = LISTS.map((list) => ` ${list} `).join('\n');
 
 /** The lists that hold a word in any form. Only look-alikes are stemmed, since stemming all would slow a hook. */
 function listsHolding(word: string): string[] {
-  byPrefix ??= indexByPrefix();
   const term = baseTerm(word);
-  const start = /^[a-z]+$/.test(word) ? term.slice(0, -1) : '';
-  const lookAlikes = byPrefix.get((start ? term : word).slice(0, PREFIX_LENGTH)) ?? [];
-  return lookAlikes
-    .filter((entry) => entry.word.startsWith(start) && baseTerm(entry.word) === term)
-    .map(({ list }) => list);
+  const start = ` ${/^[a-z]{4,}$/.test(word) ? term.slice(0, Math.max(2, term.length - 1)) : word.slice(0, 2)}`;
+  const lists: string[] = [];
+  for (let at = ALL_WORDS.indexOf(start); at >= 0; at = ALL_WORDS.indexOf(start, at + 1)) {
+    if (baseTerm(ALL_WORDS.slice(at + 1, ALL_WORDS.indexOf(' ', at + 1))) !== term) continue;
+    const end = ALL_WORDS.indexOf('\n', at);
+    lists.push(ALL_WORDS.slice(ALL_WORDS.lastIndexOf('\n', at) + 1, end < 0 ? undefined : end).trim());
+  }
+  return lists;
 }
 
 const holds = (list: string, word: string): boolean => listsHolding(word).includes(list);
 
 /** Said to keep a conversation going. A prompt of nothing else asks for nothing. */
 export function isChatter(word: string): boolean {
-  return holds(vocabulary.chatter, word);
+  return holds(chatter, word);
 }
 
 /** Fits any task, so it tells little about this one. */
 export function isVague(word: string): boolean {
-  return holds(vocabulary.vague, word);
+  return holds(vague, word);
 }
 
 /** Common in talk of software, without pointing to any one activity. */
 export function isTechnical(word: string): boolean {
-  return holds(vocabulary.technical, word);
+  return holds(technical, word);
 }
 
 /** Stands in the other lists, but is as much at home in talk of anything else. */
 export function isEveryday(word: string): boolean {
-  return holds(vocabulary.everyday, word);
+  return holds(everyday, word);
 }
 
 /** An activity is implied by a word it is `about`, by one of its `signs`, or by its `pattern` in the task's text. */
@@ -75,16 +64,16 @@ export function implicationsOf(text: string, words: readonly string[]): Implicat
   const wordsIn = (...wanted: string[]): string[] =>
     words.filter((_, at) => lists[at]?.some((list) => wanted.includes(list)));
   const implications: Implication[] = [];
-  for (const list of vocabulary.synonyms) {
+  for (const list of synonyms) {
     const causes = wordsIn(list);
     if (causes.length > 0) implications.push({ kind: 'synonym', causes, words: list.split(' ') });
   }
   // A member stands in for its category, but not the other way round.
-  for (const { names, phrase, members } of vocabulary.categories) {
+  for (const { names, phrase, members } of categories) {
     const causes = phrase && text.toLowerCase().includes(phrase) ? phrase.split(' ') : wordsIn(names);
     if (causes.length > 0) implications.push({ kind: 'synonym', causes, words: members.split(' ') });
   }
-  for (const { about, signs, pattern } of vocabulary.activities) {
+  for (const { about, signs, pattern } of activities) {
     const phrase = pattern === undefined ? undefined : new RegExp(pattern).exec(text)?.[0].trim();
     const causes = [...wordsIn(about, signs), ...(phrase ? [phrase] : [])];
     if (causes.length > 0) implications.push({ kind: 'activity', causes, words: about.split(' ') });

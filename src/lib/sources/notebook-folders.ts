@@ -21,12 +21,12 @@ export function notebooksIn(folder: string): string {
 
 /** The agent's existing folders in `folder`, the normalised spelling first. Claude Code keeps a name's capitals. */
 export function notebookFoldersIn(folder: string, agent: string): string[] {
-  const name = notebookName(agent);
-  if (name === '') return [];
   try {
-    return fs
-      .readdirSync(notebooksIn(folder))
-      .filter((entry) => notebookName(entry) === name)
+    // Listed first: most projects have no such folder, and compiling the name's pattern would slow their hooks.
+    const entries = fs.readdirSync(notebooksIn(folder));
+    const name = notebookName(agent);
+    return entries
+      .filter((entry) => name !== '' && notebookName(entry) === name)
       .sort((a, b) => Number(b === name) - Number(a === name))
       .map((entry) => path.join(notebooksIn(folder), entry));
   } catch {
