@@ -66,7 +66,7 @@ function launch(args) {
 }
 
 const args = process.argv.slice(2);
-const isHook = args[0] !== 'mcp' && args[0] !== '--version';
+const isHook = !['mcp', 'slim', '--version'].includes(args[0]);
 try {
   if (!(isHook && orNothing(() => isWiredByInit(args[0])))) launch(args);
 } catch (error) {

@@ -114,6 +114,25 @@ describe('thrift mcp', () => {
     expect(other.memories).to.deep.equal([{ id: 'CLAUDE.md:1-1', text: rule }]);
   });
 
+  it('leaves out a notebook that Claude Code gives the agent itself', async () => {
+    const sandbox = createSandbox({
+      '.claude/agents/qa.md': '---\nname: qa\ndescription: Tests.\nmemory: project\n---\n',
+      '.claude/agent-memory/qa/MEMORY.md': 'The checkout test needs a frozen clock.\n',
+    });
+    const recalledBy = async (name) =>
+      (await (await connectMcp(sandbox, { name })).json('recall', { agentId: 'qa', task: 'checkout test' })).memories;
+    expect(await recalledBy('claude-code')).to.be.empty;
+    expect(await recalledBy('other')).to.have.length(1);
+  });
+
+  it('shows more than the default limit for a lookup by tag alone', async () => {
+    const mcp = await connectMcp(createSandbox());
+    for (let at = 0; at < 12; at++)
+      await mcp.json('remember', { text: `Decision ${at}.`, tags: ['session:a'], replaces: '' });
+    expect(await mcp.json('search_memory', { tags: ['session:a'] })).to.have.length(12);
+    expect(await mcp.json('search_memory', {})).to.have.length(10);
+  });
+
   it('writes only protocol to stdout and ends when stdin closes', async () => {
     const sandbox = createSandbox();
     writeFiles(sandbox.thriftHome, { 'memories.jsonl': 'not json\n' });

@@ -9,6 +9,7 @@ import { filesLoadedAtStart } from '../clients/loaded.js';
 import { siteOf } from '../clients/site.js';
 import { DEFAULT_AGENT_ID } from '../memory/request.js';
 import type { Workspace } from '../memory/workspace.js';
+import { notebooksLoadedFor } from '../notebook/loaded.js';
 import { isHooked } from './hooked.js';
 import { type ContextKey, contextIdOf, Journal } from './journal.js';
 import { openContext } from './opening.js';
@@ -49,9 +50,14 @@ export class ServerLedger {
     private readonly place?: Place,
   ) {}
 
-  loadedFiles({ journal }: Pick<Account, 'journal'>): string[] {
-    const client = this.clientOf();
-    return journal.opening?.loadedFiles ?? (client && this.place ? filesLoadedAtStart(client, this.place) : []);
+  loadedFiles({ journal }: Pick<Account, 'journal'>, agentId?: string): string[] {
+    const [client, place] = [this.clientOf(), this.place];
+    // Without hooks, only a call's agent id tells which sub-agent is asking.
+    const notebooks = client === 'claude-code' && place && !journal.file ? notebooksLoadedFor(agentId, place) : [];
+    return [
+      ...(journal.opening?.loadedFiles ?? (client && place ? filesLoadedAtStart(client, place) : [])),
+      ...notebooks,
+    ];
   }
 
   /** For one call of `tool`, whose schema must by now be loaded. */

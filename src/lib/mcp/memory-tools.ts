@@ -16,6 +16,9 @@ import { type CallContext, countArgument, defineTool, type Tool } from './tool.j
 /** Room for the longest memory in English, and well under the 50,000 characters past which a client cuts a result. */
 const SEARCH_CAP_TOKENS = 5000;
 
+/** An agent looks up its session's tag to learn what is saved already. What it cannot see, it saves again. */
+const TAG_LOOKUP_LIMIT = 50;
+
 const caller = {
   agentId: z.string().optional(),
   sessionId: z.string().optional(),
@@ -52,7 +55,11 @@ const rememberTool = defineTool({
     const { workspace } = context;
     const { agentId, sessionId } = idsOf(context, args);
     const owner = { ...(args.scope === 'agent' && { agentId }), ...(args.scope === 'session' && { sessionId }) };
-    const { project: _project, similar, ...record } = remember(workspace, { ...args, ...owner });
+    const {
+      project: _project,
+      similar,
+      ...record
+    } = remember(workspace, { ...args, ...owner, replaces: args.replaces || undefined });
     context.hold(lineFingerprints(record.text));
     // Other memories' text is an injection like any other, so the owner's controls bind it.
     const mayShow = workspace.allowance(agentId || DEFAULT_AGENT_ID, 1).budgetTokens > 0;
@@ -84,7 +91,7 @@ const recallTool = defineTool({
       ...idsOf(context, selection),
       budgetTokens: requireCount('tokenBudget', tokenBudget ?? context.defaultBudgetTokens),
       format: full ? RECORDS_JSON_FORMAT : COMPACT_JSON_FORMAT,
-      loadedFiles: context.loadedFiles(),
+      loadedFiles: context.loadedFiles(selection.agentId),
       receipt: { via: 'mcp', contextId: context.contextId, mode, taskId, outcome, synthetic },
     });
     return recallReply(delivered(context, result));
@@ -99,10 +106,14 @@ const searchTool = defineTool({
     const result = search(context.workspace, {
       ...selection,
       ...idsOf(context, selection),
-      limit: requireCount('limit', limit ?? DEFAULT_SEARCH_LIMIT, 1),
+      limit: requireCount(
+        'limit',
+        limit ?? (selection.tags?.length && !selection.task ? TAG_LOOKUP_LIMIT : DEFAULT_SEARCH_LIMIT),
+        1,
+      ),
       budgetTokens: SEARCH_CAP_TOKENS,
       format: RECORDS_JSON_FORMAT,
-      loadedFiles: context.loadedFiles(),
+      loadedFiles: context.loadedFiles(selection.agentId),
       receipt: { via: 'mcp', contextId: context.contextId },
     });
     const { allowance, receipt, shortfall, text } = delivered(context, result);

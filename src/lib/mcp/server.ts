@@ -83,7 +83,7 @@ function answer(
     defaultBudgetTokens: options.defaultBudgetTokens,
     contextId,
     caller,
-    loadedFiles: () => ledger.loadedFiles(account),
+    loadedFiles: (agentId) => ledger.loadedFiles(account, agentId),
     hold: (held) => journal.file && journal.add({ held }),
     warn,
   };

@@ -9,7 +9,7 @@ export interface CallContext {
   workspace: Workspace;
   defaultBudgetTokens: number;
   /** Real paths of the instruction files that the calling client has loaded. */
-  loadedFiles(): string[];
+  loadedFiles(agentId: string | undefined): string[];
   contextId: string;
   /** Who is calling, where a tool hook has said so. */
   caller?: McpCaller;
