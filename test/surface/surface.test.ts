@@ -1,0 +1,28 @@
+import fs from 'node:fs';
+import { expect } from 'chai';
+import { closeMcpClients } from '../support/mcp.js';
+import { collectSurface } from './collect.js';
+
+const FILE = new URL('surface.json', import.meta.url);
+
+const flatten = (surface) =>
+  Object.entries<string[]>(surface).flatMap(([group, names]) => [group, ...names.map((name) => `${group}: ${name}`)]);
+const lacking = (wanted, held) => flatten(wanted).filter((entry) => !flatten(held).includes(entry));
+
+describe('the public surface', () => {
+  const onFile = JSON.parse(fs.readFileSync(FILE, 'utf8'));
+  let current: Record<string, string[]>;
+  before(async () => {
+    current = await collectSurface();
+    if (process.env.RECORD_SURFACE) fs.writeFileSync(FILE, JSON.stringify(current, null, 2));
+  });
+  after(closeMcpClients);
+
+  it('still has every name on file', () => {
+    expect(lacking(onFile, current)).to.deep.equal([]);
+  });
+
+  it('has no name that is not on file', () => {
+    expect(lacking(current, onFile), 'To promise these for good, run once with RECORD_SURFACE=1').to.deep.equal([]);
+  });
+});
