@@ -3,6 +3,8 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 
+const INSTALL_TIMEOUT_MS = 300_000;
+
 /**
  * Installs a pinned package outside the checkout, once, and returns its folder. Peers are not dev
  * dependencies because one of them has this package's name and bins.
@@ -13,7 +15,12 @@ export function installPeer(name, version) {
   if (!fs.existsSync(path.join(prefix, 'node_modules', '.package-lock.json'))) {
     fs.mkdirSync(prefix, { recursive: true });
     const args = ['install', '--prefix', '.', '--ignore-scripts', '--no-audit', '--no-fund', `${name}@${version}`];
-    execFileSync('npm', args, { cwd: prefix, stdio: ['ignore', 2, 2], shell: process.platform === 'win32' });
+    execFileSync('npm', args, {
+      cwd: prefix,
+      stdio: ['ignore', 2, 2],
+      shell: process.platform === 'win32',
+      timeout: INSTALL_TIMEOUT_MS,
+    });
   }
   return folder;
 }

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { countTokens } from '../../src/lib/text/tokens.js';
+import { countTokens, growingTextCounter } from '../../src/lib/text/tokens.js';
 import { referenceTokens } from '../support/tokens.js';
 
 const FRAGMENTS = [
@@ -34,6 +34,19 @@ describe('countTokens', () => {
       const text = `a${String.fromCharCode(code).repeat(2)}b ${String.fromCharCode(code)}12`;
       expect(countTokens(text), text).to.equal(referenceTokens(text));
     }
+  });
+
+  it('gives the same counts for a text that grows, shrinks or is replaced', () => {
+    const part = fc.string({ unit: fc.constantFrom(...FRAGMENTS), maxLength: 200, size: 'max' });
+    const property = fc.property(fc.array(fc.tuple(fc.nat(400), part), { maxLength: 8 }), (edits) => {
+      const count = growingTextCounter();
+      let characters = [];
+      for (const [dropped, added] of edits) {
+        characters = [...characters.slice(0, Math.max(0, characters.length - dropped)), ...added];
+        expect(count(characters.join(''))).to.equal(referenceTokens(characters.join('')));
+      }
+    });
+    fc.assert(property, { seed: 2, numRuns: 300 });
   });
 
   it('counts one very long word', () => {

@@ -26,6 +26,10 @@ async function bundle() {
     chunkNames: 'chunks/[name]-[hash]',
     bundle: true,
     splitting: true,
+    // Less to parse at each start. Names stay, for stack traces.
+    minifyWhitespace: true,
+    minifySyntax: true,
+    lineLimit: 200,
     format: 'esm',
     platform: 'node',
     target: 'node20',

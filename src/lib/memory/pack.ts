@@ -1,4 +1,4 @@
-import { countTokens } from '../text/tokens.js';
+import { growingTextCounter } from '../text/tokens.js';
 import type { Candidate } from './select.js';
 
 /** Counting a whole slice is the slow part, so only this many near misses are tried exactly. */
@@ -28,9 +28,10 @@ export interface Slice {
  * what is returned was counted as emitted, so the budget holds whatever the estimates were.
  */
 export function pack(candidates: readonly Candidate[], room: Room, emitter: Emitter): Slice {
+  const count = growingTextCounter();
   const measure = (chosen: Candidate[]): Slice => {
     const text = chosen.length === 0 ? '' : emitter.emit(chosen);
-    return { chosen, text, tokens: countTokens(text) };
+    return { chosen, text, tokens: count(text) };
   };
   const fits = (tokens: number, characters: number): boolean =>
     tokens <= room.budgetTokens && characters <= room.maxCharacters;

@@ -24,7 +24,7 @@ const LISTS = [
 const ALL_WORDS = LISTS.map((list) => ` ${list} `).join('\n');
 
 /** The lists that hold a word in any form. Only look-alikes are stemmed, since stemming all would slow a hook. */
-function listsHolding(word: string): string[] {
+function findLists(word: string): string[] {
   const term = baseTerm(word);
   const start = ` ${/^[a-z]{4,}$/.test(word) ? term.slice(0, Math.max(2, term.length - 1)) : word.slice(0, 2)}`;
   const lists: string[] = [];
@@ -34,6 +34,15 @@ function listsHolding(word: string): string[] {
     lists.push(ALL_WORDS.slice(ALL_WORDS.lastIndexOf('\n', at) + 1, end < 0 ? undefined : end).trim());
   }
   return lists;
+}
+
+const CACHED_WORDS = 5000;
+const listsByWord = new Map<string, string[]>();
+
+function listsHolding(word: string): string[] {
+  if (listsByWord.size > CACHED_WORDS) listsByWord.clear();
+  if (!listsByWord.has(word)) listsByWord.set(word, findLists(word));
+  return listsByWord.get(word) as string[];
 }
 
 const holds = (list: string, word: string): boolean => listsHolding(word).includes(list);

@@ -50,3 +50,23 @@ export function countTokens(text: string): number {
   for (const word of text.match(pattern) ?? []) count += countWord(word);
   return count;
 }
+
+/** Where the end of a text may still change: its closing bracket or footer. */
+const UNSETTLED_CHARACTERS = 160;
+
+/**
+ * `countTokens` for texts that mostly grow at the end, which counts their shared start once.
+ * No token spans a letter and the space after it, so counts add up across such a place.
+ */
+export function growingTextCounter(): (text: string) => number {
+  let known = { start: '', tokens: 0 };
+  return (text) => {
+    if (!text.startsWith(known.start) || text[known.start.length] !== ' ') known = { start: '', tokens: 0 };
+    let cut = text.lastIndexOf(' ', text.length - UNSETTLED_CHARACTERS);
+    while (cut > known.start.length && !/[a-z]/.test(text.charAt(cut - 1))) cut = text.lastIndexOf(' ', cut - 1);
+    if (cut > known.start.length) {
+      known = { start: text.slice(0, cut), tokens: known.tokens + countTokens(text.slice(known.start.length, cut)) };
+    }
+    return known.tokens + countTokens(text.slice(known.start.length));
+  };
+}
