@@ -62,9 +62,11 @@ function find(db: Sqlite, shelves: readonly Shelf[], selection: Selection, depth
   const pinned = ignorePins ? [] : listed(db, pinnedIds(db, shelves, depth), 'pinned');
   if (!task) return [...pinned, ...listed(db, newestIds(db, shelves, selection, depth), 'newest')];
 
-  const matches = searchShelves(db, shelves, { task, tags, floor, depth }).map(({ isRelevant, ...ranked }): Found => {
-    return { ...ranked, reason: 'match', verdict: isRelevant ? 'relevant' : 'below-floor' };
-  });
+  const matches = searchShelves(db, shelves, { task, tags, floor, depth }).map(
+    ({ piece, score, matched, isRelevant }): Found => {
+      return { piece, score, matched, reason: 'match', verdict: isRelevant ? 'relevant' : 'below-floor' };
+    },
+  );
   // When the pinned memories do not all fit, those that bear on the task must.
   const pinnedMatches = ignorePins
     ? []
@@ -88,11 +90,10 @@ function judge(db: Sqlite, found: readonly Found[], shelving: Shelving, selectio
     if (!firstSeenIn.has(piece.fingerprint)) firstSeenIn.set(piece.fingerprint, originOf(piece));
     return firstSeenIn.get(piece.fingerprint) === originOf(piece) ? 'relevant' : 'duplicate';
   };
-  return found.map((entry) => ({
-    ...entry,
-    path: shelving.names.get(shelfIdOf(entry.piece.id)),
-    verdict: verdictOn(entry),
-  }));
+  return found.map((entry) => {
+    const { piece, reason, score, matched } = entry;
+    return { piece, reason, score, matched, path: shelving.names.get(shelfIdOf(piece.id)), verdict: verdictOn(entry) };
+  });
 }
 
 export function select(db: Sqlite, shelving: Shelving, selection: Selection, wantedPieces: number): Selected {

@@ -82,17 +82,15 @@ function planLookups(concepts: readonly CountedConcept[], wanted: number, isFilt
 
 /** The ids found, each with a rough score from the concepts it is known to hold. */
 function runLookups(db: Sqlite, lookups: readonly Lookup[], tags: readonly string[]): Map<number, number> {
-  const idsHolding = new Map<CountedConcept, Set<number>>();
   const promises = new Map<number, number>();
   for (const { concepts, limit } of lookups) {
     const expression = [...concepts.map(expressionOf), ...(tags.length > 0 ? [anyTagOf(tags)] : [])].join(' AND ');
-    const ids = concepts[0].shelfIds.flatMap((shelfId) => matchingIds(db, shelfId, expression, limit));
-    for (const concept of concepts) {
-      const counted = idsHolding.get(concept) ?? new Set();
-      idsHolding.set(concept, counted);
-      for (const id of ids) {
-        if (!counted.has(id)) promises.set(id, (promises.get(id) ?? 0) + promiseOf(concept));
-        counted.add(id);
+    const promise = sum(concepts, promiseOf);
+    for (const shelfId of concepts[0].shelfIds) {
+      for (const id of matchingIds(db, shelfId, expression, limit)) {
+        // A crossing may repeat what the single lookups found, so it sets a minimum rather than adding.
+        const known = promises.get(id) ?? 0;
+        promises.set(id, concepts.length === 1 ? known + promise : Math.max(known, promise));
       }
     }
   }

@@ -97,6 +97,23 @@ type PackedRow = [
   PieceDetails,
 ];
 
+/** Field by field, because spreading gives objects of many shapes, which slows all of ranking. */
+function unpack([id, at, tokens, words, fingerprint, terms, details]: PackedRow): IndexedPiece {
+  const { text, heading, lead, tail, memoryId, copyOf, createdAt, isFirstInSection, isFiller } = details;
+  const { from = DEFAULTS.from, to = DEFAULTS.to, gap = DEFAULTS.gap, section = DEFAULTS.section } = details;
+  const {
+    pinned = DEFAULTS.pinned,
+    frameTokens = DEFAULTS.frameTokens,
+    before = DEFAULTS.before,
+    after = DEFAULTS.after,
+  } = details;
+  // biome-ignore format: a line for each field would hide that this is one flat copy
+  return {
+    id, at, tokens, words, fingerprint, terms, text, from, to, gap, heading, lead, tail, section, isFirstInSection,
+    pinned, isFiller, memoryId, copyOf, createdAt, frameTokens, before, after,
+  };
+}
+
 /** The pieces that exist among `ids`, in that order. They come as one JSON value, which is several times faster. */
 export function readPieces(db: Sqlite, ids: readonly number[]): IndexedPiece[] {
   if (ids.length === 0) return [];
@@ -105,18 +122,7 @@ export function readPieces(db: Sqlite, ids: readonly number[]): IndexedPiece[] {
      FROM json_each(?) wanted CROSS JOIN pieces p ON p.id = wanted.value`,
     JSON.stringify(ids),
   );
-  return (JSON.parse(`[${result?.rows ?? ''}]`) as PackedRow[]).map(
-    ([id, at, tokens, words, fingerprint, terms, details]) => ({
-      id,
-      at,
-      tokens,
-      words,
-      fingerprint,
-      terms,
-      ...DEFAULTS,
-      ...details,
-    }),
-  );
+  return (JSON.parse(`[${result?.rows ?? ''}]`) as PackedRow[]).map(unpack);
 }
 
 /** The newest pieces of one shelf that match an FTS5 expression. */

@@ -46,6 +46,7 @@ type Frequencies = Map<CountedConcept, { body: number; labels: number }>;
 function frequenciesIn(piece: IndexedPiece, byTerm: ReadonlyMap<string, CountedConcept>): Frequencies {
   const frequencies: Frequencies = new Map();
   piece.terms.split('|', LABEL_WEIGHTS.length + 1).forEach((field, at) => {
+    if (field === '') return;
     for (const term of field.split(' ')) {
       const concept = byTerm.get(term);
       if (!concept) continue;
