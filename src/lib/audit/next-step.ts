@@ -5,7 +5,7 @@ import { isInside, portablePath } from '../home/paths.js';
 import { MIN_FILE_TOKENS, planSlim, STANDING_TOKENS } from '../slim/plan.js';
 import { formatCount, plural } from '../text/display.js';
 import { countTokens } from '../text/tokens.js';
-import { isSourcePath, SHELVES, topicsFolder } from '../topics/record.js';
+import { isPrivateName, isSourcePath, SHELVES, topicsFolder } from '../topics/record.js';
 import { slimmedFiles } from '../topics/slimmed.js';
 import { reportedPath } from './names.js';
 import type { NextStep } from './report.js';
@@ -28,7 +28,7 @@ function shellWord(word: string): string {
 }
 
 function netSaving({ file, source, tokens }: Candidate): number {
-  const shelf = /\.(local|override)\.md$/i.test(source) ? SHELVES.private : SHELVES.shared;
+  const shelf = isPrivateName(source) ? SHELVES.private : SHELVES.shared;
   const plan = planSlim(file.source.text, { source, topicsFolder: topicsFolder(shelf) });
   // Text that the client cuts was never paid for, so moving it saves nothing.
   const forThisClient = tokens - plan.coreTokens - plan.indexTokens - plan.standingTokens;

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type Libsql from 'libsql';
-import { errorCode } from '../base/errors.js';
+import { errorCode, ThriftError } from '../base/errors.js';
 import { lazyPackage } from '../base/package.js';
 import { makePrivateFolder, OWNER_ONLY_FILE } from './files.js';
 
@@ -18,6 +18,21 @@ export function isSqliteError(error: unknown): boolean {
 
 export function isBusy(error: unknown): boolean {
   return /^SQLITE_(BUSY|LOCKED)/.test(errorCode(error) ?? '');
+}
+
+export function lockedError(file: string | undefined, cause: unknown): ThriftError {
+  const message = `Another Thrift process is holding ${file}. Let it finish, then try again.`;
+  return new ThriftError('locked', message, { cause });
+}
+
+/** Whether the database and its journal are gone. */
+export function removeDatabase(file: string): boolean {
+  try {
+    for (const suffix of ['-journal', '']) fs.rmSync(`${file}${suffix}`, { force: true });
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 /** A connection that prepares each statement once. */

@@ -1,7 +1,6 @@
-import fs from 'node:fs';
-import { errorCode, errorMessage, ThriftError } from '../base/errors.js';
+import { errorCode, errorMessage } from '../base/errors.js';
 import { statOrNothing } from '../home/files.js';
-import { IN_MEMORY, isBusy, isSqliteError, Sqlite } from '../home/sqlite.js';
+import { IN_MEMORY, isBusy, isSqliteError, lockedError, removeDatabase, Sqlite } from '../home/sqlite.js';
 import { INDEX_VERSION, SCHEMA, TABLES } from './schema.js';
 
 const DEFAULT_WAIT_MS = 60_000;
@@ -55,7 +54,7 @@ export class IndexFile {
       db.transaction('write', () => recreateTables(db));
       db.exec('VACUUM');
     });
-    if (this.fallbackReason) this.removeFile();
+    if (this.fallbackReason && this.path) removeDatabase(this.path);
   }
 
   close(): void {
@@ -81,25 +80,12 @@ export class IndexFile {
 
   private recover(error: unknown, attempt: number): void {
     const { file } = this;
-    if (isBusy(error)) {
-      throw new ThriftError('locked', `Another Thrift process is holding ${file}. Let it finish, then try again.`, {
-        cause: error,
-      });
-    }
+    if (isBusy(error)) throw lockedError(file, error);
     const isIndexFault = !this.db || isSqliteError(error) || error instanceof SyntaxError;
     if (!file || !isIndexFault) throw error;
     const wasReplaced = statOrNothing(file)?.ino !== this.inode && this.db !== undefined;
     this.close();
-    if (attempt < 2 && (wasReplaced || (isDamage(error) && this.removeFile()))) return;
+    if (attempt < 2 && (wasReplaced || (isDamage(error) && removeDatabase(file)))) return;
     this.fallbackReason = errorMessage(error);
-  }
-
-  private removeFile(): boolean {
-    try {
-      for (const suffix of ['-journal', '']) fs.rmSync(`${this.path}${suffix}`, { force: true });
-      return true;
-    } catch {
-      return false;
-    }
   }
 }

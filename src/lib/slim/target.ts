@@ -8,7 +8,7 @@ import { readTextFile, realPath, statOrNothing } from '../home/files.js';
 import { findCheckout } from '../home/git.js';
 import { expandPath, isInside, portablePath, userHome } from '../home/paths.js';
 import { countTokens } from '../text/tokens.js';
-import { isSourcePath } from '../topics/record.js';
+import { isPrivateName, isSourcePath } from '../topics/record.js';
 import { slimmedFiles } from '../topics/slimmed.js';
 import { MIN_FILE_TOKENS } from './plan.js';
 import { Project } from './project.js';
@@ -23,7 +23,6 @@ export interface Target {
   otherLargeFiles: string[];
 }
 
-const PRIVATE_NAME = /\.(local|override)\.md$/i;
 const ENTRY_NAMES = ['CLAUDE.md', '.claude/CLAUDE.md', 'AGENTS.md', 'GEMINI.md', 'CLAUDE.local.md'];
 const GLOBAL_NAMES = ['CLAUDE.md', 'AGENTS.md', 'GEMINI.md'];
 
@@ -109,7 +108,7 @@ function checkNamed(named: string, place: Place): Project {
 /** CLAUDE.local.md may be a link to notes under any name. */
 function hasOnlyPrivateName(file: string, root: string): boolean {
   const names = ENTRY_NAMES.filter((name) => realPath(path.join(root, name)) === file);
-  return names.length > 0 && names.every((name) => PRIVATE_NAME.test(name));
+  return names.length > 0 && names.every(isPrivateName);
 }
 
 /** Tells how the file that the user knows leads to the one that holds the text. */
@@ -145,7 +144,7 @@ export function findTarget(file: string | undefined, place: Place): Target {
   const candidates = [...new Set(groups.flatMap(largestFirst))];
   const large = candidates.filter((one) => sizeOf(one) >= MIN_FILE_TOKENS);
   const target =
-    (named ? undefined : large.find((one) => !PRIVATE_NAME.test(one))) ?? large[0] ?? largestFirst(candidates)[0];
+    (named ? undefined : large.find((one) => !isPrivateName(one))) ?? large[0] ?? largestFirst(candidates)[0];
   if (target === undefined) {
     for (const entry of entries) checkNamed(entry, place);
     const message = `No client loads an instruction file from ${root}. Name one: thrift slim FILE.`;
@@ -155,6 +154,6 @@ export function findTarget(file: string | undefined, place: Place): Target {
   const source = portablePath(root, target);
   const slimmed = slimmedFiles(root).map((one) => one.path);
   const others = large.map((one) => portablePath(root, one)).filter((one) => one !== source && !slimmed.includes(one));
-  const isPrivate = PRIVATE_NAME.test(source) || project.isIgnored(source) || hasOnlyPrivateName(target, root);
+  const isPrivate = isPrivateName(source) || project.isIgnored(source) || hasOnlyPrivateName(target, root);
   return { project, source, isPrivate, notes: routeTo(target, entries, root), otherLargeFiles: others };
 }

@@ -38,6 +38,7 @@ const UNSAFE_SEGMENT = /^$|[. ]$|[\\:\0]|^(\.git|git~\d+|\.thrift)$/i;
 
 export const recordPath = (shelf: Shelf): string => `${shelf}/slim.json`;
 export const topicsFolder = (shelf: Shelf): string => `${shelf}/topics`;
+export const isPrivateName = (file: string): boolean => /\.(local|override)\.md$/i.test(file);
 
 export function isTopicPath(file: string): boolean {
   const { dir, base } = path.posix.parse(file);

@@ -1,7 +1,6 @@
-import fs from 'node:fs';
 import { ThriftError } from '../../base/errors.js';
 import { realPath, statOrNothing } from '../../home/files.js';
-import { IN_MEMORY, isBusy, Sqlite } from '../../home/sqlite.js';
+import { IN_MEMORY, isBusy, lockedError, removeDatabase, Sqlite } from '../../home/sqlite.js';
 import { followMeter, type Progress, sumSince } from './follow.js';
 import { firstOffsetSince } from './queries.js';
 import { ensureTables } from './tables.js';
@@ -32,12 +31,9 @@ export class MeterSummary {
         return db.transaction('read', () => query(db));
       } catch (error) {
         if (error instanceof ThriftError || file === IN_MEMORY) throw error;
-        if (isBusy(error)) {
-          const message = `Another Thrift process is holding ${file}. Let it finish, then try again.`;
-          throw new ThriftError('locked', message, { cause: error });
-        }
+        if (isBusy(error)) throw lockedError(file, error);
         this.close();
-        this.canWrite = attempt === 0 && remove(file);
+        this.canWrite = attempt === 0 && removeDatabase(file);
       }
     }
   }
@@ -76,14 +72,5 @@ export class MeterSummary {
     }
     ensureTables(this.db);
     return this.db;
-  }
-}
-
-function remove(file: string): boolean {
-  try {
-    for (const suffix of ['-journal', '']) fs.rmSync(`${file}${suffix}`, { force: true });
-    return true;
-  } catch {
-    return false;
   }
 }
