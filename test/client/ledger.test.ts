@@ -30,6 +30,7 @@ function trustServer(box) {
 
 function expectNetNear(box, wireTokens) {
   const rows = JSON.stringify(readJsonLines(box.meterPath).map(({ netItems, netTokens }) => netItems ?? netTokens));
+  console.log(`      net ${netOf(box)}, wire ${wireTokens}`);
   expect(netOf(box), rows).to.be.closeTo(wireTokens, Math.max(150, Math.abs(wireTokens) / 10));
 }
 
