@@ -7,7 +7,6 @@ import { callerFlags, tagsFlag, workspaceFlags, workspaceFrom } from '../cli/wor
 import { type Recall as Recalled, recall } from '../lib/memory/recall.js';
 import type { Receipt } from '../lib/memory/receipt.js';
 import { DEFAULT_BUDGET_TOKENS } from '../lib/memory/request.js';
-import { cleanTags } from '../lib/store/checks.js';
 
 type Output = Receipt & Pick<Recalled, 'text' | 'memories' | 'warnings' | 'explanations'> & { note?: string };
 
@@ -42,7 +41,7 @@ export default class Recall extends TextCommand {
       budgetTokens: flags.budget,
       agentId: flags['agent-id'],
       sessionId: flags['session-id'],
-      tags: cleanTags(flags.tag),
+      tags: flags.tag,
       explain: flags.explain,
       receipt: { via: 'cli' },
     });

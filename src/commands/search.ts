@@ -4,7 +4,6 @@ import { noteOn } from '../cli/recall-report.js';
 import { TextCommand } from '../cli/text-command.js';
 import { callerFlags, tagsFlag, workspaceFlags, workspaceFrom } from '../cli/workspace.js';
 import { DEFAULT_SEARCH_LIMIT, type FoundMemory, search, withRecords } from '../lib/memory/search.js';
-import { cleanTags } from '../lib/store/checks.js';
 import { shortId } from '../lib/store/record.js';
 
 /** A person reads this, not a model, so only the limit and the owner's controls bound it. */
@@ -41,7 +40,7 @@ export default class Search extends TextCommand {
       budgetTokens: NO_BUDGET,
       agentId: flags['agent-id'],
       sessionId: flags['session-id'],
-      tags: cleanTags(flags.tag),
+      tags: flags.tag,
       metering: 'never',
       receipt: {},
     });

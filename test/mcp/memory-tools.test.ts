@@ -133,6 +133,15 @@ describe('thrift mcp', () => {
     expect(await mcp.json('search_memory', {})).to.have.length(10);
   });
 
+  it('reads a padded tag as it was stored, and a blank one as no filter', async () => {
+    const mcp = await connectMcp(createSandbox());
+    await mcp.json('remember', { text: 'Refunds need two approvals.', tags: [' billing '] });
+    for (const tags of [[' billing '], ['']]) {
+      expect((await mcp.json('recall', { task: 'refunds', tags })).memories, `recall ${tags}`).to.have.length(1);
+      expect(await mcp.json('search_memory', { task: 'refunds', tags }), `search ${tags}`).to.have.length(1);
+    }
+  });
+
   it('writes only protocol to stdout and ends when stdin closes', async () => {
     const sandbox = createSandbox();
     writeFiles(sandbox.thriftHome, { 'memories.jsonl': 'not json\n' });

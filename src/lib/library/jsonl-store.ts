@@ -4,8 +4,9 @@ import { expandPath } from '../home/paths.js';
 import { claimProject, findProject, type Project, type ProjectRef } from '../home/project.js';
 import { MemoryStore, patched } from '../memory/store.js';
 import { recordsWithIds, selectRecords } from '../search/record-reader.js';
-import { cleanTags, createRecord, requireOwner, requireText } from '../store/checks.js';
+import { createRecord, requireOwner, requireText } from '../store/checks.js';
 import type { MemoryRecord } from '../store/record.js';
+import { cleanTags } from '../store/tags.js';
 import type { MemoryInput } from './types.js';
 
 export interface JsonlStoreOptions {

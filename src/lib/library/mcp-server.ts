@@ -7,7 +7,6 @@ import { DEFAULT_BUDGET_TOKENS } from '../memory/request.js';
 import { search, withRecords } from '../memory/search.js';
 import type { Workspace } from '../memory/workspace.js';
 import { appendMeterRow, type MeterRow } from '../meter/rows.js';
-import { cleanTags } from '../store/checks.js';
 import type { MemoryRecord } from '../store/record.js';
 import type { InMemoryMeter } from './in-memory-meter.js';
 import { JsonlStore } from './jsonl-store.js';
@@ -66,15 +65,7 @@ export class ThriftMcpServer {
   }
 
   searchMemory({ agentId, sessionId, task, tags, limit }: SearchMemoryArgs = {}): RecalledMemory[] {
-    const request = {
-      agentId,
-      sessionId,
-      task,
-      tags: cleanTags(tags),
-      limit,
-      budgetTokens: Number.MAX_SAFE_INTEGER,
-      receipt: {},
-    };
+    const request = { agentId, sessionId, task, tags, limit, budgetTokens: Number.MAX_SAFE_INTEGER, receipt: {} };
     return withRecords(this.workspace, search(this.workspace, { ...request, metering: 'never' }).memories);
   }
 

@@ -6,7 +6,6 @@ import { DEFAULT_BUDGET_TOKENS, type RecallRequest } from '../memory/request.js'
 import { withRecords } from '../memory/search.js';
 import { requireFolder, type Workspace } from '../memory/workspace.js';
 import { appendMeterRow } from '../meter/rows.js';
-import { cleanTags } from '../store/checks.js';
 import { JsonlStore } from './jsonl-store.js';
 import type { RecallQuery, RecallResult } from './types.js';
 
@@ -26,8 +25,8 @@ export function recallInto(
   query: RecallQuery,
   labels: RecallRequest['receipt'] = {},
 ): RecallResult {
-  const { agentId, sessionId, task, tokenBudget = DEFAULT_BUDGET_TOKENS } = query;
-  const request = { agentId, sessionId, task, tags: cleanTags(query.tags), budgetTokens: tokenBudget };
+  const { agentId, sessionId, task, tags, tokenBudget = DEFAULT_BUDGET_TOKENS } = query;
+  const request = { agentId, sessionId, task, tags, budgetTokens: tokenBudget };
   const { text, memories, receipt, allowance } = recall(workspace, {
     ...request,
     receipt: { via: 'library', ...labels },

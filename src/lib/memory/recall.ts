@@ -7,6 +7,7 @@ import { badLinesOf } from '../search/follow-log.js';
 import { recordsWithIds } from '../search/record-reader.js';
 import { searchShelves } from '../search/search.js';
 import type { MemoryRecord } from '../store/record.js';
+import { cleanTags } from '../store/tags.js';
 import { plural } from '../text/display.js';
 import { type Explanation, explain } from './explain.js';
 import { type RecordLookup, type SliceFormat, TEXT_FORMAT } from './formats.js';
@@ -144,7 +145,12 @@ function meter(workspace: Workspace, request: RecallRequest, result: Recall): vo
 }
 
 export function recall(workspace: Workspace, asked: RecallRequest): Recall {
-  const request = { ...asked, task: asked.task?.trim(), budgetTokens: requireCount('The budget', asked.budgetTokens) };
+  const request = {
+    ...asked,
+    task: asked.task?.trim(),
+    tags: cleanTags(asked.tags),
+    budgetTokens: requireCount('The budget', asked.budgetTokens),
+  };
   const allowance = workspace.allowance(request.agentId || DEFAULT_AGENT_ID, request.budgetTokens);
   const deadline = request.indexingMs === undefined ? undefined : performance.now() + request.indexingMs;
 

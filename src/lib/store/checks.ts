@@ -4,6 +4,7 @@ import { formatCount } from '../text/display.js';
 import { findSecret } from '../text/secrets.js';
 import { countTokens } from '../text/tokens.js';
 import { isScope, MAX_MEMORY_CHARACTERS, type MemoryRecord, SCOPES, type Scope } from './record.js';
+import { cleanTags } from './tags.js';
 
 const MAX_LABEL_CHARACTERS = 2000;
 
@@ -54,14 +55,6 @@ export function requireOwner({ scope, project, agentId, sessionId }: Omit<NewMem
       'Scope "project" needs a project. Give the store a projectRoot, or use scope "org".',
     );
   }
-}
-
-export function cleanTags(tags: unknown): string[] | undefined {
-  if (tags === undefined || tags === null) return undefined;
-  if (!Array.isArray(tags) || !tags.every((tag) => typeof tag === 'string')) {
-    throw new ThriftError('invalid_tags', 'Tags must be a list of strings, such as ["billing"].');
-  }
-  return [...new Set(tags.map((tag) => tag.trim()).filter(Boolean))];
 }
 
 export function createRecord(memory: NewMemory, now: number): MemoryRecord {
