@@ -1,3 +1,4 @@
+import { pieceId } from '../sources/piece-id.js';
 import type { Candidate, Verdict } from './select.js';
 
 const BELOW_FLOOR_SHOWN = 15;
@@ -24,7 +25,7 @@ export function explain(candidates: readonly Candidate[], chosen: readonly Candi
       const { piece, path, verdict, reason, score, matched } = candidate;
       const fate = wasChosen.has(candidate) ? 'chosen' : 'over-budget';
       return {
-        id: piece.memoryId ?? `${path}:${piece.from}-${piece.to}`,
+        id: piece.memoryId ?? pieceId(path, piece.from, piece.to),
         text: piece.text,
         tokens: piece.tokens,
         outcome: verdict === 'relevant' ? fate : verdict,

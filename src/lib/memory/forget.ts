@@ -4,6 +4,7 @@ import type { Sqlite } from '../home/sqlite.js';
 import { LIST } from '../search/tables.js';
 import { findSources } from '../sources/discover.js';
 import { type Fields, parseExported, teammateMark } from '../sources/exported.js';
+import { fileOfPiece } from '../sources/piece-id.js';
 import type { Change } from '../store/entries.js';
 import { type MemoryRecord, retiredBy, toRecord } from '../store/record.js';
 import { canonicalText } from '../text/fingerprint.js';
@@ -30,8 +31,6 @@ export interface ImportNote {
 interface SharedCopy extends Forgotten {
   fields: Fields;
 }
-
-const LINES_OF_A_FILE = /^(.+):\d+-\d+$/;
 
 export const importNoteOf = (record: object): ImportNote | undefined => (record as { imported?: ImportNote }).imported;
 
@@ -61,7 +60,7 @@ function notDeleted(db: Sqlite, copies: readonly SharedCopy[]): SharedCopy[] {
 }
 
 function refuseLinesOfAFile(id: string): void {
-  const file = LINES_OF_A_FILE.exec(id)?.[1];
+  const file = fileOfPiece(id);
   if (!file) return;
   throw new ThriftError('not_stored', `That text is in ${file}, which Thrift only reads. Edit the file to remove it.`);
 }

@@ -1,6 +1,7 @@
 // Turns chosen pieces into memories: neighbours joined, in file order, each with what it needs to be understood.
 import type { IndexedPiece } from '../search/indexed-piece.js';
 import type { Excerpt } from '../sources/piece.js';
+import { pieceId } from '../sources/piece-id.js';
 import type { Candidate } from './select.js';
 
 export interface RecalledMemory {
@@ -43,7 +44,7 @@ function mergeText(pieces: readonly IndexedPiece[], path: string | undefined): R
     const pinned = first.pinned ? { pinned: true as const } : {};
     if (path === undefined) return { id: first.memoryId as string, text, ...pinned };
     const from = heading && first.isFirstInSection ? heading.from : first.from;
-    return { id: first.copyOf ?? `${path}:${from}-${last.to}`, text, source: { path, from, to: last.to }, ...pinned };
+    return { id: first.copyOf ?? pieceId(path, from, last.to), text, source: { path, from, to: last.to }, ...pinned };
   });
 }
 

@@ -19,11 +19,6 @@ const numberOf = (value: unknown): number | undefined =>
 const oneOf = <Value>(value: unknown, allowed: readonly Value[]): Value | undefined =>
   allowed.includes(value as Value) ? (value as Value) : undefined;
 
-/** Whether one of a row's `memoryIds` is `path:from-to`. */
-export function isPieceOfFile(id: string): boolean {
-  return /:\d+-\d+$/.test(id);
-}
-
 function itemsOf(value: unknown): Record<string, number> | undefined {
   const isValid = isObject(value) && Object.values(value).every((tokens) => numberOf(tokens) !== undefined);
   return isValid ? (value as Record<string, number>) : undefined;

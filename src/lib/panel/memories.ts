@@ -1,11 +1,11 @@
 import { sum } from '../base/values.js';
 import type { Sqlite } from '../home/sqlite.js';
-import { isPieceOfFile } from '../meter/read-rows.js';
 import type { MeterSummary } from '../meter/summary/meter-summary.js';
 import { recallCounts } from '../meter/summary/queries.js';
 import { type Listing, newestIds, oldestIds, unambiguousId } from '../search/listing.js';
 import { recordsWithIds } from '../search/record-reader.js';
 import { memoryShelves, type Shelf } from '../search/shelves.js';
+import { fileOfPiece } from '../sources/piece-id.js';
 import { requireScope } from '../store/checks.js';
 import { isScope, SCOPES } from '../store/record.js';
 import { preview } from '../text/display.js';
@@ -69,5 +69,5 @@ export function describeInjected(db: Sqlite, ids: readonly string[]): (id: strin
   for (const { id, text } of recordsWithIds(db, [...new Set(ids)])) {
     stored.set(id, { id: unambiguousId(db, id), origin: 'store', preview: preview(text, PREVIEW_CHARACTERS) });
   }
-  return (id) => stored.get(id) ?? { id, origin: isPieceOfFile(id) ? 'file' : 'deleted' };
+  return (id) => stored.get(id) ?? { id, origin: fileOfPiece(id) ? 'file' : 'deleted' };
 }

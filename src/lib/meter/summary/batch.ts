@@ -1,5 +1,6 @@
 import type { Sqlite, SqlValue } from '../../home/sqlite.js';
-import { isPieceOfFile, type ReadRow } from '../read-rows.js';
+import { fileOfPiece } from '../../sources/piece-id.js';
+import type { ReadRow } from '../read-rows.js';
 import { KEPT_RECEIPTS } from './tables.js';
 import { addTallies, countRow, emptyTally, type Tally } from './tally.js';
 
@@ -88,7 +89,7 @@ export class Batch {
   private saveRecalls(db: Sqlite): void {
     // A piece's lines move with every edit of its file, so counting its recalls would say nothing.
     // In the table's own order, each of its pages is visited once.
-    const ids = [...this.recalls.keys()].filter((id) => !isPieceOfFile(id)).sort();
+    const ids = [...this.recalls.keys()].filter((id) => !fileOfPiece(id)).sort();
     upsert(db, 'recalls', 'count = count + excluded.count, lastAt = max(lastAt, excluded.lastAt)', ids, (id) => [
       JSON.stringify(id),
       ...(this.recalls.get(id) ?? []),
