@@ -4,7 +4,7 @@
 // `node -e 0`, run in turn with it. The target for a prompt is 1.6x.
 import fs from 'node:fs';
 import path from 'node:path';
-import { measureProcess } from './support/measure.mjs';
+import { measureHook } from './support/measure.mjs';
 import { bareEnvironment, repositoryRoot, scratchFolder, thriftBin } from './support/scratch.mjs';
 
 const SIZE_BYTES = 100_000_000;
@@ -33,17 +33,7 @@ function measure(label, transcript, sessionFor) {
     const input = { hook_event_name: 'UserPromptSubmit', session_id: sessionFor(run), transcript_path: transcript };
     return { args: [thriftBin, 'context-watch'], env: bareEnvironment(home), input: JSON.stringify(input) };
   }
-  const { cpuMs, nodeMs, ratio, peakMb, outputs } = measureProcess(call, { runs: RUNS });
-  const failed = outputs.find(({ stderr }) => stderr);
-  if (failed) throw new Error(failed.stderr);
-  return {
-    case: label,
-    reminders: `${outputs.filter(({ stdout }) => stdout).length} of ${RUNS}`,
-    'CPU ms': Math.round(cpuMs),
-    'node -e 0': Math.round(nodeMs),
-    ratio: Number(ratio.toFixed(2)),
-    'peak MB': Math.round(peakMb),
-  };
+  return { case: label, ...measureHook(call, RUNS) };
 }
 
 console.table([

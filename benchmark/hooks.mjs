@@ -8,7 +8,7 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { measureProcess } from './support/measure.mjs';
+import { measureHook } from './support/measure.mjs';
 import { syntheticMemories, syntheticPrompts, writeStore } from './support/memories.mjs';
 import { installOldThrift } from './support/peers.mjs';
 import { bareEnvironment, repositoryRoot, scratchFolder, thriftBin } from './support/scratch.mjs';
@@ -74,20 +74,7 @@ function measureSize(size) {
   };
   // Files are read again until they are two seconds old, as a real project's are.
   node(['-e', 'setTimeout(() => {}, 2100)']);
-  return Object.entries(cases).map(([name, call]) => {
-    const { cpuMs, nodeMs, ratio, peakMb, outputs } = measureProcess(call, { runs: RUNS });
-    const failed = outputs.find(({ stderr }) => stderr);
-    if (failed) throw new Error(failed.stderr);
-    return {
-      memories: size,
-      hook: name,
-      injected: `${outputs.filter(({ stdout }) => stdout).length} of ${RUNS}`,
-      'CPU ms': Math.round(cpuMs),
-      'node -e 0': Math.round(nodeMs),
-      ratio: Number(ratio.toFixed(2)),
-      'peak MB': Math.round(peakMb),
-    };
-  });
+  return Object.entries(cases).map(([name, call]) => ({ memories: size, hook: name, ...measureHook(call, RUNS) }));
 }
 
 console.table(SIZES.flatMap(measureSize));

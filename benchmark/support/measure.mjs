@@ -38,3 +38,17 @@ export function measureProcess(call, { runs = 15 } = {}) {
   const outputs = pairs.map(({ own: { stdout, stderr } }) => ({ stdout, stderr }));
   return { cpuMs, nodeMs, ratio: cpuMs / nodeMs, peakMb: peakKb / 1024, outputs };
 }
+
+/** A hook's row of a table. Hooks exit 0 whatever happens, so a failure shows only on stderr. */
+export function measureHook(call, runs) {
+  const { cpuMs, nodeMs, ratio, peakMb, outputs } = measureProcess(call, { runs });
+  const failed = outputs.find(({ stderr }) => stderr);
+  if (failed) throw new Error(failed.stderr);
+  return {
+    injected: `${outputs.filter(({ stdout }) => stdout).length} of ${runs}`,
+    'CPU ms': Math.round(cpuMs),
+    'node -e 0': Math.round(nodeMs),
+    ratio: Number(ratio.toFixed(2)),
+    'peak MB': Math.round(peakMb),
+  };
+}
