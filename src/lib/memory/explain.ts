@@ -1,4 +1,4 @@
-import { pieceId } from '../sources/piece-id.js';
+import { pieceId } from '../text/piece-id.js';
 import type { Candidate, Verdict } from './select.js';
 
 const BELOW_FLOOR_SHOWN = 15;

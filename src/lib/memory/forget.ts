@@ -4,10 +4,10 @@ import type { Sqlite } from '../home/sqlite.js';
 import { LIST } from '../search/tables.js';
 import { findSources } from '../sources/discover.js';
 import { type Fields, parseExported, teammateMark } from '../sources/exported.js';
-import { fileOfPiece } from '../sources/piece-id.js';
 import type { Change } from '../store/entries.js';
 import { type MemoryRecord, retiredBy, toRecord } from '../store/record.js';
 import { canonicalText } from '../text/fingerprint.js';
+import { fileOfPiece } from '../text/piece-id.js';
 import { findByPrefix, unknownId } from './store.js';
 import type { Workspace } from './workspace.js';
 

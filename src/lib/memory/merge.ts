@@ -1,7 +1,7 @@
 // Turns chosen pieces into memories: neighbours joined, in file order, each with what it needs to be understood.
 import type { IndexedPiece } from '../search/indexed-piece.js';
 import type { Excerpt } from '../sources/piece.js';
-import { pieceId } from '../sources/piece-id.js';
+import { pieceId } from '../text/piece-id.js';
 import type { Candidate } from './select.js';
 
 export interface RecalledMemory {

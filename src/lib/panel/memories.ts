@@ -5,11 +5,11 @@ import { recallCounts } from '../meter/summary/queries.js';
 import { type Listing, newestIds, oldestIds, unambiguousId } from '../search/listing.js';
 import { recordsWithIds } from '../search/record-reader.js';
 import { memoryShelves, type Shelf } from '../search/shelves.js';
-import { fileOfPiece } from '../sources/piece-id.js';
 import { requireScope } from '../store/checks.js';
 import { isScope, SCOPES } from '../store/record.js';
 import { preview } from '../text/display.js';
 import { hashText } from '../text/fingerprint.js';
+import { fileOfPiece } from '../text/piece-id.js';
 import { groupByProject, shelvesOfProject } from './projects.js';
 import type { InjectedMemory, MemoryFacets, MemoryQuery, MemoryView, Page } from './views.js';
 

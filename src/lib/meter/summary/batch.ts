@@ -1,5 +1,5 @@
 import type { Sqlite, SqlValue } from '../../home/sqlite.js';
-import { fileOfPiece } from '../../sources/piece-id.js';
+import { fileOfPiece } from '../../text/piece-id.js';
 import type { ReadRow } from '../read-rows.js';
 import { KEPT_RECEIPTS } from './tables.js';
 import { addTallies, countRow, emptyTally, type Tally } from './tally.js';
