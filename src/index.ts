@@ -1,9 +1,9 @@
 // The public library. Whatever is exported here must keep working in every later release.
-export { ThriftError } from './lib/base/errors.js';
-export { InMemoryMeter } from './lib/library/in-memory-meter.js';
-export { JsonlStore, type JsonlStoreOptions } from './lib/library/jsonl-store.js';
-export { ThriftMcpServer, type ThriftMcpServerOptions } from './lib/library/mcp-server.js';
-export { ScopedRetriever, type ScopedRetrieverOptions } from './lib/library/scoped-retriever.js';
+
+export { InMemoryMeter } from './lib/api/in-memory-meter.js';
+export { JsonlStore, type JsonlStoreOptions } from './lib/api/jsonl-store.js';
+export { ThriftMcpServer, type ThriftMcpServerOptions } from './lib/api/mcp-server.js';
+export { ScopedRetriever, type ScopedRetrieverOptions } from './lib/api/scoped-retriever.js';
 export type {
   AgentRollup,
   MemoryInput,
@@ -14,5 +14,6 @@ export type {
   RecallResult,
   RememberArgs,
   SearchMemoryArgs,
-} from './lib/library/types.js';
-export type { MemoryRecord, Scope } from './lib/store/record.js';
+} from './lib/api/types.js';
+export { ThriftError } from './lib/base/errors.js';
+export type { MemoryRecord, Scope } from './lib/memory/store/record.js';

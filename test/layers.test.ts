@@ -7,13 +7,15 @@ import { repositoryRoot } from './support/sandbox.js';
 const ROWS = [
   ['base'],
   ['text'],
-  ['home'],
-  ['store', 'sources', 'clients', 'meter', 'control', 'prices'],
-  ['search', 'notebook', 'topics'],
-  ['memory', 'watch', 'slim'],
-  ['audit', 'transfer', 'ledger'],
+  ['disk'],
+  ['clients'],
+  ['topics'],
+  ['accounting'],
+  ['memory'],
+  ['notebook', 'transfer', 'session', 'slim'],
+  ['audit'],
   ['hooks', 'mcp', 'proxy', 'panel', 'setup'],
-  ['library'],
+  ['api'],
 ];
 
 const lib = path.join(repositoryRoot, 'src', 'lib');

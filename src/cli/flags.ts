@@ -1,6 +1,6 @@
 import { Flags, type Interfaces } from '@oclif/core';
 import { requireCount } from '../lib/base/values.js';
-import { resolvePaths, type ThriftPaths } from '../lib/home/paths.js';
+import { resolvePaths, type ThriftPaths } from '../lib/disk/paths.js';
 
 /** A whole number, 0 or more. */
 export const countFlag = Flags.custom<number>({

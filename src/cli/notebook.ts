@@ -1,6 +1,6 @@
 import { Flags } from '@oclif/core';
+import type { SourcePlace } from '../lib/memory/sources/discover.js';
 import { DEFAULT_AGENT, type NotebookPlace } from '../lib/notebook/place.js';
-import type { SourcePlace } from '../lib/sources/discover.js';
 import { type PathFlagValues, pathsFrom } from './flags.js';
 import { workspaceFlags, workspaceFrom } from './workspace.js';
 

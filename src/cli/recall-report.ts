@@ -1,7 +1,7 @@
-import type { Explanation } from '../lib/memory/explain.js';
-import type { Recall, Shortfall } from '../lib/memory/recall.js';
-import type { Receipt } from '../lib/memory/receipt.js';
-import { shortId } from '../lib/store/record.js';
+import type { Explanation } from '../lib/memory/recall/explain.js';
+import type { Recall, Shortfall } from '../lib/memory/recall/recall.js';
+import type { Receipt } from '../lib/memory/recall/receipt.js';
+import { shortId } from '../lib/memory/store/record.js';
 import { formatCount, plural, preview } from '../lib/text/display.js';
 
 const SHORTFALLS: Record<Shortfall, string> = {

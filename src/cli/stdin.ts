@@ -1,5 +1,5 @@
 import { ThriftError } from '../lib/base/errors.js';
-import { MAX_SOURCE_BYTES } from '../lib/home/files.js';
+import { MAX_SOURCE_BYTES } from '../lib/disk/files.js';
 import { decodeText } from '../lib/text/encoding.js';
 
 /** The argument itself, or for `-` all of stdin, in whatever encoding the shell piped it. */

@@ -8,8 +8,8 @@ import { DEFAULT_ASSUMPTIONS } from '../lib/audit/projection.js';
 import type { AuditReport } from '../lib/audit/report.js';
 import { ThriftError } from '../lib/base/errors.js';
 import { CLIENT_IDS } from '../lib/clients/client.js';
-import { realPath } from '../lib/home/files.js';
-import { expandPath, userHome } from '../lib/home/paths.js';
+import { realPath } from '../lib/disk/files.js';
+import { expandPath, userHome } from '../lib/disk/paths.js';
 
 const COLUMNS = { least: 60, piped: 80, most: 110 };
 

@@ -1,7 +1,7 @@
 import { ThriftCommand } from '../cli/command.js';
 import { pathFlags } from '../cli/flags.js';
 import { workspaceFrom } from '../cli/workspace.js';
-import type { CompactReport } from '../lib/store/log.js';
+import type { CompactReport } from '../lib/memory/store/log.js';
 import { formatCount, plural } from '../lib/text/display.js';
 
 export default class Compact extends ThriftCommand {

@@ -2,7 +2,7 @@ import { Flags } from '@oclif/core';
 import { countFlag } from '../cli/flags.js';
 import { HookCommand, hookFlags } from '../cli/hook-command.js';
 import contextWatch from '../lib/hooks/entries/context-watch.js';
-import { DEFAULT_STEPS } from '../lib/watch/steps.js';
+import { DEFAULT_STEPS } from '../lib/session/watch/steps.js';
 
 export default class ContextWatch extends HookCommand {
   static override summary = 'Hook: have the agent save new facts as its context fills.';

@@ -2,7 +2,7 @@ import { Args } from '@oclif/core';
 import { ThriftCommand } from '../cli/command.js';
 import { workspaceFlags, workspaceFrom } from '../cli/workspace.js';
 import { type Forgotten, forget } from '../lib/memory/forget.js';
-import { shortId } from '../lib/store/record.js';
+import { shortId } from '../lib/memory/store/record.js';
 import { preview } from '../lib/text/display.js';
 
 export default class Forget extends ThriftCommand {

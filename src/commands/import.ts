@@ -3,7 +3,7 @@ import { ThriftCommand } from '../cli/command.js';
 import { progressReporter } from '../cli/progress.js';
 import { describeImport } from '../cli/transfer-report.js';
 import { tagsFlag, workspaceFlags, workspaceFrom } from '../cli/workspace.js';
-import { expandPath } from '../lib/home/paths.js';
+import { expandPath } from '../lib/disk/paths.js';
 import { requireAutoMemoryFolder } from '../lib/transfer/auto-memory.js';
 import { importMemories } from '../lib/transfer/import.js';
 import type { ImportReport } from '../lib/transfer/tally.js';

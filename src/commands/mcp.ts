@@ -3,7 +3,7 @@ import { ThriftCommand } from '../cli/command.js';
 import { countFlag } from '../cli/flags.js';
 import { notebookPlaceFrom } from '../cli/notebook.js';
 import { workspaceFlags, workspaceFrom } from '../cli/workspace.js';
-import { DEFAULT_BUDGET_TOKENS } from '../lib/memory/request.js';
+import { DEFAULT_BUDGET_TOKENS } from '../lib/memory/recall/request.js';
 
 export default class Mcp extends ThriftCommand {
   static override enableJsonFlag = false;

@@ -4,9 +4,9 @@ import { describeExplanation, describeReceipt, noteOn } from '../cli/recall-repo
 import { textOrStdin } from '../cli/stdin.js';
 import { TextCommand } from '../cli/text-command.js';
 import { callerFlags, tagsFlag, workspaceFlags, workspaceFrom } from '../cli/workspace.js';
-import { type Recall as Recalled, recall } from '../lib/memory/recall.js';
-import type { Receipt } from '../lib/memory/receipt.js';
-import { DEFAULT_BUDGET_TOKENS } from '../lib/memory/request.js';
+import { type Recall as Recalled, recall } from '../lib/memory/recall/recall.js';
+import type { Receipt } from '../lib/memory/recall/receipt.js';
+import { DEFAULT_BUDGET_TOKENS } from '../lib/memory/recall/request.js';
 
 type Output = Receipt & Pick<Recalled, 'text' | 'memories' | 'warnings' | 'explanations'> & { note?: string };
 

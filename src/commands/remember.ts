@@ -3,7 +3,7 @@ import { textOrStdin } from '../cli/stdin.js';
 import { TextCommand } from '../cli/text-command.js';
 import { tagsFlag, workspaceFlags, workspaceFrom } from '../cli/workspace.js';
 import { type Remembered, remember } from '../lib/memory/remember.js';
-import { SCOPES, shortId } from '../lib/store/record.js';
+import { SCOPES, shortId } from '../lib/memory/store/record.js';
 import { plural, preview } from '../lib/text/display.js';
 
 export default class Remember extends TextCommand {

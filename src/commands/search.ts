@@ -4,7 +4,7 @@ import { noteOn } from '../cli/recall-report.js';
 import { TextCommand } from '../cli/text-command.js';
 import { callerFlags, tagsFlag, workspaceFlags, workspaceFrom } from '../cli/workspace.js';
 import { DEFAULT_SEARCH_LIMIT, type FoundMemory, search, withRecords } from '../lib/memory/search.js';
-import { shortId } from '../lib/store/record.js';
+import { shortId } from '../lib/memory/store/record.js';
 
 /** A person reads this, not a model, so only the limit and the owner's controls bound it. */
 const NO_BUDGET = Number.MAX_SAFE_INTEGER;

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { expect } from 'chai';
 import fc from 'fast-check';
 import { ThriftError } from '../../src/lib/base/errors.js';
-import { hookLogFiles, logHookFailure, readHookFailures } from '../../src/lib/home/hook-health.js';
+import { hookLogFiles, logHookFailure, readHookFailures } from '../../src/lib/disk/hook-health.js';
 import { parseHookFlags } from '../../src/lib/hooks/flags.js';
 import { parseHookInput } from '../../src/lib/hooks/input.js';
 import { renderReply } from '../../src/lib/hooks/output.js';

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect } from 'chai';
-import { readHookFailures } from '../../src/lib/home/hook-health.js';
+import { readHookFailures } from '../../src/lib/disk/hook-health.js';
 import { hookNames, hookPayload, oclifBin } from '../support/hooks.js';
 import { createSandbox, readJsonLines, repositoryRoot, writeFiles } from '../support/sandbox.js';
 import { referenceTokens } from '../support/tokens.js';

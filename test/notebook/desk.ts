@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { resolvePaths } from '../../src/lib/home/paths.js';
+import { resolvePaths } from '../../src/lib/disk/paths.js';
 import { readNotebook } from '../../src/lib/notebook/read.js';
 import { searchNotebook } from '../../src/lib/notebook/search.js';
 import { appendToNotebook, writeNotebook } from '../../src/lib/notebook/write.js';

@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { resolvePaths } from '../../src/lib/home/paths.js';
+import { resolvePaths } from '../../src/lib/disk/paths.js';
 import { Panel } from '../../src/lib/panel/panel.js';
 import { createSandbox, fixturePath } from '../support/sandbox.js';
 

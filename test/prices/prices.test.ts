@@ -1,6 +1,6 @@
 import { expect } from 'chai';
-import { costUsd, priceOf } from '../../src/lib/prices/prices.js';
-import { tokenFactor } from '../../src/lib/prices/token-factor.js';
+import { costUsd, priceOf } from '../../src/lib/accounting/prices/prices.js';
+import { tokenFactor } from '../../src/lib/accounting/prices/token-factor.js';
 
 describe('prices', () => {
   it('gives all five rates of a model', () => {

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect } from 'chai';
-import { updateControls } from '../../src/lib/control/controls.js';
+import { updateControls } from '../../src/lib/accounting/controls.js';
 import { log, longChat, SPEAKERS, toolRound } from './support/conversations.js';
 import { closeAll, startGateway } from './support/gateway.js';
 import { signatureOver } from './support/rules.js';

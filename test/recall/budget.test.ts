@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { COMPACT_JSON_FORMAT, RECORDS_JSON_FORMAT, TEXT_FORMAT } from '../../src/lib/memory/formats.js';
+import { COMPACT_JSON_FORMAT, RECORDS_JSON_FORMAT, TEXT_FORMAT } from '../../src/lib/memory/recall/formats.js';
 import { createSandbox, readJsonLines, writeFiles } from '../support/sandbox.js';
 import { referenceTokens } from '../support/tokens.js';
 import { memoryIn } from '../support/workspace.js';

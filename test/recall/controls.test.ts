@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect } from 'chai';
-import { readControls, updateControls } from '../../src/lib/control/controls.js';
+import { readControls, updateControls } from '../../src/lib/accounting/controls.js';
 import { createSandbox, readJsonLines, writeFiles } from '../support/sandbox.js';
 import { memoryIn } from '../support/workspace.js';
 

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { cutIntoPieces } from '../../src/lib/sources/cut.js';
+import { cutIntoPieces } from '../../src/lib/memory/sources/cut.js';
 
 const LINES = [
   ...[

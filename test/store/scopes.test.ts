@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect } from 'chai';
-import { normaliseRemote } from '../../src/lib/home/git.js';
+import { normaliseRemote } from '../../src/lib/disk/git.js';
 import { createSandbox } from '../support/sandbox.js';
 import { memoryIn } from '../support/workspace.js';
 

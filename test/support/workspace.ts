@@ -1,5 +1,5 @@
-import { resolvePaths } from '../../src/lib/home/paths.js';
-import { recall } from '../../src/lib/memory/recall.js';
+import { resolvePaths } from '../../src/lib/disk/paths.js';
+import { recall } from '../../src/lib/memory/recall/recall.js';
 import { remember } from '../../src/lib/memory/remember.js';
 import { openWorkspace } from '../../src/lib/memory/workspace.js';
 

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { expect } from 'chai';
 import fc from 'fast-check';
 import { ThriftError } from '../../src/lib/base/errors.js';
-import { formatCopy, parseExported } from '../../src/lib/sources/exported.js';
+import { formatCopy, parseExported } from '../../src/lib/memory/sources/exported.js';
 import { fixturePath } from '../support/sandbox.js';
 import { createPerson } from './person.js';
 

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { forget } from '../../src/lib/memory/forget.js';
-import { selectRecords } from '../../src/lib/search/record-reader.js';
+import { selectRecords } from '../../src/lib/memory/index/record-reader.js';
 import { exportMemories } from '../../src/lib/transfer/export.js';
 import { importMemories } from '../../src/lib/transfer/import.js';
 import { createSandbox, writeFiles } from '../support/sandbox.js';

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
-import { DEFAULT_STEPS, markReached, stepTokens } from '../../src/lib/watch/steps.js';
-import { windowFor } from '../../src/lib/watch/window.js';
+import { DEFAULT_STEPS, markReached, stepTokens } from '../../src/lib/session/watch/steps.js';
+import { windowFor } from '../../src/lib/session/watch/window.js';
 
 const claudeWindow = (model, { tokens = 1000, isEstimate = false, env = {} } = {}) =>
   windowFor('claude-code', { model, tokens, isEstimate }, env);

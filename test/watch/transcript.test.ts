@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { readContextSize } from '../../src/lib/watch/transcript.js';
+import { readContextSize } from '../../src/lib/session/watch/transcript.js';
 import { fixturePath, scratchFolder } from '../support/sandbox.js';
 import { asLines, COMPACTION, reply } from './support.js';
 

@@ -1,4 +1,4 @@
-// Counts what Thrift's tools and plugin add to a request, for src/lib/ledger/overhead.ts.
+// Counts what Thrift's tools and plugin add to a request, for src/lib/accounting/ledger/overhead.ts.
 import fs from 'node:fs';
 import path from 'node:path';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';

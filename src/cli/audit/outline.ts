@@ -3,7 +3,7 @@ import path from 'node:path';
 import { listed } from '../../lib/audit/names.js';
 import type { AuditReport, ClientCost, Finding, NotebookCost } from '../../lib/audit/report.js';
 import { sum } from '../../lib/base/values.js';
-import { isInside, portablePath } from '../../lib/home/paths.js';
+import { isInside, portablePath } from '../../lib/disk/paths.js';
 import { formatCount, plural, printable } from '../../lib/text/display.js';
 import { type FileGrid, fileGrid } from './grid.js';
 import { historyLines, projectionLines } from './money.js';

@@ -1,6 +1,6 @@
 import { Args, Flags } from '@oclif/core';
 import { requireCount } from '../../lib/base/values.js';
-import { userHome } from '../../lib/home/paths.js';
+import { userHome } from '../../lib/disk/paths.js';
 import { DEFAULT_MODEL, DEFAULT_REQUESTS_PER_CONTEXT, pricingFor } from '../../lib/panel/figures.js';
 import { Panel } from '../../lib/panel/panel.js';
 import type { Summary } from '../../lib/panel/views.js';

@@ -1,4 +1,4 @@
-import { type MemoryRecord, shortId } from '../../lib/store/record.js';
+import { type MemoryRecord, shortId } from '../../lib/memory/store/record.js';
 import { preview } from '../../lib/text/display.js';
 import { pathFlags } from '../flags.js';
 import { memoryIdArg, PanelCommand, panelFrom } from './command.js';

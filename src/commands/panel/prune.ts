@@ -1,6 +1,6 @@
 import { pathFlags } from '../../cli/flags.js';
 import { memoryIdArg, PanelCommand, panelFrom } from '../../cli/panel/command.js';
-import { type MemoryRecord, shortId } from '../../lib/store/record.js';
+import { type MemoryRecord, shortId } from '../../lib/memory/store/record.js';
 import { preview } from '../../lib/text/display.js';
 
 export default class Prune extends PanelCommand {

@@ -1,5 +1,5 @@
 import { MarkCommand } from '../../cli/panel/mark-command.js';
-import type { MemoryRecord } from '../../lib/store/record.js';
+import type { MemoryRecord } from '../../lib/memory/store/record.js';
 
 export default class Unpin extends MarkCommand {
   static override summary = 'Unpin a memory.';

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { fileError, ThriftError } from '../base/errors.js';
 import type { ClientId, Place } from '../clients/client.js';
-import { realPath } from '../home/files.js';
+import { realPath } from '../disk/files.js';
 import { countTokens } from '../text/tokens.js';
 import { clientCosts } from './costs.js';
 import { findProblems } from './findings.js';

@@ -1,6 +1,6 @@
 import type { LoadedFile, Site } from '../clients/client.js';
 import type { SourceFile } from '../clients/disk.js';
-import { realPath } from '../home/files.js';
+import { realPath } from '../disk/files.js';
 import { formatCount, plural, preview } from '../text/display.js';
 import { encodeText } from '../text/encoding.js';
 import { countTokens } from '../text/tokens.js';

@@ -1,8 +1,8 @@
+import { costUsd, type ModelPrice, priceOf } from '../accounting/prices/prices.js';
+import { tokenFactor } from '../accounting/prices/token-factor.js';
 import { sum } from '../base/values.js';
 import { findTranscripts, type ModelRequest, readRequests } from '../clients/claude-code/transcripts.js';
 import type { Site } from '../clients/client.js';
-import { costUsd, type ModelPrice, priceOf } from '../prices/prices.js';
-import { tokenFactor } from '../prices/token-factor.js';
 import { DAYS_PER_MONTH } from './projection.js';
 import type { History, ModelUse } from './report.js';
 

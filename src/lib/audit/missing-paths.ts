@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Site } from '../clients/client.js';
 import type { SourceFile } from '../clients/disk.js';
-import { isInside } from '../home/paths.js';
+import { isInside } from '../disk/paths.js';
 import { hasExtension, type Mention, pathMentions } from './mentions.js';
 import type { Tree } from './tree.js';
 

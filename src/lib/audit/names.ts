@@ -1,5 +1,5 @@
 import type { Site } from '../clients/client.js';
-import { isInside, portablePath } from '../home/paths.js';
+import { isInside, portablePath } from '../disk/paths.js';
 
 /** A path as the report gives it: relative below the audited folder, otherwise absolute. */
 export function reportedPath({ cwd }: Site, file: string): string {

@@ -1,7 +1,7 @@
 import { sum } from '../base/values.js';
 import { configFolder } from '../clients/claude-code/paths.js';
 import type { LoadedFile, Site } from '../clients/client.js';
-import { isInside, portablePath } from '../home/paths.js';
+import { isInside, portablePath } from '../disk/paths.js';
 import { MIN_FILE_TOKENS, planSlim, STANDING_TOKENS } from '../slim/plan.js';
 import { formatCount, plural } from '../text/display.js';
 import { countTokens } from '../text/tokens.js';

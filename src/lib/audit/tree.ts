@@ -4,9 +4,9 @@ import path from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import type { Site } from '../clients/client.js';
 import { foldersFromRoot } from '../clients/site.js';
-import { realPath } from '../home/files.js';
-import { findCheckout } from '../home/git.js';
-import { isInside, portablePath } from '../home/paths.js';
+import { realPath } from '../disk/files.js';
+import { findCheckout } from '../disk/git.js';
+import { isInside, portablePath } from '../disk/paths.js';
 import { formatCount } from '../text/display.js';
 
 export interface Tree {

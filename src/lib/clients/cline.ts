@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { isInside } from '../home/paths.js';
+import { isInside } from '../disk/paths.js';
 import type { Client, LoadedFile, Loading, Site } from './client.js';
 import { globField } from './front-matter.js';
 import { AT_START, ON_MENTION, onceEach, onMatch, ruleFiles, wholeFiles } from './rules.js';

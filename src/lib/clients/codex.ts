@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { StringDecoder } from 'node:string_decoder';
 import { isCount } from '../base/values.js';
-import { expandPath } from '../home/paths.js';
+import { expandPath } from '../disk/paths.js';
 import { formatCount } from '../text/display.js';
 import { normaliseNewlines } from '../text/encoding.js';
 import type { Client, Loading, Site } from './client.js';

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { errorCode, errorMessage, fileError } from '../base/errors.js';
-import { isMissing, readTextFile, realPath, statOrNothing } from '../home/files.js';
+import { isMissing, readTextFile, realPath, statOrNothing } from '../disk/files.js';
 import type { DecodedText } from '../text/encoding.js';
 
 export interface SourceFile extends DecodedText {

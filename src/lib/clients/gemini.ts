@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { expandPath, isInside } from '../home/paths.js';
+import { expandPath, isInside } from '../disk/paths.js';
 import type { Client, LoadedFile, Loading, Site } from './client.js';
 import type { SourceFile } from './disk.js';
 import { AT_START, nestedFiles, onceEach, whole, wholeFiles } from './rules.js';

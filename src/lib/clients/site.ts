@@ -1,7 +1,7 @@
 import path from 'node:path';
-import { realPath } from '../home/files.js';
-import { findCheckout } from '../home/git.js';
-import { foldersUpFrom, isInside, userHome } from '../home/paths.js';
+import { realPath } from '../disk/files.js';
+import { findCheckout } from '../disk/git.js';
+import { foldersUpFrom, isInside, userHome } from '../disk/paths.js';
 import type { Place, Site } from './client.js';
 import { Disk } from './disk.js';
 

@@ -1,8 +1,8 @@
 // Rules tied to an activity must arrive ahead of it, and a tool hook's text reaches the model only with the tool's
 // result. So each activity is recognised by the step that usually comes before it.
 
-import type { Selection } from '../memory/request.js';
-import type { IndexedPiece } from '../search/indexed-piece.js';
+import type { IndexedPiece } from '../memory/index/indexed-piece.js';
+import type { Selection } from '../memory/recall/request.js';
 
 export interface Activity extends Pick<Selection, 'task' | 'accepts'> {
   /** Each is acted on once in a context. */

@@ -1,7 +1,8 @@
 // A sub-agent's task shows only in the call that starts it, so what bears on the task is added to it there.
-import { switchedOffHooks } from '../home/hook-health.js';
-import { Journal } from '../ledger/journal.js';
-import { Posting } from '../ledger/posting.js';
+
+import { Journal } from '../accounting/ledger/journal.js';
+import { Posting } from '../accounting/ledger/posting.js';
+import { switchedOffHooks } from '../disk/hook-health.js';
 import { HookContext } from './context.js';
 import type { HookCall, HookReply } from './hook.js';
 import { openingAsk, pushFor, recallFor, START_BUDGET_TOKENS } from './push.js';

@@ -1,13 +1,14 @@
 // The context that a hook call belongs to: what it holds, and what it has cost.
+
+import { markHooked } from '../accounting/ledger/hooked.js';
+import { type ContextKey, contextIdOf, Journal, journalFolder } from '../accounting/ledger/journal.js';
+import { openContext } from '../accounting/ledger/opening.js';
+import { Posting } from '../accounting/ledger/posting.js';
 import { filesLoadedAtStart } from '../clients/loaded.js';
-import { statOrNothing } from '../home/files.js';
-import { withLock } from '../home/lock.js';
-import { expandPath } from '../home/paths.js';
-import { markHooked } from '../ledger/hooked.js';
-import { type ContextKey, contextIdOf, Journal, journalFolder } from '../ledger/journal.js';
-import { openContext } from '../ledger/opening.js';
-import { Posting } from '../ledger/posting.js';
-import { lineFingerprints } from '../memory/held.js';
+import { statOrNothing } from '../disk/files.js';
+import { withLock } from '../disk/lock.js';
+import { expandPath } from '../disk/paths.js';
+import { lineFingerprints } from '../memory/recall/held.js';
 import { openWorkspace, type Workspace } from '../memory/workspace.js';
 import { notebooksLoadedFor } from '../notebook/loaded.js';
 import { fingerprintOf } from '../text/fingerprint.js';

@@ -1,5 +1,5 @@
 import type { Environment } from '../base/values.js';
-import type { ThriftPaths } from '../home/paths.js';
+import type { ThriftPaths } from '../disk/paths.js';
 import type { HookFlags } from './flags.js';
 import type { HookInput } from './input.js';
 

@@ -1,12 +1,13 @@
 // A recall on behalf of a hook: never twice in a context, within its cap and within what the client takes.
+
+import type { Allowance } from '../accounting/controls.js';
+import { filesHeldBy } from '../accounting/ledger/opening.js';
+import type { MeterRow } from '../accounting/meter/rows.js';
 import { ThriftError } from '../base/errors.js';
 import { sum } from '../base/values.js';
-import type { Allowance } from '../control/controls.js';
-import { filesHeldBy } from '../ledger/opening.js';
-import { type Recall, recall } from '../memory/recall.js';
-import type { LeftOut, RecallRequest } from '../memory/request.js';
-import { isTopic } from '../memory/shelving.js';
-import type { MeterRow } from '../meter/rows.js';
+import { type Recall, recall } from '../memory/recall/recall.js';
+import type { LeftOut, RecallRequest } from '../memory/recall/request.js';
+import { isTopic } from '../memory/recall/shelving.js';
 import { formatCount, plural } from '../text/display.js';
 import { fingerprintOf } from '../text/fingerprint.js';
 import { countTokens } from '../text/tokens.js';

@@ -1,6 +1,6 @@
+import { allowanceFor } from '../accounting/controls.js';
+import { appendMeterRow } from '../accounting/meter/rows.js';
 import { ThriftError } from '../base/errors.js';
-import { allowanceFor } from '../control/controls.js';
-import { appendMeterRow } from '../meter/rows.js';
 import type { HookCall } from './hook.js';
 
 /** Whether the owner's controls let the hook, as an agent of that name, add this many tokens. */

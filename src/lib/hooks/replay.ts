@@ -3,8 +3,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { isObject, parseJsonObject } from '../base/values.js';
-import { statOrNothing } from '../home/files.js';
-import { linesBackwards } from '../watch/lines-backwards.js';
+import { statOrNothing } from '../disk/files.js';
+import { linesBackwards } from '../session/watch/lines-backwards.js';
 import { HEADER } from './slice-format.js';
 
 const MAX_REPLAYED_BYTES = 32 * 1024 * 1024;

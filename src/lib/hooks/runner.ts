@@ -1,6 +1,6 @@
 import { errorMessage, ThriftError } from '../base/errors.js';
-import { logHookFailure, switchedOffHooks } from '../home/hook-health.js';
-import { resolvePaths } from '../home/paths.js';
+import { logHookFailure, switchedOffHooks } from '../disk/hook-health.js';
+import { resolvePaths } from '../disk/paths.js';
 import { preview } from '../text/display.js';
 import { type HookFlags, parseHookFlags } from './flags.js';
 import { HOOK_CLIENTS, type Hook, type HookClient } from './hook.js';

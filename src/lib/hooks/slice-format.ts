@@ -1,5 +1,5 @@
 // What a hook's slice looks like to the model, and what the client adds to it.
-import { type SliceFormat, TEXT_FORMAT } from '../memory/formats.js';
+import { type SliceFormat, TEXT_FORMAT } from '../memory/recall/formats.js';
 import type { HookCall } from './hook.js';
 import { escapeWrapperTags } from './output.js';
 

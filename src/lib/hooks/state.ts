@@ -4,7 +4,7 @@ import path from 'node:path';
 import { fileError } from '../base/errors.js';
 import { lazyPackage } from '../base/package.js';
 import { parseJsonObject } from '../base/values.js';
-import { makePrivateFolder, OWNER_ONLY_FILE, statOrNothing } from '../home/files.js';
+import { makePrivateFolder, OWNER_ONLY_FILE, statOrNothing } from '../disk/files.js';
 
 /** As long as Claude Code keeps a session that can be resumed. */
 const KEEP_MS = 30 * 24 * 60 * 60 * 1000;

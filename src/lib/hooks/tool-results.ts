@@ -1,12 +1,12 @@
 // What follows a tool's result: text of Thrift's that the agent fetched itself is counted, and rules go ahead of it.
 import path from 'node:path';
+import { Journal } from '../accounting/ledger/journal.js';
+import { chargeSchema, thriftToolOf } from '../accounting/ledger/overhead.js';
 import { isObject } from '../base/values.js';
-import { realPath } from '../home/files.js';
-import { isInside, portablePath } from '../home/paths.js';
-import { findProject } from '../home/project.js';
-import { Journal } from '../ledger/journal.js';
-import { chargeSchema, thriftToolOf } from '../ledger/overhead.js';
-import { lineFingerprints } from '../memory/held.js';
+import { realPath } from '../disk/files.js';
+import { isInside, portablePath } from '../disk/paths.js';
+import { findProject } from '../disk/project.js';
+import { lineFingerprints } from '../memory/recall/held.js';
 import { countTokens } from '../text/tokens.js';
 import { type Activity, activityAfterCommand, activityAfterRead } from './activities.js';
 import { type HookContext, inContext, journalFileOf, launchFolder } from './context.js';

@@ -1,5 +1,5 @@
-import type { Allowance } from '../control/controls.js';
-import type { Recall, Shortfall } from '../memory/recall.js';
+import type { Allowance } from '../accounting/controls.js';
+import type { Recall, Shortfall } from '../memory/recall/recall.js';
 
 /** Short, because the receipt and its note together must stay within 70 tokens. */
 const NOTES: Record<Shortfall | NonNullable<Allowance['limitedBy']>, string> = {

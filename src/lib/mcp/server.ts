@@ -1,15 +1,15 @@
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { CallToolRequestSchema, type CallToolResult, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
+import { callTokens } from '../accounting/ledger/overhead.js';
 import { errorMessage, ThriftError } from '../base/errors.js';
 import { packageVersion } from '../base/package.js';
 import { type Environment, sum } from '../base/values.js';
 import type { ClientId } from '../clients/client.js';
-import { callTokens } from '../ledger/overhead.js';
-import { callerFrom, ServerLedger } from '../ledger/server-ledger.js';
 import type { Workspace } from '../memory/workspace.js';
 import { printable } from '../text/display.js';
 import { countTokens } from '../text/tokens.js';
+import { callerFrom, ServerLedger } from './server-ledger.js';
 import type { CallContext, Tool } from './tool.js';
 
 /** By the name each client gives in its handshake. */

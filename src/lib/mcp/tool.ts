@@ -1,8 +1,8 @@
 import type { Tool as ToolDefinition } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import { ThriftError } from '../base/errors.js';
-import type { McpCaller } from '../ledger/server-ledger.js';
 import type { Workspace } from '../memory/workspace.js';
+import type { McpCaller } from './server-ledger.js';
 
 /** What a tool knows about the conversation that called it. */
 export interface CallContext {

@@ -1,13 +1,13 @@
 import { ThriftError } from '../base/errors.js';
-import { readTextFile } from '../home/files.js';
-import type { Sqlite } from '../home/sqlite.js';
-import { LIST } from '../search/tables.js';
-import { findSources } from '../sources/discover.js';
-import { type Fields, parseExported, teammateMark } from '../sources/exported.js';
-import type { Change } from '../store/entries.js';
-import { type MemoryRecord, retiredBy, toRecord } from '../store/record.js';
+import { readTextFile } from '../disk/files.js';
+import type { Sqlite } from '../disk/sqlite.js';
 import { canonicalText } from '../text/fingerprint.js';
 import { fileOfPiece } from '../text/piece-id.js';
+import { LIST } from './index/tables.js';
+import { findSources } from './sources/discover.js';
+import { type Fields, parseExported, teammateMark } from './sources/exported.js';
+import type { Change } from './store/entries.js';
+import { type MemoryRecord, retiredBy, toRecord } from './store/record.js';
 import { findByPrefix, unknownId } from './store.js';
 import type { Workspace } from './workspace.js';
 

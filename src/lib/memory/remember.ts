@@ -1,12 +1,12 @@
-import { claimProject } from '../home/project.js';
-import { recordsWithIds, recordWithText } from '../search/record-reader.js';
-import { findSimilar } from '../search/similar.js';
-import { createRecord, type NewMemory, refuseSecrets, requireScope, requireText } from '../store/checks.js';
-import type { Change } from '../store/entries.js';
-import { isScope, type MemoryRecord, retiredBy } from '../store/record.js';
+import { claimProject } from '../disk/project.js';
 import { findReplaced } from './forget.js';
+import { recordsWithIds, recordWithText } from './index/record-reader.js';
+import { findSimilar } from './index/similar.js';
+import { shelvesInScope } from './recall/visibility.js';
+import { createRecord, type NewMemory, refuseSecrets, requireScope, requireText } from './store/checks.js';
+import type { Change } from './store/entries.js';
+import { isScope, type MemoryRecord, retiredBy } from './store/record.js';
 import { patched } from './store.js';
-import { shelvesInScope } from './visibility.js';
 import type { Workspace } from './workspace.js';
 
 const SIMILAR_SHOWN = 3;

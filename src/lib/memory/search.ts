@@ -1,9 +1,9 @@
 import { requireCount } from '../base/values.js';
-import { recordsWithIds } from '../search/record-reader.js';
-import { withRecord } from './formats.js';
-import type { RecalledMemory } from './merge.js';
-import { type Recall, recall } from './recall.js';
-import type { RecallRequest } from './request.js';
+import { recordsWithIds } from './index/record-reader.js';
+import { withRecord } from './recall/formats.js';
+import type { RecalledMemory } from './recall/merge.js';
+import { type Recall, recall } from './recall/recall.js';
+import type { RecallRequest } from './recall/request.js';
 import type { Workspace } from './workspace.js';
 
 export const DEFAULT_SEARCH_LIMIT = 10;

@@ -1,15 +1,15 @@
 import { ThriftError } from '../base/errors.js';
-import { realPath } from '../home/files.js';
-import { withLock } from '../home/lock.js';
-import type { Sqlite } from '../home/sqlite.js';
-import { badLinesOf, type FollowOptions, followLog } from '../search/follow-log.js';
-import { IndexFile } from '../search/index-file.js';
-import { recordsWithIds, recordsWithPrefix } from '../search/record-reader.js';
-import { applyEntries } from '../search/record-writer.js';
-import { type Change, parseLine } from '../store/entries.js';
-import { appendChanges, type CompactReport, compactLog } from '../store/log.js';
-import type { MemoryRecord } from '../store/record.js';
+import { realPath } from '../disk/files.js';
+import { withLock } from '../disk/lock.js';
+import type { Sqlite } from '../disk/sqlite.js';
 import { countTokens } from '../text/tokens.js';
+import { badLinesOf, type FollowOptions, followLog } from './index/follow-log.js';
+import { IndexFile } from './index/index-file.js';
+import { recordsWithIds, recordsWithPrefix } from './index/record-reader.js';
+import { applyEntries } from './index/record-writer.js';
+import { type Change, parseLine } from './store/entries.js';
+import { appendChanges, type CompactReport, compactLog } from './store/log.js';
+import type { MemoryRecord } from './store/record.js';
 
 const AMBIGUOUS_IDS_SHOWN = 5;
 

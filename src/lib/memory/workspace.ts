@@ -1,11 +1,11 @@
+import { type Allowance, allowanceFor } from '../accounting/controls.js';
+import { appendMeterRow, type MeterRow } from '../accounting/meter/rows.js';
 import { ThriftError } from '../base/errors.js';
 import { type Environment, requireSwitch } from '../base/values.js';
-import { type Allowance, allowanceFor } from '../control/controls.js';
-import { realPath, statOrNothing } from '../home/files.js';
-import { expandPath, type ThriftPaths, userHome } from '../home/paths.js';
-import { findProject, type Project } from '../home/project.js';
-import { appendMeterRow, type MeterRow } from '../meter/rows.js';
-import type { SourcePlace } from '../sources/discover.js';
+import { realPath, statOrNothing } from '../disk/files.js';
+import { expandPath, type ThriftPaths, userHome } from '../disk/paths.js';
+import { findProject, type Project } from '../disk/project.js';
+import type { SourcePlace } from './sources/discover.js';
 import { MemoryStore, type StoreOptions } from './store.js';
 
 /** All that remember and recall touch. Each surface builds one and hands it down. */

@@ -1,8 +1,9 @@
 // What binds and counts every reading of a notebook: the owner's controls and the meter.
+
+import { type Allowance, allowanceFor, readControls } from '../accounting/controls.js';
+import { appendMeterRow, type MeterRow } from '../accounting/meter/rows.js';
 import { errorMessage } from '../base/errors.js';
-import { type Allowance, allowanceFor, readControls } from '../control/controls.js';
-import { appendMeterRow, type MeterRow } from '../meter/rows.js';
-import { notebookName } from '../sources/notebook-folders.js';
+import { notebookName } from '../memory/sources/notebook-folders.js';
 import type { NotebookPlace } from './place.js';
 
 export interface Reader {

@@ -3,8 +3,8 @@ import { readDefinitions } from '../clients/claude-code/definitions.js';
 import { readSwitches } from '../clients/claude-code/switches.js';
 import type { Place } from '../clients/client.js';
 import { siteOf } from '../clients/site.js';
-import { realPath, statOrNothing } from '../home/files.js';
-import { NOTEBOOK_FILE, notebookFoldersIn, notebookName, notebooksIn } from '../sources/notebook-folders.js';
+import { realPath, statOrNothing } from '../disk/files.js';
+import { NOTEBOOK_FILE, notebookFoldersIn, notebookName, notebooksIn } from '../memory/sources/notebook-folders.js';
 
 /** How Claude Code spells the agent's folder, if the agent's definition says `memory: project`. */
 export function clientFolderName(agent: string, place: Place): string | undefined {

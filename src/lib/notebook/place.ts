@@ -3,10 +3,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { ThriftError } from '../base/errors.js';
 import type { Environment } from '../base/values.js';
-import { realPath, statOrNothing } from '../home/files.js';
-import { foldersUpFrom, isInside, portablePath, type ThriftPaths } from '../home/paths.js';
-import type { SourcePlace } from '../sources/discover.js';
-import { NOTEBOOK_FILE, notebookFoldersIn, notebookName, notebooksIn } from '../sources/notebook-folders.js';
+import { realPath, statOrNothing } from '../disk/files.js';
+import { foldersUpFrom, isInside, portablePath, type ThriftPaths } from '../disk/paths.js';
+import type { SourcePlace } from '../memory/sources/discover.js';
+import { NOTEBOOK_FILE, notebookFoldersIn, notebookName, notebooksIn } from '../memory/sources/notebook-folders.js';
 import { preview } from '../text/display.js';
 import { clientFolderName } from './loaded.js';
 

@@ -1,7 +1,7 @@
+import type { Allowance } from '../accounting/controls.js';
 import { requireCount } from '../base/values.js';
-import type { Allowance } from '../control/controls.js';
-import { readTextFile } from '../home/files.js';
-import { NOTEBOOK_FILE } from '../sources/notebook-folders.js';
+import { readTextFile } from '../disk/files.js';
+import { NOTEBOOK_FILE } from '../memory/sources/notebook-folders.js';
 import { countTokens } from '../text/tokens.js';
 import { meterReading, notebookAllowance, type Reader } from './access.js';
 import { isBlank, keepNewest, linesOf } from './entries.js';

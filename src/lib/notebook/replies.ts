@@ -1,5 +1,5 @@
 // What the commands and the tools say. Agents pay for every word.
-import type { Allowance } from '../control/controls.js';
+import type { Allowance } from '../accounting/controls.js';
 import { plural } from '../text/display.js';
 import type { Reading } from './read.js';
 import type { Findings } from './search.js';

@@ -1,6 +1,6 @@
 // The files beside a notebook, which only grow: its archive, and the lines that writes removed.
 import fs from 'node:fs';
-import { readTextFile, statOrNothing, writeAtomically } from '../home/files.js';
+import { readTextFile, statOrNothing, writeAtomically } from '../disk/files.js';
 import { encodeText, PLAIN_FORM } from '../text/encoding.js';
 import { joined } from './entries.js';
 import type { Notebook } from './place.js';

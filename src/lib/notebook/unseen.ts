@@ -1,7 +1,7 @@
 // Remembers which lines the last read left out, so that a write cannot remove them unawares. Disposable.
 import fs from 'node:fs';
 import path from 'node:path';
-import { readTextFile, writeAtomically } from '../home/files.js';
+import { readTextFile, writeAtomically } from '../disk/files.js';
 import { hashText } from '../text/fingerprint.js';
 import type { Notebook, NotebookPlace } from './place.js';
 

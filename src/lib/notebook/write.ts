@@ -2,11 +2,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { ThriftError } from '../base/errors.js';
-import { readTextFile, writeAtomically } from '../home/files.js';
-import { withLock } from '../home/lock.js';
-import { NOTEBOOK_FILE } from '../sources/notebook-folders.js';
-import { refuseSecrets, requireText } from '../store/checks.js';
-import { MAX_MEMORY_CHARACTERS } from '../store/record.js';
+import { readTextFile, writeAtomically } from '../disk/files.js';
+import { withLock } from '../disk/lock.js';
+import { NOTEBOOK_FILE } from '../memory/sources/notebook-folders.js';
+import { refuseSecrets, requireText } from '../memory/store/checks.js';
+import { MAX_MEMORY_CHARACTERS } from '../memory/store/record.js';
 import { formatCount, plural, preview } from '../text/display.js';
 import { type DecodedText, encodeText, normaliseNewlines, PLAIN_FORM } from '../text/encoding.js';
 import { hasEntry, isBlank, joined, keepNewest, linesOf, longestUncut, removedLines, timestampOf } from './entries.js';

@@ -1,7 +1,7 @@
+import { CHARGES, type Tally } from '../accounting/meter/summary/tally.js';
+import { costUsd, priceOf } from '../accounting/prices/prices.js';
+import { tokenFactor } from '../accounting/prices/token-factor.js';
 import { sum } from '../base/values.js';
-import { CHARGES, type Tally } from '../meter/summary/tally.js';
-import { costUsd, priceOf } from '../prices/prices.js';
-import { tokenFactor } from '../prices/token-factor.js';
 import type { Figures, Pricing, Summary } from './views.js';
 
 const MILLION = 1_000_000;

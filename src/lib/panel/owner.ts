@@ -1,8 +1,8 @@
+import { updateControls } from '../accounting/controls.js';
 import { ThriftError } from '../base/errors.js';
-import { updateControls } from '../control/controls.js';
+import { refuseSecrets, requireText } from '../memory/store/checks.js';
+import type { MemoryRecord } from '../memory/store/record.js';
 import type { MemoryPatch, MemoryStore } from '../memory/store.js';
-import { refuseSecrets, requireText } from '../store/checks.js';
-import type { MemoryRecord } from '../store/record.js';
 import { hashText } from '../text/fingerprint.js';
 
 export interface Edit {

@@ -1,9 +1,9 @@
 import path from 'node:path';
 import { ThriftError } from '../base/errors.js';
 import { sum } from '../base/values.js';
-import { realPath } from '../home/files.js';
-import type { ProjectRef } from '../home/project.js';
-import type { Shelf } from '../search/shelves.js';
+import { realPath } from '../disk/files.js';
+import type { ProjectRef } from '../disk/project.js';
+import type { Shelf } from '../memory/index/shelves.js';
 import { folderName } from './formats.js';
 import type { ProjectView } from './views.js';
 

@@ -1,7 +1,7 @@
 // What the subcommands, the TUI and the web page show. Types only, so that the page can import them.
-import type { NumberedRow, PairedRuns, RecallCount } from '../meter/summary/queries.js';
-import type { Charge } from '../meter/summary/tally.js';
-import type { MemoryRecord, Scope } from '../store/record.js';
+import type { NumberedRow, PairedRuns, RecallCount } from '../accounting/meter/summary/queries.js';
+import type { Charge } from '../accounting/meter/summary/tally.js';
+import type { MemoryRecord, Scope } from '../memory/store/record.js';
 
 export interface Figures {
   /** Text kept out of contexts, less all that Thrift put in. Negative when Thrift cost more than it saved. */

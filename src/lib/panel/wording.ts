@@ -1,7 +1,7 @@
 // The words that all three faces share. It runs in the browser too, so it imports nothing of Node's.
 
-import type { BudgetPressure } from '../meter/rows.js';
-import type { Charge } from '../meter/summary/tally.js';
+import type { BudgetPressure } from '../accounting/meter/rows.js';
+import type { Charge } from '../accounting/meter/summary/tally.js';
 import { formatCount, plural } from '../text/display.js';
 import { ago, compact, dollars, folderName, signed } from './formats.js';
 import type {

@@ -1,8 +1,8 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { appendMeterRow } from '../accounting/meter/rows.js';
 import { errorMessage } from '../base/errors.js';
-import type { ThriftPaths } from '../home/paths.js';
-import { appendMeterRow } from '../meter/rows.js';
+import type { ThriftPaths } from '../disk/paths.js';
 import { type Outcome, proxyRow } from './receipt/row.js';
 import { UsageReader } from './receipt/usage.js';
 import { decode } from './relay/encodings.js';

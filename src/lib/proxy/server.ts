@@ -1,10 +1,10 @@
 import http, { type IncomingMessage, type ServerResponse } from 'node:http';
 import type { Duplex } from 'node:stream';
+import { priceOf } from '../accounting/prices/prices.js';
 import { errorMessage, ThriftError } from '../base/errors.js';
 import { listen } from '../base/listen.js';
 import { foreignHeader, isLoopback } from '../base/loopback.js';
-import type { ThriftPaths } from '../home/paths.js';
-import { priceOf } from '../prices/prices.js';
+import type { ThriftPaths } from '../disk/paths.js';
 import { Forwarder } from './forwarder.js';
 import { Refusal, sendJson, sendRefusal } from './relay/refusal.js';
 import { MAX_HEADER_BYTES } from './relay/upstream.js';

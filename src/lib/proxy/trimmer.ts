@@ -1,6 +1,6 @@
+import { readControls } from '../accounting/controls.js';
+import type { OverBudgetReason } from '../accounting/meter/proxy-row.js';
 import { errorMessage } from '../base/errors.js';
-import { readControls } from '../control/controls.js';
-import type { OverBudgetReason } from '../meter/proxy-row.js';
 import type { ProxySettings } from './settings.js';
 import { ConversationReader } from './trim/conversation.js';
 import { type Draft, draftsOf } from './trim/drafts.js';

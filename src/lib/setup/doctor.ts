@@ -1,10 +1,10 @@
 import fs from 'node:fs';
+import { readControls } from '../accounting/controls.js';
 import { fileError } from '../base/errors.js';
 import type { Place } from '../clients/client.js';
-import { readControls } from '../control/controls.js';
-import { statOrNothing } from '../home/files.js';
-import { type HookFailure, hookLogFiles, readHookFailures } from '../home/hook-health.js';
-import { foldersUpFrom, type ThriftPaths } from '../home/paths.js';
+import { statOrNothing } from '../disk/files.js';
+import { type HookFailure, hookLogFiles, readHookFailures } from '../disk/hook-health.js';
+import { foldersUpFrom, type ThriftPaths } from '../disk/paths.js';
 import { MemoryStore, type StoreOptions } from '../memory/store.js';
 import { plural, preview } from '../text/display.js';
 import { type Check, type Finding, ok, problem, runCheck, splitAdvice, warning } from './check.js';

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { fileError } from '../base/errors.js';
 import type { Place } from '../clients/client.js';
-import { readTextFile, statOrNothing, writeAtomically } from '../home/files.js';
+import { readTextFile, statOrNothing, writeAtomically } from '../disk/files.js';
 import { encodeText, PLAIN_FORM } from '../text/encoding.js';
 import { reconcileHooks } from './hook-edits.js';
 import { JsonDocument, unusableConfig } from './json-document.js';

@@ -5,7 +5,7 @@ import { settingsLayers } from '../clients/claude-code/switches.js';
 import type { Place } from '../clients/client.js';
 import { readSettings, stringsOf, valueAt } from '../clients/settings.js';
 import { siteOf } from '../clients/site.js';
-import { statOrNothing } from '../home/files.js';
+import { statOrNothing } from '../disk/files.js';
 
 export interface EnabledPlugin {
   id: string;

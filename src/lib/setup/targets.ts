@@ -1,8 +1,8 @@
 // Where each client keeps the user's own settings. The wiring names this machine's paths, so none goes in a project.
 import path from 'node:path';
 import type { Environment } from '../base/values.js';
-import { statOrNothing } from '../home/files.js';
-import { expandPath, userHome } from '../home/paths.js';
+import { statOrNothing } from '../disk/files.js';
+import { expandPath, userHome } from '../disk/paths.js';
 import type { SetupClient } from './wiring.js';
 
 export interface Target {

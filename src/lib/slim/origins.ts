@@ -2,7 +2,7 @@
 import { isUtf8 } from 'node:buffer';
 import { createHash } from 'node:crypto';
 import { isCount, isObject } from '../base/values.js';
-import { MAX_SOURCE_BYTES } from '../home/files.js';
+import { MAX_SOURCE_BYTES } from '../disk/files.js';
 import { type DecodedText, encodeText, type TextForm } from '../text/encoding.js';
 import { parseMarkdown } from '../text/markdown.js';
 import { isBlank, type Part } from './layout.js';

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { fileError, ThriftError } from '../base/errors.js';
 import { packageRoot } from '../base/package.js';
 import type { Environment } from '../base/values.js';
-import { isMissing, readTextFile, writeAtomically } from '../home/files.js';
+import { isMissing, readTextFile, writeAtomically } from '../disk/files.js';
 import type { DecodedText } from '../text/encoding.js';
 import {
   RECORD_VERSION,

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { ThriftError } from '../base/errors.js';
-import { realPath, statOrNothing } from '../home/files.js';
-import { portablePath } from '../home/paths.js';
+import { realPath, statOrNothing } from '../disk/files.js';
+import { portablePath } from '../disk/paths.js';
 import { damagedRecord, isSourcePath, recordPath, SHELVES, type SlimRecord } from '../topics/record.js';
 import { isBlank } from './layout.js';
 import { changeLinks } from './links.js';

@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { ThriftError } from '../base/errors.js';
 import { isCount, isObject, parseJsonObject } from '../base/values.js';
-import { MAX_SOURCE_BYTES, readTextFile } from '../home/files.js';
+import { MAX_SOURCE_BYTES, readTextFile } from '../disk/files.js';
 
 export const RECORD_VERSION = 1;
 

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { ThriftError } from '../base/errors.js';
 import { sum } from '../base/values.js';
-import { readTextFile } from '../home/files.js';
+import { readTextFile } from '../disk/files.js';
 import { countTokens } from '../text/tokens.js';
 import { readRecords, SHELVES, type SlimRecord } from './record.js';
 

@@ -2,7 +2,7 @@ import { ThriftError } from '../base/errors.js';
 import { readSwitches } from '../clients/claude-code/switches.js';
 import type { Place } from '../clients/client.js';
 import { siteOf } from '../clients/site.js';
-import { statOrNothing } from '../home/files.js';
+import { statOrNothing } from '../disk/files.js';
 
 /** The folder in which Claude Code keeps its own notes on the project. */
 export function requireAutoMemoryFolder(place: Place): string {

@@ -1,11 +1,11 @@
 // Gives each incoming memory its owner, tags and id.
 import path from 'node:path';
-import { isInside, portablePath } from '../home/paths.js';
-import type { ProjectRef } from '../home/project.js';
+import { isInside, portablePath } from '../disk/paths.js';
+import type { ProjectRef } from '../disk/project.js';
 import type { ImportNote } from '../memory/forget.js';
-import { requireOwner, requireText } from '../store/checks.js';
-import { type MemoryRecord, type Scope, toRecord } from '../store/record.js';
-import { cleanTags } from '../store/tags.js';
+import { requireOwner, requireText } from '../memory/store/checks.js';
+import { type MemoryRecord, type Scope, toRecord } from '../memory/store/record.js';
+import { cleanTags } from '../memory/store/tags.js';
 import { hashText } from '../text/fingerprint.js';
 import { derivedId, ownerKey } from './identity.js';
 import type { Incoming } from './incoming.js';

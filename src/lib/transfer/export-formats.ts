@@ -1,9 +1,9 @@
 // The two forms of an export, each as a list of parts that a later export can add to, change and remove from.
 import { ThriftError } from '../base/errors.js';
 import { parseJsonObject } from '../base/values.js';
-import { EXPORT_HEADER, type Fields, formatCopy, parseExported } from '../sources/exported.js';
-import { parseLine } from '../store/entries.js';
-import type { MemoryRecord } from '../store/record.js';
+import { EXPORT_HEADER, type Fields, formatCopy, parseExported } from '../memory/sources/exported.js';
+import { parseLine } from '../memory/store/entries.js';
+import type { MemoryRecord } from '../memory/store/record.js';
 import { requireKnownVersion } from './read-markdown.js';
 
 export const EXPORT_FORMATS = ['markdown', 'jsonl'] as const;

@@ -1,7 +1,7 @@
-import type { Sqlite } from '../home/sqlite.js';
+import type { Sqlite } from '../disk/sqlite.js';
 import { deletedAmong, importNoteOf } from '../memory/forget.js';
-import { changedAt, teammateMark } from '../sources/exported.js';
-import { type MemoryRecord, retiredBy, shortId } from '../store/record.js';
+import { changedAt, teammateMark } from '../memory/sources/exported.js';
+import { type MemoryRecord, retiredBy, shortId } from '../memory/store/record.js';
 import { canonicalText } from '../text/fingerprint.js';
 import { findSecret } from '../text/secrets.js';
 import type { Layout, Part } from './export-formats.js';

@@ -1,10 +1,10 @@
 // How an import knows a memory again.
 import { createHash } from 'node:crypto';
 import path from 'node:path';
-import { realPath } from '../home/files.js';
-import { belongsTo } from '../home/project.js';
+import { realPath } from '../disk/files.js';
+import { belongsTo } from '../disk/project.js';
+import type { MemoryRecord } from '../memory/store/record.js';
 import type { Workspace } from '../memory/workspace.js';
-import type { MemoryRecord } from '../store/record.js';
 
 export type Owner = Pick<MemoryRecord, 'scope' | 'project' | 'agentId' | 'sessionId'>;
 

@@ -1,5 +1,5 @@
 // What the import readers produce.
-import type { Fields } from '../sources/exported.js';
+import type { Fields } from '../memory/sources/exported.js';
 
 export const SKIP_REASONS = {
   duplicate: 'the same text is already stored',

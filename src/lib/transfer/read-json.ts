@@ -1,7 +1,7 @@
 // Reads a Thrift log or JSONL export, a list of records, or the knowledge graph of the official MCP memory server.
 import { isObject, isUsableId, parseJsonObject } from '../base/values.js';
-import type { Fields } from '../sources/exported.js';
-import { parseLine } from '../store/entries.js';
+import type { Fields } from '../memory/sources/exported.js';
+import { parseLine } from '../memory/store/entries.js';
 import type { Contents, Incoming, Skip } from './incoming.js';
 
 type Row = Record<string, unknown>;

@@ -1,9 +1,9 @@
 import path from 'node:path';
 import { ThriftError } from '../base/errors.js';
 import { lineField, splitFrontMatter } from '../clients/front-matter.js';
-import { cutIntoPieces } from '../sources/cut.js';
-import { type Copy, EXPORT_VERSION, type ExportedFile, handWrittenText } from '../sources/exported.js';
-import type { CutPiece } from '../sources/piece.js';
+import { cutIntoPieces } from '../memory/sources/cut.js';
+import { type Copy, EXPORT_VERSION, type ExportedFile, handWrittenText } from '../memory/sources/exported.js';
+import type { CutPiece } from '../memory/sources/piece.js';
 import type { LineRange } from '../text/markdown.js';
 import type { Contents, Incoming } from './incoming.js';
 

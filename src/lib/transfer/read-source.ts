@@ -2,9 +2,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { errorMessage, fileError, ThriftError } from '../base/errors.js';
-import { MAX_SOURCE_BYTES, readTextFile, realPath, statOrNothing } from '../home/files.js';
-import { isInside, portablePath } from '../home/paths.js';
-import { parseExported } from '../sources/exported.js';
+import { MAX_SOURCE_BYTES, readTextFile, realPath, statOrNothing } from '../disk/files.js';
+import { isInside, portablePath } from '../disk/paths.js';
+import { parseExported } from '../memory/sources/exported.js';
 import type { Contents, Skip } from './incoming.js';
 import { readJson } from './read-json.js';
 import { type MarkdownOptions, readExport, readMarkdown, requireKnownVersion } from './read-markdown.js';

@@ -2,14 +2,14 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { fileError } from '../base/errors.js';
-import { statOrNothing, writeAtomically } from '../home/files.js';
-import { withLock } from '../home/lock.js';
-import type { Sqlite } from '../home/sqlite.js';
+import { statOrNothing, writeAtomically } from '../disk/files.js';
+import { withLock } from '../disk/lock.js';
+import type { Sqlite } from '../disk/sqlite.js';
 import { deletedAmong, importNoteOf } from '../memory/forget.js';
+import { recordsWithIds, selectRecords } from '../memory/index/record-reader.js';
+import { LIST } from '../memory/index/tables.js';
+import { teammateMark } from '../memory/sources/exported.js';
 import type { MemoryStore } from '../memory/store.js';
-import { recordsWithIds, selectRecords } from '../search/record-reader.js';
-import { LIST } from '../search/tables.js';
-import { teammateMark } from '../sources/exported.js';
 import type { Origin } from './candidates.js';
 import { isSameOwner, retiredMark } from './identity.js';
 

@@ -1,5 +1,5 @@
 import { sum } from '../base/values.js';
-import type { Scope } from '../store/record.js';
+import type { Scope } from '../memory/store/record.js';
 import type { Origin } from './candidates.js';
 import type { Contents } from './incoming.js';
 import type { SkippedItem } from './read-source.js';

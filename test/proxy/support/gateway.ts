@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import http from 'node:http';
 import { buffer } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { resolvePaths } from '../../../src/lib/home/paths.js';
+import { resolvePaths } from '../../../src/lib/disk/paths.js';
 import { startProxy } from '../../../src/lib/proxy/server.js';
 import { resolveSettings } from '../../../src/lib/proxy/settings.js';
 import { readJsonLines, scratchFolder } from '../../support/sandbox.js';

@@ -1,7 +1,7 @@
 // Skills, commands and agents. Only a line about each is sent at start; its body waits until it is used.
 import path from 'node:path';
 import { isObject } from '../../base/values.js';
-import { portablePath } from '../../home/paths.js';
+import { portablePath } from '../../disk/paths.js';
 import type { Site } from '../client.js';
 import { parseFields, splitFrontMatter } from '../front-matter.js';
 import { readSettings, stringsOf, valueAt } from '../settings.js';

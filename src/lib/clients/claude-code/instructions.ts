@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { statOrNothing } from '../../home/files.js';
-import { foldersUpFrom, isInside } from '../../home/paths.js';
+import { statOrNothing } from '../../disk/files.js';
+import { foldersUpFrom, isInside } from '../../disk/paths.js';
 import type { Client, LoadedFile, Loading, Site, SkippedFile } from '../client.js';
 import type { SourceFile } from '../disk.js';
 import { globField, splitFrontMatter } from '../front-matter.js';

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { expandPath } from '../../home/paths.js';
+import { expandPath } from '../../disk/paths.js';
 import type { Site } from '../client.js';
 
 const MAX_SLUG_LENGTH = 200;

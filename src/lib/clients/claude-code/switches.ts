@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { lazyPackage } from '../../base/package.js';
 import { parseJsonObject } from '../../base/values.js';
-import { expandPath } from '../../home/paths.js';
+import { expandPath } from '../../disk/paths.js';
 import type { Site } from '../client.js';
 import { readSettings, type Settings, stringsOf, valueAt } from '../settings.js';
 import { configFolder, projectRoot, slugOf } from './paths.js';

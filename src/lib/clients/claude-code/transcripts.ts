@@ -4,7 +4,7 @@ import path from 'node:path';
 import fastGlob from 'fast-glob';
 import { fileError } from '../../base/errors.js';
 import { isCount, parseJsonObject } from '../../base/values.js';
-import { isInside } from '../../home/paths.js';
+import { isInside } from '../../disk/paths.js';
 import type { Site } from '../client.js';
 import { valueAt } from '../settings.js';
 import { configFolder, slugOf } from './paths.js';

@@ -1,9 +1,9 @@
 import path from 'node:path';
 import { isCount } from '../../base/values.js';
-import { expandPath } from '../../home/paths.js';
+import { expandPath } from '../../disk/paths.js';
+import { DEFAULT_STEPS, type StepSettings } from '../../session/watch/steps.js';
+import { describeCrossing, isWorthSaving, type WatchState, watchContext } from '../../session/watch/watch.js';
 import { countTokens } from '../../text/tokens.js';
-import { DEFAULT_STEPS, type StepSettings } from '../../watch/steps.js';
-import { describeCrossing, isWorthSaving, type WatchState, watchContext } from '../../watch/watch.js';
 import type { HookFlags } from '../flags.js';
 import type { Hook, HookCall, HookReply } from '../hook.js';
 import { chargeReminder, mayRemind } from '../reminder.js';

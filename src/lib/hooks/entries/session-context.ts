@@ -1,5 +1,5 @@
 // SessionStart from every source, and SubagentStart. Neither needs a matcher.
-import { Posting } from '../../ledger/posting.js';
+import { Posting } from '../../accounting/ledger/posting.js';
 import { HookContext } from '../context.js';
 import type { Hook, HookCall, HookReply } from '../hook.js';
 import { openingAsk, pushOpening, START_BUDGET_TOKENS } from '../push.js';

@@ -6,7 +6,7 @@
 //   PostToolUse  matcher ^Bash$    if Bash(*.thrift/*)
 //
 // It never grants or denies a permission: it only adds text, or arguments to a call.
-import { thriftToolOf } from '../../ledger/overhead.js';
+import { thriftToolOf } from '../../accounting/ledger/overhead.js';
 import { briefSubAgent } from '../briefing.js';
 import type { Hook, HookCall, HookReply } from '../hook.js';
 import { afterCommand, afterRead, afterToolSearch, TOOL_HOOK } from '../tool-results.js';

@@ -1,6 +1,6 @@
-import type { ProviderUsage } from '../../meter/proxy-row.js';
-import { type BilledTokens, costUsd, priceOf } from '../../prices/prices.js';
-import { tokenFactor } from '../../prices/token-factor.js';
+import type { ProviderUsage } from '../../accounting/meter/proxy-row.js';
+import { type BilledTokens, costUsd, priceOf } from '../../accounting/prices/prices.js';
+import { tokenFactor } from '../../accounting/prices/token-factor.js';
 import type { Draft } from '../trim/drafts.js';
 import type { Format } from '../trim/formats.js';
 

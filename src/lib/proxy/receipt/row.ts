@@ -1,5 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import type { ProxyRow } from '../../meter/proxy-row.js';
+import type { ProxyRow } from '../../accounting/meter/proxy-row.js';
 import type { ProxySettings } from '../settings.js';
 import type { Draft } from '../trim/drafts.js';
 import type { Format } from '../trim/formats.js';

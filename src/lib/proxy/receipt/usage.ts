@@ -1,8 +1,8 @@
 import { finished } from 'node:stream/promises';
 import { StringDecoder } from 'node:string_decoder';
 import { createParser } from 'eventsource-parser';
+import type { ProviderUsage } from '../../accounting/meter/proxy-row.js';
 import { isCount, isObject, parseJsonObject, sum } from '../../base/values.js';
-import type { ProviderUsage } from '../../meter/proxy-row.js';
 import { createDecoder } from '../relay/encodings.js';
 import type { Format } from '../trim/formats.js';
 

@@ -1,5 +1,5 @@
+import type { OverBudgetReason } from '../../accounting/meter/proxy-row.js';
 import { sum } from '../../base/values.js';
-import type { OverBudgetReason } from '../../meter/proxy-row.js';
 import type { Conversation } from './conversation.js';
 import { type Cut, NO_CUT, planCut } from './cut.js';
 import type { Change, Entry } from './entry.js';

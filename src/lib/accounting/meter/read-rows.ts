@@ -1,0 +1,71 @@
+import { isObject, parseJsonObject } from '../../base/values.js';
+import { decodeLines } from '../../disk/line-log.js';
+import type { ProxyRow } from './proxy-row.js';
+import type { MeterRow } from './rows.js';
+
+/** A row as readers see it: checked, with the fields that proxied requests add. */
+export type ReadRow = MeterRow & Pick<ProxyRow, 'model' | 'costUsd' | 'savedUsd'>;
+
+/** The last moment whose year has four digits. */
+const LATEST_TIME = Date.UTC(9999, 11, 31);
+const ROW_START = /(?=\{"at":)/;
+
+const textOf = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
+
+/** Bounded, so that no sum of them reaches Infinity. */
+const numberOf = (value: unknown): number | undefined =>
+  typeof value === 'number' && Math.abs(value) <= Number.MAX_SAFE_INTEGER ? value : undefined;
+
+const oneOf = <Value>(value: unknown, allowed: readonly Value[]): Value | undefined =>
+  allowed.includes(value as Value) ? (value as Value) : undefined;
+
+function itemsOf(value: unknown): Record<string, number> | undefined {
+  const isValid = isObject(value) && Object.values(value).every((tokens) => numberOf(tokens) !== undefined);
+  return isValid ? (value as Record<string, number>) : undefined;
+}
+
+function toRow(logged: Record<string, unknown> | undefined): ReadRow | undefined {
+  if (!logged || typeof logged.agentId !== 'string') return undefined;
+  const isLedger = logged.kind === 'ledger';
+  const injectedTokens = isLedger ? 0 : numberOf(logged.injectedTokens);
+  const baselineTokens = isLedger ? 0 : numberOf(logged.baselineTokens);
+  if (injectedTokens === undefined || baselineTokens === undefined) return undefined;
+  const at = numberOf(logged.at) ?? 0;
+  return {
+    at: at >= 0 && at <= LATEST_TIME ? at : 0,
+    agentId: logged.agentId,
+    injectedTokens,
+    baselineTokens,
+    savedTokens: baselineTokens - injectedTokens,
+    via: textOf(logged.via),
+    kind: isLedger ? 'ledger' : undefined,
+    netTokens: numberOf(logged.netTokens),
+    netItems: itemsOf(logged.netItems),
+    budgetPressure: oneOf(logged.budgetPressure, ['none', 'low', 'high'] as const),
+    memoryIds: Array.isArray(logged.memoryIds) ? logged.memoryIds.filter((id) => typeof id === 'string') : undefined,
+    mode: oneOf(logged.mode, ['full', 'thin'] as const),
+    taskId: textOf(logged.taskId),
+    outcome: textOf(logged.outcome),
+    synthetic: typeof logged.synthetic === 'boolean' ? logged.synthetic : undefined,
+    model: textOf(logged.model),
+    costUsd: numberOf(logged.costUsd),
+    savedUsd: numberOf(logged.savedUsd),
+  };
+}
+
+/** The rows in a stretch of the meter, and how many parts of it were no row. */
+export function parseRows(bytes: Buffer): { rows: ReadRow[]; unreadable: number } {
+  const rows: ReadRow[] = [];
+  let unreadable = 0;
+  for (const untrimmed of decodeLines(bytes)) {
+    const line = untrimmed.trim();
+    if (line === '') continue;
+    const whole = parseJsonObject(line);
+    // thrift-memory 0.0.7 glues its next row onto a line that has no end.
+    for (const row of (whole ? [whole] : line.split(ROW_START).map(parseJsonObject)).map(toRow)) {
+      if (row) rows.push(row);
+      else unreadable++;
+    }
+  }
+  return { rows, unreadable };
+}

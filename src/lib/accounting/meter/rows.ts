@@ -1,0 +1,34 @@
+import { appendLines } from '../../disk/files.js';
+
+export type BudgetPressure = 'none' | 'low' | 'high';
+
+/** One line of meter.jsonl. The format is thrift-memory 0.0.7's, extended only by optional fields. */
+export interface MeterRow {
+  at: number;
+  agentId: string;
+  injectedTokens: number;
+  baselineTokens: number;
+  savedTokens: number;
+  /** The surface: `cli`, `mcp`, `library`, `session-start`, `proxy` and so on. 0.0.7 leaves it out for MCP. */
+  via?: string;
+  /** A `ledger` row only moves the net figure. It is not a run, and its three token counts are 0. */
+  kind?: 'ledger';
+  /** What this row adds to `netSavedTokens`: negative for text put into a context, positive for text kept out. */
+  netTokens?: number;
+  /** What `netTokens` is made of, where it is more than the text of a recall. */
+  netItems?: Record<string, number>;
+  /** The conversation that received the text, where it is known. */
+  contextId?: string;
+  budgetPressure?: BudgetPressure;
+  /** The full ids of stored memories, and `path:from-to` for pieces of files. */
+  memoryIds?: string[];
+  mode?: 'full' | 'thin';
+  taskId?: string;
+  outcome?: string;
+  synthetic?: boolean;
+}
+
+/** One appending write needs no lock, and a receipt is not worth a flush to disk. */
+export function appendMeterRow<Row extends MeterRow>(meterPath: string, row: Row): void {
+  appendLines(meterPath, [JSON.stringify(row)]);
+}

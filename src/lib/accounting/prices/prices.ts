@@ -1,0 +1,63 @@
+import type { ModelPrice as ListedPrice } from '@pydantic/genai-prices';
+import { lazyPackage } from '../../base/package.js';
+
+/** List prices in US dollars per million tokens. Where a provider has no cache price, it is the input price. */
+export interface ModelPrice {
+  input: number;
+  cacheRead: number;
+  cacheWrite5m: number;
+  cacheWrite1h: number;
+  output: number;
+}
+
+/** Tokens as a provider bills them. The five kinds do not overlap: `input` is the uncached part of the prompt. */
+export type BilledTokens = Record<keyof ModelPrice, number>;
+
+/** Its bundled data only: the package goes online only if `updatePrices` is called. */
+const priceList = lazyPackage<typeof import('@pydantic/genai-prices')>('@pydantic/genai-prices');
+
+/** Newer than the package. Input and output are Anthropic's figures; the cache prices follow the family's ratios. */
+const NEWEST_MODELS: ReadonlyMap<string, ModelPrice> = new Map([
+  ['claude-fable-5-2', { input: 8, cacheRead: 0.2, cacheWrite5m: 10, cacheWrite1h: 16, output: 40 }],
+  ['claude-opus-5-6', { input: 4, cacheRead: 0.2, cacheWrite5m: 5, cacheWrite1h: 8, output: 20 }],
+  ['claude-sonnet-5-6', { input: 2, cacheRead: 0.1, cacheWrite5m: 2.5, cacheWrite1h: 4, output: 10 }],
+]);
+
+const MAX_MODEL_ID_LENGTH = 200;
+
+/** Without what clients and gateways add: `anthropic/`, `us.anthropic.`, `-v1:0`, `[1m]`. */
+function bareModelId(model: string): string {
+  return model
+    .slice(0, MAX_MODEL_ID_LENGTH)
+    .trim()
+    .toLowerCase()
+    .replace(/^.*\/|^(\w+\.)?anthropic\./, '')
+    .replace(/(-v\d+:\d+)?(\[\w+\])?$/, '');
+}
+
+function rateAt(listed: ListedPrice[string], promptTokens: number): number | undefined {
+  if (typeof listed !== 'object') return listed;
+  return listed.tiers.findLast((tier) => promptTokens > tier.start)?.price ?? listed.base;
+}
+
+function listedPrice(id: string, promptTokens: number): ModelPrice | undefined {
+  const listed = priceList().calcPrice({}, id)?.model_price ?? {};
+  const rate = (name: string): number | undefined => rateAt(listed[name], promptTokens);
+  const [input, output] = [rate('input_mtok'), rate('output_mtok')];
+  if (input === undefined || output === undefined) return undefined;
+  const cacheWrite5m = rate('cache_write_mtok') ?? input;
+  const cacheWrite1h = rate('cache_write_1h_mtok') ?? cacheWrite5m;
+  return { input, cacheRead: rate('cache_read_mtok') ?? input, cacheWrite5m, cacheWrite1h, output };
+}
+
+/** Undefined when the price is unknown, which must never be shown as zero. Some models charge more for long prompts. */
+export function priceOf(model: string, promptTokens = 0): ModelPrice | undefined {
+  const id = bareModelId(model);
+  const undated = id.replace(/[-@](\d{8}|latest)$/, '').replace('.', '-');
+  return NEWEST_MODELS.get(undated) ?? listedPrice(id, promptTokens);
+}
+
+export function costUsd(price: ModelPrice, tokens: Partial<BilledTokens>): number {
+  const kinds = Object.keys(price) as (keyof ModelPrice)[];
+  return kinds.reduce((total, kind) => total + price[kind] * (tokens[kind] ?? 0), 0) / 1_000_000;
+}

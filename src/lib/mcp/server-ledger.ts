@@ -1,0 +1,123 @@
+// The net ledger as an MCP server keeps it. A call belongs to the context that the tool hook names, and without
+// one, to the server's own lifetime.
+import fs from 'node:fs';
+import path from 'node:path';
+import { isHooked } from '../accounting/ledger/hooked.js';
+import { type ContextKey, contextIdOf, Journal } from '../accounting/ledger/journal.js';
+import { openContext } from '../accounting/ledger/opening.js';
+import { chargeSchema, chargeStanding, type Installation } from '../accounting/ledger/overhead.js';
+import { Posting } from '../accounting/ledger/posting.js';
+import { isObject } from '../base/values.js';
+import { configFolder, slugOf } from '../clients/claude-code/paths.js';
+import type { ClientId, Place } from '../clients/client.js';
+import { filesLoadedAtStart } from '../clients/loaded.js';
+import { siteOf } from '../clients/site.js';
+import { DEFAULT_AGENT_ID } from '../memory/recall/request.js';
+import type { Workspace } from '../memory/workspace.js';
+import { notebooksLoadedFor } from '../notebook/loaded.js';
+
+const LONGEST_CHECK_MS = 30_000;
+
+/** The argument `thriftCaller`, which the tool hook adds to a call. */
+export interface McpCaller extends ContextKey {
+  /** A sub-agent's type. */
+  agentId?: string;
+}
+
+export interface Account {
+  contextId: string;
+  journal: Journal;
+  posting: Posting;
+}
+
+export function callerFrom(value: unknown): McpCaller | undefined {
+  if (!isObject(value)) return undefined;
+  const text = (field: unknown): string | undefined => (typeof field === 'string' && field !== '' ? field : undefined);
+  const sessionId = text(value.sessionId);
+  return sessionId ? { sessionId, subAgentId: text(value.subAgentId), agentId: text(value.agentId) } : undefined;
+}
+
+export class ServerLedger {
+  private readonly lifetime = { contextId: `mcp:${crypto.randomUUID()}`, journal: new Journal() };
+  private readonly startedAt = Date.now();
+  /** The names of the tools that the client was sent. */
+  offered: readonly string[] = [];
+
+  /** @param place where the client was started. Without it, only calls are counted. */
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly clientOf: () => ClientId | undefined,
+    private readonly place?: Place,
+  ) {}
+
+  loadedFiles({ journal }: Pick<Account, 'journal'>, agentId?: string): string[] {
+    const [client, place] = [this.clientOf(), this.place];
+    // Without hooks, only a call's agent id tells which sub-agent is asking.
+    const notebooks = client === 'claude-code' && place && !journal.file ? notebooksLoadedFor(agentId, place) : [];
+    return [
+      ...(journal.opening?.loadedFiles ?? (client && place ? filesLoadedAtStart(client, place) : [])),
+      ...notebooks,
+    ];
+  }
+
+  /** For one call of `tool`, whose schema must by now be loaded. */
+  open(caller: McpCaller | undefined, tool: string): Account {
+    const { dataHome } = this.workspace;
+    const account =
+      caller && dataHome
+        ? {
+            contextId: contextIdOf(caller),
+            journal: new Journal(Journal.fileOf(dataHome, caller)),
+            posting: new Posting(),
+          }
+        : this.openLifetime();
+    if (this.place) chargeSchema(account.posting, account.journal, this.installation, tool);
+    return account;
+  }
+
+  post({ contextId, journal, posting }: Account, agentId = DEFAULT_AGENT_ID): void {
+    for (const row of posting.takeRows({ at: this.workspace.now(), agentId, via: 'mcp', contextId }))
+      this.workspace.meter(row);
+    journal.save();
+  }
+
+  /** A coding client that never called a tool still loaded its files and carried the tools. */
+  close(): void {
+    if (this.clientOf() && this.offered.length > 0 && this.servedConversation()) this.post(this.openLifetime());
+  }
+
+  get installation(): Installation {
+    return { client: this.clientOf(), env: this.place?.env ?? {}, tools: this.offered };
+  }
+
+  /** Clients also start a server just to check it. Claude Code's transcript settles that; for others, time must. */
+  private servedConversation(): boolean {
+    const sessionId = this.clientOf() === 'claude-code' && this.place?.env.CLAUDE_CODE_SESSION_ID;
+    if (!sessionId || !this.place) return Date.now() - this.startedAt > LONGEST_CHECK_MS;
+    const site = siteOf(this.place);
+    return fs.existsSync(path.join(configFolder(site), 'projects', slugOf(site.cwd), `${sessionId}.jsonl`));
+  }
+
+  /** As late as possible, because a client may run its first hook long after it starts its servers. */
+  private openLifetime(): Account {
+    const { place, installation } = this;
+    const { client } = installation;
+    const { dataHome, project, sources } = this.workspace;
+    const { journal } = this.lifetime;
+    const account = { ...this.lifetime, posting: new Posting() };
+    if (!place || !journal.isFirst('opening')) return account;
+
+    if (client && dataHome && isHooked(dataHome, client, place.cwd, this.startedAt)) {
+      // Only to learn which schemas the hooks have charged.
+      chargeStanding(new Posting(), journal, installation);
+    } else {
+      const root = sources?.root ?? project()?.path ?? place.cwd;
+      openContext(account.posting, journal, {
+        ...installation,
+        root,
+        loadedFiles: this.loadedFiles(account),
+      });
+    }
+    return account;
+  }
+}

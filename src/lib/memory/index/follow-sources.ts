@@ -1,0 +1,93 @@
+import { errorMessage, ThriftError } from '../../base/errors.js';
+import { sum } from '../../base/values.js';
+import { readTextFile, stampOf, statOrNothing } from '../../disk/files.js';
+import type { Sqlite } from '../../disk/sqlite.js';
+import { hashText } from '../../text/fingerprint.js';
+import { detectLanguage } from '../../text/languages.js';
+import { countTokens } from '../../text/tokens.js';
+import { wordsOf } from '../../text/words.js';
+import { cutIntoPieces } from '../sources/cut.js';
+import { cutExported } from '../sources/cut-exported.js';
+import { parseExported } from '../sources/exported.js';
+import { hiddenCopies, logPosition } from './hidden-copies.js';
+import { analysePieces } from './indexed-piece.js';
+import { addPieces, removePieces } from './piece-table.js';
+import { SHELF_SPAN } from './schema.js';
+import { ensureShelf, findShelves, pieceIdAt } from './shelves.js';
+
+/** File times are this coarse on some disks, so a file this new could change again without changing its stamp. */
+const UNSETTLED_MS = 2000;
+/** A file is indexed in one go, so a larger one could hold up a prompt for seconds. */
+const HURRIED_FILE_BYTES = 512 * 1024;
+const LANGUAGE_SAMPLE_CHARACTERS = 20_000;
+const DIRECTIVES = /^[ \t]*<!--\s*thrift:.*-->[ \t]*\n?/gim;
+
+/** An export's pieces depend on the log too, so its stamp says how much of that was known. */
+function exportStamp(db: Sqlite, fileStamp: string | null): string | null {
+  const position = fileStamp && logPosition(db);
+  return position ? `${fileStamp} ${position}` : null;
+}
+
+function indexText(db: Sqlite, file: string, text: string, fileStamp: string | null): void {
+  const shelf = ensureShelf(db, { file });
+  const exported = parseExported(text);
+  const hiddenIds = exported ? hiddenCopies(db, file, exported) : new Set<string>();
+  const digest = hashText([text, ...hiddenIds].join('\n'));
+  const stamp = exported ? exportStamp(db, fileStamp) : fileStamp;
+  db.run('UPDATE shelves SET stamp = ?, digest = ? WHERE id = ?', stamp, digest, shelf.id);
+  if (shelf.digest === digest) return;
+
+  const firstId = pieceIdAt(shelf.id, 0);
+  const language = detectLanguage(wordsOf(text.slice(0, LANGUAGE_SAMPLE_CHARACTERS)));
+  removePieces(db, [[firstId, firstId + SHELF_SPAN - 1]]);
+  const cut = exported ? cutExported(exported, hiddenIds) : cutIntoPieces(text);
+  const pieces = analysePieces(cut, firstId, language, { at: 0 });
+  addPieces(db, pieces);
+  // A file's baseline is the whole file, headings and all, as a client would load it. An export's is its memories.
+  const tokens = exported ? sum(pieces, (piece) => piece.tokens) : countTokens(text.replace(DIRECTIVES, ''));
+  db.run(
+    'UPDATE shelves SET tokens = ?, languages = ? WHERE id = ?',
+    tokens,
+    JSON.stringify(language ? [language] : []),
+    shelf.id,
+  );
+}
+
+export interface FollowedSources {
+  /** The files whose shelves are now current. */
+  current: string[];
+  warnings: string[];
+}
+
+/** Indexes the files that changed. After the deadline, the rest wait for the next call. */
+export function followSources(
+  db: Sqlite,
+  files: readonly string[],
+  deadline = Number.POSITIVE_INFINITY,
+): FollowedSources {
+  const owners = files.map((file) => ({ file }));
+  const stamps = new Map(findShelves(db, owners).map((shelf) => [shelf.owner.file, shelf.stamp]));
+  const followed: FollowedSources = { current: [], warnings: [] };
+  for (const file of files) {
+    const stats = statOrNothing(file);
+    if (!stats) continue;
+    try {
+      const stamp = stamps.get(file);
+      if (!stamp || (stamp !== stampOf(stats) && stamp !== exportStamp(db, stampOf(stats)))) {
+        if (Number.isFinite(deadline) && stats.size > HURRIED_FILE_BYTES) {
+          followed.warnings.push(`${file} is too large for a hook to index. Run "thrift recall" in its project once.`);
+          continue;
+        }
+        const text = performance.now() > deadline ? undefined : readTextFile(file)?.text;
+        if (text === undefined) continue;
+        const isSettled = Math.abs(Date.now() - stats.mtimeMs) > UNSETTLED_MS;
+        db.transaction('write', () => indexText(db, file, text, isSettled ? stampOf(stats) : null));
+      }
+      followed.current.push(file);
+    } catch (error) {
+      if (!(error instanceof ThriftError)) throw error;
+      followed.warnings.push(errorMessage(error));
+    }
+  }
+  return followed;
+}

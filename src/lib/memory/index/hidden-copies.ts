@@ -1,0 +1,26 @@
+// Which exported copies the store already speaks for. They stay out of the index, and so out of the baseline.
+import path from 'node:path';
+import { belongsTo, findProject } from '../../disk/project.js';
+import type { Sqlite } from '../../disk/sqlite.js';
+import type { ExportedFile } from '../sources/exported.js';
+import { supersededCopies } from './record-reader.js';
+import { findShelves, projectShelves } from './shelves.js';
+import { readState } from './tables.js';
+
+/** Changes whenever the index takes in more of the log. Undefined without a log. */
+export function logPosition(db: Sqlite): string | undefined {
+  const cursor = readState<{ stamp: string; offsetBytes: number }>(db, 'cursor');
+  return cursor && `${cursor.stamp}@${cursor.offsetBytes}`;
+}
+
+/** Forgotten, disabled, or seen by every caller in the file's project. Recall judges what depends on the caller. */
+export function hiddenCopies(db: Sqlite, file: string, { copies }: ExportedFile): Set<string> {
+  const owner = file.lastIndexOf(`${path.sep}.thrift${path.sep}`);
+  const project = findProject(owner > 0 ? file.slice(0, owner) : path.dirname(file));
+  // With the project as the home, a plain folder above it is not taken to reach it.
+  const own = projectShelves(db).filter(
+    ({ owner }) => owner.project && belongsTo(owner.project, project, project.path),
+  );
+  const ids = copies.map(({ fields }) => fields.id);
+  return supersededCopies(db, [...own, ...findShelves(db, [{ scope: 'org' }])], ids);
+}

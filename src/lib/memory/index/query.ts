@@ -1,0 +1,93 @@
+import type { Language } from '../../text/languages.js';
+import { baseTerm, formsOf, isStopWord } from '../../text/terms.js';
+import { tokenRank } from '../../text/tokens.js';
+import { isUnspaced, wordsOf } from '../../text/words.js';
+import { separatePaste } from './paste.js';
+import { type Implication, implicationsOf, isChatter, isEveryday, isTechnical, isVague } from './word-lists.js';
+
+/** One thing a task mentions or implies, and the terms that it may have been indexed under. */
+export interface Concept {
+  word: string;
+  terms: string[];
+  /** From 0 to 1: how much the word says about the task, whatever is stored. */
+  weight: number;
+  /** Set if the task does not say this word. */
+  impliedBy?: Implication;
+  /** It would be odd outside talk of software. */
+  isTechnical?: boolean;
+}
+
+export interface Query {
+  concepts: Concept[];
+  /** The task holds an identifier, a path, a log or the like. */
+  hasCode: boolean;
+  /** It opens as an order to change something. */
+  isOrder: boolean;
+}
+
+export const VAGUE_WEIGHT = 0.4;
+const COMMON_WEIGHT = 0.5;
+const PASTED_FACTOR = 0.4;
+const SYNONYM_FACTOR = 0.7;
+/** With one sign of the activity, two, and more. */
+const ACTIVITY_WEIGHTS = [0.4, 0.5, 0.55];
+/** The tokenizer's ranks stand in for word frequency, which a store of three memories cannot supply. */
+const COMMON_RANK = 1000;
+const RARE_RANK = 30_000;
+
+const MAX_REQUEST_WORDS = 48;
+const MAX_PASTED_WORDS = 24;
+
+const CODE_LIKE =
+  /`|\b[A-Z]?[a-z]+[A-Z][a-z]|\w_\w|\w\(\)|\w::\w|\w\w\.[a-z]{1,4}\b|\w\/\w+\/|\b[A-Z]+\d|[A-Za-z]{3} ?[\u3040-\u9fff]/;
+const ORDER =
+  /(?:^|[,.;:] |\b(?:please|you|we|let's) )(?:add|build|change|create|fix|implement|mark|move|port|remove|replace|set|switch|update|wire)\b/i;
+
+function weightOf(word: string): number {
+  if (isVague(word) || /^\d{1,2}$/.test(word)) return VAGUE_WEIGHT;
+  if (isUnspaced(word)) return word.length === 1 ? VAGUE_WEIGHT : COMMON_WEIGHT;
+  if (/^\d+$/.test(word)) return COMMON_WEIGHT;
+  const rank = Math.min(tokenRank(` ${word}`), tokenRank(` ${word.replace(/(?<=...)s$/, '')}`));
+  const rareness = Math.log(rank / COMMON_RANK) / Math.log(RARE_RANK / COMMON_RANK);
+  return COMMON_WEIGHT + (1 - COMMON_WEIGHT) * Math.min(1, Math.max(0, rareness));
+}
+
+function impliedWeight({ kind, causes }: Implication): number {
+  if (kind === 'synonym') return SYNONYM_FACTOR * weightOf(causes[0] as string);
+  return ACTIVITY_WEIGHTS[Math.min(causes.length, ACTIVITY_WEIGHTS.length) - 1] as number;
+}
+
+/** `isLiteral` is for a search, where even "continue" is a word to look for. */
+export function analyseTask(task: string, languages: readonly Language[], isLiteral: boolean): Query {
+  const { request, highlights } = separatePaste(task);
+  const contentOf = (text: string): string[] =>
+    [...new Set(wordsOf(text))].filter((word) => !isStopWord(word, languages));
+  const pasted = contentOf(highlights).filter((word) => !/\d/.test(word));
+  const said = contentOf(request)
+    .map((word) => ({ word, weight: weightOf(word) }))
+    .sort((a, b) => b.weight - a.weight)
+    .slice(0, MAX_REQUEST_WORDS);
+  const words = said.map(({ word }) => word);
+  const query: Query = {
+    concepts: [],
+    hasCode: pasted.length > 0 || CODE_LIKE.test(request),
+    isOrder: ORDER.test(request),
+  };
+  if (!isLiteral && pasted.length === 0 && words.every((word) => isChatter(word) || isVague(word))) return query;
+
+  const concepts = new Map<string, Concept>();
+  const add = (concept: Omit<Concept, 'terms'>): void => {
+    const known = concepts.get(baseTerm(concept.word));
+    if (known && !(known.impliedBy && concept.weight > known.weight)) return;
+    concepts.set(baseTerm(concept.word), { ...concept, terms: formsOf(concept.word, languages) });
+  };
+  const implications = implicationsOf(request, words);
+  const signs = new Set(implications.flatMap(({ causes }) => causes.flatMap(wordsOf)));
+  for (const { word, weight } of said)
+    add({ word, weight, isTechnical: (signs.has(word) || isTechnical(word)) && !isEveryday(word) });
+  for (const word of pasted.slice(0, MAX_PASTED_WORDS)) add({ word, weight: weightOf(word) * PASTED_FACTOR });
+  for (const impliedBy of implications) {
+    for (const word of impliedBy.words) add({ word, weight: impliedWeight(impliedBy), impliedBy });
+  }
+  return { ...query, concepts: [...concepts.values()] };
+}

@@ -1,0 +1,106 @@
+import type { Sqlite, SqlValue } from '../../disk/sqlite.js';
+import { normaliseNewlines } from '../../text/encoding.js';
+import { fingerprintOf } from '../../text/fingerprint.js';
+import { detectLanguage } from '../../text/languages.js';
+import { wordsOf } from '../../text/words.js';
+import { cutIntoPieces } from '../sources/cut.js';
+import { type CutPiece, wholePiece } from '../sources/piece.js';
+import type { Entry } from '../store/entries.js';
+import { MAX_MEMORY_CHARACTERS, type MemoryRecord, toRecord } from '../store/record.js';
+import { analysePieces, type IndexedPiece } from './indexed-piece.js';
+import { addPieces, removePieces } from './piece-table.js';
+import { ensureShelf, memoryShelves, ownerOf, pieceIdAt, type Shelf } from './shelves.js';
+import { insertRows, LIST } from './tables.js';
+
+interface Placement {
+  seq: number;
+  id: string;
+  shelf: number;
+  firstPiece: number;
+  pieceCount: number;
+}
+
+function piecesOf({ text, cues = '', tags, pinned }: MemoryRecord): CutPiece[] {
+  if (text.trim() === '') return [];
+  const pieces = text.length > MAX_MEMORY_CHARACTERS ? cutIntoPieces(normaliseNewlines(text)) : [wholePiece(text)];
+  return pieces.map((piece) => ({ ...piece, cues: `${piece.cues} ${cues}`, tags, pinned }));
+}
+
+function removeRecords(db: Sqlite, ids: string): Map<string, Placement> {
+  const old = db.all<Placement>(`SELECT seq, id, shelf, firstPiece, pieceCount FROM records WHERE id IN ${LIST}`, ids);
+  if (old.length === 0) return new Map();
+  const ranges = old.map(({ firstPiece, pieceCount }) => [firstPiece, firstPiece + pieceCount - 1] as const);
+  removePieces(db, ranges);
+  for (const { shelf } of old) db.run('UPDATE shelves SET records = records - 1 WHERE id = ?', shelf);
+  db.run(`DELETE FROM records WHERE id IN ${LIST}`, ids);
+  return new Map(old.map((placement) => [placement.id, placement]));
+}
+
+function addRecords(db: Sqlite, records: readonly MemoryRecord[], old: ReadonlyMap<string, Placement>): void {
+  const shelves = new Map<string, Shelf>();
+  const kept: SqlValue[][] = [];
+  const fresh: SqlValue[][] = [];
+  const indexed: IndexedPiece[][] = [];
+  for (const record of records) {
+    const owner = ownerOf(record);
+    const key = JSON.stringify(owner);
+    const shelf = shelves.get(key) ?? ensureShelf(db, owner);
+    shelves.set(key, shelf);
+    shelf.records++;
+
+    // An updated memory keeps its place, and so its neighbours.
+    const pieces = piecesOf(record);
+    const before = old.get(record.id);
+    const staysPut = before?.shelf === shelf.id && before.pieceCount >= pieces.length;
+    const firstPiece = staysPut ? before.firstPiece : pieceIdAt(shelf.id, shelf.nextPosition);
+    if (!staysPut) shelf.nextPosition += pieces.length;
+
+    const { id, text, pinned, disabled, createdAt, updatedAt } = record;
+    const columns = [
+      id,
+      shelf.id,
+      firstPiece,
+      pieces.length,
+      fingerprintOf(text),
+      Number(pinned),
+      Number(disabled),
+      updatedAt,
+    ];
+    (before ? kept : fresh).push([before?.seq ?? null, ...columns, JSON.stringify(record)]);
+    if (disabled) continue;
+    const language = detectLanguage(wordsOf(text));
+    if (language && !shelf.languages.includes(language)) shelf.languages.push(language);
+    indexed.push(analysePieces(pieces, firstPiece, language, { at: updatedAt, memoryId: id, createdAt }));
+  }
+  insertRows(db, 'INSERT INTO records', [...kept, ...fresh]);
+  addPieces(db, indexed.flat());
+  for (const { id, records, nextPosition, languages } of shelves.values()) {
+    db.run(
+      'UPDATE shelves SET records = ?, nextPosition = ?, languages = ? WHERE id = ?',
+      records,
+      nextPosition,
+      JSON.stringify(languages),
+      id,
+    );
+  }
+}
+
+/** Applies a stretch of the log. Only each id's last entry matters. */
+export function applyEntries(db: Sqlite, entries: readonly Entry[]): void {
+  const last = new Map(entries.flatMap((entry) => (entry.op === 'other' ? [] : [[entry.id, entry] as const])));
+  const ids = JSON.stringify([...last.keys()]);
+  const records = [...last.values()].flatMap((entry) => (entry.op === 'put' ? [toRecord(entry.record)] : []));
+  const deletions = [...last.values()].flatMap((entry) => (entry.op === 'del' ? [[entry.id]] : []));
+  addRecords(db, records, removeRecords(db, ids));
+  db.run(`DELETE FROM deletions WHERE id IN ${LIST}`, ids);
+  insertRows(db, 'INSERT INTO deletions', deletions);
+}
+
+/** Drops all that came from the log. Files go too: emptying the tables is far quicker than picking among them. */
+export function clearIndex(db: Sqlite): void {
+  if (memoryShelves(db).length > 0) {
+    db.exec(`INSERT INTO postings (postings) VALUES ('delete-all');
+      DELETE FROM pieces; DELETE FROM term_counts; DELETE FROM records; DELETE FROM shelves`);
+  }
+  db.exec('DELETE FROM deletions; DELETE FROM bad_lines; DELETE FROM state');
+}

@@ -1,0 +1,17 @@
+// Recognises text that a context already holds, from fingerprints alone: no copy of a memory outlives `forget`.
+
+import { fingerprintOf } from '../../text/fingerprint.js';
+import type { IndexedPiece } from '../index/indexed-piece.js';
+
+const filledLines = (text: string): string[] => text.split('\n').filter((line) => line.trim() !== '');
+
+/** For text that did not come from a recall, and so was never cut into pieces. */
+export function lineFingerprints(text: string): string[] {
+  return [...new Set(filledLines(text).map(fingerprintOf))];
+}
+
+export function isHeld(piece: IndexedPiece, held: ReadonlySet<string>): boolean {
+  if (held.has(piece.fingerprint)) return true;
+  const hasLines = held.size > 0 && piece.to > piece.from;
+  return hasLines && filledLines(piece.text).every((line) => held.has(fingerprintOf(line)));
+}

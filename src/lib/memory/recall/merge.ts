@@ -1,0 +1,62 @@
+// Turns chosen pieces into memories: neighbours joined, in file order, each with what it needs to be understood.
+
+import { pieceId } from '../../text/piece-id.js';
+import type { IndexedPiece } from '../index/indexed-piece.js';
+import type { Excerpt } from '../sources/piece.js';
+import type { Candidate } from './select.js';
+
+export interface RecalledMemory {
+  /** A stored memory's id, or `path:from-to` for lines of a file. */
+  id: string;
+  text: string;
+  /** Lines count from 1. A heading, table header or lead-in from further up may stand above them in `text`. */
+  source?: { path: string; from: number; to: number };
+  pinned?: true;
+}
+
+function runsOf(pieces: readonly IndexedPiece[]): [IndexedPiece, ...IndexedPiece[]][] {
+  const runs: [IndexedPiece, ...IndexedPiece[]][] = [];
+  for (const piece of pieces.toSorted((a, b) => a.id - b.id)) {
+    const previous = runs.at(-1)?.at(-1);
+    if (previous?.id === piece.id - 1 && previous.section === piece.section && !piece.copyOf) runs.at(-1)?.push(piece);
+    else runs.push([piece]);
+  }
+  return runs;
+}
+
+function mergeText(pieces: readonly IndexedPiece[], path: string | undefined): RecalledMemory[] {
+  let shownHeading: Excerpt | undefined;
+  let previous: IndexedPiece | undefined;
+  let shownLead: number | undefined;
+  return runsOf(pieces).map((run) => {
+    const [first] = run;
+    const last = run.at(-1) as IndexedPiece;
+    const heading = first.heading?.from === shownHeading?.from ? undefined : first.heading;
+    // A code block that was closed must be opened again; a header or lead-in still holds.
+    const isLeadShown = first.lead !== undefined && first.lead.from === shownLead && !previous?.tail;
+    const lead = isLeadShown ? undefined : first.lead;
+    const body = run.map((piece, at) => (at === 0 ? piece.text : piece.gap + piece.text)).join('');
+    const headingGap = first.isFirstInSection ? first.gap : '\n';
+    const text = `${heading ? heading.text + headingGap : ''}${lead ? `${lead.text}\n` : ''}${body}${last.tail ? `\n${last.tail}` : ''}`;
+
+    shownHeading = first.heading;
+    shownLead = last.lead?.from ?? last.from;
+    previous = last;
+    const pinned = first.pinned ? { pinned: true as const } : {};
+    if (path === undefined) return { id: first.memoryId as string, text, ...pinned };
+    const from = heading && first.isFirstInSection ? heading.from : first.from;
+    return { id: first.copyOf ?? pieceId(path, from, last.to), text, source: { path, from, to: last.to }, ...pinned };
+  });
+}
+
+/** Each file or stored memory stands where its best piece ranked. */
+export function mergePieces(chosen: readonly Candidate[]): RecalledMemory[] {
+  const texts = new Map<string | undefined, { path?: string; pieces: IndexedPiece[] }>();
+  for (const { piece, path } of chosen) {
+    const key = path ?? piece.memoryId;
+    const text = texts.get(key) ?? { path, pieces: [] };
+    text.pieces.push(piece);
+    texts.set(key, text);
+  }
+  return [...texts.values()].flatMap(({ path, pieces }) => mergeText(pieces, path));
+}

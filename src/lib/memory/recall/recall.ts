@@ -1,0 +1,174 @@
+// The one recall function. The CLI, hooks, MCP and library all call it, so budget, controls and metering agree.
+
+import type { Allowance } from '../../accounting/controls.js';
+import { errorMessage } from '../../base/errors.js';
+import { requireCount, sum } from '../../base/values.js';
+import type { Sqlite } from '../../disk/sqlite.js';
+import { plural } from '../../text/display.js';
+import { badLinesOf } from '../index/follow-log.js';
+import { recordsWithIds } from '../index/record-reader.js';
+import { searchShelves } from '../index/search.js';
+import type { MemoryRecord } from '../store/record.js';
+import { cleanTags } from '../store/tags.js';
+import type { Workspace } from '../workspace.js';
+import { type Explanation, explain } from './explain.js';
+import { type RecordLookup, type SliceFormat, TEXT_FORMAT } from './formats.js';
+import { footerAlone, leftOutOf, rationed } from './left-out.js';
+import { mergePieces, type RecalledMemory } from './merge.js';
+import { type Emitter, pack } from './pack.js';
+import { type Receipt, receiptFor } from './receipt.js';
+import { DEFAULT_AGENT_ID, type RecallRequest } from './request.js';
+import { type Candidate, select } from './select.js';
+import { indexSources, type Shelving, shelve } from './shelving.js';
+
+const METERED_IDS = 200;
+const BAD_LINES_NAMED = 5;
+
+/** Why a recall found nothing but pinned memories, or nothing at all. */
+export type Shortfall =
+  'nothing-stored' | 'nothing-relevant' | 'already-loaded' | 'already-held' | 'budget' | 'indexing';
+
+export interface Recall {
+  /** The slice, as its surface emits it. Empty if there are no memories and no footer. */
+  text: string;
+  memories: RecalledMemory[];
+  receipt: Receipt;
+  allowance: Allowance;
+  /** Pass these as `alreadyHeld` to avoid repeats in one context. */
+  fingerprints: string[];
+  shortfall?: Shortfall;
+  /** For the user, not the model. */
+  warnings: string[];
+  explanations?: Explanation[];
+}
+
+function recordLookup(db: Sqlite): RecordLookup {
+  const records = new Map<string, MemoryRecord | undefined>();
+  return (id) => {
+    if (!records.has(id)) records.set(id, recordsWithIds(db, [id])[0]);
+    return records.get(id);
+  };
+}
+
+function shortfallOf(
+  db: Sqlite,
+  request: RecallRequest,
+  shelving: Shelving,
+  candidates: readonly Candidate[],
+  chosen: readonly Candidate[],
+): Shortfall | undefined {
+  const { task, tags = [] } = request;
+  const answers = ({ reason, score }: Candidate): boolean => !task || reason !== 'pinned' || score !== undefined;
+  if (chosen.some(answers)) return undefined;
+  const verdicts = new Set(candidates.filter(answers).map(({ verdict }) => verdict));
+  if (verdicts.has('relevant')) return 'budget';
+  if (verdicts.has('already-held')) return 'already-held';
+  const loadedAnswers = (): boolean =>
+    task
+      ? searchShelves(db, shelving.loaded, { task, tags, floor: 'normal', depth: 20 }).some(
+          ({ isRelevant }) => isRelevant,
+        )
+      : tags.length === 0;
+  // Hooks say nothing either way, so they are spared the second search.
+  const wouldSay = shelving.loaded.length > 0 && !request.skipInstructionFiles;
+  if (verdicts.has('already-loaded') || (wouldSay && loadedAnswers())) return 'already-loaded';
+  return shelving.shelves.some((shelf) => shelf.pieces > 0) ? 'nothing-relevant' : 'nothing-stored';
+}
+
+function badLineWarnings(db: Sqlite, storePath: string | undefined): string[] {
+  const lines = badLinesOf(db);
+  if (lines.length === 0) return [];
+  const named = `${lines.slice(0, BAD_LINES_NAMED).join(', ')}${lines.length > BAD_LINES_NAMED ? ', …' : ''}`;
+  return [
+    `Skipped ${plural(lines.length, 'unreadable line')} in ${storePath} (line ${named}). "thrift compact" sets such lines aside.`,
+  ];
+}
+
+/** Well under the mean, so that a budget's worth of such pieces is enough to choose from. */
+function shortPieceTokens({ shelves }: Shelving, format: SliceFormat): number {
+  const meanTokens =
+    sum(shelves, ({ tokens }) => tokens) /
+    Math.max(
+      1,
+      sum(shelves, ({ pieces }) => pieces),
+    );
+  return Math.min(meanTokens / 2, 12) + format.tokensPerMemory;
+}
+
+function assemble(
+  db: Sqlite,
+  request: RecallRequest,
+  shelving: Shelving,
+  allowance: Allowance,
+): Omit<Recall, 'warnings'> {
+  const { format = TEXT_FORMAT, maxCharacters = Number.POSITIVE_INFINITY, limit = Number.POSITIVE_INFINITY } = request;
+  const recordOf = recordLookup(db);
+  const { candidates, unlisted } = select(
+    db,
+    shelving,
+    request,
+    Math.min(limit, allowance.budgetTokens / shortPieceTokens(shelving, format)),
+  );
+  const relevant = candidates.filter(({ verdict }) => verdict === 'relevant');
+  const footerFor = (chosen: readonly Candidate[]): string =>
+    request.footer?.(leftOutOf(relevant, chosen, unlisted.pieces)) ?? '';
+  const emitter: Emitter = {
+    emit: (chosen) => format.render(mergePieces(chosen), recordOf) + footerFor(chosen),
+    tokensPerMemory: format.tokensPerMemory,
+  };
+  const room = { budgetTokens: allowance.budgetTokens, maxCharacters, limit };
+  const packed = pack(rationed(relevant, request.topicBudgetTokens), room, emitter);
+  const slice = packed.chosen.length > 0 ? packed : footerAlone(footerFor([]), room);
+  const baselineTokens = sum(shelving.shelves, (shelf) => shelf.tokens);
+  return {
+    text: slice.text,
+    memories: mergePieces(slice.chosen),
+    receipt: receiptFor(slice, relevant, unlisted, baselineTokens, emitter),
+    allowance,
+    fingerprints: slice.chosen.map(({ piece }) => piece.fingerprint),
+    shortfall: shortfallOf(db, request, shelving, candidates, slice.chosen),
+    explanations: request.explain ? explain(candidates, slice.chosen) : undefined,
+  };
+}
+
+function meter(workspace: Workspace, request: RecallRequest, result: Recall): void {
+  const { metering = 'always' } = request;
+  const { injectedTokens, baselineTokens, savedTokens, budgetPressure } = result.receipt;
+  if (metering === 'never' || (metering !== 'always' && injectedTokens === 0)) return;
+  const netTokens = -injectedTokens;
+  const row = { at: workspace.now(), agentId: request.agentId || DEFAULT_AGENT_ID, ...request.receipt, netTokens };
+  if (metering === 'cost-only') {
+    workspace.meter({ ...row, kind: 'ledger', injectedTokens: 0, baselineTokens: 0, savedTokens: 0 });
+    return;
+  }
+  const memoryIds = [...new Set(result.memories.map(({ id }) => id))].slice(0, METERED_IDS);
+  workspace.meter({ ...row, injectedTokens, baselineTokens, savedTokens, budgetPressure, memoryIds });
+}
+
+export function recall(workspace: Workspace, asked: RecallRequest): Recall {
+  const request = {
+    ...asked,
+    task: asked.task?.trim(),
+    tags: cleanTags(asked.tags),
+    budgetTokens: requireCount('The budget', asked.budgetTokens),
+  };
+  const allowance = workspace.allowance(request.agentId || DEFAULT_AGENT_ID, request.budgetTokens);
+  const deadline = request.indexingMs === undefined ? undefined : performance.now() + request.indexingMs;
+
+  const search = (db: Sqlite, isCurrent: boolean): Recall => {
+    const sources = indexSources(db, workspace, request, deadline);
+    return db.transaction('read', () => {
+      // Half a log may hold memories that its other half forgets.
+      const result = assemble(db, request, shelve(db, workspace, request, sources, isCurrent), allowance);
+      const warnings = [...badLineWarnings(db, workspace.store.path), ...sources.warnings];
+      return { ...result, warnings, shortfall: isCurrent ? result.shortfall : 'indexing' };
+    });
+  };
+  const result = workspace.store.read(search, { deadline });
+  try {
+    meter(workspace, request, result);
+  } catch (error) {
+    result.warnings.push(`The receipt was not saved. ${errorMessage(error)}`);
+  }
+  return result;
+}

@@ -1,0 +1,59 @@
+import type { MeterRow } from '../../accounting/meter/rows.js';
+import type { Floor } from '../index/floor.js';
+import type { IndexedPiece } from '../index/indexed-piece.js';
+import type { Scope } from '../store/record.js';
+import type { SliceFormat } from './formats.js';
+import type { Caller } from './visibility.js';
+
+export const DEFAULT_BUDGET_TOKENS = 2000;
+export const DEFAULT_AGENT_ID = 'default';
+
+/** What to look for, and where. */
+export interface Selection extends Caller {
+  /** Without one: pinned memories, then the newest. */
+  task?: string;
+  /** Only memories with any of these. Pinned ones are exempt. */
+  tags?: readonly string[];
+  floor?: Floor;
+  /** For browsing: a pinned memory must match like any other. */
+  ignorePins?: boolean;
+  /** A further test of relevance, for a caller that knows more than the task's words. */
+  accepts?: (piece: IndexedPiece) => boolean;
+  /** Without a task, these come right after the pinned memories: the tags, then each scope in turn. */
+  favour?: { tags?: readonly string[]; scopes?: readonly Scope[] };
+  /** Hooks leave the clients' own instruction files alone. */
+  skipInstructionFiles?: boolean;
+  /** Leaves out what `slim` moved, which is worth its tokens only when a task calls for it. */
+  skipTopics?: boolean;
+  /** Real paths of files that the caller's context already holds. Their text is neither returned nor in the baseline. */
+  loadedFiles?: readonly string[];
+  /** Text in the same context, which is not returned again: earlier recalls' `fingerprints`, or `lineFingerprints`. */
+  alreadyHeld?: ReadonlySet<string>;
+  /** How long indexing may take. What is not indexed by then is left out, and the next call carries on. */
+  indexingMs?: number;
+}
+
+/** What was relevant but found no room. */
+export interface LeftOut {
+  pieces: number;
+  /** The names of the closely matching files that the slice has nothing from, best first. */
+  files: string[];
+}
+
+export interface RecallRequest extends Selection {
+  budgetTokens: number;
+  maxCharacters?: number;
+  /** The most pieces to return. */
+  limit?: number;
+  /** How the surface emits the slice. The budget holds for exactly that text. */
+  format?: SliceFormat;
+  /** Ends the slice, within the budget. It may be all there is. */
+  footer?: (leftOut: LeftOut) => string;
+  /** The most of the budget that topics may take. */
+  topicBudgetTokens?: number;
+  explain?: boolean;
+  /** Fields for the meter row. */
+  receipt: Pick<MeterRow, 'via' | 'contextId' | 'mode' | 'taskId' | 'outcome' | 'synthetic'>;
+  /** `when-injected` is for hooks, whose silence is no run. `cost-only` is for search, which claims no saving. */
+  metering?: 'always' | 'when-injected' | 'cost-only' | 'never';
+}

@@ -1,0 +1,80 @@
+// Works out which shelves a request may draw on.
+import type { Sqlite } from '../../disk/sqlite.js';
+import { fingerprintsOn } from '../index/browse.js';
+import { followSources } from '../index/follow-sources.js';
+import { findShelves, type Shelf } from '../index/shelves.js';
+import { findSources, type Source } from '../sources/discover.js';
+import type { Workspace } from '../workspace.js';
+import type { Selection } from './request.js';
+import { visibleShelves } from './visibility.js';
+
+/** By its name alone, which is quicker than reading slim's record. */
+export const isTopic = (name: string): boolean => /(^|\/)\.thrift\/(local\/)?topics\//.test(name);
+
+export interface Shelving {
+  shelves: Shelf[];
+  /** File names by shelf id. */
+  names: Map<number, string>;
+  /** Sources that were left out because the caller's context holds them. */
+  loaded: Shelf[];
+  loadedFingerprints: ReadonlySet<string>;
+}
+
+export interface IndexedSources {
+  sources: Source[];
+  loadedFiles: string[];
+  warnings: string[];
+}
+
+/** Finds the request's sources and brings their shelves up to date. Loaded files are indexed only to know their text. */
+export function indexSources(
+  db: Sqlite,
+  workspace: Workspace,
+  selection: Selection,
+  deadline?: number,
+): IndexedSources {
+  const found = workspace.sources ? findSources(workspace.sources, selection.agentId, workspace.dataHome) : [];
+  const wanted = found
+    .filter(({ kind }) => kind !== 'instructions' || !selection.skipInstructionFiles)
+    .filter(({ name }) => !selection.skipTopics || !isTopic(name));
+  const loaded = selection.loadedFiles ?? [];
+  const { current, warnings } = followSources(
+    db,
+    [...new Set([...loaded, ...wanted.map(({ file }) => file)])],
+    deadline,
+  );
+  return {
+    sources: wanted.filter(({ file }) => current.includes(file)),
+    loadedFiles: loaded.filter((file) => current.includes(file)),
+    warnings,
+  };
+}
+
+function shelvesOfFiles(db: Sqlite, files: readonly string[]): Shelf[] {
+  if (files.length === 0) return [];
+  const owners = files.map((file) => ({ file }));
+  const byFile = new Map(findShelves(db, owners).map((shelf) => [shelf.owner.file, shelf]));
+  return files.flatMap((file) => byFile.get(file) ?? []);
+}
+
+export function shelve(
+  db: Sqlite,
+  workspace: Workspace,
+  selection: Selection,
+  indexed: IndexedSources,
+  withStore: boolean,
+): Shelving {
+  const loaded = shelvesOfFiles(db, indexed.loadedFiles);
+  const nameOf = new Map(indexed.sources.map(({ file, name }) => [file, name]));
+  // A copy of a whole file, such as AGENTS.md beside CLAUDE.md, would otherwise double the baseline.
+  const digests = new Set(loaded.map(({ digest }) => digest));
+  const files = shelvesOfFiles(db, [...nameOf.keys()]).filter(
+    ({ digest }) => !digests.has(digest) && digests.add(digest),
+  );
+  return {
+    shelves: [...(withStore ? visibleShelves(db, workspace, selection) : []), ...files],
+    names: new Map(files.map(({ id, owner }) => [id, nameOf.get(owner.file as string) as string])),
+    loaded,
+    loadedFingerprints: new Set(fingerprintsOn(db, loaded)),
+  };
+}

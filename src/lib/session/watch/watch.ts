@@ -1,0 +1,73 @@
+import type { Environment } from '../../base/values.js';
+import { formatCount } from '../../text/display.js';
+import type { WatchedClient } from './records.js';
+import { markReached, type StepSettings } from './steps.js';
+import { readContextSize } from './transcript.js';
+import { type ContextWindow, windowFor } from './window.js';
+
+const UNSAVED_BYTES = 256 * 1024;
+
+export interface WatchState {
+  /** The mark of the last reminder in this context, or 0. */
+  markTokens: number;
+  /** How much of the transcript has been searched for a compaction. */
+  seenBytes: number;
+}
+
+export interface WatchRequest {
+  client: WatchedClient;
+  transcriptPath: string;
+  env: Environment;
+  steps: StepSettings;
+  windowTokens?: number;
+}
+
+export interface Crossing extends ContextWindow {
+  tokens: number;
+}
+
+/** The session's next state, and the crossing if a reminder is due. Undefined without a transcript. */
+export function watchContext(
+  request: WatchRequest,
+  before?: WatchState,
+): { state: WatchState; crossing?: Crossing } | undefined {
+  const size = readContextSize(request.transcriptPath, request.client, before?.seenBytes);
+  if (!size) return undefined;
+  const window = windowFor(request.client, size, request.env, request.windowTokens);
+  const tokens = size.isEstimate ? Math.min(size.tokens, window.windowTokens) : size.tokens;
+
+  // A rewind, or a compaction that leaves no record, shows only as a fall. A small one must not repeat a reminder.
+  const isNewContext = !before || size.wasCompacted || tokens < before.markTokens / 2;
+  const remindedAt = isNewContext ? 0 : before.markTokens;
+  const reached = markReached(tokens, window, request.steps);
+  return {
+    state: { markTokens: Math.max(reached, remindedAt), seenBytes: size.sizeBytes },
+    crossing: reached > remindedAt ? { tokens, ...window } : undefined,
+  };
+}
+
+/** Searching a short stretch again at the next prompt is cheaper than a write now. */
+export function isWorthSaving(before: WatchState, after: WatchState): boolean {
+  const grownBytes = after.seenBytes - before.seenBytes;
+  return after.markTokens !== before.markTokens || grownBytes < 0 || grownBytes > UNSAVED_BYTES;
+}
+
+/** What the model and the user are told. The memories keep the default scope, so later sessions recall them too. */
+export function describeCrossing(
+  crossing: Crossing,
+  client: WatchedClient,
+  sessionId: string,
+): { context: string; notice: string } {
+  const { tokens, windowTokens, compactsAtTokens = Infinity } = crossing;
+  const usage = `context is at ${formatCount(tokens)} of ${formatCount(windowTokens)} tokens (${Math.round((100 * tokens) / windowTokens)}%)`;
+  const command = client === 'gemini' ? '/compress' : '/compact';
+  // Past this point the client compacts first, and the model reads the reminder afterwards.
+  const caveat = tokens >= compactsAtTokens ? ', unless the conversation was just compacted' : '';
+  return {
+    context:
+      `Thrift: ${usage}. Call search_memory with tags ["session:${sessionId}"] to see what this session has saved. ` +
+      'Then call remember, with that tag and the default scope, once for each durable decision, constraint or ' +
+      `finding that is not there yet. Do the user's task, then suggest ${command}${caveat}.`,
+    notice: `Thrift: ${usage}. The agent was asked to save new facts.`,
+  };
+}
