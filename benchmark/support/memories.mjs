@@ -16,7 +16,7 @@ const COMMON_WORDS = `test build service request user error cache database confi
 const SYLLABLES = 'ba cor den fi gal hex ion jun ka lum mer nov or pli quo ras sen tor ul ver wex yar zen tri'.split(
   ' ',
 );
-const VOCABULARY_SIZE = 20_000;
+const DISTINCT_WORDS = 20_000;
 
 const NOTES = [
   'The _ _ must go through the _ _, because the _ drops any _ older than # minutes.',
@@ -57,7 +57,7 @@ function wordAt(rank) {
 function writerFrom(random) {
   const pick = (items) => items[Math.floor(random() * items.length)];
   // A rank drawn evenly on a log scale has a probability of about 1 / rank.
-  const word = () => wordAt(Math.floor(2 * (VOCABULARY_SIZE / 2) ** random()) - 2);
+  const word = () => wordAt(Math.floor(2 * (DISTINCT_WORDS / 2) ** random()) - 2);
   const fill = (templates) =>
     pick(templates).replace(/[_#]/g, (slot) => (slot === '_' ? word() : 2 + Math.floor(random() * 58)));
   return { pick, word, fill };
@@ -93,7 +93,7 @@ export function syntheticMemories(count, { seed = 1, projects = [], pinned = 5 }
   });
 }
 
-/** Prompts in the memories' vocabulary. */
+/** Prompts in the memories' words. */
 export function syntheticPrompts(count, { seed = 2 } = {}) {
   const { fill } = writerFrom(seededRandom(seed));
   return Array.from({ length: count }, () => fill(PROMPTS));

@@ -7,7 +7,7 @@ const FILE = new URL('surface.json', import.meta.url);
 
 const flatten = (surface) =>
   Object.entries<string[]>(surface).flatMap(([group, names]) => [group, ...names.map((name) => `${group}: ${name}`)]);
-const lacking = (wanted, held) => flatten(wanted).filter((entry) => !flatten(held).includes(entry));
+const lacking = (wanted, present) => flatten(wanted).filter((entry) => !flatten(present).includes(entry));
 
 describe('the public surface', () => {
   const onFile = JSON.parse(fs.readFileSync(FILE, 'utf8'));

@@ -1,7 +1,7 @@
 // A sub-agent's task shows only in the call that starts it, so what bears on the task is added to it there.
 
-import { Journal } from '../accounting/ledger/journal.js';
-import { Posting } from '../accounting/ledger/posting.js';
+import { ContextLog } from '../accounting/ledger/context-log.js';
+import { NetChange } from '../accounting/ledger/net-change.js';
 import { switchedOffHooks } from '../disk/hook-health.js';
 import { HookContext } from './context.js';
 import type { HookCall, HookReply } from './hook.js';
@@ -18,11 +18,11 @@ export function briefSubAgent(call: HookCall): HookReply | undefined {
   // The sub-agent has no id yet. Its context is acted out here, and counted when it really starts.
   const agentType = typeof type === 'string' && type !== '' ? type : 'general-purpose';
   const input = { ...call.input, agentId: toolUseId, agentType };
-  const context = new HookContext({ ...call, input }, TOOL_HOOK, new Journal());
-  context.begin(new Posting());
+  const context = new HookContext({ ...call, input }, TOOL_HOOK, new ContextLog());
+  context.begin(new NetChange());
   if (!switchedOffHooks(call.env).includes('session-context')) {
     const opening = recallFor(context, { ...openingAsk(sessionId, START_BUDGET_TOKENS), metering: 'never' });
-    context.journal.add({ held: opening.fingerprints });
+    context.log.add({ held: opening.fingerprints });
   }
 
   const { context: slice, notice } = pushFor(context, { task }, (text) => `\n\n${text}`);

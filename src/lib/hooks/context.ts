@@ -1,9 +1,9 @@
 // The context that a hook call belongs to: what it holds, and what it has cost.
 
+import { type ContextKey, ContextLog, contextIdOf, contextLogFolder } from '../accounting/ledger/context-log.js';
 import { markHooked } from '../accounting/ledger/hooked.js';
-import { type ContextKey, contextIdOf, Journal, journalFolder } from '../accounting/ledger/journal.js';
+import { NetChange } from '../accounting/ledger/net-change.js';
 import { openContext } from '../accounting/ledger/opening.js';
-import { Posting } from '../accounting/ledger/posting.js';
 import { filesLoadedAtStart } from '../clients/loaded.js';
 import { statOrNothing } from '../disk/files.js';
 import { withLock } from '../disk/lock.js';
@@ -28,9 +28,9 @@ function keyOf({ input: { sessionId, agentId } }: HookCall): ContextKey | undefi
   return sessionId ? { sessionId, subAgentId: agentId } : undefined;
 }
 
-export function journalFileOf(call: HookCall): string | undefined {
+export function contextLogFileOf(call: HookCall): string | undefined {
   const key = keyOf(call);
-  return key && Journal.fileOf(call.paths.home, key);
+  return key && ContextLog.fileOf(call.paths.home, key);
 }
 
 /** Where the client was started. Its `cwd` follows the agent around, even out of the project. */
@@ -40,7 +40,7 @@ export function launchFolder({ client, env, input }: HookCall): string {
 
 export class HookContext {
   readonly workspace: Workspace;
-  readonly posting = new Posting();
+  readonly netChange = new NetChange();
   readonly root: string;
   /** Whether this call began or resumed the context. */
   hasOpened = false;
@@ -49,7 +49,7 @@ export class HookContext {
   constructor(
     readonly call: HookCall,
     readonly via: string,
-    readonly journal = new Journal(journalFileOf(call)),
+    readonly log = new ContextLog(contextLogFileOf(call)),
   ) {
     const { paths, env, flags } = call;
     const [fileRoot, fileMemory] = [flags.text('file-root'), flags.isOn('file-memory')];
@@ -70,54 +70,54 @@ export class HookContext {
     return given && agentId ? subAgentTranscript(given, agentId) : given;
   }
 
-  /** Starts afresh. `posting` is where the credit and the standing cost go. */
-  begin(posting = this.posting): void {
+  /** Starts afresh. `netChange` is where the credit and the standing cost go. */
+  begin(netChange = this.netChange): void {
     const { client, env, input } = this.call;
-    this.journal.add({ restart: true });
+    this.log.add({ restart: true });
     this.hasOpened = true;
     const isBare = input.agentId !== undefined && BARE_AGENTS.includes(input.agentType ?? '');
     const place = { cwd: launchFolder(this.call), env };
     const notebooks = client === 'claude-code' ? notebooksLoadedFor(input.agentType, place) : [];
     const loadedFiles = isBare ? [] : [...filesLoadedAtStart(client, place), ...notebooks];
-    openContext(posting, this.journal, { client, env, root: this.root, loadedFiles });
+    openContext(netChange, this.log, { client, env, root: this.root, loadedFiles });
   }
 
   /** For a call in the middle of a context: opens it if no hook has, and learns what else it was given. */
   catchUp(): void {
     const { transcript } = this;
-    if (!this.journal.opening) {
+    if (!this.log.opening) {
       this.begin();
-      this.journal.add({ seenBytes: 0 });
+      this.log.add({ seenBytes: 0 });
     }
-    const { seenBytes, done } = this.journal;
+    const { seenBytes, done } = this.log;
     if (seenBytes === undefined && done.has('replay')) return;
 
     const found = replay(transcript, seenBytes);
     if (!found) {
       // A fork's transcript is written only after its first prompt. The guess serves that prompt, and is not saved.
       const guessed = transcript && done.has('fork') ? replay(likelyParentOf(transcript)) : undefined;
-      for (const fingerprint of guessed?.slices.flatMap(lineFingerprints) ?? []) this.journal.held.add(fingerprint);
+      for (const fingerprint of guessed?.slices.flatMap(lineFingerprints) ?? []) this.log.held.add(fingerprint);
       return;
     }
     if (found.wasCompacted && seenBytes) this.begin();
-    if (seenBytes !== undefined) this.journal.add({ seenBytes: found.endBytes });
-    if (!this.journal.isFirst('replay')) return;
+    if (seenBytes !== undefined) this.log.add({ seenBytes: found.endBytes });
+    if (!this.log.isFirst('replay')) return;
     // A fork pays again for all that it replays. A sub-agent's task was charged when it was written.
     const isOwed = (slice: string): boolean => done.has('fork') && !done.has(`slice:${fingerprintOf(slice)}`);
     for (const slice of found.slices) this.inherit(slice, isOwed(slice));
   }
 
-  /** Records the call. Throws if the journal cannot be written, since a push that is not recorded would repeat. */
+  /** Records the call. Throws if the context log cannot be written, since a push that is not recorded would repeat. */
   settle(): void {
     const key = keyOf(this.call);
-    this.journal.save();
+    this.log.save();
     if (key && this.hasOpened) markHooked(this.call.paths.home, this.call.client, launchFolder(this.call));
     const fields = { at: this.call.now, agentId: this.agentId, via: this.via, contextId: key && contextIdOf(key) };
-    for (const row of this.posting.takeRows(fields)) this.tolerating(() => this.workspace.meter(row));
+    for (const row of this.netChange.takeRows(fields)) this.tolerating(() => this.workspace.meter(row));
   }
 
   sweep(): void {
-    const folder = journalFolder(this.call.paths.home);
+    const folder = contextLogFolder(this.call.paths.home);
     if (statOrNothing(folder)?.isDirectory()) this.tolerating(() => removeOldState(folder, this.call.now));
   }
 
@@ -131,8 +131,8 @@ export class HookContext {
 
   /** Takes in a slice that no hook of this context pushed. */
   inherit(slice: string, isCharged: boolean): void {
-    if (isCharged) this.posting.charge('hook', countTokens(labelled(this.call, slice)));
-    this.journal.add({ held: lineFingerprints(slice) });
+    if (isCharged) this.netChange.charge('hook', countTokens(labelled(this.call, slice)));
+    this.log.add({ held: lineFingerprints(slice) });
   }
 }
 
@@ -149,6 +149,6 @@ export function inContext(
     context.settle();
     return reply;
   };
-  const file = journalFileOf(call);
+  const file = contextLogFileOf(call);
   return file && call.input.toolName ? withLock(file, run, WAIT_MS) : run();
 }

@@ -7,7 +7,7 @@ import { ThriftError } from '../base/errors.js';
 import { sum } from '../base/values.js';
 import { type Recall, recall } from '../memory/recall/recall.js';
 import type { LeftOut, RecallRequest } from '../memory/recall/request.js';
-import { isTopic } from '../memory/recall/shelving.js';
+import { isTopic } from '../memory/recall/searchable.js';
 import { formatCount, plural } from '../text/display.js';
 import { fingerprintOf } from '../text/fingerprint.js';
 import { countTokens } from '../text/tokens.js';
@@ -38,11 +38,11 @@ function allowanceOf({ workspace, via, agentId }: HookContext, tokens: number): 
 
 /** One slice for the context. Nothing is recorded but the receipt. */
 export function recallFor(context: HookContext, ask: Ask): Recall {
-  const { call, posting } = context;
+  const { call, netChange } = context;
   const workspace = {
     ...context.workspace,
     allowance: (_agentId: string, tokens: number) => allowanceOf(context, tokens),
-    meter: (row: MeterRow) => posting.attach({ ...row, agentId: context.agentId }),
+    meter: (row: MeterRow) => netChange.attach({ ...row, agentId: context.agentId }),
   };
   const request: RecallRequest = {
     // A hook's own name has no notebook or folder of notes to look for.
@@ -50,8 +50,8 @@ export function recallFor(context: HookContext, ask: Ask): Recall {
     sessionId: call.input.sessionId,
     format: HOOK_FORMAT,
     skipInstructionFiles: true,
-    loadedFiles: filesHeldBy(context.journal, context.root),
-    alreadyHeld: context.journal.held,
+    loadedFiles: filesHeldBy(context.log, context.root),
+    alreadyHeld: context.log.held,
     indexingMs: INDEXING_MS,
     metering: 'when-injected',
     receipt: { via: context.via },
@@ -75,13 +75,13 @@ function noticeOn({ memories, receipt, shortfall }: Recall): string | undefined 
 }
 
 /** Charges the slice as the model will get it, and notes that the context holds it. Returns the charge. */
-function record({ journal, posting }: HookContext, result: Recall, asSent: string): number {
+function record({ log, netChange }: HookContext, result: Recall, asSent: string): number {
   if (result.text === '') return 0;
   const tokens = countTokens(asSent);
-  posting.charge('hook', tokens);
-  journal.add({ held: result.fingerprints });
+  netChange.charge('hook', tokens);
+  log.add({ held: result.fingerprints });
   // A fork will find this slice in its transcript, among those that it inherited and has yet to pay for.
-  if (journal.done.has('fork')) journal.add({ done: [`slice:${fingerprintOf(result.text)}`] });
+  if (log.done.has('fork')) log.add({ done: [`slice:${fingerprintOf(result.text)}`] });
   return tokens;
 }
 
@@ -110,9 +110,9 @@ export function pushFor(
   ask: Omit<Ask, 'budgetTokens'>,
   asSent = (text: string): string => labelled(context.call, text),
 ): HookReply {
-  const { call, journal } = context;
-  const topicCap = Math.floor(Math.max(0, journal.sparedTokens) * TOPIC_SHARE);
-  const roomTokens = (call.flags.count('context-cap') ?? MEMORY_CAP_TOKENS + topicCap) - journal.pushedTokens;
+  const { call, log } = context;
+  const topicCap = Math.floor(Math.max(0, log.sparedTokens) * TOPIC_SHARE);
+  const roomTokens = (call.flags.count('context-cap') ?? MEMORY_CAP_TOKENS + topicCap) - log.pushedTokens;
   const labelTokens = Math.ceil(asSent('').length / 4);
   const budgetTokens = Math.min(call.flags.count('budget') ?? PUSH_BUDGET_TOKENS, roomTokens - labelTokens);
   if (budgetTokens <= 0) return {};
@@ -120,13 +120,11 @@ export function pushFor(
   const footer = ({ files }: LeftOut): string =>
     files
       .slice(0, MAX_POINTERS)
-      .filter((file) => isTopic(file) && !journal.done.has(`named:${file}`))
+      .filter((file) => isTopic(file) && !log.done.has(`named:${file}`))
       .map((file) => `Read ${file} for this.\n`)
       .join('');
   // Where no slimmed file was loaded, topics are notes like any other.
-  const topicBudgetTokens = journal.opening?.slimmedFiles.length
-    ? topicCap - journal.topicTokens - labelTokens
-    : undefined;
+  const topicBudgetTokens = log.opening?.slimmedFiles.length ? topicCap - log.topicTokens - labelTokens : undefined;
   const result = recallFor(context, {
     floor: 'strict',
     ignorePins: true,
@@ -141,6 +139,6 @@ export function pushFor(
   const others = result.memories.filter(({ source }) => !source || !isTopic(source.path));
   const hasTopics = named.length > 0 || others.length < result.memories.length;
   const topicTokens = hasTopics ? pushedTokens - sum(others, ({ text }) => countTokens(text)) : 0;
-  if (pushedTokens > 0) journal.add({ pushedTokens, topicTokens, done: named.map((file) => `named:${file}`) });
+  if (pushedTokens > 0) log.add({ pushedTokens, topicTokens, done: named.map((file) => `named:${file}`) });
   return { context: result.text, notice: noticeOn(result) };
 }

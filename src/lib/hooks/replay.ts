@@ -1,4 +1,4 @@
-// Reads from Claude Code's transcript what a context was given while no journal was kept for it: before a fork,
+// Reads from Claude Code's transcript what a context was given while no context log was kept for it: before a fork,
 // or in a sub-agent's task.
 import fs from 'node:fs';
 import path from 'node:path';

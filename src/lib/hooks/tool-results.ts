@@ -1,6 +1,6 @@
 // What follows a tool's result: text of Thrift's that the agent fetched itself is counted, and rules go ahead of it.
 import path from 'node:path';
-import { Journal } from '../accounting/ledger/journal.js';
+import { ContextLog } from '../accounting/ledger/context-log.js';
 import { chargeSchema, thriftToolOf } from '../accounting/ledger/overhead.js';
 import { isObject } from '../base/values.js';
 import { realPath } from '../disk/files.js';
@@ -9,7 +9,7 @@ import { findProject } from '../disk/project.js';
 import { lineFingerprints } from '../memory/recall/held.js';
 import { countTokens } from '../text/tokens.js';
 import { type Activity, activityAfterCommand, activityAfterRead } from './activities.js';
-import { type HookContext, inContext, journalFileOf, launchFolder } from './context.js';
+import { contextLogFileOf, type HookContext, inContext, launchFolder } from './context.js';
 import type { HookCall, HookReply } from './hook.js';
 import { pushFor } from './push.js';
 
@@ -29,24 +29,24 @@ function pushOnce(
   call: HookCall,
   activityOf: (done: ReadonlySet<string>) => Activity | undefined,
 ): HookReply | undefined {
-  const file = journalFileOf(call);
-  if (!file || !activityOf(new Journal(file).done)) return undefined;
+  const file = contextLogFileOf(call);
+  if (!file || !activityOf(new ContextLog(file).done)) return undefined;
   return inContext(call, TOOL_HOOK, (context) => {
-    const activity = activityOf(context.journal.done);
+    const activity = activityOf(context.log.done);
     if (!activity) return undefined;
     const { names, task, accepts } = activity;
-    context.journal.add({ done: names });
+    context.log.add({ done: names });
     return pushFor(context, { task, accepts, floor: accepts ? 'any' : 'normal' });
   });
 }
 
-function noteOpened({ call, journal, posting }: HookContext, text: string, chargedText: string): undefined {
+function noteOpened({ call, log, netChange }: HookContext, text: string, chargedText: string): undefined {
   // One command can match two handlers.
-  if (call.input.toolUseId && !journal.isFirst(`call:${call.input.toolUseId}`)) return;
-  journal.add({ held: lineFingerprints(text) });
+  if (call.input.toolUseId && !log.isFirst(`call:${call.input.toolUseId}`)) return;
+  log.add({ held: lineFingerprints(text) });
   const tokens = countTokens(chargedText);
-  posting.charge('topics', tokens);
-  journal.add({ topicTokens: tokens });
+  netChange.charge('topics', tokens);
+  log.add({ topicTokens: tokens });
 }
 
 export function afterRead(call: HookCall): HookReply | undefined {
@@ -80,10 +80,10 @@ export function afterToolSearch(call: HookCall): HookReply | undefined {
   const matches = isObject(toolResponse) && Array.isArray(toolResponse.matches) ? toolResponse.matches.map(String) : [];
   const own = matches.filter(thriftToolOf);
   if (own.length === 0) return undefined;
-  return inContext(call, TOOL_HOOK, ({ posting, journal }) => {
-    for (const name of own) chargeSchema(posting, journal, call, thriftToolOf(name) as string);
+  return inContext(call, TOOL_HOOK, ({ netChange, log }) => {
+    for (const name of own) chargeSchema(netChange, log, call, thriftToolOf(name) as string);
     const exchange = countTokens([toolName, textAt(toolInput, 'query'), ...matches].join('\n'));
-    posting.charge('tool', Math.round((exchange * own.length) / matches.length));
+    netChange.charge('tool', Math.round((exchange * own.length) / matches.length));
     return undefined;
   });
 }

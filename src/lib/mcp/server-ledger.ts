@@ -2,11 +2,11 @@
 // one, to the server's own lifetime.
 import fs from 'node:fs';
 import path from 'node:path';
+import { type ContextKey, ContextLog, contextIdOf } from '../accounting/ledger/context-log.js';
 import { isHooked } from '../accounting/ledger/hooked.js';
-import { type ContextKey, contextIdOf, Journal } from '../accounting/ledger/journal.js';
+import { NetChange } from '../accounting/ledger/net-change.js';
 import { openContext } from '../accounting/ledger/opening.js';
 import { chargeSchema, chargeStanding, type Installation } from '../accounting/ledger/overhead.js';
-import { Posting } from '../accounting/ledger/posting.js';
 import { isObject } from '../base/values.js';
 import { configFolder, slugOf } from '../clients/claude-code/paths.js';
 import type { ClientId, Place } from '../clients/client.js';
@@ -26,8 +26,8 @@ export interface McpCaller extends ContextKey {
 
 export interface Account {
   contextId: string;
-  journal: Journal;
-  posting: Posting;
+  log: ContextLog;
+  netChange: NetChange;
 }
 
 export function callerFrom(value: unknown): McpCaller | undefined {
@@ -38,7 +38,7 @@ export function callerFrom(value: unknown): McpCaller | undefined {
 }
 
 export class ServerLedger {
-  private readonly lifetime = { contextId: `mcp:${crypto.randomUUID()}`, journal: new Journal() };
+  private readonly lifetime = { contextId: `mcp:${crypto.randomUUID()}`, log: new ContextLog() };
   private readonly startedAt = Date.now();
   /** The names of the tools that the client was sent. */
   offered: readonly string[] = [];
@@ -50,14 +50,11 @@ export class ServerLedger {
     private readonly place?: Place,
   ) {}
 
-  loadedFiles({ journal }: Pick<Account, 'journal'>, agentId?: string): string[] {
+  loadedFiles({ log }: Pick<Account, 'log'>, agentId?: string): string[] {
     const [client, place] = [this.clientOf(), this.place];
     // Without hooks, only a call's agent id tells which sub-agent is asking.
-    const notebooks = client === 'claude-code' && place && !journal.file ? notebooksLoadedFor(agentId, place) : [];
-    return [
-      ...(journal.opening?.loadedFiles ?? (client && place ? filesLoadedAtStart(client, place) : [])),
-      ...notebooks,
-    ];
+    const notebooks = client === 'claude-code' && place && !log.file ? notebooksLoadedFor(agentId, place) : [];
+    return [...(log.opening?.loadedFiles ?? (client && place ? filesLoadedAtStart(client, place) : [])), ...notebooks];
   }
 
   /** For one call of `tool`, whose schema must by now be loaded. */
@@ -67,18 +64,18 @@ export class ServerLedger {
       caller && dataHome
         ? {
             contextId: contextIdOf(caller),
-            journal: new Journal(Journal.fileOf(dataHome, caller)),
-            posting: new Posting(),
+            log: new ContextLog(ContextLog.fileOf(dataHome, caller)),
+            netChange: new NetChange(),
           }
         : this.openLifetime();
-    if (this.place) chargeSchema(account.posting, account.journal, this.installation, tool);
+    if (this.place) chargeSchema(account.netChange, account.log, this.installation, tool);
     return account;
   }
 
-  post({ contextId, journal, posting }: Account, agentId = DEFAULT_AGENT_ID): void {
-    for (const row of posting.takeRows({ at: this.workspace.now(), agentId, via: 'mcp', contextId }))
+  post({ contextId, log, netChange }: Account, agentId = DEFAULT_AGENT_ID): void {
+    for (const row of netChange.takeRows({ at: this.workspace.now(), agentId, via: 'mcp', contextId }))
       this.workspace.meter(row);
-    journal.save();
+    log.save();
   }
 
   /** A coding client that never called a tool still loaded its files and carried the tools. */
@@ -103,16 +100,16 @@ export class ServerLedger {
     const { place, installation } = this;
     const { client } = installation;
     const { dataHome, project, sources } = this.workspace;
-    const { journal } = this.lifetime;
-    const account = { ...this.lifetime, posting: new Posting() };
-    if (!place || !journal.isFirst('opening')) return account;
+    const { log } = this.lifetime;
+    const account = { ...this.lifetime, netChange: new NetChange() };
+    if (!place || !log.isFirst('opening')) return account;
 
     if (client && dataHome && isHooked(dataHome, client, place.cwd, this.startedAt)) {
       // Only to learn which schemas the hooks have charged.
-      chargeStanding(new Posting(), journal, installation);
+      chargeStanding(new NetChange(), log, installation);
     } else {
       const root = sources?.root ?? project()?.path ?? place.cwd;
-      openContext(account.posting, journal, {
+      openContext(account.netChange, log, {
         ...installation,
         root,
         loadedFiles: this.loadedFiles(account),

@@ -76,24 +76,24 @@ function answer(
   const { thriftCaller, ...args } = given;
   const caller = callerFrom(thriftCaller);
   const account = ledger.open(caller, name);
-  const { contextId, journal, posting } = account;
+  const { contextId, log, netChange } = account;
   const post = (): void => orWarn(() => ledger.post(account, caller?.agentId));
   const context: CallContext = {
-    workspace: { ...options.workspace, meter: (row) => posting.attach(row) },
+    workspace: { ...options.workspace, meter: (row) => netChange.attach(row) },
     defaultBudgetTokens: options.defaultBudgetTokens,
     contextId,
     caller,
     loadedFiles: (agentId) => ledger.loadedFiles(account, agentId),
-    hold: (held) => journal.file && journal.add({ held }),
+    hold: (held) => log.file && log.add({ held }),
     warn,
   };
 
-  posting.charge('tool', callTokens(ledger.installation, name, args));
+  netChange.charge('tool', callTokens(ledger.installation, name, args));
   const chargesItself = CHARGE_THEIR_OWN_REPLIES.includes(name);
   if (chargesItself) post();
   const result = callTool(options.tools, context, name, args);
   if (result.isError || !chargesItself) {
-    posting.charge(
+    netChange.charge(
       'tool',
       sum(result.content, (block) => countTokens(block.type === 'text' ? block.text : '')),
     );

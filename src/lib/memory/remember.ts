@@ -2,7 +2,7 @@ import { claimProject } from '../disk/project.js';
 import { findReplaced } from './forget.js';
 import { recordsWithIds, recordWithText } from './index/record-reader.js';
 import { findSimilar } from './index/similar.js';
-import { shelvesInScope } from './recall/visibility.js';
+import { collectionsInScope } from './recall/visibility.js';
 import { createRecord, type NewMemory, refuseSecrets, requireScope, requireText } from './store/checks.js';
 import type { Change } from './store/entries.js';
 import { isScope, type MemoryRecord, retiredBy } from './store/record.js';
@@ -71,8 +71,8 @@ export function remember(workspace: Workspace, request: RememberRequest): Rememb
   if (retires.length > 0) fresh.retires = retires;
 
   return workspace.store.write<Remembered>((db) => {
-    const shelves = shelvesInScope(db, workspace, fresh.scope, fresh);
-    const sameText = recordWithText(db, shelves, text);
+    const collections = collectionsInScope(db, workspace, fresh.scope, fresh);
+    const sameText = recordWithText(db, collections, text);
     const existing = sameText?.id === old?.id ? undefined : sameText;
     const record = existing ? merged(existing, fresh) : fresh;
 
@@ -80,7 +80,7 @@ export function remember(workspace: Workspace, request: RememberRequest): Rememb
     const changes: Change[] = record === existing ? [] : [{ op: 'put', record }];
     if (old) changes.push({ op: 'del', id: old.id });
 
-    const similarIds = existing ? [] : findSimilar(db, shelves, text).filter((id) => id !== old?.id);
+    const similarIds = existing ? [] : findSimilar(db, collections, text).filter((id) => id !== old?.id);
     const similar = similarIds.slice(0, SIMILAR_SHOWN).flatMap((id) => recordsWithIds(db, [id]));
     const result: Remembered = { ...record };
     if (existing) result.duplicate = true;

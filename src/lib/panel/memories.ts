@@ -2,37 +2,43 @@ import type { MeterSummary } from '../accounting/meter/summary/meter-summary.js'
 import { recallCounts } from '../accounting/meter/summary/queries.js';
 import { sum } from '../base/values.js';
 import type { Sqlite } from '../disk/sqlite.js';
+import { type Collection, memoryCollections } from '../memory/index/collections.js';
 import { type Listing, newestIds, oldestIds, unambiguousId } from '../memory/index/listing.js';
 import { recordsWithIds } from '../memory/index/record-reader.js';
-import { memoryShelves, type Shelf } from '../memory/index/shelves.js';
 import { requireScope } from '../memory/store/checks.js';
 import { isScope, SCOPES } from '../memory/store/record.js';
 import { preview } from '../text/display.js';
 import { hashText } from '../text/fingerprint.js';
 import { fileOfPiece } from '../text/piece-id.js';
-import { groupByProject, shelvesOfProject } from './projects.js';
+import { collectionsOfProject, groupByProject } from './projects.js';
 import type { InjectedMemory, MemoryFacets, MemoryQuery, MemoryView, Page } from './views.js';
 
 const PREVIEW_CHARACTERS = 160;
 
-const scopeOf = ({ owner }: Shelf): keyof MemoryFacets['scopes'] => (isScope(owner.scope) ? owner.scope : 'unknown');
+const scopeOf = ({ owner }: Collection): keyof MemoryFacets['scopes'] =>
+  isScope(owner.scope) ? owner.scope : 'unknown';
 
 export function memoryFacets(db: Sqlite): MemoryFacets {
-  const shelves = memoryShelves(db);
+  const collections = memoryCollections(db);
   const counts = [...SCOPES, 'unknown'].map((scope) => [
     scope,
-    sum(shelves, (shelf) => (scopeOf(shelf) === scope ? shelf.records : 0)),
+    sum(collections, (collection) => (scopeOf(collection) === scope ? collection.records : 0)),
   ]);
   return {
     scopes: Object.fromEntries(counts) as MemoryFacets['scopes'],
-    projects: groupByProject(shelves).map(({ name, path, memoryCount }) => ({ name, path, memoryCount })),
+    projects: groupByProject(collections).map(({ name, path, memoryCount }) => ({ name, path, memoryCount })),
   };
 }
 
 function listingFor(db: Sqlite, { scope, project, agentId, search }: MemoryQuery): Listing {
   if (scope !== undefined && scope !== 'unknown') requireScope(scope);
-  const shelves = project === undefined ? memoryShelves(db) : shelvesOfProject(memoryShelves(db), project);
-  return { shelves: shelves.filter((shelf) => scope === undefined || scopeOf(shelf) === scope), agentId, search };
+  const collections =
+    project === undefined ? memoryCollections(db) : collectionsOfProject(memoryCollections(db), project);
+  return {
+    collections: collections.filter((collection) => scope === undefined || scopeOf(collection) === scope),
+    agentId,
+    search,
+  };
 }
 
 function idsFor(db: Sqlite, meter: MeterSummary, query: MemoryQuery): { ids: string[]; total: number } {

@@ -8,8 +8,8 @@ import { errorMessage } from '../base/errors.js';
 import { sum } from '../base/values.js';
 import { stampOf, statOrNothing } from '../disk/files.js';
 import { isInside, type ThriftPaths } from '../disk/paths.js';
+import { type Collection, memoryCollections } from '../memory/index/collections.js';
 import { badLinesOf } from '../memory/index/follow-log.js';
-import { memoryShelves, type Shelf } from '../memory/index/shelves.js';
 import { MemoryStore } from '../memory/store.js';
 import { plural } from '../text/display.js';
 import { chargesOf, estimateUsd, figuresOf, pricingFor } from './figures.js';
@@ -41,8 +41,10 @@ export interface PanelOptions {
   progress?: (label: string) => Progress;
 }
 
-function memoriesByAgent(shelves: readonly Shelf[]): Map<string, number> {
-  return new Map(shelves.flatMap(({ owner, records }) => (owner.agentId && records ? [[owner.agentId, records]] : [])));
+function memoriesByAgent(collections: readonly Collection[]): Map<string, number> {
+  return new Map(
+    collections.flatMap(({ owner, records }) => (owner.agentId && records ? [[owner.agentId, records]] : [])),
+  );
 }
 
 function shortened(file: string, userHome: string | undefined): string {
@@ -86,7 +88,7 @@ export class Panel {
       pairedRuns: pairedRuns(db),
       badLines: unreadableLines(db),
     }));
-    const store = this.store.read((db) => ({ shelves: memoryShelves(db), badLines: badLinesOf(db).length }));
+    const store = this.store.read((db) => ({ collections: memoryCollections(db), badLines: badLinesOf(db).length }));
     const { controls, fault } = this.controls();
     const total = addTallies(meter.tallies.values());
     const figures = figuresOf(total);
@@ -105,7 +107,7 @@ export class Panel {
       runsWithoutNet: total.runsWithoutNet,
       syntheticRuns: total.syntheticRuns,
       agents: meter.tallies.size,
-      memoryCount: sum(store.shelves, ({ records }) => records),
+      memoryCount: sum(store.collections, ({ records }) => records),
       killSwitch: controls.killSwitch,
       controlsFault: fault,
       warnings: [...skipped(meter.badLines, meterPath), ...skipped(store.badLines, storePath)],
@@ -126,7 +128,7 @@ export class Panel {
   /** Every agent that has a receipt, a limit or a memory. Largest net saving first. */
   agents(since?: number): AgentView[] {
     const tallies = this.meter.readSince(since, agentTallies);
-    const memories = memoriesByAgent(this.store.read(memoryShelves));
+    const memories = memoriesByAgent(this.store.read(memoryCollections));
     const { agentBudgets, mutedAgents } = this.controls().controls;
     const agents = [...new Set([...tallies.keys(), ...agentBudgets.keys(), ...mutedAgents, ...memories.keys()])];
     return agents

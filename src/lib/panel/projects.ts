@@ -3,25 +3,25 @@ import { ThriftError } from '../base/errors.js';
 import { sum } from '../base/values.js';
 import { realPath } from '../disk/files.js';
 import type { ProjectRef } from '../disk/project.js';
-import type { Shelf } from '../memory/index/shelves.js';
+import type { Collection } from '../memory/index/collections.js';
 import { folderName } from './formats.js';
 import type { ProjectView } from './views.js';
 
-export interface ProjectShelves extends ProjectView {
-  shelves: Shelf[];
+export interface ProjectCollections extends ProjectView {
+  collections: Collection[];
 }
 
 function identitiesOf({ id, origin, path: folder }: ProjectRef): string[] {
   return [id && `id:${id}`, origin && `origin:${origin}`, `path:${folder}`].filter((key): key is string => !!key);
 }
 
-/** Worktrees, moves and second clones each have a shelf, but are one project. Largest first. */
-export function groupByProject(shelves: readonly Shelf[]): ProjectShelves[] {
-  const groups = new Map<string, Shelf[]>();
-  for (const shelf of shelves) {
-    if (!shelf.owner.project || shelf.records === 0) continue;
-    const joined = new Set(identitiesOf(shelf.owner.project).map((key) => groups.get(key) ?? []));
-    const group = [...[...joined].flat(), shelf];
+/** Worktrees, moves and second clones each have a collection, but are one project. Largest first. */
+export function groupByProject(collections: readonly Collection[]): ProjectCollections[] {
+  const groups = new Map<string, Collection[]>();
+  for (const collection of collections) {
+    if (!collection.owner.project || collection.records === 0) continue;
+    const joined = new Set(identitiesOf(collection.owner.project).map((key) => groups.get(key) ?? []));
+    const group = [...[...joined].flat(), collection];
     for (const { owner } of group) for (const key of identitiesOf(owner.project as ProjectRef)) groups.set(key, group);
   }
   const projects = [...new Set(groups.values())].map((group) => {
@@ -31,19 +31,21 @@ export function groupByProject(shelves: readonly Shelf[]): ProjectShelves[] {
       name: folderName(folder),
       path: folder,
       memoryCount: sum(group, ({ records }) => records),
-      shelves: group,
+      collections: group,
     };
   });
   return projects.sort((a, b) => b.memoryCount - a.memoryCount);
 }
 
-export function shelvesOfProject(shelves: readonly Shelf[], nameOrPath: string): Shelf[] {
+export function collectionsOfProject(collections: readonly Collection[], nameOrPath: string): Collection[] {
   const folders = [nameOrPath, realPath(path.resolve(nameOrPath))];
-  const isNamed = ({ owner: { project } }: Shelf): boolean =>
+  const isNamed = ({ owner: { project } }: Collection): boolean =>
     !!project && (folders.includes(project.path) || folderName(project.path) === nameOrPath);
-  if (!shelves.some(isNamed)) {
+  if (!collections.some(isNamed)) {
     const message = `No memory belongs to a project ${JSON.stringify(nameOrPath)}. Give its folder, or the folder's name.`;
     throw new ThriftError('unknown_project', message);
   }
-  return groupByProject(shelves).flatMap((project) => (project.shelves.some(isNamed) ? project.shelves : []));
+  return groupByProject(collections).flatMap((project) =>
+    project.collections.some(isNamed) ? project.collections : [],
+  );
 }

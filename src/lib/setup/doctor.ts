@@ -43,12 +43,12 @@ function checkStore(store: MemoryStore, { storePath, meterPath }: ThriftPaths): 
   for (const file of [storePath, meterPath]) requireWritable(file);
   if (!statOrNothing(storePath)) return ok(`Nothing is stored yet; memories will go to ${storePath}.`);
   const [row] = store.read((db) => db.all<{ count: number }>('SELECT count(*) AS count FROM records'));
-  const held = `${plural(row?.count ?? 0, 'memory', 'memories')} in ${storePath}`;
+  const stored = `${plural(row?.count ?? 0, 'memory', 'memories')} in ${storePath}`;
   const bad = store.badLines();
-  if (bad.length === 0) return ok(`${held}.`);
+  if (bad.length === 0) return ok(`${stored}.`);
   const where = `line ${bad.slice(0, BAD_LINES_SHOWN).join(', ')}${bad.length > BAD_LINES_SHOWN ? ', …' : ''}`;
   return warning(
-    `${held}, and ${plural(bad.length, 'unreadable line')} (${where}).`,
+    `${stored}, and ${plural(bad.length, 'unreadable line')} (${where}).`,
     'Run "thrift compact" to set them aside.',
   );
 }

@@ -1,4 +1,4 @@
-import { NO_RANK, type RankLookup } from './vocabulary.js';
+import { NO_RANK, type RankLookup } from './token-ranks.js';
 
 /** Rank and position share one number, so the smallest is the leftmost pair of the lowest rank. */
 const POSITIONS = 2 ** 32;

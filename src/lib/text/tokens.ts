@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { lazyPackage, packageRoot } from '../base/package.js';
 import { countMerged } from './byte-pairs.js';
-import { openVocabulary, type RankLookup } from './vocabulary.js';
+import { openTokenRanks, type RankLookup } from './token-ranks.js';
 
 const tokenizerPatterns = lazyPackage<{ O200K_TOKEN_SPLIT_REGEX: RegExp }>('gpt-tokenizer/encodingParams/constants');
 
@@ -18,15 +18,15 @@ const CACHED_WORD_LENGTH = 32;
 const wordCounts = new Map<string, number>();
 let rankOf: RankLookup | undefined;
 
-function vocabulary(): RankLookup {
-  rankOf ??= openVocabulary(fs.readFileSync(path.join(packageRoot(), 'dist', 'o200k_base.bin')));
+function tokenRanks(): RankLookup {
+  rankOf ??= openTokenRanks(fs.readFileSync(path.join(packageRoot(), 'dist', 'o200k_base.bin')));
   return rankOf;
 }
 
 /** Lower for commoner text, since the tokenizer learnt it sooner. Very high for text that is not one token. */
 export function tokenRank(text: string): number {
   const bytes = Buffer.from(text);
-  return vocabulary()(bytes, 0, bytes.length);
+  return tokenRanks()(bytes, 0, bytes.length);
 }
 
 function countWord(word: string): number {
@@ -34,7 +34,7 @@ function countWord(word: string): number {
   if (known !== undefined) return known;
 
   const bytes = Buffer.from(word);
-  const count = countMerged(bytes, vocabulary());
+  const count = countMerged(bytes, tokenRanks());
   if (word.length <= CACHED_WORD_LENGTH) {
     if (wordCounts.size >= CACHED_WORDS) wordCounts.clear();
     // A long match is a view that would keep the whole text alive, so the key is a copy.

@@ -4,10 +4,10 @@ import { MAX_SOURCE_BYTES, readTextFile, realPath, statOrNothing, writeAtomicall
 import { withLock } from '../disk/lock.js';
 import { foldersUpFrom, isInside } from '../disk/paths.js';
 import type { Sqlite } from '../disk/sqlite.js';
+import { idsOf, memoryCollections } from '../memory/index/collections.js';
 import { selectRecords } from '../memory/index/record-reader.js';
-import { idsOf, memoryShelves } from '../memory/index/shelves.js';
 import { LIST } from '../memory/index/tables.js';
-import { type Caller, shelvesInScope } from '../memory/recall/visibility.js';
+import { type Caller, collectionsInScope } from '../memory/recall/visibility.js';
 import type { MemoryRecord, Scope } from '../memory/store/record.js';
 import type { Workspace } from '../memory/workspace.js';
 import { encodeText, PLAIN_FORM } from '../text/encoding.js';
@@ -42,12 +42,12 @@ function chosenRecords(db: Sqlite, workspace: Workspace, request: ExportRequest)
   const { agentId, sessionId, tags = [] } = request;
   const scope = request.scope ?? (agentId ? 'agent' : sessionId ? 'session' : 'project');
   const isEveryOwner = (scope === 'agent' && !agentId) || (scope === 'session' && !sessionId);
-  const shelves =
+  const collections =
     scope === 'all' || isEveryOwner
-      ? memoryShelves(db).filter(({ owner }) => scope === 'all' || owner.scope === scope)
-      : shelvesInScope(db, workspace, scope, request);
+      ? memoryCollections(db).filter(({ owner }) => scope === 'all' || owner.scope === scope)
+      : collectionsInScope(db, workspace, scope, request);
   const wanted = new Set(tags.map(canonicalText));
-  const records = selectRecords(db, `WHERE shelf IN ${LIST} ORDER BY seq`, idsOf(shelves)).filter(
+  const records = selectRecords(db, `WHERE collection IN ${LIST} ORDER BY seq`, idsOf(collections)).filter(
     (record) => wanted.size === 0 || record.tags?.some((tag) => wanted.has(canonicalText(tag))),
   );
   // Without its project, a memory belongs wherever it is imported, and no local path travels with it.

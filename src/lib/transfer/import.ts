@@ -110,7 +110,7 @@ export function importMemories(workspace: Workspace, request: ImportRequest): Im
     dryRun ? store.read(decide).result : store.write(decide);
   const backupPath = clear && !dryRun ? clearStore(store, to.now) : undefined;
   const tally = new Tally(origins, skipped);
-  const options = { settled: tally.heldIds, allowSecret, asIfEmpty: clear && dryRun, now: to.now };
+  const options = { settled: tally.presentIds, allowSecret, asIfEmpty: clear && dryRun, now: to.now };
   const onProgress = total >= LONG_RUN_MEMORIES ? request.onProgress : undefined;
 
   let done = 0;
@@ -124,7 +124,7 @@ export function importMemories(workspace: Workspace, request: ImportRequest): Im
     done += batch.length;
   }
   const removals = commit((db) => {
-    const retired = options.asIfEmpty ? [] : retirements(db, origins, tally.heldIds);
+    const retired = options.asIfEmpty ? [] : retirements(db, origins, tally.presentIds);
     const result = [...retired, ...origins.flatMap((origin) => loggedDeletions(db, origin))];
     return { changes: result.flatMap(({ ids }) => ids.map((id): Change => ({ op: 'del', id }))), result };
   });

@@ -27,14 +27,14 @@ function isWhole({ file }: Origin): boolean {
 }
 
 /** Memories that an earlier import took from these files, and that they no longer hold. */
-export function retirements(db: Sqlite, origins: readonly Origin[], heldIds: ReadonlySet<string>): Removal[] {
+export function retirements(db: Sqlite, origins: readonly Origin[], presentIds: ReadonlySet<string>): Removal[] {
   const whole = origins.filter(isWhole);
   const byFile = new Map(whole.map((origin) => [origin.note.from, origin]));
   const earlier = selectRecords(db, `WHERE json ->> '$.imported.from' IN ${LIST}`, JSON.stringify([...byFile.keys()]));
   return earlier.flatMap((record) => {
     const { id } = record;
     const origin = byFile.get(importNoteOf(record)?.from as string);
-    if (!origin || heldIds.has(id) || !isSameOwner(record, origin.owner)) return [];
+    if (!origin || presentIds.has(id) || !isSameOwner(record, origin.owner)) return [];
     return [{ origin, ids: [id, retiredMark(id), ...(origin.note.shared ? [teammateMark(id)] : [])], wasStored: true }];
   });
 }

@@ -28,7 +28,7 @@ export interface ImportReport extends Counts {
 /** Counts what an import does, file by file. */
 export class Tally {
   /** The stored memories that the imported files still hold. */
-  readonly heldIds = new Set<string>();
+  readonly presentIds = new Set<string>();
   private readonly scopes = new Set<Scope>();
   private readonly files = new Map<Origin, FileReport>();
 
@@ -44,7 +44,7 @@ export class Tally {
 
   count({ candidate: { origin, line, record }, verdict, id, detail }: Outcome): void {
     const file = this.files.get(origin) as FileReport;
-    this.heldIds.add(id);
+    this.presentIds.add(id);
     if (verdict === 'added') this.scopes.add(record.scope);
     if (verdict === 'added' || verdict === 'updated' || verdict === 'unchanged') file[verdict]++;
     else this.skipped.push({ path: file.path, line, reason: verdict, detail });

@@ -3,16 +3,16 @@
 import fs from 'node:fs';
 import type { ClientId } from '../../clients/client.js';
 import { makePrivateFolder, OWNER_ONLY_FILE, realPath, statOrNothing } from '../../disk/files.js';
-import { Journal, journalFolder } from './journal.js';
+import { ContextLog, contextLogFolder } from './context-log.js';
 
 /** Long, since a server may be restarted late in a session, and a lost credit is better than a double one. */
 const TRUSTED_MS = 24 * 60 * 60 * 1000;
 
 const markOf = (home: string, client: ClientId, folder: string): string =>
-  `${Journal.fileOf(home, { sessionId: `${client}:${realPath(folder)}` })}.hooked`;
+  `${ContextLog.fileOf(home, { sessionId: `${client}:${realPath(folder)}` })}.hooked`;
 
 export function markHooked(home: string, client: ClientId, folder: string): void {
-  makePrivateFolder(journalFolder(home));
+  makePrivateFolder(contextLogFolder(home));
   fs.writeFileSync(markOf(home, client, folder), client, { mode: OWNER_ONLY_FILE });
 }
 

@@ -3,9 +3,9 @@ import path from 'node:path';
 import { realPath, stampOf, statOrNothing } from '../../disk/files.js';
 import { recordPath, SHELVES } from '../../topics/record.js';
 import { type SlimmedFile, slimmedFiles } from '../../topics/slimmed.js';
-import type { Journal } from './journal.js';
+import type { ContextLog } from './context-log.js';
+import type { NetChange } from './net-change.js';
 import { chargeStanding, type Installation } from './overhead.js';
-import type { Posting } from './posting.js';
 
 export interface Start extends Installation {
   root: string;
@@ -22,21 +22,21 @@ function slimStampOf(root: string): string {
   return records.map((stats) => stats && stampOf(stats)).join();
 }
 
-/** Call it on an empty posting, once for each context. */
-export function openContext(posting: Posting, journal: Journal, start: Start): void {
+/** Call it on an empty change, once for each context. */
+export function openContext(netChange: NetChange, log: ContextLog, start: Start): void {
   const { root, loadedFiles } = start;
   const slimmed = slimmedAmong(loadedFiles, root);
   for (const { movedTokens, indexTokens } of slimmed) {
-    posting.credit('slim', movedTokens);
-    posting.charge('index', indexTokens);
+    netChange.credit('slim', movedTokens);
+    netChange.charge('index', indexTokens);
   }
-  chargeStanding(posting, journal, start);
+  chargeStanding(netChange, log, start);
   const opening = { loadedFiles, slimmedFiles: slimmed.map((file) => file.path), slimStamp: slimStampOf(root) };
-  journal.add({ opening, sparedTokens: posting.netTokens });
+  log.add({ opening, sparedTokens: netChange.netTokens });
 }
 
 /** The files that the client loaded. One that was slimmed since is still there whole, so its topics count too. */
-export function filesHeldBy({ opening }: Journal, root: string): string[] {
+export function filesHeldBy({ opening }: ContextLog, root: string): string[] {
   if (!opening || opening.slimStamp === slimStampOf(root)) return opening?.loadedFiles ?? [];
   const topics = slimmedAmong(opening.loadedFiles, root)
     .filter((file) => !opening.slimmedFiles.includes(file.path))

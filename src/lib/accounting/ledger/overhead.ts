@@ -5,8 +5,8 @@ import { packageRoot } from '../../base/package.js';
 import type { Environment } from '../../base/values.js';
 import type { ClientId } from '../../clients/client.js';
 import { countTokens } from '../../text/tokens.js';
-import type { Journal } from './journal.js';
-import type { Posting } from './posting.js';
+import type { ContextLog } from './context-log.js';
+import type { NetChange } from './net-change.js';
 
 /** Token counts that the build takes from the real definitions, which are too heavy for a hook to load. */
 interface Overhead {
@@ -56,19 +56,19 @@ export function callTokens(installation: Installation, tool: string, args: objec
 }
 
 /** A schema stays in the context once it is loaded, so it is charged once. */
-export function chargeSchema(posting: Posting, journal: Journal, installation: Installation, tool: string): void {
+export function chargeSchema(netChange: NetChange, log: ContextLog, installation: Installation, tool: string): void {
   const { tools } = readOverhead();
-  if (!Object.hasOwn(tools, tool) || !journal.isFirst(`schema:${tool}`)) return;
+  if (!Object.hasOwn(tools, tool) || !log.isFirst(`schema:${tool}`)) return;
   const addedTokens = installation.client === 'gemini' ? GEMINI_PARAMETER_TOKENS : 0;
-  posting.charge('schemas', prefixTokens(installation) + addedTokens + (tools[tool]?.schema ?? 0));
+  netChange.charge('schemas', prefixTokens(installation) + addedTokens + (tools[tool]?.schema ?? 0));
 }
 
-export function chargeStanding(posting: Posting, journal: Journal, installation: Installation): void {
+export function chargeStanding(netChange: NetChange, log: ContextLog, installation: Installation): void {
   const { tools, commands, agents } = readOverhead();
   for (const [tool, { name }] of Object.entries(tools)) {
     if (installation.tools && !installation.tools.includes(tool)) continue;
-    if (defersSchemas(installation)) posting.charge('standing', prefixTokens(installation) + name);
-    else chargeSchema(posting, journal, installation, tool);
+    if (defersSchemas(installation)) netChange.charge('standing', prefixTokens(installation) + name);
+    else chargeSchema(netChange, log, installation, tool);
   }
-  if (isPlugin(installation)) posting.charge('standing', commands + agents);
+  if (isPlugin(installation)) netChange.charge('standing', commands + agents);
 }

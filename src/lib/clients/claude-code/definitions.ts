@@ -20,7 +20,7 @@ export interface Definition {
 }
 
 /** A folder that holds `skills`, `commands` and `agents`. A plugin's names start with its own. */
-interface Shelf {
+interface DefinitionFolder {
   folder: string;
   prefix: string;
 }
@@ -49,7 +49,7 @@ function readPrompt(site: Site, kind: 'skill' | 'command', name: string, file: s
   return [{ kind, name, path: file, listing: `- ${label}: ${cut(about, MAX_DESCRIPTION_CHARACTERS, '…')}` }];
 }
 
-function promptsOn(site: Site, { folder, prefix }: Shelf): Definition[] {
+function promptsIn(site: Site, { folder, prefix }: DefinitionFolder): Definition[] {
   const [skills, commands] = [path.join(folder, 'skills'), path.join(folder, 'commands')];
   const commandName = (file: string): string => portablePath(commands, file).slice(0, -3).replaceAll('/', ':');
   return [
@@ -62,7 +62,7 @@ function promptsOn(site: Site, { folder, prefix }: Shelf): Definition[] {
   ];
 }
 
-function agentsOn(site: Site, { folder, prefix }: Shelf): Definition[] {
+function agentsIn(site: Site, { folder, prefix }: DefinitionFolder): Definition[] {
   return site.disk.readAll(site.disk.filesBelow(path.join(folder, 'agents'), /\.md$/)).flatMap((source) => {
     const fields = parseFields(splitFrontMatter(source.text).frontMatter);
     const [name, description] = [prefix + textOf(fields.name), textOf(fields.description)];
@@ -72,7 +72,7 @@ function agentsOn(site: Site, { folder, prefix }: Shelf): Definition[] {
   });
 }
 
-function enabledPlugins(site: Site): Shelf[] {
+function enabledPlugins(site: Site): DefinitionFolder[] {
   const enabled: Record<string, unknown> = Object.assign(
     {},
     ...settingsLayers(site, /enabledPlugins/).map((layer) => layer.enabledPlugins),
@@ -90,14 +90,14 @@ function firstOfEachName(definitions: readonly Definition[]): Definition[] {
 }
 
 export function readDefinitions(site: Site): Definition[] {
-  const user: Shelf = { folder: configFolder(site), prefix: '' };
+  const user: DefinitionFolder = { folder: configFolder(site), prefix: '' };
   const project = foldersFromRoot(site)
     .reverse()
     .map((folder) => ({ folder: path.join(folder, '.claude'), prefix: '' }));
   const plugins = enabledPlugins(site);
   // Of two with one name, the user's skill wins, but the project's agent.
   return [
-    ...firstOfEachName([user, ...project, ...plugins].flatMap((shelf) => promptsOn(site, shelf))),
-    ...firstOfEachName([...project, user, ...plugins].flatMap((shelf) => agentsOn(site, shelf))),
+    ...firstOfEachName([user, ...project, ...plugins].flatMap((place) => promptsIn(site, place))),
+    ...firstOfEachName([...project, user, ...plugins].flatMap((place) => agentsIn(site, place))),
   ];
 }

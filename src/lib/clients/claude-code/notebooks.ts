@@ -14,19 +14,19 @@ export interface Notebook {
 }
 
 export function findNotebooks(site: Site, definitions: readonly Definition[]): Notebook[] {
-  const shelves = [
+  const folders = [
     ['project', path.join(site.cwd, '.claude', 'agent-memory')],
     ['local', path.join(site.cwd, '.claude', 'agent-memory-local')],
     ['user', path.join(configFolder(site), 'agent-memory')],
   ] as const;
 
-  return shelves.flatMap(([memory, folder]) =>
+  return folders.flatMap(([memory, folder]) =>
     site.disk
       .readAll(site.disk.entries(folder).map(({ name }) => path.join(folder, name, 'MEMORY.md')))
       .flatMap((source): Notebook[] => {
         const agent = path.basename(path.dirname(source.path));
         const owner = definitions.find((it) => it.memory === memory && it.name.replaceAll(':', '-') === agent);
-        // The user's shelf also serves the agents of other projects.
+        // The user's folder also serves the agents of other projects.
         if (!owner && memory === 'user') return [];
         const { kept, cut } = cutMemory(source.text.trim());
         const file: LoadedFile = { source, load: 'on-demand', note: `for agent ${agent}`, sentText: () => kept, cut };

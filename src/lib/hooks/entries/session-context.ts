@@ -1,5 +1,5 @@
 // SessionStart from every source, and SubagentStart. Neither needs a matcher.
-import { Posting } from '../../accounting/ledger/posting.js';
+import { NetChange } from '../../accounting/ledger/net-change.js';
 import { HookContext } from '../context.js';
 import type { Hook, HookCall, HookReply } from '../hook.js';
 import { openingAsk, pushOpening, START_BUDGET_TOKENS } from '../push.js';
@@ -8,27 +8,27 @@ import { unansweredSlices } from '../replay.js';
 function startOf(context: HookContext): HookReply | undefined {
   const { input, flags } = context.call;
   const ask = openingAsk(input.sessionId, flags.count('budget') ?? START_BUDGET_TOKENS);
-  const isKnown = context.journal.opening !== undefined;
+  const isKnown = context.log.opening !== undefined;
 
   if (input.source === 'fork') {
     // The client replays the parent's slices, and later hooks learn from the transcript which they were.
     if (!isKnown) context.begin();
-    context.journal.add({ done: ['fork'] });
+    context.log.add({ done: ['fork'] });
     return undefined;
   }
   if (input.source === 'resume' || (isKnown && input.agentId)) {
     if (!isKnown) context.begin();
     context.hasOpened = true;
     context.catchUp();
-    const hasSlice = isKnown || context.journal.held.size > 0;
+    const hasSlice = isKnown || context.log.held.size > 0;
     return pushOpening(context, hasSlice ? { ...ask, footer: undefined, accepts: ({ pinned }) => !!pinned } : ask);
   }
   // A call by hand reaches no context, and a hook that is wired twice reaches only one.
   const isCounted = input.sessionId !== undefined && !(isKnown && input.source === 'startup');
-  context.begin(isCounted ? context.posting : new Posting());
+  context.begin(isCounted ? context.netChange : new NetChange());
   if (input.source === 'compact')
     for (const slice of unansweredSlices(context.transcript)) context.inherit(slice, true);
-  if (!input.agentId) context.journal.add({ done: ['replay'] });
+  if (!input.agentId) context.log.add({ done: ['replay'] });
   return pushOpening(context, ask);
 }
 

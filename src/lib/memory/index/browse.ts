@@ -1,8 +1,8 @@
 // Finding pieces by something other than their words.
 import type { Sqlite } from '../../disk/sqlite.js';
+import { type Collection, idsOf } from './collections.js';
 import { tagTerm } from './indexed-piece.js';
-import { SHELF_SPAN } from './schema.js';
-import { idsOf, type Shelf } from './shelves.js';
+import { COLLECTION_SPAN } from './schema.js';
 import { LIST } from './tables.js';
 
 const idColumn = (rows: readonly { id: number }[]): number[] => rows.map(({ id }) => id);
@@ -12,12 +12,12 @@ export function anyTagOf(tags: readonly string[]): string {
   return `(${tags.map((tag) => `"${tagTerm(tag)}"`).join(' OR ')})`;
 }
 
-function byAge(db: Sqlite, shelves: readonly Shelf[], pinned: 0 | 1, limit: number): number[] {
-  const stored = shelves.filter((shelf) => !shelf.owner.file && shelf.pieces > 0);
+function byAge(db: Sqlite, collections: readonly Collection[], pinned: 0 | 1, limit: number): number[] {
+  const stored = collections.filter((collection) => !collection.owner.file && collection.pieces > 0);
   const newest = stored
     .flatMap(({ id }) =>
       db.all<{ id: number; at: number }>(
-        'SELECT id, at FROM pieces WHERE shelf = ? AND pinned = ? ORDER BY at DESC, id DESC LIMIT ?',
+        'SELECT id, at FROM pieces WHERE collection = ? AND pinned = ? ORDER BY at DESC, id DESC LIMIT ?',
         id,
         pinned,
         limit,
@@ -25,40 +25,45 @@ function byAge(db: Sqlite, shelves: readonly Shelf[], pinned: 0 | 1, limit: numb
     )
     .sort((a, b) => b.at - a.at || b.id - a.id);
   const ids = idColumn(newest);
-  for (const shelf of shelves.filter(({ owner }) => owner.file)) {
+  for (const collection of collections.filter(({ owner }) => owner.file)) {
     if (ids.length >= limit) break;
-    const inOrder = 'SELECT id FROM pieces WHERE shelf = ? AND pinned = ? ORDER BY at, id LIMIT ?';
-    for (const id of idColumn(db.all(inOrder, shelf.id, pinned, limit))) ids.push(id);
+    const inOrder = 'SELECT id FROM pieces WHERE collection = ? AND pinned = ? ORDER BY at, id LIMIT ?';
+    for (const id of idColumn(db.all(inOrder, collection.id, pinned, limit))) ids.push(id);
   }
   return ids.slice(0, limit);
 }
 
 /** Stored memories newest first, then pieces of files in their order. */
-export function pinnedIds(db: Sqlite, shelves: readonly Shelf[], limit: number): number[] {
-  return byAge(db, shelves, 1, limit);
+export function pinnedIds(db: Sqlite, collections: readonly Collection[], limit: number): number[] {
+  return byAge(db, collections, 1, limit);
 }
 
-export function unpinnedIds(db: Sqlite, shelves: readonly Shelf[], limit: number): number[] {
-  return byAge(db, shelves, 0, limit);
+export function unpinnedIds(db: Sqlite, collections: readonly Collection[], limit: number): number[] {
+  return byAge(db, collections, 0, limit);
 }
 
 /** Newest first. */
-export function taggedIds(db: Sqlite, shelves: readonly Shelf[], tags: readonly string[], limit: number): number[] {
+export function taggedIds(
+  db: Sqlite,
+  collections: readonly Collection[],
+  tags: readonly string[],
+  limit: number,
+): number[] {
   const rows = db.all<{ id: number }>(
     `SELECT p.id FROM postings CROSS JOIN pieces p ON p.id = postings.rowid
-     WHERE postings MATCH ? AND postings.rowid / ${SHELF_SPAN} IN ${LIST} ORDER BY p.at DESC, p.id DESC LIMIT ?`,
+     WHERE postings MATCH ? AND postings.rowid / ${COLLECTION_SPAN} IN ${LIST} ORDER BY p.at DESC, p.id DESC LIMIT ?`,
     anyTagOf(tags),
-    idsOf(shelves),
+    idsOf(collections),
     limit,
   );
   return idColumn(rows);
 }
 
-export function fingerprintsOn(db: Sqlite, shelves: readonly Shelf[]): string[] {
-  if (shelves.length === 0) return [];
+export function fingerprintsIn(db: Sqlite, collections: readonly Collection[]): string[] {
+  if (collections.length === 0) return [];
   const [row] = db.all<{ found: string | null }>(
-    `SELECT group_concat(fingerprint) AS found FROM pieces WHERE shelf IN ${LIST}`,
-    idsOf(shelves),
+    `SELECT group_concat(fingerprint) AS found FROM pieces WHERE collection IN ${LIST}`,
+    idsOf(collections),
   );
   return row?.found?.split(',') ?? [];
 }

@@ -2,10 +2,10 @@
 import { sum } from '../../base/values.js';
 import type { Sqlite } from '../../disk/sqlite.js';
 import { anyTagOf } from './browse.js';
+import { type Collection, idsOf } from './collections.js';
 import type { IndexedPiece } from './indexed-piece.js';
 import { matchingIds, readPieces } from './piece-table.js';
 import type { Concept } from './query.js';
-import { idsOf, type Shelf } from './shelves.js';
 import { LIST } from './tables.js';
 
 /** For a term in more pieces than this, only the newest are looked at, and those it shares with other terms. */
@@ -25,26 +25,30 @@ export interface CountedConcept extends Concept {
   /** How many pieces in scope hold it. */
   pieceCount: number;
   rarity: number;
-  shelfIds: number[];
+  collectionIds: number[];
 }
 
-export function countConcepts(db: Sqlite, shelves: readonly Shelf[], concepts: readonly Concept[]): CountedConcept[] {
-  const rows = db.all<{ term: string; total: number; shelfIds: string }>(
-    `SELECT term, sum(pieces) AS total, json_group_array(shelf) AS shelfIds FROM term_counts
-     WHERE term IN ${LIST} AND shelf IN ${LIST} AND pieces > 0 GROUP BY term`,
+export function countConcepts(
+  db: Sqlite,
+  collections: readonly Collection[],
+  concepts: readonly Concept[],
+): CountedConcept[] {
+  const rows = db.all<{ term: string; total: number; collectionIds: string }>(
+    `SELECT term, sum(pieces) AS total, json_group_array(collection) AS collectionIds FROM term_counts
+     WHERE term IN ${LIST} AND collection IN ${LIST} AND pieces > 0 GROUP BY term`,
     JSON.stringify(concepts.flatMap(({ terms }) => terms)),
-    idsOf(shelves),
+    idsOf(collections),
   );
   const counts = new Map(rows.map((row) => [row.term, row]));
-  const allPieces = sum(shelves, (shelf) => shelf.pieces);
+  const allPieces = sum(collections, (collection) => collection.pieces);
   return concepts.map((concept) => {
     const found = concept.terms.flatMap((term) => counts.get(term) ?? []);
     const pieceCount = Math.max(0, ...found.map(({ total }) => total));
-    const shelfIds = [...new Set(found.flatMap((row) => JSON.parse(row.shelfIds) as number[]))];
+    const collectionIds = [...new Set(found.flatMap((row) => JSON.parse(row.collectionIds) as number[]))];
     return {
       ...concept,
       pieceCount,
-      shelfIds,
+      collectionIds,
       rarity: Math.log(1 + (allPieces - pieceCount + 0.5) / (pieceCount + 0.5)) ** RARITY_POWER,
     };
   });
@@ -86,8 +90,8 @@ function runLookups(db: Sqlite, lookups: readonly Lookup[], tags: readonly strin
   for (const { concepts, limit } of lookups) {
     const expression = [...concepts.map(expressionOf), ...(tags.length > 0 ? [anyTagOf(tags)] : [])].join(' AND ');
     const promise = sum(concepts, promiseOf);
-    for (const shelfId of concepts[0].shelfIds) {
-      for (const id of matchingIds(db, shelfId, expression, limit)) {
+    for (const collectionId of concepts[0].collectionIds) {
+      for (const id of matchingIds(db, collectionId, expression, limit)) {
         // A crossing may repeat what the single lookups found, so it sets a minimum rather than adding.
         const known = promises.get(id) ?? 0;
         promises.set(id, concepts.length === 1 ? known + promise : Math.max(known, promise));

@@ -43,30 +43,30 @@ function signOf({ word, weight, pieceCount, isTechnical }: CountedConcept, hasCo
 }
 
 /** How much of the task's weight a piece holds, itself or through a synonym of a technical word. */
-function coveredWeight(said: readonly CountedConcept[], { held }: ScoredPiece): number {
+function coveredWeight(said: readonly CountedConcept[], { matched }: ScoredPiece): number {
   const hasSynonymOf = (word: string): boolean =>
-    held.some(({ impliedBy }) => impliedBy?.kind === 'synonym' && impliedBy.causes.includes(word));
+    matched.some(({ impliedBy }) => impliedBy?.kind === 'synonym' && impliedBy.causes.includes(word));
   return sum(said, (concept) => {
-    if (held.includes(concept)) return concept.weight;
+    if (matched.includes(concept)) return concept.weight;
     return concept.isTechnical && hasSynonymOf(concept.word) ? concept.weight * SYNONYM_COVERAGE : 0;
   });
 }
 
 /** A small store lacks most of any task's words, so a memory that is plainly about its activity must count. */
-function isMemoryOnActivity({ piece, held }: ScoredPiece): boolean {
+function isMemoryOnActivity({ piece, matched }: ScoredPiece): boolean {
   if (!piece.memoryId && !piece.copyOf) return false;
-  const activities = held.flatMap(({ impliedBy }) => (impliedBy?.kind === 'activity' ? [impliedBy] : []));
+  const activities = matched.flatMap(({ impliedBy }) => (impliedBy?.kind === 'activity' ? [impliedBy] : []));
   return new Set(activities).size < activities.length;
 }
 
 function confidenceIn(query: Query, concepts: readonly CountedConcept[], ranked: readonly ScoredPiece[]): number {
   const said = concepts.filter(({ impliedBy }) => !impliedBy);
-  const bestHeld = ranked.reduce((best, piece) => Math.max(best, coveredWeight(said, piece)), 0);
+  const bestCovered = ranked.reduce((best, piece) => Math.max(best, coveredWeight(said, piece)), 0);
   const saidWeight = sum(said, ({ weight }) => weight);
   const isAboutSoftware = query.hasCode || said.some(({ isTechnical }) => isTechnical);
   const hasRareMatch = said.some(({ weight, pieceCount }) => pieceCount > 0 && weight >= RARE_WEIGHT);
   return (
-    SIGNS.fullCoverage * Math.min(1, bestHeld / Math.min(saidWeight, COVERED_WEIGHT)) +
+    SIGNS.fullCoverage * Math.min(1, bestCovered / Math.min(saidWeight, COVERED_WEIGHT)) +
     sum(said, (concept) => signOf(concept, query.hasCode)) +
     Number(query.hasCode) * SIGNS.code +
     Number(query.isOrder) * SIGNS.order +
@@ -82,7 +82,7 @@ export function relevanceTest(
   concepts: readonly CountedConcept[],
   ranked: readonly ScoredPiece[],
 ): (piece: ScoredPiece) => boolean {
-  if (floor === 'any') return ({ held }) => held.some(({ impliedBy }) => impliedBy?.kind !== 'activity');
+  if (floor === 'any') return ({ matched }) => matched.some(({ impliedBy }) => impliedBy?.kind !== 'activity');
   const { confidence: needed, fileShare, storedShare } = FLOORS[floor];
   const confidence = confidenceIn(query, concepts, ranked);
   if (!(confidence >= needed)) return () => false;
@@ -90,17 +90,17 @@ export function relevanceTest(
   const doubt = Math.max(0, (1 - confidence) / (1 - needed));
   const vague = new Set(concepts.filter(({ word, impliedBy }) => !impliedBy && isVague(word)));
   // "Use pnpm" is no answer to "which database do we use?".
-  const isChance = ({ piece, held }: ScoredPiece): boolean =>
-    piece.memoryId !== undefined && held.every((concept) => vague.has(concept));
+  const isChance = ({ piece, matched }: ScoredPiece): boolean =>
+    piece.memoryId !== undefined && matched.every((concept) => vague.has(concept));
   const telling = ranked.filter((scored) => !isChance(scored));
   const best = telling[0]?.score ?? 0;
   const bestOwn = telling.reduce((most, { ownScore }) => Math.max(most, ownScore), 0);
   return (scored) => {
-    const { piece, held, score, ownScore } = scored;
+    const { piece, matched, score, ownScore } = scored;
     if (isChance(scored)) return false;
     const raised = (share: number): number => share + (DOUBTFUL_SHARE - share) * doubt;
     if (!piece.memoryId) return score > 0 && score >= best * raised(fileShare);
-    const isGrounded = held.some(({ weight, impliedBy }) => !impliedBy && weight > VAGUE_WEIGHT);
+    const isGrounded = matched.some(({ weight, impliedBy }) => !impliedBy && weight > VAGUE_WEIGHT);
     if (score === 0 || (!isGrounded && ownScore < bestOwn * UNGROUNDED_SHARE)) return false;
     return floor === 'strict' ? ownScore >= bestOwn * raised(storedShare) : score >= best * raised(storedShare);
   };

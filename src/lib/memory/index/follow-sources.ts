@@ -9,11 +9,11 @@ import { wordsOf } from '../../text/words.js';
 import { cutIntoPieces } from '../sources/cut.js';
 import { cutExported } from '../sources/cut-exported.js';
 import { parseExported } from '../sources/exported.js';
+import { ensureCollection, findCollections, pieceIdAt } from './collections.js';
 import { hiddenCopies, logPosition } from './hidden-copies.js';
 import { analysePieces } from './indexed-piece.js';
 import { addPieces, removePieces } from './piece-table.js';
-import { SHELF_SPAN } from './schema.js';
-import { ensureShelf, findShelves, pieceIdAt } from './shelves.js';
+import { COLLECTION_SPAN } from './schema.js';
 
 /** File times are this coarse on some disks, so a file this new could change again without changing its stamp. */
 const UNSETTLED_MS = 2000;
@@ -29,32 +29,32 @@ function exportStamp(db: Sqlite, fileStamp: string | null): string | null {
 }
 
 function indexText(db: Sqlite, file: string, text: string, fileStamp: string | null): void {
-  const shelf = ensureShelf(db, { file });
+  const collection = ensureCollection(db, { file });
   const exported = parseExported(text);
   const hiddenIds = exported ? hiddenCopies(db, file, exported) : new Set<string>();
   const digest = hashText([text, ...hiddenIds].join('\n'));
   const stamp = exported ? exportStamp(db, fileStamp) : fileStamp;
-  db.run('UPDATE shelves SET stamp = ?, digest = ? WHERE id = ?', stamp, digest, shelf.id);
-  if (shelf.digest === digest) return;
+  db.run('UPDATE collections SET stamp = ?, digest = ? WHERE id = ?', stamp, digest, collection.id);
+  if (collection.digest === digest) return;
 
-  const firstId = pieceIdAt(shelf.id, 0);
+  const firstId = pieceIdAt(collection.id, 0);
   const language = detectLanguage(wordsOf(text.slice(0, LANGUAGE_SAMPLE_CHARACTERS)));
-  removePieces(db, [[firstId, firstId + SHELF_SPAN - 1]]);
+  removePieces(db, [[firstId, firstId + COLLECTION_SPAN - 1]]);
   const cut = exported ? cutExported(exported, hiddenIds) : cutIntoPieces(text);
   const pieces = analysePieces(cut, firstId, language, { at: 0 });
   addPieces(db, pieces);
   // A file's baseline is the whole file, headings and all, as a client would load it. An export's is its memories.
   const tokens = exported ? sum(pieces, (piece) => piece.tokens) : countTokens(text.replace(DIRECTIVES, ''));
   db.run(
-    'UPDATE shelves SET tokens = ?, languages = ? WHERE id = ?',
+    'UPDATE collections SET tokens = ?, languages = ? WHERE id = ?',
     tokens,
     JSON.stringify(language ? [language] : []),
-    shelf.id,
+    collection.id,
   );
 }
 
 export interface FollowedSources {
-  /** The files whose shelves are now current. */
+  /** The files whose collections are now current. */
   current: string[];
   warnings: string[];
 }
@@ -66,7 +66,7 @@ export function followSources(
   deadline = Number.POSITIVE_INFINITY,
 ): FollowedSources {
   const owners = files.map((file) => ({ file }));
-  const stamps = new Map(findShelves(db, owners).map((shelf) => [shelf.owner.file, shelf.stamp]));
+  const stamps = new Map(findCollections(db, owners).map((collection) => [collection.owner.file, collection.stamp]));
   const followed: FollowedSources = { current: [], warnings: [] };
   for (const file of files) {
     const stats = statOrNothing(file);

@@ -3,8 +3,8 @@ import path from 'node:path';
 import { belongsTo, findProject } from '../../disk/project.js';
 import type { Sqlite } from '../../disk/sqlite.js';
 import type { ExportedFile } from '../sources/exported.js';
+import { findCollections, projectCollections } from './collections.js';
 import { supersededCopies } from './record-reader.js';
-import { findShelves, projectShelves } from './shelves.js';
 import { readState } from './tables.js';
 
 /** Changes whenever the index takes in more of the log. Undefined without a log. */
@@ -18,9 +18,9 @@ export function hiddenCopies(db: Sqlite, file: string, { copies }: ExportedFile)
   const owner = file.lastIndexOf(`${path.sep}.thrift${path.sep}`);
   const project = findProject(owner > 0 ? file.slice(0, owner) : path.dirname(file));
   // With the project as the home, a plain folder above it is not taken to reach it.
-  const own = projectShelves(db).filter(
+  const own = projectCollections(db).filter(
     ({ owner }) => owner.project && belongsTo(owner.project, project, project.path),
   );
   const ids = copies.map(({ fields }) => fields.id);
-  return supersededCopies(db, [...own, ...findShelves(db, [{ scope: 'org' }])], ids);
+  return supersededCopies(db, [...own, ...findCollections(db, [{ scope: 'org' }])], ids);
 }

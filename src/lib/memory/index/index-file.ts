@@ -1,7 +1,7 @@
 import { errorCode, errorMessage } from '../../base/errors.js';
 import { statOrNothing } from '../../disk/files.js';
 import { IN_MEMORY, isBusy, isSqliteError, lockedError, removeDatabase, Sqlite } from '../../disk/sqlite.js';
-import { INDEX_VERSION, SCHEMA, TABLES } from './schema.js';
+import { INDEX_VERSION, SCHEMA } from './schema.js';
 
 const DEFAULT_WAIT_MS = 60_000;
 const DAMAGE = /^SQLITE_(CORRUPT|NOTADB|ERROR|CONSTRAINT|MISMATCH|SCHEMA|READONLY_DBMOVED|IOERR_SHORT_READ)/;
@@ -10,8 +10,10 @@ function isDamage(error: unknown): boolean {
   return error instanceof SyntaxError || DAMAGE.test(errorCode(error) ?? '');
 }
 
+/** Drops whatever any version made. A virtual table has no root page, and goes first with the tables behind it. */
 function recreateTables(db: Sqlite): void {
-  for (const table of TABLES) db.exec(`DROP TABLE IF EXISTS ${table}`);
+  const tables = db.all<{ name: string }>("SELECT name FROM sqlite_master WHERE type = 'table' ORDER BY rootpage");
+  for (const { name } of tables) db.exec(`DROP TABLE IF EXISTS "${name}"`);
   db.exec(SCHEMA);
 }
 

@@ -1,11 +1,11 @@
 // Pages of stored memories for their owner. Unlike recall, this sees every scope and disabled memories too.
 import type { Sqlite, SqlValue } from '../../disk/sqlite.js';
 import { shortId } from '../store/record.js';
-import { idsOf, type Shelf } from './shelves.js';
+import { type Collection, idsOf } from './collections.js';
 import { LIST } from './tables.js';
 
 export interface Listing {
-  shelves: readonly Shelf[];
+  collections: readonly Collection[];
   agentId?: string;
   /** Every word of it must occur in the text, tags, cues or id, in any letter case. */
   search?: string;
@@ -35,7 +35,7 @@ function conditionsFor(word: string): [sql: string, value: SqlValue][] {
   ];
 }
 
-function whereClause({ shelves, agentId, search = '' }: Listing): [sql: string, ...values: SqlValue[]] {
+function whereClause({ collections, agentId, search = '' }: Listing): [sql: string, ...values: SqlValue[]] {
   const words = search
     .split(/[\s\0]+/)
     .filter(Boolean)
@@ -43,7 +43,7 @@ function whereClause({ shelves, agentId, search = '' }: Listing): [sql: string, 
   const conditions: [string, SqlValue][] = words.flatMap((word) => conditionsFor(word.slice(0, MAX_WORD_CHARACTERS)));
   if (agentId !== undefined) conditions.push(["json ->> 'agentId' = ?", agentId]);
   // When every row must be read anyway, the plus keeps SQLite from doing so in the index's order.
-  conditions.unshift([`${conditions.length > 0 ? '+' : ''}shelf IN ${LIST}`, idsOf(shelves)]);
+  conditions.unshift([`${conditions.length > 0 ? '+' : ''}collection IN ${LIST}`, idsOf(collections)]);
   return [conditions.map(([sql]) => sql).join(' AND '), ...conditions.map(([, value]) => value)];
 }
 

@@ -1,9 +1,9 @@
 // Finds text as it was typed, for what the index has no term for: one Chinese character, a stop word, half a name.
 import type { Sqlite } from '../../disk/sqlite.js';
 import { isUnspaced } from '../../text/words.js';
+import { type Collection, idsOf } from './collections.js';
 import { type IndexedPiece, tagTerm } from './indexed-piece.js';
 import { readPieces } from './piece-table.js';
-import { idsOf, type Shelf } from './shelves.js';
 import { LIST } from './tables.js';
 
 const MAX_CHARACTERS = 64;
@@ -27,17 +27,17 @@ export function isUnpaired(task: string): boolean {
 /** Newest first. It reads every piece in scope, so it is a last resort. */
 export function piecesHolding(
   db: Sqlite,
-  shelves: readonly Shelf[],
+  collections: readonly Collection[],
   text: string,
   tags: readonly string[],
   limit: number,
 ): IndexedPiece[] {
   if (text.length > MAX_CHARACTERS || /[\0\n]/.test(text)) return [];
   const rows = db.all<{ id: number }>(
-    `SELECT id FROM pieces p WHERE shelf IN ${LIST} AND ' ' || lower(p.json ->> 'text') || ' ' GLOB ?
+    `SELECT id FROM pieces p WHERE collection IN ${LIST} AND ' ' || lower(p.json ->> 'text') || ' ' GLOB ?
        AND (? = 0 OR EXISTS (SELECT 1 FROM json_each(?) tag WHERE instr(p.terms, tag.value)))
      ORDER BY at DESC, id LIMIT ?`,
-    idsOf(shelves),
+    idsOf(collections),
     globFor(text),
     tags.length,
     JSON.stringify(tags.map(tagTerm)),

@@ -1,7 +1,7 @@
 import type { Sqlite } from '../../disk/sqlite.js';
+import { collectionIdOf, pieceIdAt } from './collections.js';
 import type { IndexedPiece, PieceDetails } from './indexed-piece.js';
-import { SHELF_SPAN } from './schema.js';
-import { pieceIdAt, shelfIdOf } from './shelves.js';
+import { COLLECTION_SPAN } from './schema.js';
 import { insertRows, LIST, selectFromRows } from './tables.js';
 
 /** What holds for nearly every stored memory is not written out, which shrinks the index and quickens reading it. */
@@ -15,34 +15,34 @@ const BATCH_PIECES = 2000;
 
 type Counted = Pick<IndexedPiece, 'id' | 'tokens' | 'words' | 'terms'>;
 
-/** Keeps the totals that ranking and the baseline read, so that neither has to scan a shelf. */
+/** Keeps the totals that ranking and the baseline read, so that neither has to scan a collection. */
 function adjustCounts(db: Sqlite, pieces: readonly Counted[], sign: 1 | -1): void {
-  const shelves = new Map<number, { pieces: number; tokens: number; words: number; terms: Map<string, number> }>();
+  const collections = new Map<number, { pieces: number; tokens: number; words: number; terms: Map<string, number> }>();
   for (const piece of pieces) {
-    const totals = shelves.get(shelfIdOf(piece.id)) ?? {
+    const totals = collections.get(collectionIdOf(piece.id)) ?? {
       pieces: 0,
       tokens: 0,
       words: 0,
       terms: new Map<string, number>(),
     };
-    shelves.set(shelfIdOf(piece.id), totals);
+    collections.set(collectionIdOf(piece.id), totals);
     totals.pieces += sign;
     totals.tokens += sign * piece.tokens;
     totals.words += sign * piece.words;
     for (const term of new Set(piece.terms.match(/[^ |]+/g)))
       totals.terms.set(term, (totals.terms.get(term) ?? 0) + sign);
   }
-  for (const [shelf, { pieces, tokens, words, terms }] of shelves) {
+  for (const [collection, { pieces, tokens, words, terms }] of collections) {
     db.run(
-      'UPDATE shelves SET pieces = pieces + ?, tokens = tokens + ?, words = words + ? WHERE id = ?',
+      'UPDATE collections SET pieces = pieces + ?, tokens = tokens + ?, words = words + ? WHERE id = ?',
       pieces,
       tokens,
       words,
-      shelf,
+      collection,
     );
     db.run(
       `INSERT INTO term_counts ${selectFromRows(3)} WHERE true ON CONFLICT DO UPDATE SET pieces = pieces + excluded.pieces`,
-      JSON.stringify([...terms].map(([term, count]) => [term, shelf, count])),
+      JSON.stringify([...terms].map(([term, count]) => [term, collection, count])),
     );
   }
 }
@@ -51,7 +51,7 @@ function addBatch(db: Sqlite, pieces: readonly IndexedPiece[]): void {
   const rows = pieces.map(({ id, at, tokens, words, fingerprint, terms, ...details }) => {
     return [
       id,
-      shelfIdOf(id),
+      collectionIdOf(id),
       Number(details.pinned === true),
       at,
       tokens,
@@ -125,16 +125,16 @@ export function readPieces(db: Sqlite, ids: readonly number[]): IndexedPiece[] {
   return (JSON.parse(`[${result?.rows ?? ''}]`) as PackedRow[]).map(unpack);
 }
 
-/** The newest pieces of one shelf that match an FTS5 expression. */
-export function matchingIds(db: Sqlite, shelfId: number, expression: string, limit: number): number[] {
+/** The newest pieces of one collection that match an FTS5 expression. */
+export function matchingIds(db: Sqlite, collectionId: number, expression: string, limit: number): number[] {
   // libsql binds every number as a float, which FTS5 cannot use as a bound.
   const row = db.one<{ positions: string }>(
-    `SELECT json_group_array(rowid % ${SHELF_SPAN}) AS positions FROM (
+    `SELECT json_group_array(rowid % ${COLLECTION_SPAN}) AS positions FROM (
        SELECT rowid FROM postings WHERE postings MATCH ?1
-         AND rowid BETWEEN CAST(?2 AS INTEGER) AND CAST(?2 AS INTEGER) + ${SHELF_SPAN - 1} ORDER BY rowid DESC LIMIT ?3)`,
+         AND rowid BETWEEN CAST(?2 AS INTEGER) AND CAST(?2 AS INTEGER) + ${COLLECTION_SPAN - 1} ORDER BY rowid DESC LIMIT ?3)`,
     expression,
-    pieceIdAt(shelfId, 0),
+    pieceIdAt(collectionId, 0),
     limit,
   );
-  return (JSON.parse(row?.positions ?? '[]') as number[]).map((position) => pieceIdAt(shelfId, position));
+  return (JSON.parse(row?.positions ?? '[]') as number[]).map((position) => pieceIdAt(collectionId, position));
 }

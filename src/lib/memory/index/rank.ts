@@ -36,7 +36,7 @@ const STORED = {
 export interface ScoredPiece {
   piece: IndexedPiece;
   /** The concepts in its text, headings or cues. */
-  held: CountedConcept[];
+  matched: CountedConcept[];
   ownScore: number;
   score: number;
 }
@@ -135,7 +135,7 @@ export function rankPieces(
   const sections = scoreSections(frequencies);
   const byId = new Map<number, ScoredPiece>();
   for (const [piece, found] of frequencies) {
-    byId.set(piece.id, { piece, held: [...found.keys()], ownScore: ownScoreOf(piece, found, meanWords), score: 0 });
+    byId.set(piece.id, { piece, matched: [...found.keys()], ownScore: ownScoreOf(piece, found, meanWords), score: 0 });
   }
 
   for (const scored of byId.values()) {

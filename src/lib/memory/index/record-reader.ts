@@ -1,7 +1,7 @@
 import type { Sqlite, SqlValue } from '../../disk/sqlite.js';
 import { canonicalText, fingerprintOf } from '../../text/fingerprint.js';
 import type { MemoryRecord } from '../store/record.js';
-import { idsOf, type Shelf } from './shelves.js';
+import { type Collection, idsOf } from './collections.js';
 import { LIST } from './tables.js';
 
 /** `clauses` is the SQL after `FROM records`. */
@@ -19,22 +19,22 @@ export function recordsWithPrefix(db: Sqlite, prefix: string, limit: number): Me
   return selectRecords(db, 'WHERE id >= ? AND id < ? ORDER BY id LIMIT ?', prefix, `${prefix}\u{10ffff}`, limit);
 }
 
-export function recordWithText(db: Sqlite, shelves: readonly Shelf[], text: string): MemoryRecord | undefined {
-  const clauses = `INDEXED BY records_by_text WHERE fingerprint = ? AND shelf IN ${LIST}`;
-  const matches = selectRecords(db, clauses, fingerprintOf(text), idsOf(shelves));
+export function recordWithText(db: Sqlite, collections: readonly Collection[], text: string): MemoryRecord | undefined {
+  const clauses = `INDEXED BY records_by_text WHERE fingerprint = ? AND collection IN ${LIST}`;
+  const matches = selectRecords(db, clauses, fingerprintOf(text), idsOf(collections));
   return matches.find((record) => canonicalText(record.text) === canonicalText(text));
 }
 
-/** Of these ids, those for which the store speaks: forgotten, disabled, or on one of the shelves. */
-export function supersededCopies(db: Sqlite, shelves: readonly Shelf[], ids: readonly string[]): Set<string> {
+/** Of these ids, those for which the store speaks: forgotten, disabled, or in one of the collections. */
+export function supersededCopies(db: Sqlite, collections: readonly Collection[], ids: readonly string[]): Set<string> {
   if (ids.length === 0) return new Set();
   const wanted = JSON.stringify(ids);
   const rows = db.all<{ id: string }>(
     `SELECT id FROM deletions WHERE id IN ${LIST}
-     UNION SELECT id FROM records WHERE id IN ${LIST} AND (disabled OR +shelf IN ${LIST})`,
+     UNION SELECT id FROM records WHERE id IN ${LIST} AND (disabled OR +collection IN ${LIST})`,
     wanted,
     wanted,
-    idsOf(shelves),
+    idsOf(collections),
   );
   return new Set(rows.map(({ id }) => id));
 }

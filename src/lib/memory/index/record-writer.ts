@@ -7,15 +7,15 @@ import { cutIntoPieces } from '../sources/cut.js';
 import { type CutPiece, wholePiece } from '../sources/piece.js';
 import type { Entry } from '../store/entries.js';
 import { MAX_MEMORY_CHARACTERS, type MemoryRecord, toRecord } from '../store/record.js';
+import { type Collection, ensureCollection, memoryCollections, ownerOf, pieceIdAt } from './collections.js';
 import { analysePieces, type IndexedPiece } from './indexed-piece.js';
 import { addPieces, removePieces } from './piece-table.js';
-import { ensureShelf, memoryShelves, ownerOf, pieceIdAt, type Shelf } from './shelves.js';
 import { insertRows, LIST } from './tables.js';
 
 interface Placement {
   seq: number;
   id: string;
-  shelf: number;
+  collection: number;
   firstPiece: number;
   pieceCount: number;
 }
@@ -27,38 +27,41 @@ function piecesOf({ text, cues = '', tags, pinned }: MemoryRecord): CutPiece[] {
 }
 
 function removeRecords(db: Sqlite, ids: string): Map<string, Placement> {
-  const old = db.all<Placement>(`SELECT seq, id, shelf, firstPiece, pieceCount FROM records WHERE id IN ${LIST}`, ids);
+  const old = db.all<Placement>(
+    `SELECT seq, id, collection, firstPiece, pieceCount FROM records WHERE id IN ${LIST}`,
+    ids,
+  );
   if (old.length === 0) return new Map();
   const ranges = old.map(({ firstPiece, pieceCount }) => [firstPiece, firstPiece + pieceCount - 1] as const);
   removePieces(db, ranges);
-  for (const { shelf } of old) db.run('UPDATE shelves SET records = records - 1 WHERE id = ?', shelf);
+  for (const { collection } of old) db.run('UPDATE collections SET records = records - 1 WHERE id = ?', collection);
   db.run(`DELETE FROM records WHERE id IN ${LIST}`, ids);
   return new Map(old.map((placement) => [placement.id, placement]));
 }
 
 function addRecords(db: Sqlite, records: readonly MemoryRecord[], old: ReadonlyMap<string, Placement>): void {
-  const shelves = new Map<string, Shelf>();
+  const collections = new Map<string, Collection>();
   const kept: SqlValue[][] = [];
   const fresh: SqlValue[][] = [];
   const indexed: IndexedPiece[][] = [];
   for (const record of records) {
     const owner = ownerOf(record);
     const key = JSON.stringify(owner);
-    const shelf = shelves.get(key) ?? ensureShelf(db, owner);
-    shelves.set(key, shelf);
-    shelf.records++;
+    const collection = collections.get(key) ?? ensureCollection(db, owner);
+    collections.set(key, collection);
+    collection.records++;
 
     // An updated memory keeps its place, and so its neighbours.
     const pieces = piecesOf(record);
     const before = old.get(record.id);
-    const staysPut = before?.shelf === shelf.id && before.pieceCount >= pieces.length;
-    const firstPiece = staysPut ? before.firstPiece : pieceIdAt(shelf.id, shelf.nextPosition);
-    if (!staysPut) shelf.nextPosition += pieces.length;
+    const staysPut = before?.collection === collection.id && before.pieceCount >= pieces.length;
+    const firstPiece = staysPut ? before.firstPiece : pieceIdAt(collection.id, collection.nextPosition);
+    if (!staysPut) collection.nextPosition += pieces.length;
 
     const { id, text, pinned, disabled, createdAt, updatedAt } = record;
     const columns = [
       id,
-      shelf.id,
+      collection.id,
       firstPiece,
       pieces.length,
       fingerprintOf(text),
@@ -69,14 +72,14 @@ function addRecords(db: Sqlite, records: readonly MemoryRecord[], old: ReadonlyM
     (before ? kept : fresh).push([before?.seq ?? null, ...columns, JSON.stringify(record)]);
     if (disabled) continue;
     const language = detectLanguage(wordsOf(text));
-    if (language && !shelf.languages.includes(language)) shelf.languages.push(language);
+    if (language && !collection.languages.includes(language)) collection.languages.push(language);
     indexed.push(analysePieces(pieces, firstPiece, language, { at: updatedAt, memoryId: id, createdAt }));
   }
   insertRows(db, 'INSERT INTO records', [...kept, ...fresh]);
   addPieces(db, indexed.flat());
-  for (const { id, records, nextPosition, languages } of shelves.values()) {
+  for (const { id, records, nextPosition, languages } of collections.values()) {
     db.run(
-      'UPDATE shelves SET records = ?, nextPosition = ?, languages = ? WHERE id = ?',
+      'UPDATE collections SET records = ?, nextPosition = ?, languages = ? WHERE id = ?',
       records,
       nextPosition,
       JSON.stringify(languages),
@@ -98,9 +101,9 @@ export function applyEntries(db: Sqlite, entries: readonly Entry[]): void {
 
 /** Drops all that came from the log. Files go too: emptying the tables is far quicker than picking among them. */
 export function clearIndex(db: Sqlite): void {
-  if (memoryShelves(db).length > 0) {
+  if (memoryCollections(db).length > 0) {
     db.exec(`INSERT INTO postings (postings) VALUES ('delete-all');
-      DELETE FROM pieces; DELETE FROM term_counts; DELETE FROM records; DELETE FROM shelves`);
+      DELETE FROM pieces; DELETE FROM term_counts; DELETE FROM records; DELETE FROM collections`);
   }
   db.exec('DELETE FROM deletions; DELETE FROM bad_lines; DELETE FROM state');
 }

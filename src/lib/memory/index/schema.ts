@@ -1,36 +1,34 @@
 /** Raise this when the tables, the cutting or the terms change: every index then rebuilds itself. */
-export const INDEX_VERSION = 5;
+export const INDEX_VERSION = 6;
 
 /**
- * A shelf is what becomes visible as a whole: one source file, or the memories of one scope and owner.
- * A piece's id is `shelf * SHELF_SPAN + position`, so a shelf is a range of ids and neighbours differ by one.
+ * A collection is what becomes visible as a whole: one source file, or the memories of one scope and owner.
+ * A piece's id is `collection * COLLECTION_SPAN + position`, so a collection is a range of ids and neighbours differ by one.
  */
-export const SHELF_SPAN = 2 ** 32;
-
-export const TABLES = ['state', 'shelves', 'records', 'deletions', 'bad_lines', 'pieces', 'postings', 'term_counts'];
+export const COLLECTION_SPAN = 2 ** 32;
 
 export const SCHEMA = `
   CREATE TABLE state (name TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID;
-  CREATE TABLE shelves (
+  CREATE TABLE collections (
     id INTEGER PRIMARY KEY, key TEXT UNIQUE, isFile INTEGER, stamp TEXT, digest TEXT, languages TEXT DEFAULT '[]',
     nextPosition INTEGER DEFAULT 0, records INTEGER DEFAULT 0, pieces INTEGER DEFAULT 0, tokens INTEGER DEFAULT 0,
     words INTEGER DEFAULT 0
   );
-  CREATE INDEX shelves_by_kind ON shelves (isFile);
+  CREATE INDEX collections_by_kind ON collections (isFile);
   CREATE TABLE records (
-    seq INTEGER PRIMARY KEY, id TEXT UNIQUE, shelf INTEGER, firstPiece INTEGER, pieceCount INTEGER,
+    seq INTEGER PRIMARY KEY, id TEXT UNIQUE, collection INTEGER, firstPiece INTEGER, pieceCount INTEGER,
     fingerprint TEXT, pinned INTEGER, disabled INTEGER, updatedAt INTEGER, json TEXT
   );
   CREATE INDEX records_by_text ON records (fingerprint);
-  CREATE INDEX records_by_age ON records (shelf, pinned, updatedAt);
+  CREATE INDEX records_by_age ON records (collection, pinned, updatedAt);
   CREATE TABLE deletions (id TEXT PRIMARY KEY) WITHOUT ROWID;
   CREATE TABLE bad_lines (line INTEGER PRIMARY KEY);
   CREATE TABLE pieces (
-    id INTEGER PRIMARY KEY, shelf INTEGER, pinned INTEGER, at INTEGER, tokens INTEGER, words INTEGER,
+    id INTEGER PRIMARY KEY, collection INTEGER, pinned INTEGER, at INTEGER, tokens INTEGER, words INTEGER,
     fingerprint TEXT, terms TEXT, json TEXT
   );
-  CREATE INDEX pieces_by_age ON pieces (shelf, pinned, at);
+  CREATE INDEX pieces_by_age ON pieces (collection, pinned, at);
   CREATE VIRTUAL TABLE postings USING fts5 (terms, content='', detail=none, columnsize=0, tokenize=ascii);
-  CREATE TABLE term_counts (term TEXT, shelf INTEGER, pieces INTEGER, PRIMARY KEY (term, shelf)) WITHOUT ROWID;
+  CREATE TABLE term_counts (term TEXT, collection INTEGER, pieces INTEGER, PRIMARY KEY (term, collection)) WITHOUT ROWID;
   PRAGMA user_version = ${INDEX_VERSION};
 `;

@@ -1,12 +1,12 @@
 import { sum } from '../../base/values.js';
 import type { Sqlite } from '../../disk/sqlite.js';
 import { countConcepts, findCandidates } from './candidates.js';
+import type { Collection } from './collections.js';
 import { type Floor, relevanceTest } from './floor.js';
 import type { IndexedPiece } from './indexed-piece.js';
 import { isUnpaired, piecesHolding } from './literal.js';
 import { analyseTask, type Concept } from './query.js';
 import { rankPieces } from './rank.js';
-import type { Shelf } from './shelves.js';
 import { isChatter } from './word-lists.js';
 
 export interface Search {
@@ -28,28 +28,36 @@ export interface RankedPiece {
 
 const describe = ({ word, impliedBy }: Concept): string => (impliedBy ? `${impliedBy.causes[0]}~${word}` : word);
 
-function searchTerms(db: Sqlite, shelves: readonly Shelf[], { task, tags, floor, depth }: Search): RankedPiece[] {
-  const pieceCount = sum(shelves, (shelf) => shelf.pieces);
+function searchTerms(
+  db: Sqlite,
+  collections: readonly Collection[],
+  { task, tags, floor, depth }: Search,
+): RankedPiece[] {
+  const pieceCount = sum(collections, (collection) => collection.pieces);
   if (pieceCount === 0) return [];
-  const query = analyseTask(task, [...new Set(shelves.flatMap((shelf) => shelf.languages))], floor === 'any');
+  const query = analyseTask(
+    task,
+    [...new Set(collections.flatMap((collection) => collection.languages))],
+    floor === 'any',
+  );
   if (query.concepts.length === 0) return [];
 
-  const concepts = countConcepts(db, shelves, query.concepts);
-  const meanWords = Math.max(1, sum(shelves, (shelf) => shelf.words) / pieceCount);
+  const concepts = countConcepts(db, collections, query.concepts);
+  const meanWords = Math.max(1, sum(collections, (collection) => collection.words) / pieceCount);
   const ranked = rankPieces(findCandidates(db, concepts, tags, depth), concepts, meanWords);
   const isRelevant = relevanceTest(floor, query, concepts, ranked);
   return ranked.map((scored) => ({
     piece: scored.piece,
     score: scored.score,
-    matched: scored.held.map(describe),
+    matched: scored.matched.map(describe),
     isRelevant: isRelevant(scored),
   }));
 }
 
 /** Best first, including those that fall below the floor. */
-export function searchShelves(db: Sqlite, shelves: readonly Shelf[], search: Search): RankedPiece[] {
+export function searchCollections(db: Sqlite, collections: readonly Collection[], search: Search): RankedPiece[] {
   const { task, tags, floor, depth } = search;
-  const ranked = searchTerms(db, shelves, search);
+  const ranked = searchTerms(db, collections, search);
   const relevant = ranked.filter(({ isRelevant }) => isRelevant);
   const needsLiteral = isUnpaired(task)
     ? floor === 'any' || (floor === 'normal' && !isChatter(task))
@@ -57,6 +65,6 @@ export function searchShelves(db: Sqlite, shelves: readonly Shelf[], search: Sea
   if (!needsLiteral) return ranked;
 
   const found = new Set(relevant.map(({ piece }) => piece.id));
-  const literal = piecesHolding(db, shelves, task, tags, depth).filter(({ id }) => !found.has(id));
+  const literal = piecesHolding(db, collections, task, tags, depth).filter(({ id }) => !found.has(id));
   return [...relevant, ...literal.map((piece) => ({ piece, score: 0, matched: [task], isRelevant: true }))];
 }

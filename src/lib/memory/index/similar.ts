@@ -1,8 +1,8 @@
 import type { Sqlite } from '../../disk/sqlite.js';
 import { termsOf } from '../../text/terms.js';
 import { countConcepts } from './candidates.js';
+import type { Collection } from './collections.js';
 import { matchingIds, readPieces } from './piece-table.js';
-import type { Shelf } from './shelves.js';
 
 const RAREST_TERMS = 4;
 const PIECES_PER_LOOKUP = 8;
@@ -17,10 +17,10 @@ function similarity(terms: ReadonlySet<string>, others: ReadonlySet<string>): nu
  * The ids of stored memories that say nearly the same as `text`, closest first. A rewording keeps most of its
  * rare terms, so the lookups ask for all of the rarest but one.
  */
-export function findSimilar(db: Sqlite, shelves: readonly Shelf[], text: string): string[] {
+export function findSimilar(db: Sqlite, collections: readonly Collection[], text: string): string[] {
   const terms = new Set(termsOf(text));
   const concepts = [...terms].map((term) => ({ word: term, terms: [term], weight: 1 }));
-  const rarest = countConcepts(db, shelves, concepts)
+  const rarest = countConcepts(db, collections, concepts)
     .filter(({ pieceCount }) => pieceCount > 0)
     .sort((a, b) => a.pieceCount - b.pieceCount)
     .slice(0, RAREST_TERMS)
@@ -29,7 +29,7 @@ export function findSimilar(db: Sqlite, shelves: readonly Shelf[], text: string)
 
   const expressions = rarest.length === 0 ? [] : allButOne.map((wanted) => wanted.join(' AND '));
   const ids = new Set(
-    shelves.flatMap(({ id }) =>
+    collections.flatMap(({ id }) =>
       expressions.flatMap((expression) => matchingIds(db, id, expression, PIECES_PER_LOOKUP)),
     ),
   );

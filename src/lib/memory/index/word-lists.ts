@@ -1,6 +1,6 @@
-// What Thrift knows of how developers talk, apart from any one project. The knowledge itself is in vocabulary.json.
+// What Thrift knows of how developers talk, apart from any one project. The knowledge itself is in word-lists.json.
 import { baseTerm } from '../../text/terms.js';
-import vocabulary from './vocabulary.json' with { type: 'json' };
+import lists from './word-lists.json' with { type: 'json' };
 
 /** Words that a task does not say but implies. */
 export interface Implication {
@@ -10,7 +10,7 @@ export interface Implication {
   kind: 'synonym' | 'activity';
 }
 
-const { chatter, vague, technical, everyday, synonyms, categories, activities } = vocabulary;
+const { chatter, vague, technical, everyday, synonyms, categories, activities } = lists;
 const LISTS = [
   chatter,
   vague,

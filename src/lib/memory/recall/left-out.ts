@@ -2,8 +2,8 @@
 import { countTokens } from '../../text/tokens.js';
 import type { Room, Slice } from './pack.js';
 import type { LeftOut } from './request.js';
+import { isTopic } from './searchable.js';
 import type { Candidate } from './select.js';
-import { isTopic } from './shelving.js';
 
 const FILE_LABEL_TOKENS = 12;
 /** An agent that is pointed to a file reads all of it, so the file must come close to the best match. */

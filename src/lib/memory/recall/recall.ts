@@ -7,7 +7,7 @@ import type { Sqlite } from '../../disk/sqlite.js';
 import { plural } from '../../text/display.js';
 import { badLinesOf } from '../index/follow-log.js';
 import { recordsWithIds } from '../index/record-reader.js';
-import { searchShelves } from '../index/search.js';
+import { searchCollections } from '../index/search.js';
 import type { MemoryRecord } from '../store/record.js';
 import { cleanTags } from '../store/tags.js';
 import type { Workspace } from '../workspace.js';
@@ -18,8 +18,8 @@ import { mergePieces, type RecalledMemory } from './merge.js';
 import { type Emitter, pack } from './pack.js';
 import { type Receipt, receiptFor } from './receipt.js';
 import { DEFAULT_AGENT_ID, type RecallRequest } from './request.js';
+import { findSearchable, indexSources, type Searchable } from './searchable.js';
 import { type Candidate, select } from './select.js';
-import { indexSources, type Shelving, shelve } from './shelving.js';
 
 const METERED_IDS = 200;
 const BAD_LINES_NAMED = 5;
@@ -53,7 +53,7 @@ function recordLookup(db: Sqlite): RecordLookup {
 function shortfallOf(
   db: Sqlite,
   request: RecallRequest,
-  shelving: Shelving,
+  searchable: Searchable,
   candidates: readonly Candidate[],
   chosen: readonly Candidate[],
 ): Shortfall | undefined {
@@ -65,14 +65,14 @@ function shortfallOf(
   if (verdicts.has('already-held')) return 'already-held';
   const loadedAnswers = (): boolean =>
     task
-      ? searchShelves(db, shelving.loaded, { task, tags, floor: 'normal', depth: 20 }).some(
+      ? searchCollections(db, searchable.loaded, { task, tags, floor: 'normal', depth: 20 }).some(
           ({ isRelevant }) => isRelevant,
         )
       : tags.length === 0;
   // Hooks say nothing either way, so they are spared the second search.
-  const wouldSay = shelving.loaded.length > 0 && !request.skipInstructionFiles;
+  const wouldSay = searchable.loaded.length > 0 && !request.skipInstructionFiles;
   if (verdicts.has('already-loaded') || (wouldSay && loadedAnswers())) return 'already-loaded';
-  return shelving.shelves.some((shelf) => shelf.pieces > 0) ? 'nothing-relevant' : 'nothing-stored';
+  return searchable.collections.some((collection) => collection.pieces > 0) ? 'nothing-relevant' : 'nothing-stored';
 }
 
 function badLineWarnings(db: Sqlite, storePath: string | undefined): string[] {
@@ -85,12 +85,12 @@ function badLineWarnings(db: Sqlite, storePath: string | undefined): string[] {
 }
 
 /** Well under the mean, so that a budget's worth of such pieces is enough to choose from. */
-function shortPieceTokens({ shelves }: Shelving, format: SliceFormat): number {
+function shortPieceTokens({ collections }: Searchable, format: SliceFormat): number {
   const meanTokens =
-    sum(shelves, ({ tokens }) => tokens) /
+    sum(collections, ({ tokens }) => tokens) /
     Math.max(
       1,
-      sum(shelves, ({ pieces }) => pieces),
+      sum(collections, ({ pieces }) => pieces),
     );
   return Math.min(meanTokens / 2, 12) + format.tokensPerMemory;
 }
@@ -98,16 +98,16 @@ function shortPieceTokens({ shelves }: Shelving, format: SliceFormat): number {
 function assemble(
   db: Sqlite,
   request: RecallRequest,
-  shelving: Shelving,
+  searchable: Searchable,
   allowance: Allowance,
 ): Omit<Recall, 'warnings'> {
   const { format = TEXT_FORMAT, maxCharacters = Number.POSITIVE_INFINITY, limit = Number.POSITIVE_INFINITY } = request;
   const recordOf = recordLookup(db);
   const { candidates, unlisted } = select(
     db,
-    shelving,
+    searchable,
     request,
-    Math.min(limit, allowance.budgetTokens / shortPieceTokens(shelving, format)),
+    Math.min(limit, allowance.budgetTokens / shortPieceTokens(searchable, format)),
   );
   const relevant = candidates.filter(({ verdict }) => verdict === 'relevant');
   const footerFor = (chosen: readonly Candidate[]): string =>
@@ -119,14 +119,14 @@ function assemble(
   const room = { budgetTokens: allowance.budgetTokens, maxCharacters, limit };
   const packed = pack(rationed(relevant, request.topicBudgetTokens), room, emitter);
   const slice = packed.chosen.length > 0 ? packed : footerAlone(footerFor([]), room);
-  const baselineTokens = sum(shelving.shelves, (shelf) => shelf.tokens);
+  const baselineTokens = sum(searchable.collections, (collection) => collection.tokens);
   return {
     text: slice.text,
     memories: mergePieces(slice.chosen),
     receipt: receiptFor(slice, relevant, unlisted, baselineTokens, emitter),
     allowance,
     fingerprints: slice.chosen.map(({ piece }) => piece.fingerprint),
-    shortfall: shortfallOf(db, request, shelving, candidates, slice.chosen),
+    shortfall: shortfallOf(db, request, searchable, candidates, slice.chosen),
     explanations: request.explain ? explain(candidates, slice.chosen) : undefined,
   };
 }
@@ -159,7 +159,7 @@ export function recall(workspace: Workspace, asked: RecallRequest): Recall {
     const sources = indexSources(db, workspace, request, deadline);
     return db.transaction('read', () => {
       // Half a log may hold memories that its other half forgets.
-      const result = assemble(db, request, shelve(db, workspace, request, sources, isCurrent), allowance);
+      const result = assemble(db, request, findSearchable(db, workspace, request, sources, isCurrent), allowance);
       const warnings = [...badLineWarnings(db, workspace.store.path), ...sources.warnings];
       return { ...result, warnings, shortfall: isCurrent ? result.shortfall : 'indexing' };
     });

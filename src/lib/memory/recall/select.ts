@@ -2,15 +2,15 @@
 import { sum } from '../../base/values.js';
 import type { Sqlite } from '../../disk/sqlite.js';
 import { pinnedIds, taggedIds, unpinnedIds } from '../index/browse.js';
+import { type Collection, collectionIdOf } from '../index/collections.js';
 import type { IndexedPiece } from '../index/indexed-piece.js';
 import { readPieces } from '../index/piece-table.js';
 import { supersededCopies } from '../index/record-reader.js';
-import { searchShelves } from '../index/search.js';
-import { type Shelf, shelfIdOf } from '../index/shelves.js';
+import { searchCollections } from '../index/search.js';
 import type { Scope } from '../store/record.js';
 import { isHeld } from './held.js';
 import type { Selection } from './request.js';
-import type { Shelving } from './shelving.js';
+import type { Searchable } from './searchable.js';
 
 /** Pieces read beyond those wanted, since reranking and the verdicts below rule some out. */
 const SPARE_PIECES = 40;
@@ -43,26 +43,26 @@ function listed(db: Sqlite, ids: readonly number[], reason: Candidate['reason'])
 
 function newestIds(
   db: Sqlite,
-  shelves: readonly Shelf[],
+  collections: readonly Collection[],
   { tags = [], favour, ignorePins }: Selection,
   depth: number,
 ): number[] {
-  if (tags.length > 0) return taggedIds(db, shelves, tags, depth);
-  const shelvesOf = (scope: Scope): Shelf[] => shelves.filter(({ owner }) => owner.scope === scope);
+  if (tags.length > 0) return taggedIds(db, collections, tags, depth);
+  const collectionsOf = (scope: Scope): Collection[] => collections.filter(({ owner }) => owner.scope === scope);
   return [
-    ...(ignorePins ? pinnedIds(db, shelves, depth) : []),
-    ...(favour?.tags?.length ? taggedIds(db, shelves, favour.tags, depth) : []),
-    ...(favour?.scopes ?? []).flatMap((scope) => unpinnedIds(db, shelvesOf(scope), depth)),
-    ...unpinnedIds(db, shelves, depth),
+    ...(ignorePins ? pinnedIds(db, collections, depth) : []),
+    ...(favour?.tags?.length ? taggedIds(db, collections, favour.tags, depth) : []),
+    ...(favour?.scopes ?? []).flatMap((scope) => unpinnedIds(db, collectionsOf(scope), depth)),
+    ...unpinnedIds(db, collections, depth),
   ];
 }
 
-function find(db: Sqlite, shelves: readonly Shelf[], selection: Selection, depth: number): Found[] {
+function find(db: Sqlite, collections: readonly Collection[], selection: Selection, depth: number): Found[] {
   const { task, tags = [], floor = 'normal', ignorePins } = selection;
-  const pinned = ignorePins ? [] : listed(db, pinnedIds(db, shelves, depth), 'pinned');
-  if (!task) return [...pinned, ...listed(db, newestIds(db, shelves, selection, depth), 'newest')];
+  const pinned = ignorePins ? [] : listed(db, pinnedIds(db, collections, depth), 'pinned');
+  if (!task) return [...pinned, ...listed(db, newestIds(db, collections, selection, depth), 'newest')];
 
-  const matches = searchShelves(db, shelves, { task, tags, floor, depth }).map(
+  const matches = searchCollections(db, collections, { task, tags, floor, depth }).map(
     ({ piece, score, matched, isRelevant }): Found => {
       return { piece, score, matched, reason: 'match', verdict: isRelevant ? 'relevant' : 'below-floor' };
     },
@@ -74,39 +74,48 @@ function find(db: Sqlite, shelves: readonly Shelf[], selection: Selection, depth
   return [...pinnedMatches.map((match): Found => ({ ...match, reason: 'pinned' })), ...pinned, ...matches];
 }
 
-function judge(db: Sqlite, found: readonly Found[], shelving: Shelving, selection: Selection): Candidate[] {
+function judge(db: Sqlite, found: readonly Found[], searchable: Searchable, selection: Selection): Candidate[] {
   const copies = found.flatMap(({ piece }) => piece.copyOf ?? []);
-  const superseded = supersededCopies(db, shelving.shelves, copies);
+  const superseded = supersededCopies(db, searchable.collections, copies);
   // Within one file, the same words under two headings say two things.
-  const originOf = (piece: IndexedPiece): string | number => piece.memoryId ?? shelfIdOf(piece.id);
+  const originOf = (piece: IndexedPiece): string | number => piece.memoryId ?? collectionIdOf(piece.id);
   const firstSeenIn = new Map<string, string | number>();
 
   const verdictOn = ({ piece, verdict }: Found): Verdict => {
     if (verdict !== 'relevant') return verdict;
     if (selection.accepts && !selection.accepts(piece)) return 'below-floor';
     if (piece.copyOf && superseded.has(piece.copyOf)) return 'superseded';
-    if (shelving.loadedFingerprints.has(piece.fingerprint)) return 'already-loaded';
+    if (searchable.loadedFingerprints.has(piece.fingerprint)) return 'already-loaded';
     if (selection.alreadyHeld && isHeld(piece, selection.alreadyHeld)) return 'already-held';
     if (!firstSeenIn.has(piece.fingerprint)) firstSeenIn.set(piece.fingerprint, originOf(piece));
     return firstSeenIn.get(piece.fingerprint) === originOf(piece) ? 'relevant' : 'duplicate';
   };
   return found.map((entry) => {
     const { piece, reason, score, matched } = entry;
-    return { piece, reason, score, matched, path: shelving.names.get(shelfIdOf(piece.id)), verdict: verdictOn(entry) };
+    return {
+      piece,
+      reason,
+      score,
+      matched,
+      path: searchable.names.get(collectionIdOf(piece.id)),
+      verdict: verdictOn(entry),
+    };
   });
 }
 
-export function select(db: Sqlite, shelving: Shelving, selection: Selection, wantedPieces: number): Selected {
+export function select(db: Sqlite, searchable: Searchable, selection: Selection, wantedPieces: number): Selected {
   const held = selection.task ? 0 : (selection.alreadyHeld?.size ?? 0);
   const depth = Math.min(MAX_DEPTH, Math.ceil(wantedPieces) + held + SPARE_PIECES);
   const seen = new Set<number>();
-  const found = find(db, shelving.shelves, selection, depth).filter(
+  const found = find(db, searchable.collections, selection, depth).filter(
     ({ piece }) => !seen.has(piece.id) && seen.add(piece.id),
   );
 
   const isEverything = !selection.task && !selection.tags?.length;
-  const pieces = isEverything ? sum(shelving.shelves, (shelf) => shelf.pieces) - found.length : 0;
+  const pieces = isEverything ? sum(searchable.collections, (collection) => collection.pieces) - found.length : 0;
   const tokens =
-    pieces > 0 ? sum(shelving.shelves, (shelf) => shelf.tokens) - sum(found, ({ piece }) => piece.tokens) : 0;
-  return { candidates: judge(db, found, shelving, selection), unlisted: { pieces, tokens } };
+    pieces > 0
+      ? sum(searchable.collections, (collection) => collection.tokens) - sum(found, ({ piece }) => piece.tokens)
+      : 0;
+  return { candidates: judge(db, found, searchable, selection), unlisted: { pieces, tokens } };
 }

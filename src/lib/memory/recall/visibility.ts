@@ -1,6 +1,6 @@
 import { belongsTo } from '../../disk/project.js';
 import type { Sqlite } from '../../disk/sqlite.js';
-import { findShelves, ownerOf, projectShelves, type Shelf } from '../index/shelves.js';
+import { type Collection, findCollections, ownerOf, projectCollections } from '../index/collections.js';
 import type { Scope } from '../store/record.js';
 import type { Workspace } from '../workspace.js';
 
@@ -10,20 +10,20 @@ export interface Caller {
   sessionId?: string;
 }
 
-export function shelvesInScope(db: Sqlite, workspace: Workspace, scope: Scope, caller: Caller): Shelf[] {
+export function collectionsInScope(db: Sqlite, workspace: Workspace, scope: Scope, caller: Caller): Collection[] {
   if (scope === 'project') {
     const project = workspace.project();
     if (!project) return [];
-    return projectShelves(db).filter(
+    return projectCollections(db).filter(
       ({ owner }) => owner.project && belongsTo(owner.project, project, workspace.userHome),
     );
   }
   if ((scope === 'agent' && !caller.agentId) || (scope === 'session' && !caller.sessionId)) return [];
-  return findShelves(db, [ownerOf({ scope, agentId: caller.agentId, sessionId: caller.sessionId })]);
+  return findCollections(db, [ownerOf({ scope, agentId: caller.agentId, sessionId: caller.sessionId })]);
 }
 
-export function visibleShelves(db: Sqlite, workspace: Workspace, caller: Caller): Shelf[] {
+export function visibleCollections(db: Sqlite, workspace: Workspace, caller: Caller): Collection[] {
   return (['project', 'org', 'agent', 'session'] as const).flatMap((scope) =>
-    shelvesInScope(db, workspace, scope, caller),
+    collectionsInScope(db, workspace, scope, caller),
   );
 }

@@ -14,7 +14,7 @@ export interface Billing {
 type Json = Record<string, unknown>;
 
 /** A longer reply or event is relayed all the same; its usage stays unknown. */
-const MAX_HELD_CHARACTERS = 32 * 1024 * 1024;
+const MAX_BUFFERED_CHARACTERS = 32 * 1024 * 1024;
 
 const count = (value: unknown): number => (isCount(value) ? value : 0);
 const object = (value: unknown): Json => (isObject(value) ? value : {});
@@ -53,7 +53,7 @@ export class UsageReader {
   private readonly decoder;
   private readonly characters = new StringDecoder();
   private readonly events = createParser({
-    maxBufferSize: MAX_HELD_CHARACTERS,
+    maxBufferSize: MAX_BUFFERED_CHARACTERS,
     onEvent: ({ data }) => this.readDocument(data),
     onError: ({ type }) => {
       if (type === 'max-buffer-size-exceeded') this.shape = 'too-long';
@@ -89,7 +89,7 @@ export class UsageReader {
     if (text.trim() !== '') this.shape ??= text.trimStart().startsWith('{') ? 'json' : 'events';
     if (this.shape === 'events') this.events.feed(text);
     if (this.shape === 'json') this.json += text;
-    if (this.json.length > MAX_HELD_CHARACTERS) this.shape = 'too-long';
+    if (this.json.length > MAX_BUFFERED_CHARACTERS) this.shape = 'too-long';
   }
 
   private readDocument(text: string): void {

@@ -88,16 +88,16 @@ function write(conversation: Conversation, { shortens, cut }: Recipe): Draft {
  */
 export function* draftsOf(conversation: Conversation, { budgetTokens, isSuspended }: TrimPolicy): Generator<Draft> {
   const { entries, hasServerState } = conversation;
-  const isHeldByServer = hasServerState || entries.some((entry) => entry.isReference);
-  const cut = budgetTokens === undefined || isHeldByServer ? NO_CUT : planCut(conversation, budgetTokens);
+  const isKeptByServer = hasServerState || entries.some((entry) => entry.isReference);
+  const cut = budgetTokens === undefined || isKeptByServer ? NO_CUT : planCut(conversation, budgetTokens);
   const trimmed: Recipe = { shortens: !hasServerState, cut };
 
   const draft = (recipe: Recipe): Draft => {
     const written = write(conversation, recipe);
     // With the history on the server, the size of the prompt is unknown.
-    if (budgetTokens === undefined || (written.tokens.after <= budgetTokens && !isHeldByServer)) return written;
+    if (budgetTokens === undefined || (written.tokens.after <= budgetTokens && !isKeptByServer)) return written;
     if (isSuspended) return { ...written, overBudget: 'kill-switch' };
-    if (isHeldByServer) return { ...written, overBudget: 'server-state' };
+    if (isKeptByServer) return { ...written, overBudget: 'server-state' };
     if (!recipe.shortens) return { ...written, overBudget: 'signed-history' };
     return { ...written, overBudget: cut.requiredTokens > budgetTokens ? 'required-content' : 'mid-turn' };
   };

@@ -22,7 +22,7 @@ export interface Opening {
   slimStamp: string;
 }
 
-export interface JournalEntry {
+export interface ContextLogEntry {
   /** A new context begins under the same ids, as after a compaction. */
   restart?: true;
   opening?: Opening;
@@ -52,14 +52,14 @@ function linesOf(file: string | undefined): string[] {
   }
 }
 
-export const journalFolder = (home: string): string => path.join(home, 'contexts');
+export const contextLogFolder = (home: string): string => path.join(home, 'contexts');
 
 /** As it stands in meter rows. */
 export const contextIdOf = ({ sessionId, subAgentId }: ContextKey): string =>
   subAgentId ? `${sessionId}/${subAgentId}` : sessionId;
 
 /** The sum of a context's entries. Without a file it lasts as long as the process. */
-export class Journal {
+export class ContextLog {
   opening: Opening | undefined;
   readonly held = new Set<string>();
   readonly done = new Set<string>();
@@ -67,7 +67,7 @@ export class Journal {
   topicTokens = 0;
   sparedTokens = 0;
   seenBytes: number | undefined;
-  private unsaved: JournalEntry[] = [];
+  private unsaved: ContextLogEntry[] = [];
 
   constructor(readonly file?: string) {
     for (const line of linesOf(file)) this.apply((line && parseJsonObject(line)) || {});
@@ -75,10 +75,10 @@ export class Journal {
 
   /** Named like the hooks' other state, so that the same sweep removes it when it is old. */
   static fileOf(home: string, key: ContextKey): string {
-    return path.join(journalFolder(home), `session-${hashText(contextIdOf(key))}.state.json.lines`);
+    return path.join(contextLogFolder(home), `session-${hashText(contextIdOf(key))}.state.json.lines`);
   }
 
-  add(entry: JournalEntry): void {
+  add(entry: ContextLogEntry): void {
     this.apply(entry);
     this.unsaved.push(entry);
   }
@@ -95,9 +95,9 @@ export class Journal {
     if (this.file && lines.length > 0) appendLines(this.file, lines);
   }
 
-  private apply(entry: Partial<Record<keyof JournalEntry, unknown>>): void {
+  private apply(entry: Partial<Record<keyof ContextLogEntry, unknown>>): void {
     const { restart, opening } = entry;
-    if (restart) Object.assign(this, new Journal(), { file: this.file, unsaved: this.unsaved });
+    if (restart) Object.assign(this, new ContextLog(), { file: this.file, unsaved: this.unsaved });
     if (isObject(opening)) {
       this.opening = {
         loadedFiles: strings(opening.loadedFiles),

@@ -1,22 +1,22 @@
-// Works out which shelves a request may draw on.
+// Works out which collections a request may draw on.
 import type { Sqlite } from '../../disk/sqlite.js';
-import { fingerprintsOn } from '../index/browse.js';
+import { fingerprintsIn } from '../index/browse.js';
+import { type Collection, findCollections } from '../index/collections.js';
 import { followSources } from '../index/follow-sources.js';
-import { findShelves, type Shelf } from '../index/shelves.js';
 import { findSources, type Source } from '../sources/discover.js';
 import type { Workspace } from '../workspace.js';
 import type { Selection } from './request.js';
-import { visibleShelves } from './visibility.js';
+import { visibleCollections } from './visibility.js';
 
 /** By its name alone, which is quicker than reading slim's record. */
 export const isTopic = (name: string): boolean => /(^|\/)\.thrift\/(local\/)?topics\//.test(name);
 
-export interface Shelving {
-  shelves: Shelf[];
-  /** File names by shelf id. */
+export interface Searchable {
+  collections: Collection[];
+  /** File names by collection id. */
   names: Map<number, string>;
   /** Sources that were left out because the caller's context holds them. */
-  loaded: Shelf[];
+  loaded: Collection[];
   loadedFingerprints: ReadonlySet<string>;
 }
 
@@ -26,7 +26,7 @@ export interface IndexedSources {
   warnings: string[];
 }
 
-/** Finds the request's sources and brings their shelves up to date. Loaded files are indexed only to know their text. */
+/** Finds the request's sources and brings their collections up to date. Loaded files are indexed only to know their text. */
 export function indexSources(
   db: Sqlite,
   workspace: Workspace,
@@ -50,31 +50,31 @@ export function indexSources(
   };
 }
 
-function shelvesOfFiles(db: Sqlite, files: readonly string[]): Shelf[] {
+function collectionsOfFiles(db: Sqlite, files: readonly string[]): Collection[] {
   if (files.length === 0) return [];
   const owners = files.map((file) => ({ file }));
-  const byFile = new Map(findShelves(db, owners).map((shelf) => [shelf.owner.file, shelf]));
+  const byFile = new Map(findCollections(db, owners).map((collection) => [collection.owner.file, collection]));
   return files.flatMap((file) => byFile.get(file) ?? []);
 }
 
-export function shelve(
+export function findSearchable(
   db: Sqlite,
   workspace: Workspace,
   selection: Selection,
   indexed: IndexedSources,
   withStore: boolean,
-): Shelving {
-  const loaded = shelvesOfFiles(db, indexed.loadedFiles);
+): Searchable {
+  const loaded = collectionsOfFiles(db, indexed.loadedFiles);
   const nameOf = new Map(indexed.sources.map(({ file, name }) => [file, name]));
   // A copy of a whole file, such as AGENTS.md beside CLAUDE.md, would otherwise double the baseline.
   const digests = new Set(loaded.map(({ digest }) => digest));
-  const files = shelvesOfFiles(db, [...nameOf.keys()]).filter(
+  const files = collectionsOfFiles(db, [...nameOf.keys()]).filter(
     ({ digest }) => !digests.has(digest) && digests.add(digest),
   );
   return {
-    shelves: [...(withStore ? visibleShelves(db, workspace, selection) : []), ...files],
+    collections: [...(withStore ? visibleCollections(db, workspace, selection) : []), ...files],
     names: new Map(files.map(({ id, owner }) => [id, nameOf.get(owner.file as string) as string])),
     loaded,
-    loadedFingerprints: new Set(fingerprintsOn(db, loaded)),
+    loadedFingerprints: new Set(fingerprintsIn(db, loaded)),
   };
 }

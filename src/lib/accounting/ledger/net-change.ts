@@ -9,7 +9,7 @@ type Items = Partial<Record<NetItem, number>>;
 const totalOf = (items: Items): number => sum(Object.values(items), (tokens) => tokens);
 
 /** All that one hook call or tool call does to the net figure, gathered in one place so that nothing counts twice. */
-export class Posting {
+export class NetChange {
   private items: Items = {};
   private receipt: MeterRow | undefined;
 

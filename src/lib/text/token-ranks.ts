@@ -17,7 +17,7 @@ function firstSlot(bytes: Uint8Array, from: number, to: number): number {
   return (hash ^ (hash >>> 19)) & (SLOT_COUNT - 1);
 }
 
-export function packVocabulary(ranks: readonly (string | readonly number[])[]): Buffer {
+export function packTokenRanks(ranks: readonly (string | readonly number[])[]): Buffer {
   const tokens = ranks.map((token) => (typeof token === 'string' ? Buffer.from(token) : Buffer.from(token)));
   const slots = new Uint32Array(SLOT_COUNT);
   const starts = new Uint32Array(tokens.length + 1);
@@ -31,7 +31,7 @@ export function packVocabulary(ranks: readonly (string | readonly number[])[]): 
   return Buffer.concat([...tables, ...tokens]);
 }
 
-export function openVocabulary(packed: Buffer): RankLookup {
+export function openTokenRanks(packed: Buffer): RankLookup {
   const tokenCount = packed.readUInt32LE(0);
   const slots = new Uint32Array(packed.buffer, packed.byteOffset + 4, SLOT_COUNT);
   const starts = new Uint32Array(packed.buffer, slots.byteOffset + slots.byteLength, tokenCount + 1);
