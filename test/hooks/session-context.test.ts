@@ -154,9 +154,10 @@ describe('session-context', () => {
 
   it('indexes a large store a part at a time', async () => {
     const box = createSandbox();
-    writeStore(box.storePath, syntheticMemories(30_000));
+    writeStore(box.storePath, syntheticMemories(3000));
     const sizes: number[] = [];
-    for (const session of [sessionIn(box), sessionIn(box)]) {
+    const env = { CLOCK_STEP_MS: '250' };
+    for (const session of [sessionIn(box, { env }), sessionIn(box, { env })]) {
       expect((await session.call('session-context', 'session-start.startup')).stdout).to.include('still indexing');
       sizes.push(fs.statSync(`${box.storePath}.index`).size);
     }

@@ -180,8 +180,9 @@ describe('the index', () => {
     );
     writeFiles(sandbox.thriftHome, { 'memories.jsonl': log.join('') });
     const memory = memoryIn(sandbox);
-    expect(memory.recall('caching', { indexingMs: 0 })).to.include({ shortfall: 'indexing', text: '' });
-    const later = Array.from({ length: 4 }, () => memory.recall('caching', { indexingMs: 0 }));
+    const hurried = { indexingDeadline: { hasPassed: () => true } };
+    expect(memory.recall('caching', hurried)).to.include({ shortfall: 'indexing', text: '' });
+    const later = Array.from({ length: 4 }, () => memory.recall('caching', hurried));
     expect(later.at(-1).text).to.contain('about caching');
   });
 });

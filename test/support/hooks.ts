@@ -2,9 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { fixturePath, repositoryRoot } from './sandbox.js';
 
-export const hookNames = fs
-  .readdirSync(path.join(repositoryRoot, 'src', 'lib', 'hooks', 'entries'))
-  .map((file) => path.parse(file).name);
+export { hookNames } from './sandbox.js';
 
 /** A payload that Claude Code really sent, with some fields replaced, as the text for stdin. */
 export function hookPayload(fixture, fields = {}) {

@@ -6,7 +6,12 @@ import { fileURLToPath } from 'node:url';
 
 export const repositoryRoot = fileURLToPath(new URL('../..', import.meta.url));
 export const thriftBin = path.join(repositoryRoot, 'bin', 'thrift.cjs');
+const CLOCK = fileURLToPath(new URL('clock.cjs', import.meta.url));
 export const fixturePath = (...parts) => path.join(repositoryRoot, 'test', 'fixtures', ...parts);
+
+export const hookNames = fs
+  .readdirSync(path.join(repositoryRoot, 'src', 'lib', 'hooks', 'entries'))
+  .map((file) => path.parse(file).name);
 
 /** Its name has a space, so that every test also tries such a path. */
 export function scratchFolder() {
@@ -31,6 +36,9 @@ export function readJsonLines(file) {
   return lines.filter(Boolean).map((line) => JSON.parse(line));
 }
 
+/** Hooks give up indexing at a deadline, which a busy machine would make them miss. */
+const clockFor = ([command]) => (hookNames.includes(command) ? ['--require', CLOCK] : []);
+
 /** A scratch home and a git project holding `files`, with the built CLI to run in them. */
 export function createSandbox(files = {}) {
   const root = scratchFolder();
@@ -45,7 +53,7 @@ export function createSandbox(files = {}) {
   writeFiles(project, files);
 
   const start = (args, options: { cwd?: string; env?: object; bin?: string } = {}) =>
-    spawn(process.execPath, [options.bin ?? thriftBin, ...args], {
+    spawn(process.execPath, [...clockFor(args), options.bin ?? thriftBin, ...args], {
       cwd: options.cwd ?? project,
       env: { ...env, ...options.env },
     });

@@ -3,6 +3,7 @@
 import type { Allowance } from '../accounting/controls.js';
 import { filesHeldBy } from '../accounting/ledger/opening.js';
 import type { MeterRow } from '../accounting/meter/rows.js';
+import { deadlineIn } from '../base/deadline.js';
 import { ThriftError } from '../base/errors.js';
 import { sum } from '../base/values.js';
 import { type Recall, recall } from '../memory/recall/recall.js';
@@ -52,15 +53,16 @@ export function recallFor(context: HookContext, ask: Ask): Recall {
     skipInstructionFiles: true,
     loadedFiles: filesHeldBy(context.log, context.root),
     alreadyHeld: context.log.held,
-    indexingMs: INDEXING_MS,
     metering: 'when-injected',
     receipt: { via: context.via },
     ...ask,
   };
-  let result = recall(workspace, { ...request, maxCharacters: MAX_CHARACTERS });
+  const recallWithin = (maxCharacters: number): Recall =>
+    recall(workspace, { ...request, maxCharacters, indexingDeadline: deadlineIn(INDEXING_MS) });
+  let result = recallWithin(MAX_CHARACTERS);
   // Escapes and bytes count towards the client's limit too, and only the finished text shows how many there are.
   while (!fitsClient(call.client, result.text)) {
-    result = recall(workspace, { ...request, maxCharacters: Math.floor(result.text.length * 0.8) });
+    result = recallWithin(Math.floor(result.text.length * 0.8));
   }
   const { limitedBy, notice } = result.allowance;
   if (limitedBy === 'damaged-controls') call.report(new ThriftError('damaged_controls', notice ?? limitedBy));

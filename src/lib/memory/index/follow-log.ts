@@ -1,3 +1,4 @@
+import type { Deadline } from '../../base/deadline.js';
 import {
   checksumUpTo,
   decodeLines,
@@ -41,8 +42,8 @@ const START: Cursor = {
 };
 
 export interface FollowOptions {
-  /** Stop after the step that passes this `performance.now()` time. The next call carries on. */
-  deadline?: number;
+  /** Stop after the step that passes it. The next call carries on. */
+  deadline?: Deadline;
   /** The log had this stamp and was only appended to since, so its start need not be checked. */
   appendedTo?: string;
   onProgress?: (doneBytes: number, totalBytes: number) => void;
@@ -106,7 +107,7 @@ export function followLog(db: Sqlite, logPath: string, options: FollowOptions = 
       }),
     );
     if (isAtEnd) return true;
-    if (performance.now() > (options.deadline ?? Number.POSITIVE_INFINITY)) return false;
+    if (options.deadline?.hasPassed()) return false;
   }
 }
 

@@ -1,3 +1,4 @@
+import type { Deadline } from '../../base/deadline.js';
 import { errorMessage, ThriftError } from '../../base/errors.js';
 import { sum } from '../../base/values.js';
 import { readTextFile, stampOf, statOrNothing } from '../../disk/files.js';
@@ -60,11 +61,7 @@ export interface FollowedSources {
 }
 
 /** Indexes the files that changed. After the deadline, the rest wait for the next call. */
-export function followSources(
-  db: Sqlite,
-  files: readonly string[],
-  deadline = Number.POSITIVE_INFINITY,
-): FollowedSources {
+export function followSources(db: Sqlite, files: readonly string[], deadline?: Deadline): FollowedSources {
   const owners = files.map((file) => ({ file }));
   const stamps = new Map(findCollections(db, owners).map((collection) => [collection.owner.file, collection.stamp]));
   const followed: FollowedSources = { current: [], warnings: [] };
@@ -74,11 +71,11 @@ export function followSources(
     try {
       const stamp = stamps.get(file);
       if (!stamp || (stamp !== stampOf(stats) && stamp !== exportStamp(db, stampOf(stats)))) {
-        if (Number.isFinite(deadline) && stats.size > HURRIED_FILE_BYTES) {
+        if (deadline && stats.size > HURRIED_FILE_BYTES) {
           followed.warnings.push(`${file} is too large for a hook to index. Run "thrift recall" in its project once.`);
           continue;
         }
-        const text = performance.now() > deadline ? undefined : readTextFile(file)?.text;
+        const text = deadline?.hasPassed() ? undefined : readTextFile(file)?.text;
         if (text === undefined) continue;
         const isSettled = Math.abs(Date.now() - stats.mtimeMs) > UNSETTLED_MS;
         db.transaction('write', () => indexText(db, file, text, isSettled ? stampOf(stats) : null));

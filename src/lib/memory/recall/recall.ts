@@ -153,10 +153,9 @@ export function recall(workspace: Workspace, asked: RecallRequest): Recall {
     budgetTokens: requireCount('The budget', asked.budgetTokens),
   };
   const allowance = workspace.allowance(request.agentId || DEFAULT_AGENT_ID, request.budgetTokens);
-  const deadline = request.indexingMs === undefined ? undefined : performance.now() + request.indexingMs;
 
   const search = (db: Sqlite, isCurrent: boolean): Recall => {
-    const sources = indexSources(db, workspace, request, deadline);
+    const sources = indexSources(db, workspace, request);
     return db.transaction('read', () => {
       // Half a log may hold memories that its other half forgets.
       const result = assemble(db, request, findSearchable(db, workspace, request, sources, isCurrent), allowance);
@@ -164,7 +163,7 @@ export function recall(workspace: Workspace, asked: RecallRequest): Recall {
       return { ...result, warnings, shortfall: isCurrent ? result.shortfall : 'indexing' };
     });
   };
-  const result = workspace.store.read(search, { deadline });
+  const result = workspace.store.read(search, { deadline: request.indexingDeadline });
   try {
     meter(workspace, request, result);
   } catch (error) {

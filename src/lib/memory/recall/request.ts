@@ -1,4 +1,5 @@
 import type { MeterRow } from '../../accounting/meter/rows.js';
+import type { Deadline } from '../../base/deadline.js';
 import type { Floor } from '../index/floor.js';
 import type { IndexedPiece } from '../index/indexed-piece.js';
 import type { Scope } from '../store/record.js';
@@ -29,8 +30,8 @@ export interface Selection extends Caller {
   loadedFiles?: readonly string[];
   /** Text in the same context, which is not returned again: earlier recalls' `fingerprints`, or `lineFingerprints`. */
   alreadyHeld?: ReadonlySet<string>;
-  /** How long indexing may take. What is not indexed by then is left out, and the next call carries on. */
-  indexingMs?: number;
+  /** What is not indexed by then is left out, and the next call carries on. */
+  indexingDeadline?: Deadline;
 }
 
 /** What was relevant but found no room. */

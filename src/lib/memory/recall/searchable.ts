@@ -27,12 +27,7 @@ export interface IndexedSources {
 }
 
 /** Finds the request's sources and brings their collections up to date. Loaded files are indexed only to know their text. */
-export function indexSources(
-  db: Sqlite,
-  workspace: Workspace,
-  selection: Selection,
-  deadline?: number,
-): IndexedSources {
+export function indexSources(db: Sqlite, workspace: Workspace, selection: Selection): IndexedSources {
   const found = workspace.sources ? findSources(workspace.sources, selection.agentId, workspace.dataHome) : [];
   const wanted = found
     .filter(({ kind }) => kind !== 'instructions' || !selection.skipInstructionFiles)
@@ -41,7 +36,7 @@ export function indexSources(
   const { current, warnings } = followSources(
     db,
     [...new Set([...loaded, ...wanted.map(({ file }) => file)])],
-    deadline,
+    selection.indexingDeadline,
   );
   return {
     sources: wanted.filter(({ file }) => current.includes(file)),
