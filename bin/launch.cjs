@@ -3,7 +3,7 @@ const fs = require('node:fs');
 const path = require('node:path');
 
 /** Known by name too, so that a hook whose bundle is missing still exits 0. */
-const HOOK_NAME = /^([a-z]+-context|context-watch|pre-compact)$/;
+const HOOK_NAME = /^((session|prompt|tool)-context|context-watch|pre-compact)$/;
 
 function runBundle(bundle, name, args) {
   try {
@@ -19,7 +19,8 @@ function runBundle(bundle, name, args) {
 module.exports = function launch(args) {
   // The variable in Cursor's wiring can arrive unexpanded, and must not stop the server.
   if (/^\$\{workspaceFolder\}$/.test(process.env.THRIFT_FILE_ROOT)) delete process.env.THRIFT_FILE_ROOT;
-  const [name = '', ...flags] = args;
+  const [given = '', ...flags] = args;
+  const name = given === 'session-start' ? 'session-context' : given;
   const bundle = path.join(__dirname, '..', 'dist', 'hooks', `${name}.cjs`);
   const isHook = HOOK_NAME.test(name) || (/^[a-z-]+$/.test(name) && fs.existsSync(bundle));
   if (isHook && !flags.includes('--help') && !flags.includes('-h')) runBundle(bundle, name, flags);

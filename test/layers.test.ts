@@ -12,8 +12,8 @@ const ROWS = [
   ['topics'],
   ['accounting'],
   ['memory'],
-  ['notebook', 'transfer', 'session', 'slim'],
-  ['audit'],
+  ['notebook', 'transfer', 'slim'],
+  ['session', 'audit'],
   ['hooks', 'mcp', 'proxy', 'panel', 'setup'],
   ['api'],
 ];

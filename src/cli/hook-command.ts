@@ -1,11 +1,16 @@
 import { Command, Flags } from '@oclif/core';
-import { HOOK_CLIENTS, type Hook } from '../lib/hooks/hook.js';
+import { clientsWith, DEFAULT_CLIENT } from '../lib/clients/registry.js';
+import type { Hook } from '../lib/hooks/hook.js';
 import { runHook } from '../lib/hooks/runner.js';
 import { pathFlags } from './flags.js';
 
 /** The flags that the runner reads for every hook. */
 export const hookFlags = {
-  client: Flags.string({ summary: 'The client that calls the hook.', options: HOOK_CLIENTS, default: 'claude-code' }),
+  client: Flags.string({
+    summary: 'The client that calls the hook.',
+    options: clientsWith('hooks').map(({ id }) => id),
+    default: DEFAULT_CLIENT.id,
+  }),
   'meter-path': pathFlags['meter-path'],
   'control-path': pathFlags['control-path'],
 };

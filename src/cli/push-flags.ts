@@ -1,5 +1,5 @@
 import { Flags } from '@oclif/core';
-import { MEMORY_CAP_TOKENS, PUSH_BUDGET_TOKENS } from '../lib/hooks/push.js';
+import { MEMORY_CAP_TOKENS, PUSH_BUDGET_TOKENS } from '../lib/session/push.js';
 import { countFlag } from './flags.js';
 import { hookFlags } from './hook-command.js';
 import { workspaceFlags } from './workspace.js';

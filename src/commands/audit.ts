@@ -7,7 +7,7 @@ import { auditProject } from '../lib/audit/audit.js';
 import { DEFAULT_ASSUMPTIONS } from '../lib/audit/projection.js';
 import type { AuditReport } from '../lib/audit/report.js';
 import { ThriftError } from '../lib/base/errors.js';
-import { CLIENT_IDS } from '../lib/clients/client.js';
+import { CLIENT_IDS } from '../lib/clients/registry.js';
 import { realPath } from '../lib/disk/files.js';
 import { expandPath, userHome } from '../lib/disk/paths.js';
 

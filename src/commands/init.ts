@@ -1,8 +1,8 @@
 import readline from 'node:readline/promises';
 import { Flags } from '@oclif/core';
 import { ThriftCommand } from '../cli/command.js';
+import { clientsWith } from '../lib/clients/registry.js';
 import { applyInit, type ClientPlan, type InitPlan, planInit } from '../lib/setup/init.js';
-import { SETUP_CLIENTS } from '../lib/setup/wiring.js';
 
 function clientLines({ name, files, notes }: ClientPlan): string[] {
   const lines = files.flatMap(({ path, edits, foreign }) => {
@@ -35,7 +35,7 @@ export default class Init extends ThriftCommand {
     '<%= config.bin %> init --undo',
   ];
   static override flags = {
-    client: Flags.option({ options: SETUP_CLIENTS, multiple: true, delimiter: ',' })({
+    client: Flags.option({ options: clientsWith('setup').map(({ id }) => id), multiple: true, delimiter: ',' })({
       summary: 'Only this client, found or not. Repeatable.',
     }),
     undo: Flags.boolean({ summary: 'Remove what init added. Memories stay.' }),

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { CLIENTS } from '../../src/lib/clients/clients.js';
+import { findClient } from '../../src/lib/clients/registry.js';
 import { siteOf } from '../../src/lib/clients/site.js';
 import { createSandbox, writeFiles } from '../support/sandbox.js';
 
@@ -35,6 +35,6 @@ export function layOut({ files = {}, links = {}, cwd = '.', env = {}, prepare })
 
   const place = { cwd: resolve(cwd), env: { ...box.env, ...given(env) } };
   const load = (client, subfolders = []) =>
-    CLIENTS[client].load({ ...siteOf(place), subfolders: subfolders.map(resolve) });
+    findClient(client).instructions.load({ ...siteOf(place), subfolders: subfolders.map(resolve) });
   return { box, place, extraEnv: given(env), resolve, nameOf, load };
 }

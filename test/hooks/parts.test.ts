@@ -3,16 +3,20 @@ import path from 'node:path';
 import { expect } from 'chai';
 import fc from 'fast-check';
 import { ThriftError } from '../../src/lib/base/errors.js';
+import { findClient } from '../../src/lib/clients/registry.js';
 import { hookLogFiles, logHookFailure, readHookFailures } from '../../src/lib/disk/hook-health.js';
 import { parseHookFlags } from '../../src/lib/hooks/flags.js';
-import { parseHookInput } from '../../src/lib/hooks/input.js';
-import { renderReply } from '../../src/lib/hooks/output.js';
-import { readState, stateFile, writeState } from '../../src/lib/hooks/state.js';
+import { parsePayload } from '../../src/lib/hooks/input.js';
+import { renderReply as render } from '../../src/lib/hooks/output.js';
+import { readState, stateFile, writeState } from '../../src/lib/session/state.js';
 import { hookPayload } from '../support/hooks.js';
 import { scratchFolder, writeFiles } from '../support/sandbox.js';
 
 const SEEDED = { seed: 4, numRuns: 300 };
 const DAY_MS = 86_400_000;
+
+const parseHookInput = (bytes, cwd) => findClient('claude-code').hooks.read(parsePayload(bytes), cwd, {});
+const renderReply = (reply, client, event) => render(reply, findClient(client), event && { event });
 
 describe('hook flags', () => {
   it('reads both forms, and treats a wrong value as absent after reporting it', () => {
@@ -29,20 +33,21 @@ describe('hook input', () => {
   const captured = hookPayload('pre-tool-use.mcp');
 
   it('reads what Claude Code sends', () => {
-    expect(parseHookInput(Buffer.from(captured), '.')).to.deep.include({
+    const input = parseHookInput(Buffer.from(captured), '.');
+    expect(input).to.include({
       event: 'PreToolUse',
       cwd: '/home/dev/app',
       windowTokens: 1_000_000,
-      toolInput: { task: 'money' },
     });
+    expect(input.tool).to.deep.include({ kind: 'thrift', hasRun: false, input: { task: 'money' } });
   });
 
   it('gives typed fields whatever the values are', () => {
     const fields = fc.dictionary(fc.constantFrom(...Object.keys(JSON.parse(captured)), 'prompt'), fc.jsonValue());
     const typed = fc.property(fields, (given) => {
       const input = parseHookInput(Buffer.from(JSON.stringify(given)), '.');
-      const { toolInput = {}, toolResponse: _, windowTokens = 1, ...texts } = input;
-      expect(toolInput).to.be.an('object');
+      const { tool = { input: {} }, windowTokens = 1, ...texts } = input;
+      expect(tool.input).to.be.an('object');
       expect(windowTokens).to.be.above(0);
       for (const text of Object.values(texts))
         expect(text ?? 'absent')

@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect } from 'chai';
-import { taskIn } from '../../src/lib/hooks/task.js';
+import { findClient } from '../../src/lib/clients/registry.js';
+import { taskIn } from '../../src/lib/session/task.js';
 import { hookPayload } from '../support/hooks.js';
 import { readJsonLines, writeFiles } from '../support/sandbox.js';
 import { referenceTokens } from '../support/tokens.js';
@@ -75,7 +76,11 @@ describe('prompt-context', () => {
     ]) {
       expect(taskIn(prompt), prompt).to.equal(undefined);
     }
-    expect(taskIn('<hook_context>a\nb</hook_context>\n\nfix the build')).to.equal('fix the build');
+    const { prompt } = findClient('gemini').hooks.read(
+      { prompt: '<hook_context>a\nb</hook_context>\n\nfix the build' },
+      '.',
+    );
+    expect(taskIn(prompt)).to.equal('fix the build');
     expect(taskIn(`first ${'x '.repeat(1e6)} last`)).to.match(/^first.{1,4000}last$/s);
   });
 

@@ -1,9 +1,10 @@
 import { expect } from 'chai';
+import { findClient } from '../../src/lib/clients/registry.js';
+import { windowFor } from '../../src/lib/session/watch/context-size.js';
 import { DEFAULT_STEPS, markReached, stepTokens } from '../../src/lib/session/watch/steps.js';
-import { windowFor } from '../../src/lib/session/watch/window.js';
 
 const claudeWindow = (model, { tokens = 1000, isEstimate = false, env = {} } = {}) =>
-  windowFor('claude-code', { model, tokens, isEstimate }, env);
+  windowFor(findClient('claude-code').transcript, { model, tokens, isEstimate }, env);
 
 describe('steps', () => {
   it('are 200k of 1M, 80k of 200k, 64k of 128k and 16k of 32k', () => {

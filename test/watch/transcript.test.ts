@@ -2,7 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { readContextSize } from '../../src/lib/session/watch/transcript.js';
+import { findClient } from '../../src/lib/clients/registry.js';
+import { readContextSize } from '../../src/lib/session/watch/context-size.js';
 import { fixturePath, scratchFolder } from '../support/sandbox.js';
 import { asLines, COMPACTION, reply } from './support.js';
 
@@ -10,7 +11,7 @@ const file = path.join(scratchFolder(), 'transcript.jsonl');
 
 function sizeOf(content, client = 'claude-code', seenBytes = undefined) {
   fs.writeFileSync(file, content);
-  return readContextSize(file, client, seenBytes);
+  return readContextSize(file, findClient(client).transcript, seenBytes);
 }
 
 /** With the client's long prompt texts back at their real length. */
@@ -47,7 +48,7 @@ describe('the context size in a transcript', () => {
 
   it('is unknown for a missing file or a folder', () => {
     for (const absent of [`${file}.gone`, path.dirname(file)])
-      expect(readContextSize(absent, 'codex')).to.equal(undefined);
+      expect(readContextSize(absent, findClient('codex').transcript)).to.equal(undefined);
   });
 
   it("is read from Codex's and Gemini CLI's records", () => {

@@ -4,7 +4,7 @@ import { Plugin, settings } from '@oclif/core';
 import { build } from 'esbuild';
 
 /** Bundling halves oclif's start-up. Packages that no quick command needs stay in node_modules. */
-const BUNDLED = ['@oclif/core', 'cli-table3', 'fast-glob', 'ignore', 'jsonc-parser', 'picomatch', 'porter2'];
+const BUNDLED = ['@oclif/core', 'cli-table3', 'ignore', 'jsonc-parser', 'picomatch', 'porter2'];
 
 /** Decided by importer, because a bundled package may need another version of one of our dependencies. */
 const bundleOnlyQuickPackages = {

@@ -8,6 +8,21 @@ import { quickModules } from '../hook-bundle/quick-modules.mjs';
 const HOOKS = path.join('src', 'lib', 'hooks');
 const OUTPUT = path.join('dist', 'hooks');
 
+/** The parts of a client, each a file that exports its own name, which a hook never calls. */
+const UNUSED_PARTS = {
+  'context-watch': ['setup', 'history', 'instructions', 'agents'],
+  'pre-compact': ['setup', 'history', 'instructions', 'agents', 'transcript'],
+};
+
+function withoutClientParts(parts = ['setup', 'history']) {
+  const filter = new RegExp(String.raw`clients[\\/][^\\/]+[\\/](${parts.join('|')})\.ts$`);
+  return {
+    name: 'without-client-parts',
+    setup: (bundler) =>
+      bundler.onLoad({ filter }, (file) => ({ contents: `export const ${path.parse(file.path).name} = undefined;` })),
+  };
+}
+
 async function bundle(name) {
   const contents = [
     `import hook from './entries/${name}.js';`,
@@ -22,7 +37,7 @@ async function bundle(name) {
     platform: 'node',
     target: 'node20',
     mainFields: ['module', 'main'],
-    plugins: [quickModules()],
+    plugins: [quickModules(), withoutClientParts(UNUSED_PARTS[name])],
     define: { 'import.meta.url': '__moduleUrl' },
     banner: { js: `"use strict";\nconst __moduleUrl = require('node:url').pathToFileURL(__filename).href;` },
     logLevel: 'warning',

@@ -1,4 +1,5 @@
 import type { AuditReport, History, ModelUse } from '../../lib/audit/report.js';
+import { findClient } from '../../lib/clients/registry.js';
 import { formatCount, plural } from '../../lib/text/display.js';
 
 function dollars(amount: number): string {
@@ -17,7 +18,7 @@ export function projectionLines({ projection, history }: AuditReport): string[] 
   const { tokensPerSession, tokensPerDay, tokensPerMonth, monthlyCostUsd, tokenBudget, projectedSavingPct } =
     projection;
   const budget = `${plural(tokenBudget, 'token')} a session (--budget)`;
-  const billed = history || projection.client !== 'claude-code' ? '' : ' --history prices your real use.';
+  const billed = history || !findClient(projection.client)?.history ? '' : ' --history prices your real use.';
   return [
     `${plural(tokensPerSession, 'token')} a session, ${formatCount(tokensPerDay)} a day, ${formatCount(tokensPerMonth)} a month: ${dollars(monthlyCostUsd)} a month.`,
     projectedSavingPct > 0
@@ -33,9 +34,10 @@ function modelLine({ model, cacheWrites, cacheReads, tokenFactor, costUsd }: Mod
   return `${model}: ${plural(cacheWrites, 'cache write')}, ${plural(cacheReads, 'read')}${factor}: ${cost}`;
 }
 
-export function historyLines(history: History): string[] {
+export function historyLines(history: History, clientName: string): string[] {
   const { days, sessions, subagents, models, costUsd, monthlyCostUsd, startTokens } = history;
-  if (history.requests === 0) return ['No transcript of this project was found. Run Claude Code here, then try again.'];
+  if (history.requests === 0)
+    return [`No transcript of this project was found. Run ${clientName} here, then try again.`];
   const rates = `${averaged(history.sessionsPerDay, 'session')} a day, ${averaged(history.requestsPerSession, 'request')} a session`;
   const known = models.some((use) => use.costUsd === null) ? ' on the models with a known price' : '';
   const total =

@@ -1,8 +1,10 @@
 // What the audit says, in order. The terminal and Markdown renderers only decide how it looks.
+
 import path from 'node:path';
 import { listed } from '../../lib/audit/names.js';
 import type { AuditReport, ClientCost, Finding, NotebookCost } from '../../lib/audit/report.js';
 import { sum } from '../../lib/base/values.js';
+import { DEFAULT_CLIENT } from '../../lib/clients/registry.js';
 import { isInside, portablePath } from '../../lib/disk/paths.js';
 import { formatCount, plural, printable } from '../../lib/text/display.js';
 import { type FileGrid, fileGrid } from './grid.js';
@@ -46,7 +48,7 @@ export function shortPath(file: string, root: string, home: string): string {
   const forms = [isInside(home, file) ? path.posix.join('~', portablePath(home, file)) : file];
   if (file !== root) forms.push(portablePath(root, file));
   const [shortest = file] = forms.sort((a, b) => a.split(/[\\/]/).length - b.split(/[\\/]/).length);
-  return shortest.replace(/(?<=\.claude\/projects\/)[^/]+(?=\/memory\/)/, '…');
+  return shortest.replace(/(?<=\/projects\/)[^/]*-[^/]+(?=\/memory\/MEMORY\.md$)/, '…');
 }
 
 function firstRemarks(remarks: Remark[], { showsAll }: View): Remark[] {
@@ -132,7 +134,7 @@ function costParts(report: AuditReport, view: View, nameOf: (file: string) => st
     return [
       {
         sentences: [
-          `${who} instruction file here. If a CLAUDE.md or AGENTS.md is elsewhere, name its folder with --path.`,
+          `${who} instruction file here. If a ${DEFAULT_CLIENT.instructions.entryFiles[0]} or AGENTS.md is elsewhere, name its folder with --path.`,
         ],
       },
     ];
@@ -156,12 +158,13 @@ export function outline(report: AuditReport, view: View): Part[] {
   const nameOf = (file: string): string => shortPath(file, report.root, view.home);
   const remarks = (title: string, all: Remark[]): Part[] =>
     all.length > 0 ? [{ title, remarks: firstRemarks(all, view) }] : [];
+  const focusName = report.clients.find(({ id }) => id === report.projection.client)?.name ?? '';
   const notebookPaths = new Set(report.notebooks.map(({ path: file }) => file));
 
   return [
     ...costParts(report, view, nameOf),
     ...(report.history
-      ? [{ title: 'As billed, from your Claude Code history', sentences: historyLines(report.history) }]
+      ? [{ title: `As billed, from your ${focusName} history`, sentences: historyLines(report.history, focusName) }]
       : []),
     ...report.clients.flatMap((client) => descriptionsPart(client, view)),
     ...remarks('Worth fixing', findingRemarks(report.findings, view, nameOf)),

@@ -1,6 +1,7 @@
 import { errorMessage, ThriftError } from '../base/errors.js';
 import { isCount, isObject, parseJsonObject } from '../base/values.js';
 import { readTextFile, writeAtomically } from '../disk/files.js';
+import { SESSION_HOOK } from '../disk/hook-health.js';
 import { withLock } from '../disk/lock.js';
 
 /** The owner's limits, as in control.json. Maps, because an agent may be called `constructor`. */
@@ -18,6 +19,10 @@ export interface Allowance {
   /** For the user: what lowered it, and how to lift that. */
   notice?: string;
 }
+
+/** The name under which the controls know an agent. */
+export const controlName = (agentId: string): string =>
+  agentId === SESSION_HOOK.command ? SESSION_HOOK.agentId : agentId;
 
 function damaged(controlPath: string, fault: string): ThriftError {
   const message = `${controlPath} is damaged (${fault}), so nothing is injected. Repair it, or delete it to clear all limits.`;
@@ -42,8 +47,14 @@ function toControls(controlPath: string, document: Record<string, unknown>): Con
   }
   return {
     killSwitch,
-    agentBudgets: new Map(Object.entries(agentBudgets as Record<string, number>)),
-    mutedAgents: new Set(Object.keys(agentDisabled).filter((agentId) => agentDisabled[agentId])),
+    agentBudgets: new Map(
+      Object.entries(agentBudgets as Record<string, number>).map(([id, cap]) => [controlName(id), cap]),
+    ),
+    mutedAgents: new Set(
+      Object.keys(agentDisabled)
+        .filter((agentId) => agentDisabled[agentId])
+        .map(controlName),
+    ),
   };
 }
 
@@ -81,11 +92,11 @@ export function allowanceFor(controlPath: string, agentId: string, requestedToke
     const notice = 'The kill switch is on, so nothing is injected. Lift it with "thrift panel kill off".';
     return { budgetTokens: 0, limitedBy: 'kill-switch', notice };
   }
-  if (controls.mutedAgents.has(agentId)) {
+  if (controls.mutedAgents.has(controlName(agentId))) {
     const notice = `Agent ${agentId} is muted, so nothing is injected. Lift it with "thrift panel unmute ${agentId}".`;
     return { budgetTokens: 0, limitedBy: 'muted', notice };
   }
-  const cap = controls.agentBudgets.get(agentId);
+  const cap = controls.agentBudgets.get(controlName(agentId));
   if (cap === undefined || cap >= requestedTokens) return { budgetTokens: requestedTokens };
   const notice = `The owner caps agent ${agentId} at ${cap} tokens. Lift it with "thrift panel budget ${agentId} clear".`;
   return { budgetTokens: cap, limitedBy: 'agent-budget', notice };

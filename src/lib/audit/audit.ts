@@ -5,7 +5,7 @@ import { realPath } from '../disk/files.js';
 import { countTokens } from '../text/tokens.js';
 import { clientCosts } from './costs.js';
 import { findProblems } from './findings.js';
-import { readHistory } from './history.js';
+import { clientWithHistory, readHistory } from './history.js';
 import { reportedPath } from './names.js';
 import { nextStep } from './next-step.js';
 import { type Assumptions, DEFAULT_ASSUMPTIONS, project } from './projection.js';
@@ -45,18 +45,18 @@ function notebookCosts({ site, notebooks }: Survey): NotebookCost[] {
 
 /** What each coding client loads when started in `cwd`, and what that costs. Writes nothing. */
 export function auditProject(options: AuditOptions): AuditReport {
-  if (options.history && options.client && options.client !== 'claude-code') {
-    throw new ThriftError('no_history', "--history reads only Claude Code's transcripts. Drop it, or drop --client.");
-  }
+  const recorder = options.history ? clientWithHistory(options.client) : undefined;
   requireFolder(options.cwd);
   const survey = surveyPlace(options);
   const { site } = survey;
   const loadings = survey.loadings.filter(({ client }) => client.id === (options.client ?? client.id));
   const clients = clientCosts(site, loadings);
 
-  // Claude Code comes first, so it wins a tie. Its history says nothing about another client.
-  const focus = clients.reduce((most, it) => (it.startTokens > most.startTokens && !options.history ? it : most));
-  const history = options.history ? readHistory(site, focus.startTokens) : undefined;
+  // The first wins a tie. One client's history says nothing about another.
+  const focus = clients
+    .filter(({ id }) => id === (recorder?.id ?? id))
+    .reduce((most, it) => (it.startTokens > most.startTokens ? it : most));
+  const history = recorder && readHistory(recorder, site, focus.startTokens);
   const projection = project(focus, {
     sessionsPerDay: options.sessionsPerDay ?? (history?.sessionsPerDay || DEFAULT_ASSUMPTIONS.sessionsPerDay),
     tokenBudget: options.tokenBudget ?? DEFAULT_ASSUMPTIONS.tokenBudget,

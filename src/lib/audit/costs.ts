@@ -33,7 +33,7 @@ export function clientCosts(site: Site, loadings: readonly ClientLoading[]): Cli
     };
   };
 
-  return loadings.map(({ client: { id, name, evidence }, files: loaded, definitions }) => {
+  return loadings.map(({ client: { id, name, instructions }, files: loaded, definitions }) => {
     const files = loaded.map(fileCost);
     const descriptions = definitions.map(({ kind, name, path, listing }) => ({
       kind,
@@ -44,7 +44,7 @@ export function clientCosts(site: Site, loadings: readonly ClientLoading[]): Cli
     return {
       id,
       name,
-      evidence,
+      evidence: instructions.evidence,
       startTokens: sum(files, ({ load, tokens }) => (load === 'start' ? tokens : 0)),
       onDemandTokens: sum(files, ({ load, tokens }) => (load === 'start' ? 0 : tokens)),
       files,

@@ -35,7 +35,7 @@ function cuts(site: Site, files: readonly LoadedFile[]): ClientFinding[] {
 }
 
 function garbled(site: Site, { client, files }: ClientLoading): ClientFinding[] {
-  if (client.id !== 'claude-code') return [];
+  if (!client.instructions.garblesUtf16) return [];
   return files
     .filter(({ source }) => source.form.encoding.startsWith('utf-16'))
     .map(({ source }) => {

@@ -1,20 +1,58 @@
 import { costUsd, type ModelPrice, priceOf } from '../accounting/prices/prices.js';
 import { tokenFactor } from '../accounting/prices/token-factor.js';
+import { fileError, ThriftError } from '../base/errors.js';
 import { sum } from '../base/values.js';
-import { findTranscripts, type ModelRequest, readRequests } from '../clients/claude-code/transcripts.js';
-import type { Site } from '../clients/client.js';
+import type { ClientId, ClientWith, Site } from '../clients/client.js';
+import { clientsWith } from '../clients/registry.js';
+import { eventsForwards, type TranscriptFile, type Usage } from '../clients/transcript-format.js';
+import { listed } from './names.js';
 import { DAYS_PER_MONTH } from './projection.js';
 import type { History, ModelUse } from './report.js';
+
+type Recorder = ClientWith<'history'>;
+
+interface ModelRequest extends Required<Pick<Usage, 'id' | 'at' | 'model' | 'promptTokens' | 'cacheLifetime'>> {
+  /** The first of its conversation, or the first after a compaction. */
+  opensContext: boolean;
+}
 
 type Charge = 'cacheRead' | 'cacheWrite5m' | 'cacheWrite1h';
 
 const MINUTE_MS = 60_000;
 const DAY_MS = 24 * 60 * MINUTE_MS;
 const CACHE_LIFETIME_MS = { '5m': 5 * MINUTE_MS, '1h': 60 * MINUTE_MS };
-/** These built-in agents get no instruction files. */
-const BARE_AGENTS = ['Explore', 'Plan'];
 /** Prices change only at round prompt sizes, so they are looked up once for each step. */
 const PRICE_STEP_TOKENS = 1000;
+
+export function clientWithHistory(wanted: ClientId | undefined): Recorder {
+  const recorders = clientsWith('history');
+  const client = recorders.find(({ id }) => id === (wanted ?? id));
+  if (client) return client;
+  const owners = listed(recorders.map(({ name }) => `${name}'s`));
+  throw new ThriftError('no_history', `--history reads only ${owners} transcripts. Drop it, or drop --client.`);
+}
+
+/** In order, each once. No text of a conversation is kept. */
+function* readRequests({ transcript: format }: Recorder, site: Site, file: TranscriptFile): Generator<ModelRequest> {
+  let previous: ModelRequest | undefined;
+  let isChecked = false;
+  try {
+    for (const event of format
+      ? eventsForwards(file.path, format, [format.markers.usage, format.markers.compaction])
+      : []) {
+      if (event.kind === 'compaction') previous = undefined;
+      if (event.kind !== 'usage') continue;
+      const { id, at, model, promptTokens, cacheLifetime = previous?.cacheLifetime ?? '5m' } = event;
+      if (!id || !at || !model || id === previous?.id) continue;
+      if (!isChecked && !file.isOfProject(event.cwd)) return;
+      isChecked = true;
+      previous = { id, at, model, promptTokens, cacheLifetime, opensContext: previous === undefined };
+      yield previous;
+    }
+  } catch (error) {
+    site.disk.warnings.add(fileError('read', file.path, error).message);
+  }
+}
 
 /** The files are written to the cache in a new context, for another model, and after a pause that let it expire. */
 function chargeFor(request: ModelRequest, previous: ModelRequest | undefined): Charge {
@@ -52,23 +90,23 @@ class Bill {
   }
 }
 
-/** What `startTokens` of instruction files would have cost over this project's recorded Claude Code sessions. */
-export function readHistory(site: Site, startTokens: number): History {
+/** What `startTokens` of instruction files would have cost over this project's recorded sessions. */
+export function readHistory(client: Recorder, site: Site, startTokens: number): History {
   const bill = new Bill(startTokens);
   const seen = new Set<string>();
   const counts = { sessions: 0, subagents: 0 };
   let [firstAt, lastAt] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
 
-  for (const { path, agentType } of findTranscripts(site)) {
+  for (const file of client.history.find(site)) {
+    const isBare = client.agents?.bare.includes(file.agentType ?? '');
     const seenBefore = seen.size;
     let previous: ModelRequest | undefined;
-    for (const request of readRequests(site, path)) {
-      if (!seen.has(request.id) && !BARE_AGENTS.includes(agentType ?? ''))
-        bill.add(request, chargeFor(request, previous));
+    for (const request of readRequests(client, site, file)) {
+      if (!seen.has(request.id) && !isBare) bill.add(request, chargeFor(request, previous));
       seen.add(request.id);
       [firstAt, lastAt, previous] = [Math.min(firstAt, request.at), Math.max(lastAt, request.at), request];
     }
-    if (seen.size > seenBefore) counts[agentType ? 'subagents' : 'sessions']++;
+    if (seen.size > seenBefore) counts[file.agentType ? 'subagents' : 'sessions']++;
   }
 
   const days = seen.size > 0 ? Math.floor(lastAt / DAY_MS) - Math.floor(firstAt / DAY_MS) + 1 : 0;

@@ -4,7 +4,7 @@ import type { Site } from '../clients/client.js';
 import type { SourceFile } from '../clients/disk.js';
 import { isInside } from '../disk/paths.js';
 import { hasExtension, type Mention, pathMentions } from './mentions.js';
-import type { Tree } from './tree.js';
+import { ownerOf, type Tree } from './tree.js';
 
 export interface MissingPath extends Mention {
   source: SourceFile;
@@ -17,8 +17,7 @@ const stemOf = (name: string): string => name.replace(/(?<=.)\.[^.]*$/, '');
 
 function isMissing(site: Site, tree: Tree, { source, path: name, form }: MissingPath): boolean {
   const root = site.gitRoot ?? site.cwd;
-  const owner = path.dirname(source.path).replace(/[\\/]\.(?:claude|cursor|windsurf|github|cline\w*)(?:[\\/].*)?$/, '');
-  const bases = [...new Set([path.dirname(source.realPath), owner, root])];
+  const bases = [...new Set([path.dirname(source.realPath), ownerOf(source.path), root])];
   const places = bases.map((base) => path.resolve(base, name)).filter((file) => isInside(root, file));
   if (places.length === 0 || places.some((file) => fs.existsSync(file) || tree.isIgnored(file))) return false;
   if (form === 'link') return true;

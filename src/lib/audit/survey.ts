@@ -1,10 +1,8 @@
 // Gathers what every client loads in one place, before anything is counted.
 import path from 'node:path';
-import { type Definition, readDefinitions } from '../clients/claude-code/definitions.js';
-import { findNotebooks, type Notebook } from '../clients/claude-code/notebooks.js';
-import type { Client, LoadedFile, Loading, Place, Site } from '../clients/client.js';
-import { CLIENTS } from '../clients/clients.js';
+import type { Client, Definition, LoadedFile, Loading, Notebook, Place, Site } from '../clients/client.js';
 import type { SourceFile } from '../clients/disk.js';
+import { CLIENTS } from '../clients/registry.js';
 import { onceEach, whole } from '../clients/rules.js';
 import { siteOf } from '../clients/site.js';
 import { SHELVES, topicsFolder } from '../topics/record.js';
@@ -13,6 +11,7 @@ import { type Tree, walkTree } from './tree.js';
 export interface ClientLoading extends Loading {
   client: Client;
   definitions: Definition[];
+  notebooks: Notebook[];
 }
 
 export interface Survey {
@@ -52,15 +51,19 @@ export function surveyPlace(place: Place): Survey {
   const start = siteOf(place);
   const tree = walkTree(start);
   const site = { ...start, subfolders: tree.subfolders };
-  const definitions = readDefinitions(site);
-  const notebooks = findNotebooks(site, definitions);
-
-  const loadings = Object.values(CLIENTS).map((client): ClientLoading => {
-    const { files, skipped } = client.load(site);
-    if (client.id !== 'claude-code') return { client, files, skipped, definitions: [] };
-    const loadedNotebooks = notebooks.filter(({ definition }) => definition).map(({ file }) => file);
-    return { client, files: onceEach([...files, ...loadedNotebooks]), skipped, definitions };
+  const loadings = CLIENTS.map((client): ClientLoading => {
+    const { files, skipped } = client.instructions.load(site);
+    const definitions = client.agents?.definitions(site) ?? [];
+    const notebooks = client.agents?.notebooks(site, definitions) ?? [];
+    const loaded = notebooks.filter(({ definition }) => definition).map(({ file }) => file);
+    return {
+      client,
+      files: loaded.length > 0 ? onceEach([...files, ...loaded]) : files,
+      skipped,
+      definitions,
+      notebooks,
+    };
   });
   addTopics(loadings, findTopics(site));
-  return { site, tree, loadings, notebooks };
+  return { site, tree, loadings, notebooks: loadings.flatMap(({ notebooks }) => notebooks) };
 }

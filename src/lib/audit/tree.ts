@@ -1,8 +1,10 @@
 // One walk of the project. It is written by hand because a glob cannot prune by nested .gitignore files.
+
 import fs from 'node:fs';
 import path from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import type { Site } from '../clients/client.js';
+import { CLIENTS, instructionNames } from '../clients/registry.js';
 import { foldersFromRoot } from '../clients/site.js';
 import { realPath } from '../disk/files.js';
 import { findCheckout } from '../disk/git.js';
@@ -29,14 +31,30 @@ const SKIPPED_FOLDERS = new Set([
   ...['.git', '.hg', '.svn', 'dist', 'build', '.next', 'coverage', '__pycache__'],
   ...['node_modules', 'bower_components', 'vendor', 'Pods', '.venv', 'venv', 'site-packages'],
 ]);
-const INSTRUCTION_NAME =
-  /^(?:(?:claude|agents|gemini|memory)(?:\.local|\.override)?\.md|copilot-instructions\.md|\.(?:cursor|windsurf|cline)rules)$/i;
+/** Near misses count, so that they can be reported: any letter case, and a `.local` or `.override` that no client knows. */
+const plainName = (name: string): string => name.toLowerCase().replace(/\.(?:local|override)(?=\.md$)/, '');
+const INSTRUCTION_NAMES = new Set(
+  [...instructionNames('entryFiles'), 'MEMORY.md'].map((name) => plainName(path.basename(name))),
+);
+const isInstructionName = (name: string): boolean => INSTRUCTION_NAMES.has(plainName(name));
+const RULE_FOLDERS = instructionNames('ruleFolders');
 const RULE_NAME = /\.(?:md|mdc|txt)$/i;
 /** A client's own folder, with the one subfolder of it that holds rules. */
 const CLIENT_FOLDERS: ReadonlyMap<string, string> = new Map([
-  ...['.claude', '.cursor', '.windsurf', '.devin', '.cline', '.gemini'].map((name) => [name, 'rules'] as const),
-  ['.github', 'instructions'],
+  ...CLIENTS.flatMap(({ instructions: { settingsFolder } }) =>
+    settingsFolder ? [[settingsFolder, 'rules'] as const] : [],
+  ),
+  ...RULE_FOLDERS.filter((name) => name.includes('/')).map(
+    (name) => [path.dirname(name), path.basename(name)] as const,
+  ),
 ]);
+
+/** The folder that a file's instructions are about: the one above a client's own folder, if it lies in one. */
+export function ownerOf(file: string): string {
+  const steps = path.dirname(file).split(path.sep);
+  const at = steps.findIndex((name) => CLIENT_FOLDERS.has(name) || RULE_FOLDERS.includes(name));
+  return at < 0 ? path.dirname(file) : steps.slice(0, at).join(path.sep);
+}
 
 function readIgnoreFile(site: Site, folder: string, file = path.join(folder, '.gitignore')): IgnoreFile[] {
   const text = site.disk.read(file)?.text;
@@ -90,7 +108,7 @@ export function walkTree(site: Site): Tree {
 
   // Client folders are read even if git ignores them, as are single files: the clients know nothing of git.
   const visitClientFolder = (owner: string, folder: string, rules: string): void => {
-    const names = disk.entries(folder).filter(({ name }) => INSTRUCTION_NAME.test(name));
+    const names = disk.entries(folder).filter(({ name }) => isInstructionName(name));
     const files = names.map(({ name }) => path.join(folder, name));
     found(owner, [...files, ...disk.filesBelow(path.join(folder, rules), RULE_NAME)]);
   };
@@ -114,12 +132,12 @@ export function walkTree(site: Site): Tree {
 
     for (const entry of entries) {
       const { name } = entry;
-      if (entry.isFile() && !INSTRUCTION_NAME.test(name)) continue;
+      if (entry.isFile() && !isInstructionName(name)) continue;
       const child = path.join(folder, name);
       const rules = CLIENT_FOLDERS.get(name);
       if (rules) visitClientFolder(folder, child, rules);
-      else if (name === '.clinerules') found(folder, [child, ...disk.filesBelow(child, RULE_NAME)]);
-      else if (!entry.isDirectory() && INSTRUCTION_NAME.test(name)) found(folder, [child]);
+      else if (RULE_FOLDERS.includes(name)) found(folder, [child, ...disk.filesBelow(child, RULE_NAME)]);
+      else if (!entry.isDirectory() && isInstructionName(name)) found(folder, [child]);
       else if (entry.isSymbolicLink()) checkLink(folder, child);
       else if (entry.isDirectory() && !SKIPPED_FOLDERS.has(name) && !isIgnoredBy(ignoreFiles, child, '/')) {
         visit(child, ignoreFiles);

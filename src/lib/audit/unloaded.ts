@@ -1,10 +1,11 @@
 import path from 'node:path';
+import { instructionNames } from '../clients/registry.js';
 import { countTokens } from '../text/tokens.js';
 import { reportedPath } from './names.js';
 import type { UnloadedFile } from './report.js';
 import type { Survey } from './survey.js';
 
-const TRUE_NAMES = ['CLAUDE.md', 'CLAUDE.local.md', 'AGENTS.md', 'AGENTS.override.md', 'GEMINI.md'];
+const TRUE_NAMES = instructionNames('entryFiles');
 
 function reasonFor(file: string, { site, loadings }: Survey): string | undefined {
   for (const { client, skipped } of loadings) {

@@ -25,6 +25,11 @@ export function isCount(value: unknown): value is number {
   return Number.isSafeInteger(value) && (value as number) >= 0;
 }
 
+/** A field from outside as text. Empty text counts as none. */
+export function textOf(value: unknown): string | undefined {
+  return typeof value === 'string' && value !== '' ? value : undefined;
+}
+
 /** Checks a budget, limit or the like, given as a number or as typed. `name` is how the caller spelled it. */
 export function requireCount(name: string, value: unknown, minimum = 0): number {
   const count = typeof value === 'string' && /^\s*\d+\s*$/.test(value) ? Number(value) : value;

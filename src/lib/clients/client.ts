@@ -1,8 +1,10 @@
 import type { Environment } from '../base/values.js';
 import type { Disk, SourceFile } from './disk.js';
+import type { Hooks } from './hook-format.js';
+import type { History, TranscriptFormat } from './transcript-format.js';
 
-export const CLIENT_IDS = ['claude-code', 'codex', 'gemini', 'cursor', 'windsurf', 'cline', 'copilot'] as const;
-export type ClientId = (typeof CLIENT_IDS)[number];
+/** As in `--client`, and the name of the client's folder here and of its wiring in hooks/. */
+export type ClientId = string;
 
 export type Load = 'start' | 'on-demand';
 
@@ -55,10 +57,117 @@ export interface Loading {
   skipped: SkippedFile[];
 }
 
+/** What a client loads. Names are relative to a folder of the project, with forward slashes. */
+export interface Instructions {
+  /** Whether the rules were seen in the client's requests or only read in its documentation. */
+  evidence: 'observed' | 'documented';
+  /** The files that it looks for by name, the usual one first. */
+  entryFiles: readonly string[];
+  ruleFolders?: readonly string[];
+  /** A folder of its own from which it loads no instructions. */
+  settingsFolder?: string;
+  /** The user's own entry files, which it loads in every project. They need not exist. */
+  globalFiles?(site: Site): string[];
+  load(site: Site): Loading;
+  /** An entry file's text as the model gets it. Absent where nothing but outer white space is dropped. */
+  sentTextOf?(text: string): string;
+  /** The names that a text imports, of those for which `exists` holds. */
+  importsOf?(text: string, exists: (name: string) => boolean): string[];
+  /** It reads every file as UTF-8. */
+  garblesUtf16?: boolean;
+  /** Where it keeps its own notes on the project. Undefined when they are switched off. */
+  autoMemoryFolder?(site: Site): string | undefined;
+}
+
+/** A skill, command or agent. Only a line about it is sent at start; its body waits until it is used. */
+export interface Definition {
+  kind: 'skill' | 'command' | 'agent';
+  name: string;
+  path: string;
+  /** Its line in the list that every request carries. */
+  listing: string;
+  /** For an agent, the place of its notebook: `project`, `user` or `local`. */
+  memory?: string;
+}
+
+export interface Notebook {
+  agent: string;
+  /** What the agent's `memory:` field must say for this notebook to load. */
+  memory: 'project' | 'local' | 'user';
+  /** The agent's definition, if it says so. Without one, the client never loads the notebook. */
+  definition: string | undefined;
+  file: LoadedFile;
+}
+
+export interface Agents {
+  /** The built-in sub-agents that get no instruction files. */
+  bare: readonly string[];
+  /** Where a project keeps its agents' notebooks. */
+  notebooksFolder: string;
+  definitions(site: Site): Definition[];
+  notebooks(site: Site, definitions: readonly Definition[]): Notebook[];
+  /** How the client spells the folder of the agent whose name passes, if it loads that agent's notebook. */
+  notebookFolderName(site: Site, isAgent: (name: string) => boolean): string | undefined;
+}
+
+/** How a client carries Thrift's MCP tools. Without this part, it sends whole schemas as they are. */
+export interface Costs {
+  /** Whether it sends only a tool's name until the model asks for the rest. */
+  defersSchemas?(env: Environment): boolean;
+  /** Whether Thrift runs as its plugin. */
+  isPlugin?(env: Environment): boolean;
+  addedTokensPerSchema?: number;
+}
+
+export interface EnabledPlugin {
+  id: string;
+  /** Enabled in the user's settings, and not only in this project's. */
+  isEverywhere: boolean;
+  /** The script that its hooks run. Undefined if it is not installed. */
+  launcher?: string;
+  /** The plugin of thrift-memory 0.0.7, which has the same id. */
+  isOld: boolean;
+  installCommand: string;
+  uninstallCommand: string;
+}
+
+/** The user's own settings. The wiring names this machine's paths, so none of it goes in a project. */
+export interface ConfigFiles {
+  folder: string;
+  hooksFile?: string;
+  serverFile: string;
+}
+
+export interface Setup {
+  /** Its name on PATH. */
+  program: string;
+  configFiles(site: Site): ConfigFiles;
+  /** What the user must still do once hooks are written. */
+  afterwards?: string;
+  findPlugin?(site: Site): EnabledPlugin | undefined;
+  /** The value that its settings give a variable in a hook's environment. */
+  hookVariable?(site: Site, name: string): string | undefined;
+  /** The name of the setting that turns all hooks off here, if one does. */
+  hooksBlockedBy?(site: Site): string | undefined;
+  /** What it needs behind the proxy, besides the base URL of Anthropic's SDKs. */
+  behindProxy?: { variables: Record<string, string>; notes: string[] };
+}
+
+/** All that Thrift knows about one client. A part that the client lacks is absent. */
 export interface Client {
   id: ClientId;
   name: string;
-  /** Whether the rules were seen in the client's requests or only read in its documentation. */
-  evidence: 'observed' | 'documented';
-  load: (site: Site) => Loading;
+  /** Matches the name that it gives in an MCP handshake. */
+  handshake: RegExp;
+  /** Whether a hook call shows that it comes from this client. Some clients run the hooks wired for another. */
+  isCaller?(payload: Record<string, unknown>, env: Environment): boolean;
+  instructions: Instructions;
+  agents?: Agents;
+  hooks?: Hooks;
+  transcript?: TranscriptFormat;
+  history?: History;
+  costs?: Costs;
+  setup?: Setup;
 }
+
+export type ClientWith<Part extends keyof Client> = Client & Required<Pick<Client, Part>>;

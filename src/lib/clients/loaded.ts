@@ -1,8 +1,6 @@
 import type { ClientId, Place } from './client.js';
-import { CLIENTS } from './clients.js';
+import { findClient } from './registry.js';
 import { siteOf } from './site.js';
-
-export type { ClientId };
 
 /**
  * The real paths of the files that a client has in its context from the start, imports included.
@@ -10,7 +8,7 @@ export type { ClientId };
  */
 export function filesLoadedAtStart(client: ClientId, place: Place): string[] {
   try {
-    const { files } = CLIENTS[client].load(siteOf(place));
+    const files = findClient(client)?.instructions.load(siteOf(place)).files ?? [];
     return [...new Set(files.filter(({ load }) => load === 'start').map(({ source }) => source.realPath))];
   } catch {
     return [];

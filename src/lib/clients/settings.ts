@@ -1,6 +1,6 @@
 import { errorMessage } from '../base/errors.js';
 import { lazyPackage } from '../base/package.js';
-import { isObject, parseJsonObject } from '../base/values.js';
+import { isCount, isObject, parseJsonObject } from '../base/values.js';
 import type { Disk } from './disk.js';
 
 export type Settings = Record<string, unknown>;
@@ -36,6 +36,11 @@ export function readSettings(disk: Disk, file: string, format: keyof typeof PARS
 
 export function valueAt(settings: unknown, ...keys: string[]): unknown {
   return keys.reduce((value, key) => (isObject(value) ? value[key] : undefined), settings);
+}
+
+export function countAt(fields: unknown, ...keys: string[]): number {
+  const value = valueAt(fields, ...keys);
+  return isCount(value) ? value : 0;
 }
 
 /** A setting that is one string or a list of them. */

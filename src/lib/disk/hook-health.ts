@@ -16,8 +16,12 @@ export interface HookFailure {
   message: string;
 }
 
+/** One hook with two names, and either is accepted for both: as a command, and in the meter and the controls. */
+export const SESSION_HOOK = { command: 'session-context', agentId: 'session-start' };
+
 export function switchedOffHooks(env: Environment): string[] {
-  return env.THRIFT_DISABLED_HOOKS?.toLowerCase().match(/[\w-]+/g) ?? [];
+  const names = env.THRIFT_DISABLED_HOOKS?.toLowerCase().match(/[\w-]+/g) ?? [];
+  return names.map((name) => (name === SESSION_HOOK.agentId ? SESSION_HOOK.command : name));
 }
 
 /** The log and its one predecessor, oldest first. Both are disposable. */

@@ -2,30 +2,28 @@
 
 import { ContextLog } from '../accounting/ledger/context-log.js';
 import { NetChange } from '../accounting/ledger/net-change.js';
-import { switchedOffHooks } from '../disk/hook-health.js';
-import { HookContext } from './context.js';
+import type { ToolCall } from '../clients/hook-format.js';
+import { SESSION_HOOK, switchedOffHooks } from '../disk/hook-health.js';
+import { HookContext } from '../session/context.js';
+import { openingAsk, pushFor, recallFor, START_BUDGET_TOKENS } from '../session/push.js';
+import { taskIn } from '../session/task.js';
 import type { HookCall, HookReply } from './hook.js';
-import { openingAsk, pushFor, recallFor, START_BUDGET_TOKENS } from './push.js';
-import { taskIn } from './task.js';
 import { TOOL_HOOK } from './tool-results.js';
 
-export function briefSubAgent(call: HookCall): HookReply | undefined {
-  const { toolInput = {}, toolUseId = 'task', sessionId } = call.input;
-  const { prompt, subagent_type: type } = toolInput;
-  const task = typeof prompt === 'string' ? taskIn(prompt) : undefined;
+export function briefSubAgent(call: HookCall, tool: ToolCall<'delegate'>): HookReply | undefined {
+  const task = taskIn(tool.task);
   if (!task) return undefined;
 
   // The sub-agent has no id yet. Its context is acted out here, and counted when it really starts.
-  const agentType = typeof type === 'string' && type !== '' ? type : 'general-purpose';
-  const input = { ...call.input, agentId: toolUseId, agentType };
+  const input = { ...call.input, agentId: tool.id ?? 'task', agentType: tool.agentType };
   const context = new HookContext({ ...call, input }, TOOL_HOOK, new ContextLog());
   context.begin(new NetChange());
-  if (!switchedOffHooks(call.env).includes('session-context')) {
-    const opening = recallFor(context, { ...openingAsk(sessionId, START_BUDGET_TOKENS), metering: 'never' });
+  if (!switchedOffHooks(call.env).includes(SESSION_HOOK.command)) {
+    const opening = recallFor(context, { ...openingAsk(input.sessionId, START_BUDGET_TOKENS), metering: 'never' });
     context.log.add({ held: opening.fingerprints });
   }
 
   const { context: slice, notice } = pushFor(context, { task }, (text) => `\n\n${text}`);
   context.settle();
-  return slice ? { updatedInput: { ...toolInput, prompt: `${prompt}\n\n${slice}` }, notice } : undefined;
+  return slice ? { updatedInput: tool.inputWithTask(`${tool.task}\n\n${slice}`), notice } : undefined;
 }

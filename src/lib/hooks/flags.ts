@@ -1,15 +1,6 @@
 import { ThriftError } from '../base/errors.js';
 import { requireCount, requireSwitch } from '../base/values.js';
-
-/** A hook's flags, named without dashes. A wrong value is reported and then treated as absent. */
-export interface HookFlags {
-  text(name: string): string | undefined;
-  count(name: string, minimum?: number): number | undefined;
-  /** Above 0 and at most 100. */
-  percent(name: string): number | undefined;
-  /** `--name`, `--no-name` or `--name=false`. */
-  isOn(name: string): boolean | undefined;
-}
+import type { HookFlags } from '../session/call.js';
 
 function flagValues(args: readonly string[]): Map<string, string> {
   const values = new Map<string, string>();

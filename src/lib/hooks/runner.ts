@@ -1,19 +1,12 @@
-import { errorMessage, ThriftError } from '../base/errors.js';
+import { errorMessage } from '../base/errors.js';
 import { logHookFailure, switchedOffHooks } from '../disk/hook-health.js';
 import { resolvePaths } from '../disk/paths.js';
 import { preview } from '../text/display.js';
-import { type HookFlags, parseHookFlags } from './flags.js';
-import { HOOK_CLIENTS, type Hook, type HookClient } from './hook.js';
-import { parseHookInput } from './input.js';
+import { parseHookFlags } from './flags.js';
+import type { Hook } from './hook.js';
+import { callerOf, parsePayload } from './input.js';
 import { renderReply } from './output.js';
 import { readStdin, writeTo } from './stdio.js';
-
-function clientFrom(flags: HookFlags): HookClient {
-  const given = flags.text('client') ?? 'claude-code';
-  const client = HOOK_CLIENTS.find((id) => id === given);
-  if (client) return client;
-  throw new ThriftError('unknown_client', `--client must be one of ${HOOK_CLIENTS.join(', ')}; got "${given}".`);
-}
 
 /** The folder may have been deleted under a running client. */
 function workingFolder(): string {
@@ -30,8 +23,12 @@ async function answer(hook: Hook, args: readonly string[], report: (failure: unk
   if (switchedOffHooks(env).includes(hook.name)) return;
 
   const flags = parseHookFlags(args, report);
-  const client = clientFrom(flags);
-  const input = parseHookInput(stdin, workingFolder());
+  const payload = parsePayload(stdin);
+  const { hooks, ...caller } = callerOf(flags.text('client'), payload, env);
+  // It would not understand the reply, and nothing may count as delivered.
+  if (!hooks) return;
+  const client = { ...caller, hooks };
+  const input = hooks.read(payload, workingFolder(), env);
   const overrides = {
     storePath: flags.text('store-path'),
     meterPath: flags.text('meter-path'),
@@ -40,7 +37,7 @@ async function answer(hook: Hook, args: readonly string[], report: (failure: unk
   const reply = hook.run({ client, input, flags, paths: resolvePaths(overrides, env), env, now: Date.now(), report });
   if (!reply) return;
 
-  const { stdout, stderr } = renderReply(reply, client, hook.format === 'plain' ? undefined : input.event);
+  const { stdout, stderr } = renderReply(reply, client, hook.format === 'plain' || !input.event ? undefined : input);
   writeTo(1, stdout);
   writeTo(2, stderr);
 }

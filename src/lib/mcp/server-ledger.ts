@@ -1,15 +1,12 @@
 // The net ledger as an MCP server keeps it. A call belongs to the context that the tool hook names, and without
 // one, to the server's own lifetime.
-import fs from 'node:fs';
-import path from 'node:path';
 import { type ContextKey, ContextLog, contextIdOf } from '../accounting/ledger/context-log.js';
 import { isHooked } from '../accounting/ledger/hooked.js';
 import { NetChange } from '../accounting/ledger/net-change.js';
 import { openContext } from '../accounting/ledger/opening.js';
 import { chargeSchema, chargeStanding, type Installation } from '../accounting/ledger/overhead.js';
-import { isObject } from '../base/values.js';
-import { configFolder, slugOf } from '../clients/claude-code/paths.js';
-import type { ClientId, Place } from '../clients/client.js';
+import { isObject, textOf } from '../base/values.js';
+import type { Client, Place } from '../clients/client.js';
 import { filesLoadedAtStart } from '../clients/loaded.js';
 import { siteOf } from '../clients/site.js';
 import { DEFAULT_AGENT_ID } from '../memory/recall/request.js';
@@ -32,9 +29,8 @@ export interface Account {
 
 export function callerFrom(value: unknown): McpCaller | undefined {
   if (!isObject(value)) return undefined;
-  const text = (field: unknown): string | undefined => (typeof field === 'string' && field !== '' ? field : undefined);
-  const sessionId = text(value.sessionId);
-  return sessionId ? { sessionId, subAgentId: text(value.subAgentId), agentId: text(value.agentId) } : undefined;
+  const sessionId = textOf(value.sessionId);
+  return sessionId ? { sessionId, subAgentId: textOf(value.subAgentId), agentId: textOf(value.agentId) } : undefined;
 }
 
 export class ServerLedger {
@@ -46,15 +42,18 @@ export class ServerLedger {
   /** @param place where the client was started. Without it, only calls are counted. */
   constructor(
     private readonly workspace: Workspace,
-    private readonly clientOf: () => ClientId | undefined,
+    private readonly clientOf: () => Client | undefined,
     private readonly place?: Place,
   ) {}
 
   loadedFiles({ log }: Pick<Account, 'log'>, agentId?: string): string[] {
     const [client, place] = [this.clientOf(), this.place];
     // Without hooks, only a call's agent id tells which sub-agent is asking.
-    const notebooks = client === 'claude-code' && place && !log.file ? notebooksLoadedFor(agentId, place) : [];
-    return [...(log.opening?.loadedFiles ?? (client && place ? filesLoadedAtStart(client, place) : [])), ...notebooks];
+    const notebooks = client && place && !log.file ? notebooksLoadedFor(client, agentId, place) : [];
+    return [
+      ...(log.opening?.loadedFiles ?? (client && place ? filesLoadedAtStart(client.id, place) : [])),
+      ...notebooks,
+    ];
   }
 
   /** For one call of `tool`, whose schema must by now be loaded. */
@@ -87,12 +86,10 @@ export class ServerLedger {
     return { client: this.clientOf(), env: this.place?.env ?? {}, tools: this.offered };
   }
 
-  /** Clients also start a server just to check it. Claude Code's transcript settles that; for others, time must. */
+  /** Clients also start a server just to check it. A transcript settles that; without one, time must. */
   private servedConversation(): boolean {
-    const sessionId = this.clientOf() === 'claude-code' && this.place?.env.CLAUDE_CODE_SESSION_ID;
-    if (!sessionId || !this.place) return Date.now() - this.startedAt > LONGEST_CHECK_MS;
-    const site = siteOf(this.place);
-    return fs.existsSync(path.join(configFolder(site), 'projects', slugOf(site.cwd), `${sessionId}.jsonl`));
+    const isRecorded = this.place && this.clientOf()?.history?.hasOwnSession(siteOf(this.place));
+    return isRecorded ?? Date.now() - this.startedAt > LONGEST_CHECK_MS;
   }
 
   /** As late as possible, because a client may run its first hook long after it starts its servers. */
@@ -104,7 +101,7 @@ export class ServerLedger {
     const account = { ...this.lifetime, netChange: new NetChange() };
     if (!place || !log.isFirst('opening')) return account;
 
-    if (client && dataHome && isHooked(dataHome, client, place.cwd, this.startedAt)) {
+    if (client && dataHome && isHooked(dataHome, client.id, place.cwd, this.startedAt)) {
       // Only to learn which schemas the hooks have charged.
       chargeStanding(new NetChange(), log, installation);
     } else {

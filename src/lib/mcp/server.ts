@@ -5,23 +5,13 @@ import { callTokens } from '../accounting/ledger/overhead.js';
 import { errorMessage, ThriftError } from '../base/errors.js';
 import { packageVersion } from '../base/package.js';
 import { type Environment, sum } from '../base/values.js';
-import type { ClientId } from '../clients/client.js';
+import type { Client } from '../clients/client.js';
+import { CLIENTS } from '../clients/registry.js';
 import type { Workspace } from '../memory/workspace.js';
 import { printable } from '../text/display.js';
 import { countTokens } from '../text/tokens.js';
 import { callerFrom, ServerLedger } from './server-ledger.js';
 import type { CallContext, Tool } from './tool.js';
-
-/** By the name each client gives in its handshake. */
-const CLIENT_NAMES: readonly [RegExp, ClientId][] = [
-  [/claude[- ]code/i, 'claude-code'],
-  [/codex/i, 'codex'],
-  [/gemini/i, 'gemini'],
-  [/cursor/i, 'cursor'],
-  [/windsurf|codeium/i, 'windsurf'],
-  [/cline/i, 'cline'],
-  [/copilot|visual studio code/i, 'copilot'],
-];
 
 /** The notebook's readers write their own meter rows, as they do for the shell. */
 const CHARGE_THEIR_OWN_REPLIES = ['memory_read', 'memory_search'];
@@ -107,8 +97,8 @@ export async function serveOverStdio(options: McpOptions): Promise<void> {
   const { tools, workspace, place } = options;
   // The low-level server, because McpServer adds schema boilerplate that the user would pay for.
   const server = new Server({ name: 'thrift-memory', version: packageVersion() }, { capabilities: { tools: {} } });
-  const clientOf = (): ClientId | undefined =>
-    CLIENT_NAMES.find(([name]) => name.test(server.getClientVersion()?.name ?? ''))?.[1];
+  const clientOf = (): Client | undefined =>
+    CLIENTS.find(({ handshake }) => handshake.test(server.getClientVersion()?.name ?? ''));
   const ledger = new ServerLedger(workspace, clientOf, place);
 
   server.setRequestHandler(ListToolsRequestSchema, () => {

@@ -1,8 +1,10 @@
 // Finds an agent's notebook, and keeps every path inside its folder.
+
 import fs from 'node:fs';
 import path from 'node:path';
 import { ThriftError } from '../base/errors.js';
 import type { Environment } from '../base/values.js';
+import { DEFAULT_CLIENT } from '../clients/registry.js';
 import { realPath, statOrNothing } from '../disk/files.js';
 import { foldersUpFrom, isInside, portablePath, type ThriftPaths } from '../disk/paths.js';
 import type { SourcePlace } from '../memory/sources/discover.js';
@@ -67,7 +69,7 @@ function chooseFolder(place: NotebookPlace, root: string, agent: string): string
   if (written.length === 1) return written[0] as string;
 
   // The client turns all but ASCII into dashes, which would give agents named in other scripts one folder.
-  const spelled = clientFolderName(agent, { cwd: below[0] ?? root, env: place.env });
+  const spelled = clientFolderName(DEFAULT_CLIENT, agent, { cwd: below[0] ?? root, env: place.env });
   const name = spelled && notebookName(spelled) === agent ? spelled : agent;
   const candidates = written.length > 0 ? written : existing;
   const asSpelled = candidates.find((folder) => path.basename(folder) === name);

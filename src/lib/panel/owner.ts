@@ -1,4 +1,4 @@
-import { updateControls } from '../accounting/controls.js';
+import { controlName, updateControls } from '../accounting/controls.js';
 import { ThriftError } from '../base/errors.js';
 import { refuseSecrets, requireText } from '../memory/store/checks.js';
 import type { MemoryRecord } from '../memory/store/record.js';
@@ -12,7 +12,7 @@ export interface Edit {
 }
 
 function requireAgentId(agentId: string): string {
-  if (agentId.trim() !== '') return agentId;
+  if (agentId.trim() !== '') return controlName(agentId);
   throw new ThriftError('missing_agent_id', 'The agent id is empty. "thrift panel agents" lists them.');
 }
 
@@ -46,17 +46,15 @@ export class Owner {
 
   /** Null lifts the cap. */
   setBudget(agentId: string, budgetTokens: number | null): void {
-    requireAgentId(agentId);
+    const name = requireAgentId(agentId);
     updateControls(this.controlPath, ({ agentBudgets }) =>
-      budgetTokens === null ? agentBudgets.delete(agentId) : agentBudgets.set(agentId, budgetTokens),
+      budgetTokens === null ? agentBudgets.delete(name) : agentBudgets.set(name, budgetTokens),
     );
   }
 
   setMuted(agentId: string, isMuted: boolean): void {
-    requireAgentId(agentId);
-    updateControls(this.controlPath, ({ mutedAgents }) =>
-      isMuted ? mutedAgents.add(agentId) : mutedAgents.delete(agentId),
-    );
+    const name = requireAgentId(agentId);
+    updateControls(this.controlPath, ({ mutedAgents }) => (isMuted ? mutedAgents.add(name) : mutedAgents.delete(name)));
   }
 
   setKillSwitch(isOn: boolean): void {

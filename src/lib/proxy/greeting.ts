@@ -1,4 +1,5 @@
 import { isLoopback } from '../base/loopback.js';
+import { CLIENTS } from '../clients/registry.js';
 import { formatCount } from '../text/display.js';
 import type { ProxySettings } from './settings.js';
 
@@ -10,13 +11,13 @@ function describeTrim({ trim, budgetTokens = 0, maxResultTokens }: ProxySettings
 }
 
 function anthropicLines(url: string, assign: (name: string, value: string) => string): string[] {
+  const clients = CLIENTS.flatMap(({ name, setup }) => (setup?.behindProxy ? [{ name, ...setup.behindProxy }] : []));
+  const variables = Object.assign({ ANTHROPIC_BASE_URL: url }, ...clients.map((client) => client.variables));
   return [
     '',
-    'Claude Code and the Anthropic SDKs:',
-    `  ${assign('ANTHROPIC_BASE_URL', url)}`,
-    `  ${assign('ENABLE_TOOL_SEARCH', 'true')}`,
-    'With another base URL, Claude Code loads every MCP schema unless ENABLE_TOOL_SEARCH is set.',
-    'To keep a 1M-token window, name the model with [1m]: claude --model "opus[1m]"',
+    `${clients.map(({ name }) => name).join(', ')} and the Anthropic SDKs:`,
+    ...Object.entries<string>(variables).map(([name, value]) => `  ${assign(name, value)}`),
+    ...clients.flatMap(({ notes }) => notes),
   ];
 }
 

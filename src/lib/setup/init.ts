@@ -1,29 +1,22 @@
 import fs from 'node:fs';
 import { fileError } from '../base/errors.js';
-import type { Place } from '../clients/client.js';
+import type { ClientId, ConfigFiles, EnabledPlugin, Place, Site } from '../clients/client.js';
+import { clientsWith, DEFAULT_CLIENT } from '../clients/registry.js';
+import { siteOf } from '../clients/site.js';
 import { readTextFile, statOrNothing, writeAtomically } from '../disk/files.js';
 import { encodeText, PLAIN_FORM } from '../text/encoding.js';
 import { reconcileHooks } from './hook-edits.js';
+import { installedClients, type SetupClient } from './installed.js';
 import { JsonDocument, unusableConfig } from './json-document.js';
-import { type EnabledPlugin, findEnabledPlugin } from './plugin.js';
 import { reconcileJsonServer, reconcileTomlServer } from './server-edits.js';
-import { isInstalled, type Target, targetOf } from './targets.js';
-import {
-  type Edit,
-  type Outcome,
-  readWiring,
-  SETUP_CLIENTS,
-  type SetupClient,
-  thriftBin,
-  type Wiring,
-} from './wiring.js';
+import { type Edit, type Outcome, readWiring, thriftBin, type Wiring } from './wiring.js';
 
 /** `.claude.json` holds history too, and grows to many megabytes. */
 const MAX_CONFIG_BYTES = 128 * 1024 * 1024;
 
 export interface InitRequest extends Place {
   /** Default: those found on this machine. */
-  clients?: readonly SetupClient[];
+  clients?: readonly ClientId[];
   undo?: boolean;
 }
 
@@ -35,7 +28,7 @@ export interface FilePlan {
 }
 
 export interface ClientPlan {
-  id: SetupClient;
+  id: ClientId;
   name: string;
   files: FilePlan[];
   notes: string[];
@@ -66,7 +59,7 @@ function requireLinkTarget(path: string): void {
   if (target) throw unusableConfig(path, `it is a link to ${target}, which does not exist`);
 }
 
-function draftFile(path: string, target: Target, wanted: Wiring | undefined): Draft {
+function draftFile(path: string, target: ConfigFiles, wanted: Wiring | undefined): Draft {
   const bin = thriftBin();
   requireLinkTarget(path);
   const { text = '', form = PLAIN_FORM } = readTextFile(path, MAX_CONFIG_BYTES) ?? {};
@@ -87,36 +80,32 @@ function draftFile(path: string, target: Target, wanted: Wiring | undefined): Dr
   };
 }
 
-function pluginNote({ id, isOld, isEverywhere }: EnabledPlugin): string {
-  if (isOld)
-    return `The ${id} plugin is that of thrift-memory 0.0.7. Run "claude plugin uninstall ${id}", then "thrift init".`;
+function pluginNote({ id, isOld, isEverywhere, uninstallCommand }: EnabledPlugin): string {
+  if (isOld) return `The ${id} plugin is that of thrift-memory 0.0.7. Run "${uninstallCommand}", then "thrift init".`;
   const provides = `The ${id} plugin already provides the hooks and the MCP server`;
   return isEverywhere
     ? `${provides}.`
     : `${provides} in this project. To set up all others, run "thrift init" outside it.`;
 }
 
-function draftClient(id: SetupClient, request: InitRequest): ClientPlan & { files: Draft[] } {
-  const target = targetOf(id, request.env);
-  const plugin = id === 'claude-code' && !request.undo ? findEnabledPlugin(request) : undefined;
-  if (plugin && (plugin.isOld || !plugin.isEverywhere))
-    return { id, name: target.name, files: [], notes: [pluginNote(plugin)] };
+function draftClient({ id, name, setup }: SetupClient, site: Site, undo = false): ClientPlan & { files: Draft[] } {
+  const plugin = undo ? undefined : setup.findPlugin?.(site);
+  if (plugin && (plugin.isOld || !plugin.isEverywhere)) return { id, name, files: [], notes: [pluginNote(plugin)] };
 
-  const wanted = request.undo || plugin ? undefined : readWiring(id, thriftBin());
+  const target = setup.configFiles(site);
+  const wanted = undo || plugin ? undefined : readWiring(id, thriftBin());
   const paths = [...new Set([target.hooksFile ?? target.serverFile, target.serverFile])];
   const files = paths.map((path) => draftFile(path, target, wanted));
   const notes = plugin ? [pluginNote(plugin)] : [];
-  if (wanted && target.afterwards && files[0]?.edits.length) notes.push(target.afterwards);
-  return { id, name: target.name, files, notes };
-}
-
-export function installedClients({ env }: Place): SetupClient[] {
-  return SETUP_CLIENTS.filter((id) => isInstalled(targetOf(id, env), env));
+  if (wanted && setup.afterwards && files[0]?.edits.length) notes.push(setup.afterwards);
+  return { id, name, files, notes };
 }
 
 function draftAll(request: InitRequest): (ClientPlan & { files: Draft[] })[] {
-  const found = request.clients ?? installedClients(request);
-  return [...new Set<SetupClient>(found.length > 0 ? found : ['claude-code'])].map((id) => draftClient(id, request));
+  const site = siteOf(request);
+  const named = request.clients?.flatMap((id) => clientsWith('setup').filter((client) => client.id === id));
+  const found = new Set(named ?? installedClients(site));
+  return (found.size > 0 ? [...found] : [DEFAULT_CLIENT]).map((client) => draftClient(client, site, request.undo));
 }
 
 function asPlan(drafts: ClientPlan[]): InitPlan {

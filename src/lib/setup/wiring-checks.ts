@@ -1,22 +1,20 @@
 import { spawnSync } from 'node:child_process';
 import path from 'node:path';
 import { packageRoot, packageVersion } from '../base/package.js';
-import { settingsLayers } from '../clients/claude-code/switches.js';
-import type { Place } from '../clients/client.js';
-import { stringsOf, valueAt } from '../clients/settings.js';
+import type { EnabledPlugin, Place, Site } from '../clients/client.js';
+import { DEFAULT_CLIENT } from '../clients/registry.js';
 import { siteOf } from '../clients/site.js';
 import { statOrNothing } from '../disk/files.js';
 import { switchedOffHooks } from '../disk/hook-health.js';
 import { type Check, type Finding, ok, problem, runCheck, warning } from './check.js';
-import { type FilePlan, installedClients, planInit } from './init.js';
-import { type EnabledPlugin, findEnabledPlugin, launcherIn } from './plugin.js';
-import { isOnPath, targetOf } from './targets.js';
-import { ownCommand, readWiring, type SetupClient, thriftBin } from './wiring.js';
+import { type FilePlan, planInit } from './init.js';
+import { installedClients, isOnPath, type SetupClient } from './installed.js';
+import { ownCommand, readWiring, thriftBin } from './wiring.js';
 
 const LAUNCHER_WAIT_MS = 20_000;
 
 function checkInstall({ env }: Place): Finding {
-  const groups = Object.values(readWiring('claude-code', thriftBin()).hooks).flat();
+  const groups = Object.values(readWiring(DEFAULT_CLIENT.id, thriftBin()).hooks).flat();
   const names = new Set(groups.flatMap(({ hooks }) => hooks.map(ownCommand)));
   const missing = [...names].filter((name) => !statOrNothing(path.join(packageRoot(), 'dist', 'hooks', `${name}.cjs`)));
   if (missing.length > 0)
@@ -32,21 +30,22 @@ function editsOf(files: FilePlan[], action: string): string {
     .join(', ');
 }
 
-function checkPlugin({ id, folder, isOld }: EnabledPlugin, files: FilePlan[], { cwd, env }: Place): Finding {
+function checkPlugin(plugin: EnabledPlugin, files: FilePlan[], { cwd, env }: Place): Finding {
+  const { id, launcher, isOld } = plugin;
   if (isOld)
     return problem(
       `The ${id} plugin is that of thrift-memory 0.0.7.`,
-      `Run "claude plugin uninstall ${id}", then "thrift init".`,
+      `Run "${plugin.uninstallCommand}", then "thrift init".`,
     );
-  if (!folder) return problem(`The ${id} plugin is enabled but not installed.`, `Run "claude plugin install ${id}".`);
-  const { status } = spawnSync(process.execPath, [launcherIn(folder), '--version'], {
+  if (!launcher) return problem(`The ${id} plugin is enabled but not installed.`, `Run "${plugin.installCommand}".`);
+  const { status } = spawnSync(process.execPath, [launcher, '--version'], {
     cwd,
     env,
     timeout: LAUNCHER_WAIT_MS,
   });
   if (status !== 0)
     return warning(
-      `The plugin's copy in ${folder} cannot find the Thrift package.`,
+      `The plugin's copy in ${path.dirname(launcher)} cannot find the Thrift package.`,
       `Run "npm link" in ${packageRoot()}.`,
     );
   if (editsOf(files, 'remove'))
@@ -57,19 +56,19 @@ function checkPlugin({ id, folder, isOld }: EnabledPlugin, files: FilePlan[], { 
   return ok(`Wired by the ${id} plugin.`);
 }
 
-function checkClient(client: SetupClient, place: Place): Finding[] {
-  const run = `Run "thrift init --client ${client}".`;
+function checkClient({ id, setup }: SetupClient, site: Site): Finding[] {
+  const run = `Run "thrift init --client ${id}".`;
   const filesOf = (undo: boolean): FilePlan[] =>
-    planInit({ ...place, clients: [client], undo }).clients.flatMap(({ files }) => files);
+    planInit({ ...site, clients: [id], undo }).clients.flatMap(({ files }) => files);
   const files = filesOf(false);
-  const plugin = client === 'claude-code' ? findEnabledPlugin(place) : undefined;
-  if (plugin) return [checkPlugin(plugin, files, place)];
+  const plugin = setup.findPlugin?.(site);
+  if (plugin) return [checkPlugin(plugin, files, site)];
 
   const findings = files.flatMap(({ path: file, foreign }) =>
     foreign.map((what) =>
       warning(
         `${file} has ${what}, which may run another Thrift.`,
-        `Remove it, then run "thrift init --client ${client}".`,
+        `Remove it, then run "thrift init --client ${id}".`,
       ),
     ),
   );
@@ -79,29 +78,27 @@ function checkClient(client: SetupClient, place: Place): Finding[] {
     if (editsOf(files, action)) findings.push(problem(`${fault}: ${editsOf(files, action)}.`, run));
   }
   const wired = `Wired in ${files.map((file) => file.path).join(' and ')}.`;
-  return findings.length > 0 ? findings : [ok([wired, targetOf(client, place.env).afterwards ?? ''].join(' ').trim())];
+  return findings.length > 0 ? findings : [ok([wired, setup.afterwards ?? ''].join(' ').trim())];
 }
 
-function checkSwitches(place: Place): Finding[] {
-  const layers = settingsLayers(siteOf(place), /disableAllHooks|THRIFT_DISABLED_HOOKS/);
-  const fromSettings = layers.flatMap((layer) => stringsOf(valueAt(layer, 'env', 'THRIFT_DISABLED_HOOKS'))).at(-1);
-  const off = switchedOffHooks({ THRIFT_DISABLED_HOOKS: fromSettings ?? place.env.THRIFT_DISABLED_HOOKS });
-  const findings =
-    off.length > 0
-      ? [warning(`Switched off: ${off.join(', ')}.`, 'Unset THRIFT_DISABLED_HOOKS to switch them on.')]
-      : [];
-  if (layers.map((layer) => layer.disableAllHooks).findLast((value) => value !== undefined) === true) {
-    findings.push(problem('Claude Code runs no hooks here.', 'Remove disableAllHooks from its settings.'));
-  }
-  return findings;
+function checkSwitches(clients: readonly SetupClient[], site: Site): Finding[] {
+  const fromSettings = clients.flatMap(({ setup }) => setup.hookVariable?.(site, 'THRIFT_DISABLED_HOOKS') ?? []);
+  const off = switchedOffHooks({ THRIFT_DISABLED_HOOKS: fromSettings.join() || site.env.THRIFT_DISABLED_HOOKS });
+  const blocked = clients.flatMap(({ name, setup }) => {
+    const setting = setup.hooksBlockedBy?.(site);
+    return setting ? [problem(`${name} runs no hooks here.`, `Remove ${setting} from its settings.`)] : [];
+  });
+  if (off.length === 0) return blocked;
+  return [warning(`Switched off: ${off.join(', ')}.`, 'Unset THRIFT_DISABLED_HOOKS to switch them on.'), ...blocked];
 }
 
 export function checkWiring(place: Place): Check[] {
-  const clients = installedClients(place);
+  const site = siteOf(place);
+  const clients = installedClients(site);
   return [
     ...runCheck('Install', () => checkInstall(place)),
     ...runCheck('Clients', () => (clients.length > 0 ? [] : warning('No client is set up.', 'Run "thrift init".'))),
-    ...clients.flatMap((client) => runCheck(targetOf(client, place.env).name, () => checkClient(client, place))),
-    ...runCheck('Hooks', () => checkSwitches(place)),
+    ...clients.flatMap((client) => runCheck(client.name, () => checkClient(client, site))),
+    ...runCheck('Hooks', () => checkSwitches(clients, site)),
   ];
 }

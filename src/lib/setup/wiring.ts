@@ -1,11 +1,10 @@
 // The wiring in hooks/, and how Thrift's entries are recognised in a user's config.
+
 import fs from 'node:fs';
 import path from 'node:path';
 import { packageRoot } from '../base/package.js';
 import { isObject } from '../base/values.js';
-
-export const SETUP_CLIENTS = ['claude-code', 'codex', 'gemini', 'cursor'] as const;
-export type SetupClient = (typeof SETUP_CLIENTS)[number];
+import type { ClientId } from '../clients/client.js';
 
 /** A hook handler or an MCP server: either a shell line, or a program with `args`. */
 export interface Launch {
@@ -42,7 +41,7 @@ function quoted(file: string): string {
   return process.platform === 'win32' ? `"${file.replaceAll('\\', '/')}"` : `'${file.replaceAll("'", "'\\''")}'`;
 }
 
-export function readWiring(client: SetupClient, bin: string): Wiring {
+export function readWiring(client: ClientId, bin: string): Wiring {
   const json = fs.readFileSync(path.join(packageRoot(), 'hooks', `${client}.json`), 'utf8');
   return JSON.parse(json, (_key, value: unknown) => {
     if (value === PLACEHOLDER) return bin;

@@ -37,6 +37,10 @@ export interface ContextLogEntry {
   sparedTokens?: number;
   /** How far the transcript has been checked. Kept only where no hook reports compactions. */
   seenBytes?: number;
+  /** The budget for opening slices that wait for a prompt. It outlasts a restart. */
+  openingBudgetTokens?: number;
+  /** Whether the next prompt is to bring one. A restart makes it so. */
+  isOpeningDue?: boolean;
 }
 
 const strings = (value: unknown): string[] =>
@@ -67,6 +71,8 @@ export class ContextLog {
   topicTokens = 0;
   sparedTokens = 0;
   seenBytes: number | undefined;
+  openingBudgetTokens: number | undefined;
+  isOpeningDue = true;
   private unsaved: ContextLogEntry[] = [];
 
   constructor(readonly file?: string) {
@@ -97,7 +103,9 @@ export class ContextLog {
 
   private apply(entry: Partial<Record<keyof ContextLogEntry, unknown>>): void {
     const { restart, opening } = entry;
-    if (restart) Object.assign(this, new ContextLog(), { file: this.file, unsaved: this.unsaved });
+    const { file, unsaved, openingBudgetTokens } = this;
+    if (restart) Object.assign(this, new ContextLog(), { file, unsaved, openingBudgetTokens });
+    if (isCount(entry.openingBudgetTokens)) this.openingBudgetTokens = entry.openingBudgetTokens;
     if (isObject(opening)) {
       this.opening = {
         loadedFiles: strings(opening.loadedFiles),
@@ -110,6 +118,7 @@ export class ContextLog {
     this.pushedTokens += amount(entry.pushedTokens);
     this.topicTokens += amount(entry.topicTokens);
     this.sparedTokens += amount(entry.sparedTokens);
+    if (typeof entry.isOpeningDue === 'boolean') this.isOpeningDue = entry.isOpeningDue;
     if (isCount(entry.seenBytes)) this.seenBytes = entry.seenBytes;
   }
 }

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { packageRoot } from '../../base/package.js';
 import type { Environment } from '../../base/values.js';
-import type { ClientId } from '../../clients/client.js';
+import type { Client } from '../../clients/client.js';
 import { countTokens } from '../../text/tokens.js';
 import type { ContextLog } from './context-log.js';
 import type { NetChange } from './net-change.js';
@@ -18,7 +18,7 @@ interface Overhead {
 }
 
 export interface Installation {
-  client: ClientId | undefined;
+  client: Client | undefined;
   env: Environment;
   /** The tools on offer. A hook cannot know, and takes it to be all of them. */
   tools?: readonly string[];
@@ -26,9 +26,6 @@ export interface Installation {
 
 /** `mcp__thrift__` and `mcp__plugin_thrift-memory_thrift__`. */
 const PREFIX_TOKENS = { plain: 6, plugin: 12 };
-/** Gemini CLI gives every tool a parameter of its own, `wait_for_previous`. */
-const GEMINI_PARAMETER_TOKENS = 54;
-const THRIFT_TOOL = /^mcp__(?:.*[_-])?thrift(?:[_-]memory)?__(\w+)$/;
 
 let overhead: Overhead | undefined;
 
@@ -37,18 +34,8 @@ function readOverhead(): Overhead {
   return overhead;
 }
 
-const isPlugin = ({ client, env }: Installation): boolean => client === 'claude-code' && !!env.CLAUDE_PLUGIN_ROOT;
+const isPlugin = ({ client, env }: Installation): boolean => !!client?.costs?.isPlugin?.(env);
 const prefixTokens = (installation: Installation): number => PREFIX_TOKENS[isPlugin(installation) ? 'plugin' : 'plain'];
-
-/** Whether the client sends only a tool's name until the model asks for the rest. */
-function defersSchemas({ client, env }: Installation): boolean {
-  return client === 'codex' || (client === 'claude-code' && !/^(false|0)$/i.test(env.ENABLE_TOOL_SEARCH ?? ''));
-}
-
-/** The tool's own name, if Claude Code's name for it is one of Thrift's. */
-export function thriftToolOf(clientName: string): string | undefined {
-  return THRIFT_TOOL.exec(clientName)?.[1];
-}
 
 /** A call stays in the context like its result. */
 export function callTokens(installation: Installation, tool: string, args: object): number {
@@ -59,7 +46,7 @@ export function callTokens(installation: Installation, tool: string, args: objec
 export function chargeSchema(netChange: NetChange, log: ContextLog, installation: Installation, tool: string): void {
   const { tools } = readOverhead();
   if (!Object.hasOwn(tools, tool) || !log.isFirst(`schema:${tool}`)) return;
-  const addedTokens = installation.client === 'gemini' ? GEMINI_PARAMETER_TOKENS : 0;
+  const addedTokens = installation.client?.costs?.addedTokensPerSchema ?? 0;
   netChange.charge('schemas', prefixTokens(installation) + addedTokens + (tools[tool]?.schema ?? 0));
 }
 
@@ -67,7 +54,8 @@ export function chargeStanding(netChange: NetChange, log: ContextLog, installati
   const { tools, commands, agents } = readOverhead();
   for (const [tool, { name }] of Object.entries(tools)) {
     if (installation.tools && !installation.tools.includes(tool)) continue;
-    if (defersSchemas(installation)) netChange.charge('standing', prefixTokens(installation) + name);
+    if (installation.client?.costs?.defersSchemas?.(installation.env))
+      netChange.charge('standing', prefixTokens(installation) + name);
     else chargeSchema(netChange, log, installation, tool);
   }
   if (isPlugin(installation)) netChange.charge('standing', commands + agents);

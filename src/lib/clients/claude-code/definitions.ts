@@ -1,23 +1,13 @@
-// Skills, commands and agents. Only a line about each is sent at start; its body waits until it is used.
+// Skills, commands and agents, as Claude Code lists them in every request.
 import path from 'node:path';
 import { isObject } from '../../base/values.js';
 import { portablePath } from '../../disk/paths.js';
-import type { Site } from '../client.js';
+import type { Definition, Site } from '../client.js';
 import { parseFields, splitFrontMatter } from '../front-matter.js';
 import { readSettings, stringsOf, valueAt } from '../settings.js';
 import { foldersFromRoot } from '../site.js';
 import { configFolder } from './paths.js';
 import { settingsLayers } from './switches.js';
-
-export interface Definition {
-  kind: 'skill' | 'command' | 'agent';
-  name: string;
-  path: string;
-  /** Its line in the list that every request carries. */
-  listing: string;
-  /** For an agent, the place of its notebook: `project`, `user` or `local`. */
-  memory?: string;
-}
 
 /** A folder that holds `skills`, `commands` and `agents`. A plugin's names start with its own. */
 interface DefinitionFolder {

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { statOrNothing } from '../../disk/files.js';
 import { foldersUpFrom, isInside } from '../../disk/paths.js';
-import type { Client, LoadedFile, Loading, Site, SkippedFile } from '../client.js';
+import type { Instructions, LoadedFile, Loading, Site, SkippedFile } from '../client.js';
 import type { SourceFile } from '../disk.js';
 import { globField, splitFrontMatter } from '../front-matter.js';
 import { AT_START, IN_ITS_FOLDER, onMatch, type Trigger } from '../rules.js';
@@ -141,4 +141,14 @@ function load(site: Site): Loading {
   return { files: [...collector.files.values(), ...memory], skipped: collector.skipped };
 }
 
-export const claudeCode: Client = { id: 'claude-code', name: 'Claude Code', evidence: 'observed', load };
+export const instructions: Instructions = {
+  evidence: 'observed',
+  entryFiles: [...SHARED_NAMES, LOCAL_NAME, 'AGENTS.md'],
+  ruleFolders: ['.claude/rules'],
+  globalFiles: (site) => [path.join(configFolder(site), 'CLAUDE.md')],
+  sentTextOf,
+  importsOf,
+  garblesUtf16: true,
+  autoMemoryFolder: (site) => readSwitches(site).memoryFolder,
+  load,
+};

@@ -9,6 +9,11 @@ export function configFolder({ env, home }: Site): string {
   return env.CLAUDE_CONFIG_DIR ? expandPath(env.CLAUDE_CONFIG_DIR, env) : path.join(home, '.claude');
 }
 
+/** Holds MCP servers, approvals and history, and grows to many megabytes. */
+export function stateFile(site: Site): string {
+  return path.join(site.env.CLAUDE_CONFIG_DIR ? configFolder(site) : site.home, '.claude.json');
+}
+
 /** The name of a folder's place under `~/.claude/projects`. */
 export function slugOf(folder: string): string {
   const slug = folder.replace(/[^A-Za-z0-9]/g, '-');

@@ -5,7 +5,7 @@ import { parseJsonObject } from '../../base/values.js';
 import { expandPath } from '../../disk/paths.js';
 import type { Site } from '../client.js';
 import { readSettings, type Settings, stringsOf, valueAt } from '../settings.js';
-import { configFolder, projectRoot, slugOf } from './paths.js';
+import { configFolder, projectRoot, slugOf, stateFile } from './paths.js';
 
 const MODES = ['claude-md-or-agents-md', 'claude-md-and-agents-md', 'claude-md', 'managed-only'] as const;
 const WANTED = /claudeMdExcludes|autoMemory|instructionFiles|CLAUDE_CODE_DISABLE_/;
@@ -26,9 +26,8 @@ const withSlashes = (file: string): string => file.split(path.sep).join('/');
 
 /** Read apart from other files, because this one grows to many megabytes. */
 function readApproval(site: Site): boolean {
-  const folder = site.env.CLAUDE_CONFIG_DIR ? configFolder(site) : site.home;
   try {
-    const state = parseJsonObject(fs.readFileSync(path.join(folder, '.claude.json'), 'utf8'));
+    const state = parseJsonObject(fs.readFileSync(stateFile(site), 'utf8'));
     return valueAt(state, 'projects', withSlashes(projectRoot(site)), 'hasClaudeMdExternalIncludesApproved') === true;
   } catch {
     return false;
@@ -45,10 +44,13 @@ export function settingsLayers(site: Site, wanted: RegExp): Settings[] {
   ].map((file) => readSettings(site.disk, file, 'json', wanted));
 }
 
+export function lastSetting(layers: readonly Settings[], ...keys: string[]): unknown {
+  return layers.map((layer) => valueAt(layer, ...keys)).findLast((value) => value !== undefined);
+}
+
 export function readSwitches(site: Site): Switches {
   const layers = settingsLayers(site, WANTED);
-  const setting = (...keys: string[]): unknown =>
-    layers.map((layer) => valueAt(layer, ...keys)).findLast((value) => value !== undefined);
+  const setting = (...keys: string[]): unknown => lastSetting(layers, ...keys);
   const isOn = (name: string): boolean => /^(1|true|yes|on)$/i.test(String(setting('env', name) ?? site.env[name]));
 
   const mode = valueAt(layers[0], 'pluginConfigs', 'cc-plugin-agents-md@builtin', 'options', 'instructionFiles');

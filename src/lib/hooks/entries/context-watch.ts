@@ -1,18 +1,18 @@
 import path from 'node:path';
 import { isCount } from '../../base/values.js';
 import { expandPath } from '../../disk/paths.js';
+import type { HookFlags } from '../../session/call.js';
+import { labelled } from '../../session/slice-format.js';
+import { readState, stateFile, writeState } from '../../session/state.js';
 import { DEFAULT_STEPS, type StepSettings } from '../../session/watch/steps.js';
 import { describeCrossing, isWorthSaving, type WatchState, watchContext } from '../../session/watch/watch.js';
 import { countTokens } from '../../text/tokens.js';
-import type { HookFlags } from '../flags.js';
 import type { Hook, HookCall, HookReply } from '../hook.js';
 import { chargeReminder, mayRemind } from '../reminder.js';
-import { readState, stateFile, writeState } from '../state.js';
 
 const NAME = 'context-watch';
 /** The id is quoted to the model as a tag. */
 const PLAIN_ID = /^\w[\w.:-]{0,127}$/;
-const CLIENT_LABEL = 'UserPromptSubmit hook additional context: ';
 
 function stepsFrom(flags: HookFlags): StepSettings {
   return {
@@ -30,13 +30,14 @@ function readWatchState(file: string): WatchState | undefined {
 function run(call: HookCall): HookReply | undefined {
   const { client, input, flags, env, paths, now } = call;
   const { sessionId, transcriptPath } = input;
-  if (!sessionId || !PLAIN_ID.test(sessionId) || !transcriptPath) return undefined;
+  const format = client.transcript;
+  if (!format || !sessionId || !PLAIN_ID.test(sessionId) || !transcriptPath) return undefined;
 
   const file = stateFile(expandPath(flags.text('state-path') ?? path.join(paths.home, NAME), env), sessionId);
   const before = readWatchState(file);
   const windowTokens = flags.count('window-tokens', 1) ?? input.windowTokens;
   const request = {
-    client,
+    format,
     transcriptPath: expandPath(transcriptPath, env),
     env,
     steps: stepsFrom(flags),
@@ -48,8 +49,8 @@ function run(call: HookCall): HookReply | undefined {
     return undefined;
   }
 
-  const reply = describeCrossing(watched.crossing, client, sessionId);
-  const tokens = countTokens((client === 'claude-code' ? CLIENT_LABEL : '') + reply.context);
+  const reply = describeCrossing(watched.crossing, format.compactCommand, sessionId);
+  const tokens = countTokens(labelled(call, reply.context));
   if (!mayRemind(call, NAME, tokens)) return undefined;
   // Saved first: where it cannot be, silence is better than a reminder on every prompt.
   writeState(file, watched.state, now);

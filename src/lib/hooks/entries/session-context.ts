@@ -1,39 +1,45 @@
-// SessionStart from every source, and SubagentStart. Neither needs a matcher.
+// A session's start from every source, and a sub-agent's. Neither needs a matcher.
 import { NetChange } from '../../accounting/ledger/net-change.js';
-import { HookContext } from '../context.js';
+import { SESSION_HOOK } from '../../disk/hook-health.js';
+import { HookContext } from '../../session/context.js';
+import { pushOpening, START_BUDGET_TOKENS } from '../../session/push.js';
+import { unansweredSlices } from '../../session/replay.js';
 import type { Hook, HookCall, HookReply } from '../hook.js';
-import { openingAsk, pushOpening, START_BUDGET_TOKENS } from '../push.js';
-import { unansweredSlices } from '../replay.js';
 
 function startOf(context: HookContext): HookReply | undefined {
-  const { input, flags } = context.call;
-  const ask = openingAsk(input.sessionId, flags.count('budget') ?? START_BUDGET_TOKENS);
-  const isKnown = context.log.opening !== undefined;
+  const { client, input, flags } = context.call;
+  const { log } = context;
+  const budgetTokens = flags.count('budget') ?? START_BUDGET_TOKENS;
+  const isKnown = log.opening !== undefined;
+  const isResumed = input.source === 'resume' || (isKnown && input.agentId !== undefined);
+  // A call by hand reaches no context, and a hook that is wired twice reaches only one.
+  const isCounted = input.sessionId !== undefined && !(isKnown && input.source === 'startup');
+  if (!isKnown || !(isResumed || input.source === 'fork')) context.begin(isCounted ? undefined : new NetChange());
 
   if (input.source === 'fork') {
     // The client replays the parent's slices, and later hooks learn from the transcript which they were.
-    if (!isKnown) context.begin();
-    context.log.add({ done: ['fork'] });
+    log.add({ done: ['fork'] });
     return undefined;
   }
-  if (input.source === 'resume' || (isKnown && input.agentId)) {
-    if (!isKnown) context.begin();
-    context.hasOpened = true;
-    context.catchUp();
-    const hasSlice = isKnown || context.log.held.size > 0;
-    return pushOpening(context, hasSlice ? { ...ask, footer: undefined, accepts: ({ pinned }) => !!pinned } : ask);
+  context.hasOpened = true;
+  if (client.hooks.opensAtPrompt && input.event) {
+    // The prompt hook takes it from here. It trusts only a log that it kept itself, and else the transcript.
+    if (isKnown && log.openingBudgetTokens === undefined) context.begin(new NetChange());
+    log.add({ openingBudgetTokens: budgetTokens, isOpeningDue: true, seenBytes: log.seenBytes ?? 0 });
+    return undefined;
   }
-  // A call by hand reaches no context, and a hook that is wired twice reaches only one.
-  const isCounted = input.sessionId !== undefined && !(isKnown && input.source === 'startup');
-  context.begin(isCounted ? context.netChange : new NetChange());
+  if (isResumed) {
+    context.catchUp();
+    return pushOpening(context, budgetTokens, isKnown || log.held.size > 0);
+  }
   if (input.source === 'compact')
-    for (const slice of unansweredSlices(context.transcript)) context.inherit(slice, true);
-  if (!input.agentId) context.log.add({ done: ['replay'] });
-  return pushOpening(context, ask);
+    for (const slice of unansweredSlices(client.transcript, context.transcript)) context.inherit(slice, true);
+  if (!input.agentId) log.add({ done: ['replay'] });
+  return pushOpening(context, budgetTokens, false);
 }
 
 function run(call: HookCall): HookReply | undefined {
-  const context = new HookContext(call, 'session-start');
+  const context = new HookContext(call, SESSION_HOOK.agentId);
   let reply: HookReply | undefined;
   // The context is counted even if recall fails, and gets its slice even if the home is read-only.
   context.tolerating(() => {
@@ -44,4 +50,4 @@ function run(call: HookCall): HookReply | undefined {
   return reply;
 }
 
-export default { name: 'session-context', run } satisfies Hook;
+export default { name: SESSION_HOOK.command, run } satisfies Hook;

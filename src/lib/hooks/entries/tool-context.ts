@@ -1,34 +1,29 @@
-// For Claude Code only. Wire it exactly so; each line is one handler, and `if` is a field of the handler:
-//
-//   PreToolUse   matcher ^(Agent|Task|mcp__(.*[_-])?thrift([_-]memory)?__.*)$
-//   PostToolUse  matcher ^(Read|ToolSearch)$
-//   PostToolUse  matcher ^Bash$    if Bash(git *)
-//   PostToolUse  matcher ^Bash$    if Bash(*.thrift/*)
-//
 // It never grants or denies a permission: it only adds text, or arguments to a call.
-import { thriftToolOf } from '../../accounting/ledger/overhead.js';
+import type { ToolCall } from '../../clients/hook-format.js';
 import { briefSubAgent } from '../briefing.js';
 import type { Hook, HookCall, HookReply } from '../hook.js';
-import { afterCommand, afterRead, afterToolSearch, TOOL_HOOK } from '../tool-results.js';
+import { afterCommand, afterRead, afterSchemasLoaded, TOOL_HOOK } from '../tool-results.js';
 
 /** An MCP call says nothing of who makes it, so the server is told through one more argument. */
-function introduceCaller({ input: { toolInput, sessionId, agentId, agentType } }: HookCall): HookReply | undefined {
+function introduceCaller(
+  { input: { sessionId, agentId, agentType } }: HookCall,
+  tool: ToolCall,
+): HookReply | undefined {
   if (!sessionId) return undefined;
   const thriftCaller = { sessionId, subAgentId: agentId, agentId: agentId && agentType };
-  return { updatedInput: { ...toolInput, thriftCaller } };
+  return { updatedInput: { ...tool.input, thriftCaller } };
 }
 
 function run(call: HookCall): HookReply | undefined {
-  const { event, toolName = '' } = call.input;
-  if (call.client !== 'claude-code') return undefined;
-  if (event === 'PreToolUse') {
-    if (toolName === 'Agent' || toolName === 'Task') return briefSubAgent(call);
-    return thriftToolOf(toolName) ? introduceCaller(call) : undefined;
+  const { tool } = call.input;
+  if (!tool) return undefined;
+  if (!tool.hasRun) {
+    if (tool.kind === 'delegate') return briefSubAgent(call, tool);
+    return tool.kind === 'thrift' ? introduceCaller(call, tool) : undefined;
   }
-  if (event !== 'PostToolUse') return undefined;
-  if (toolName === 'Read') return afterRead(call);
-  if (toolName === 'Bash') return afterCommand(call);
-  return toolName === 'ToolSearch' ? afterToolSearch(call) : undefined;
+  if (tool.kind === 'read') return afterRead(call, tool);
+  if (tool.kind === 'command') return afterCommand(call, tool);
+  return tool.kind === 'load-schemas' ? afterSchemasLoaded(call, tool) : undefined;
 }
 
 export default { name: TOOL_HOOK, run } satisfies Hook;

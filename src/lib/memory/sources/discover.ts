@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { instructionNames } from '../../clients/registry.js';
 import { realPath, statOrNothing } from '../../disk/files.js';
 import { foldersUpFrom, isInside, portablePath } from '../../disk/paths.js';
 import { notebookFoldersIn, notebooksIn } from './notebook-folders.js';
@@ -21,20 +22,7 @@ export interface SourcePlace {
 }
 
 /** Each step of a path is matched in any letter case. A folder at the end stands for the rule files below it. */
-const INSTRUCTIONS = [
-  'CLAUDE.md',
-  '.claude/CLAUDE.md',
-  'CLAUDE.local.md',
-  'AGENTS.md',
-  'GEMINI.md',
-  '.cursorrules',
-  '.windsurfrules',
-  '.clinerules',
-  '.github/copilot-instructions.md',
-  '.claude/rules',
-  '.cursor/rules',
-  '.windsurf/rules',
-];
+const INSTRUCTIONS = [...instructionNames('entryFiles'), ...instructionNames('ruleFolders')];
 const SHARED_FOLDERS = ['reports', 'feed', 'advice'];
 const RULE_FILE = /\.mdc?$/i;
 const MAX_DEPTH = 8;

@@ -1,6 +1,8 @@
 // Where notebooks lie. Recall and the notebook tools must agree on it.
+
 import fs from 'node:fs';
 import path from 'node:path';
+import { DEFAULT_CLIENT } from '../../clients/registry.js';
 
 export const NOTEBOOK_FILE = 'MEMORY.md';
 
@@ -16,7 +18,7 @@ export function notebookName(agent: string): string {
 
 /** The folder that holds every agent's folder. */
 export function notebooksIn(folder: string): string {
-  return path.join(folder, '.claude', 'agent-memory');
+  return path.join(folder, DEFAULT_CLIENT.agents.notebooksFolder);
 }
 
 /** The agent's existing folders in `folder`, the normalised spelling first. Claude Code keeps a name's capitals. */

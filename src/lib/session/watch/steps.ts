@@ -1,4 +1,4 @@
-import type { ContextWindow } from './window.js';
+import type { ContextWindow } from '../../clients/transcript-format.js';
 
 export interface StepSettings {
   stepPct: number;

@@ -1,9 +1,8 @@
 import type { Environment } from '../../base/values.js';
+import type { ContextWindow, TranscriptFormat } from '../../clients/transcript-format.js';
 import { formatCount } from '../../text/display.js';
-import type { WatchedClient } from './records.js';
+import { readContextSize, windowFor } from './context-size.js';
 import { markReached, type StepSettings } from './steps.js';
-import { readContextSize } from './transcript.js';
-import { type ContextWindow, windowFor } from './window.js';
 
 const UNSAVED_BYTES = 256 * 1024;
 
@@ -15,7 +14,7 @@ export interface WatchState {
 }
 
 export interface WatchRequest {
-  client: WatchedClient;
+  format: TranscriptFormat;
   transcriptPath: string;
   env: Environment;
   steps: StepSettings;
@@ -31,9 +30,9 @@ export function watchContext(
   request: WatchRequest,
   before?: WatchState,
 ): { state: WatchState; crossing?: Crossing } | undefined {
-  const size = readContextSize(request.transcriptPath, request.client, before?.seenBytes);
+  const size = readContextSize(request.transcriptPath, request.format, before?.seenBytes);
   if (!size) return undefined;
-  const window = windowFor(request.client, size, request.env, request.windowTokens);
+  const window = windowFor(request.format, size, request.env, request.windowTokens);
   const tokens = size.isEstimate ? Math.min(size.tokens, window.windowTokens) : size.tokens;
 
   // A rewind, or a compaction that leaves no record, shows only as a fall. A small one must not repeat a reminder.
@@ -55,19 +54,18 @@ export function isWorthSaving(before: WatchState, after: WatchState): boolean {
 /** What the model and the user are told. The memories keep the default scope, so later sessions recall them too. */
 export function describeCrossing(
   crossing: Crossing,
-  client: WatchedClient,
+  compactCommand: string,
   sessionId: string,
 ): { context: string; notice: string } {
   const { tokens, windowTokens, compactsAtTokens = Infinity } = crossing;
   const usage = `context is at ${formatCount(tokens)} of ${formatCount(windowTokens)} tokens (${Math.round((100 * tokens) / windowTokens)}%)`;
-  const command = client === 'gemini' ? '/compress' : '/compact';
   // Past this point the client compacts first, and the model reads the reminder afterwards.
   const caveat = tokens >= compactsAtTokens ? ', unless the conversation was just compacted' : '';
   return {
     context:
       `Thrift: ${usage}. Call search_memory with tags ["session:${sessionId}"] to see what this session has saved. ` +
       'Then call remember, with that tag and the default scope, once for each durable decision, constraint or ' +
-      `finding that is not there yet. Do the user's task, then suggest ${command}${caveat}.`,
+      `finding that is not there yet. Do the user's task, then suggest ${compactCommand}${caveat}.`,
     notice: `Thrift: ${usage}. The agent was asked to save new facts.`,
   };
 }

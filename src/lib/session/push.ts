@@ -6,6 +6,7 @@ import type { MeterRow } from '../accounting/meter/rows.js';
 import { deadlineIn } from '../base/deadline.js';
 import { ThriftError } from '../base/errors.js';
 import { sum } from '../base/values.js';
+import type { HookReply } from '../clients/hook-format.js';
 import { type Recall, recall } from '../memory/recall/recall.js';
 import type { LeftOut, RecallRequest } from '../memory/recall/request.js';
 import { isTopic } from '../memory/recall/searchable.js';
@@ -13,9 +14,7 @@ import { formatCount, plural } from '../text/display.js';
 import { fingerprintOf } from '../text/fingerprint.js';
 import { countTokens } from '../text/tokens.js';
 import type { HookContext } from './context.js';
-import type { HookReply } from './hook.js';
-import { fitsClient } from './output.js';
-import { HOOK_FORMAT, labelled } from './slice-format.js';
+import { fitsClient, HOOK_FORMAT, labelled } from './slice-format.js';
 
 export const START_BUDGET_TOKENS = 1500;
 export const PUSH_BUDGET_TOKENS = 500;
@@ -61,7 +60,7 @@ export function recallFor(context: HookContext, ask: Ask): Recall {
     recall(workspace, { ...request, maxCharacters, indexingDeadline: deadlineIn(INDEXING_MS) });
   let result = recallWithin(MAX_CHARACTERS);
   // Escapes and bytes count towards the client's limit too, and only the finished text shows how many there are.
-  while (!fitsClient(call.client, result.text)) {
+  while (result.text && !fitsClient(call.client, context.precedingText + result.text)) {
     result = recallWithin(Math.floor(result.text.length * 0.8));
   }
   const { limitedBy, notice } = result.allowance;
@@ -97,8 +96,10 @@ export function openingAsk(sessionId: string | undefined, budgetTokens: number):
   };
 }
 
-export function pushOpening(context: HookContext, ask: Ask): HookReply {
-  const result = recallFor(context, ask);
+/** A context that has had its opening, as on a resume, gets only what was pinned since. */
+export function pushOpening(context: HookContext, budgetTokens: number, isRepeat: boolean): HookReply {
+  const ask = openingAsk(context.call.input.sessionId, budgetTokens);
+  const result = recallFor(context, isRepeat ? { ...ask, footer: undefined, accepts: ({ pinned }) => !!pinned } : ask);
   // Logged once a context, for `thrift doctor`, which checks the store's own lines itself.
   const skipped = result.warnings.find((warning) => !warning.includes(context.call.paths.storePath));
   if (skipped) context.call.report(new ThriftError('source_skipped', skipped));

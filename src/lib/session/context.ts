@@ -4,6 +4,7 @@ import { type ContextKey, ContextLog, contextIdOf, contextLogFolder } from '../a
 import { markHooked } from '../accounting/ledger/hooked.js';
 import { NetChange } from '../accounting/ledger/net-change.js';
 import { openContext } from '../accounting/ledger/opening.js';
+import type { HookReply } from '../clients/hook-format.js';
 import { filesLoadedAtStart } from '../clients/loaded.js';
 import { statOrNothing } from '../disk/files.js';
 import { withLock } from '../disk/lock.js';
@@ -13,16 +14,14 @@ import { openWorkspace, type Workspace } from '../memory/workspace.js';
 import { notebooksLoadedFor } from '../notebook/loaded.js';
 import { fingerprintOf } from '../text/fingerprint.js';
 import { countTokens } from '../text/tokens.js';
-import type { HookCall, HookReply } from './hook.js';
+import type { HookCall } from './call.js';
 import { pauseOptimiser, resumeOptimiser } from './optimiser.js';
-import { likelyParentOf, replay, subAgentTranscript } from './replay.js';
+import { likelyParentOf, replay } from './replay.js';
 import { labelled } from './slice-format.js';
 import { removeOldState } from './state.js';
 
 /** How long a hook waits for another process. The user is waiting too. */
 const WAIT_MS = 2000;
-/** Claude Code sends these no instruction files. */
-const BARE_AGENTS = ['Explore', 'Plan'];
 
 function keyOf({ input: { sessionId, agentId } }: HookCall): ContextKey | undefined {
   return sessionId ? { sessionId, subAgentId: agentId } : undefined;
@@ -33,17 +32,14 @@ export function contextLogFileOf(call: HookCall): string | undefined {
   return key && ContextLog.fileOf(call.paths.home, key);
 }
 
-/** Where the client was started. Its `cwd` follows the agent around, even out of the project. */
-export function launchFolder({ client, env, input }: HookCall): string {
-  return (client === 'claude-code' && input.event && env.CLAUDE_PROJECT_DIR) || input.cwd;
-}
-
 export class HookContext {
   readonly workspace: Workspace;
   readonly netChange = new NetChange();
   readonly root: string;
   /** Whether this call began or resumed the context. */
   hasOpened = false;
+  /** What the same reply says before this context's slice. The client's limit is on both. */
+  precedingText = '';
 
   /** @param via the hook's name in the meter and in the owner's controls. */
   constructor(
@@ -55,8 +51,8 @@ export class HookContext {
     const [fileRoot, fileMemory] = [flags.text('file-root'), flags.isOn('file-memory')];
     pauseOptimiser();
     const store = { waitMs: WAIT_MS, onProgress: resumeOptimiser };
-    this.workspace = openWorkspace({ paths, env, cwd: launchFolder(call), fileRoot, fileMemory, ...store });
-    this.root = this.workspace.sources?.root ?? this.workspace.project()?.path ?? launchFolder(call);
+    this.workspace = openWorkspace({ paths, env, cwd: call.input.launchFolder, fileRoot, fileMemory, ...store });
+    this.root = this.workspace.sources?.root ?? this.workspace.project()?.path ?? call.input.launchFolder;
   }
 
   get agentId(): string {
@@ -67,7 +63,7 @@ export class HookContext {
   get transcript(): string | undefined {
     const { transcriptPath, agentId } = this.call.input;
     const given = transcriptPath && expandPath(transcriptPath, this.call.env);
-    return given && agentId ? subAgentTranscript(given, agentId) : given;
+    return given && agentId ? this.call.client.transcript?.subAgentFile?.(given, agentId) : given;
   }
 
   /** Starts afresh. `netChange` is where the credit and the standing cost go. */
@@ -75,31 +71,31 @@ export class HookContext {
     const { client, env, input } = this.call;
     this.log.add({ restart: true });
     this.hasOpened = true;
-    const isBare = input.agentId !== undefined && BARE_AGENTS.includes(input.agentType ?? '');
-    const place = { cwd: launchFolder(this.call), env };
-    const notebooks = client === 'claude-code' ? notebooksLoadedFor(input.agentType, place) : [];
-    const loadedFiles = isBare ? [] : [...filesLoadedAtStart(client, place), ...notebooks];
+    const isBare = input.agentId !== undefined && client.agents?.bare.includes(input.agentType ?? '');
+    const place = { cwd: input.launchFolder, env };
+    const notebooks = notebooksLoadedFor(client, input.agentType, place);
+    const loadedFiles = isBare ? [] : [...filesLoadedAtStart(client.id, place), ...notebooks];
     openContext(netChange, this.log, { client, env, root: this.root, loadedFiles });
   }
 
   /** For a call in the middle of a context: opens it if no hook has, and learns what else it was given. */
   catchUp(): void {
-    const { transcript } = this;
+    const [file, format] = [this.transcript, this.call.client.transcript];
     if (!this.log.opening) {
       this.begin();
       this.log.add({ seenBytes: 0 });
     }
     const { seenBytes, done } = this.log;
-    if (seenBytes === undefined && done.has('replay')) return;
+    if (!format || (seenBytes === undefined && done.has('replay'))) return;
 
-    const found = replay(transcript, seenBytes);
+    const found = replay(format, file, seenBytes);
     if (!found) {
       // A fork's transcript is written only after its first prompt. The guess serves that prompt, and is not saved.
-      const guessed = transcript && done.has('fork') ? replay(likelyParentOf(transcript)) : undefined;
+      const guessed = file && done.has('fork') ? replay(format, likelyParentOf(file)) : undefined;
       for (const fingerprint of guessed?.slices.flatMap(lineFingerprints) ?? []) this.log.held.add(fingerprint);
       return;
     }
-    if (found.wasCompacted && seenBytes) this.begin();
+    if (found.wasCompacted && (seenBytes || this.log.held.size > 0)) this.begin();
     if (seenBytes !== undefined) this.log.add({ seenBytes: found.endBytes });
     if (!this.log.isFirst('replay')) return;
     // A fork pays again for all that it replays. A sub-agent's task was charged when it was written.
@@ -111,7 +107,7 @@ export class HookContext {
   settle(): void {
     const key = keyOf(this.call);
     this.log.save();
-    if (key && this.hasOpened) markHooked(this.call.paths.home, this.call.client, launchFolder(this.call));
+    if (key && this.hasOpened) markHooked(this.call.paths.home, this.call.client.id, this.call.input.launchFolder);
     const fields = { at: this.call.now, agentId: this.agentId, via: this.via, contextId: key && contextIdOf(key) };
     for (const row of this.netChange.takeRows(fields)) this.tolerating(() => this.workspace.meter(row));
   }
@@ -150,5 +146,5 @@ export function inContext(
     return reply;
   };
   const file = contextLogFileOf(call);
-  return file && call.input.toolName ? withLock(file, run, WAIT_MS) : run();
+  return file && call.input.tool ? withLock(file, run, WAIT_MS) : run();
 }

@@ -1,9 +1,11 @@
 import path from 'node:path';
-import type { Client, Loading, Site } from './client.js';
-import { globField } from './front-matter.js';
-import { AT_START, ON_MENTION, onceEach, onMatch, ruleFiles, type Trigger, wholeFiles } from './rules.js';
+import type { Instructions, Loading, Site } from '../client.js';
+import { globField } from '../front-matter.js';
+import { AT_START, ON_MENTION, onceEach, onMatch, ruleFiles, type Trigger, wholeFiles } from '../rules.js';
 
 const INSTRUCTIONS = /\.instructions\.md$/;
+const SHARED_GLOBAL_FILE = '.claude/CLAUDE.md';
+const CLI_GLOBAL_FILE = '.copilot/copilot-instructions.md';
 const ROOT_FILES = [
   '.github/copilot-instructions.md',
   'AGENTS.md',
@@ -23,8 +25,8 @@ function byGlobs(key: string, withoutGlobs: Trigger): (frontMatter: string) => T
 function load(site: Site): Loading {
   const { cwd, home } = site;
   const files = onceEach([
-    ...wholeFiles(site, home, ['.claude/CLAUDE.md']),
-    ...wholeFiles(site, home, ['.copilot/copilot-instructions.md'], { load: 'start', note: 'in the CLI only' }),
+    ...wholeFiles(site, home, [SHARED_GLOBAL_FILE]),
+    ...wholeFiles(site, home, [CLI_GLOBAL_FILE], { load: 'start', note: 'in the CLI only' }),
     ...wholeFiles(site, cwd, ROOT_FILES),
     ...ruleFiles(site, path.join(home, '.copilot', 'instructions'), INSTRUCTIONS, byGlobs('applyTo', ON_MENTION)),
     ...ruleFiles(site, path.join(cwd, '.github', 'instructions'), INSTRUCTIONS, byGlobs('applyTo', ON_MENTION)),
@@ -33,4 +35,10 @@ function load(site: Site): Loading {
   return { files, skipped: [] };
 }
 
-export const copilot: Client = { id: 'copilot', name: 'Copilot', evidence: 'documented', load };
+export const instructions: Instructions = {
+  evidence: 'documented',
+  entryFiles: ROOT_FILES,
+  ruleFolders: ['.github/instructions', '.claude/rules'],
+  globalFiles: ({ home }) => [SHARED_GLOBAL_FILE, CLI_GLOBAL_FILE].map((name) => path.join(home, name)),
+  load,
+};

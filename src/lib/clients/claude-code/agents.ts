@@ -1,21 +1,15 @@
 import path from 'node:path';
-import type { LoadedFile, Site } from '../client.js';
-import type { Definition } from './definitions.js';
+import type { Agents, Definition, LoadedFile, Notebook, Site } from '../client.js';
+import { readDefinitions } from './definitions.js';
 import { cutMemory } from './memory.js';
 import { configFolder } from './paths.js';
+import { readSwitches } from './switches.js';
 
-export interface Notebook {
-  agent: string;
-  /** What the agent's `memory:` field must say for this notebook to load. */
-  memory: 'project' | 'local' | 'user';
-  /** The agent's definition, if it says so. Without one, Claude Code never loads the notebook. */
-  definition: string | undefined;
-  file: LoadedFile;
-}
+const NOTEBOOKS = '.claude/agent-memory';
 
-export function findNotebooks(site: Site, definitions: readonly Definition[]): Notebook[] {
+function findNotebooks(site: Site, definitions: readonly Definition[]): Notebook[] {
   const folders = [
-    ['project', path.join(site.cwd, '.claude', 'agent-memory')],
+    ['project', path.join(site.cwd, NOTEBOOKS)],
     ['local', path.join(site.cwd, '.claude', 'agent-memory-local')],
     ['user', path.join(configFolder(site), 'agent-memory')],
   ] as const;
@@ -34,3 +28,14 @@ export function findNotebooks(site: Site, definitions: readonly Definition[]): N
       }),
   );
 }
+
+export const agents: Agents = {
+  bare: ['Explore', 'Plan'],
+  notebooksFolder: NOTEBOOKS,
+  definitions: readDefinitions,
+  notebooks: findNotebooks,
+  notebookFolderName(site, isAgent) {
+    const definition = readDefinitions(site).find(({ name, memory }) => memory === 'project' && isAgent(name));
+    return definition && readSwitches(site).memoryFolder ? definition.name.replace(/[^\w-]/g, '-') : undefined;
+  },
+};

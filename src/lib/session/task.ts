@@ -3,8 +3,6 @@ import { wordsOf } from '../text/words.js';
 
 /** Of a long paste, people say what they want at the start or at the end. */
 const END_CHARACTERS = 2000;
-/** Gemini CLI puts earlier hooks' text in front of the prompt. */
-const HOOK_TEXT = /^(\s*<hook_context>.*?<\/hook_context>)+/s;
 /** A background agent's report, or one of Thrift's own commands, which recall for themselves. */
 const NOT_A_TASK = /^(<task-notification>|\/(thrift-memory:)?thrift-)/;
 
@@ -17,7 +15,7 @@ const SMALL_TALK = new Set(
 );
 
 export function taskIn(prompt: string | undefined): string | undefined {
-  const text = prompt?.replace(HOOK_TEXT, '').trim();
+  const text = prompt?.trim();
   if (!text || NOT_A_TASK.test(text)) return undefined;
   if (text.length > 2 * END_CHARACTERS) return `${text.slice(0, END_CHARACTERS)}\n${text.slice(-END_CHARACTERS)}`;
   return wordsOf(text).every((word) => SMALL_TALK.has(word)) ? undefined : text;

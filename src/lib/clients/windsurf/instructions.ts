@@ -1,7 +1,7 @@
 import path from 'node:path';
-import { formatCount } from '../text/display.js';
-import type { Client, LoadedFile, Loading, Site } from './client.js';
-import { globField, lineField } from './front-matter.js';
+import { formatCount } from '../../text/display.js';
+import type { Instructions, LoadedFile, Loading, Site } from '../client.js';
+import { globField, lineField } from '../front-matter.js';
 import {
   AGENT_CHOOSES,
   AT_START,
@@ -13,9 +13,12 @@ import {
   ruleFiles,
   type Trigger,
   wholeFiles,
-} from './rules.js';
-import { foldersFromRoot } from './site.js';
+} from '../rules.js';
+import { foldersFromRoot } from '../site.js';
 
+const ENTRY_FILES = ['AGENTS.md', '.windsurfrules'];
+const RULE_FOLDERS = ['.windsurf/rules', '.devin/rules'];
+const GLOBAL_FILE = '.codeium/windsurf/memories/global_rules.md';
 const MAX_RULE_CHARACTERS = 12_000;
 const MAX_GLOBAL_CHARACTERS = 6_000;
 
@@ -33,16 +36,16 @@ function rulesIn(site: Site, folder: string, always: Trigger): LoadedFile[] {
     if (trigger === 'glob') return onMatch(globField(frontMatter, 'globs'));
     return trigger === 'model_decision' ? AGENT_CHOOSES : ON_MENTION;
   };
-  return ['.windsurf', '.devin']
-    .flatMap((name) => ruleFiles(site, path.join(folder, name, 'rules'), /\.md$/, triggerOf))
-    .map((file) => cutAt(file, MAX_RULE_CHARACTERS));
+  return RULE_FOLDERS.flatMap((name) => ruleFiles(site, path.join(folder, name), /\.md$/, triggerOf)).map((file) =>
+    cutAt(file, MAX_RULE_CHARACTERS),
+  );
 }
 
 function load(site: Site): Loading {
-  const global = wholeFiles(site, site.home, ['.codeium/windsurf/memories/global_rules.md']);
+  const global = wholeFiles(site, site.home, [GLOBAL_FILE]);
   const files = onceEach([
     ...global.map((file) => cutAt(file, MAX_GLOBAL_CHARACTERS)),
-    ...wholeFiles(site, site.cwd, ['AGENTS.md', '.windsurfrules']),
+    ...wholeFiles(site, site.cwd, ENTRY_FILES),
     ...foldersFromRoot(site).flatMap((folder) => rulesIn(site, folder, AT_START)),
     ...nestedFiles(site, ['AGENTS.md']),
     ...site.subfolders.flatMap((folder) => rulesIn(site, folder, IN_ITS_FOLDER)),
@@ -50,4 +53,10 @@ function load(site: Site): Loading {
   return { files, skipped: [] };
 }
 
-export const windsurf: Client = { id: 'windsurf', name: 'Windsurf', evidence: 'documented', load };
+export const instructions: Instructions = {
+  evidence: 'documented',
+  entryFiles: ENTRY_FILES,
+  ruleFolders: RULE_FOLDERS,
+  globalFiles: ({ home }) => [path.join(home, GLOBAL_FILE)],
+  load,
+};

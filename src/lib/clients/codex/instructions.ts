@@ -1,14 +1,14 @@
 import path from 'node:path';
 import { StringDecoder } from 'node:string_decoder';
-import { isCount } from '../base/values.js';
-import { expandPath } from '../disk/paths.js';
-import { formatCount } from '../text/display.js';
-import { normaliseNewlines } from '../text/encoding.js';
-import type { Client, Loading, Site } from './client.js';
-import type { SourceFile } from './disk.js';
-import { AT_START, whole } from './rules.js';
-import { readSettings, stringsOf } from './settings.js';
-import { foldersFromRoot } from './site.js';
+import { isCount } from '../../base/values.js';
+import { formatCount } from '../../text/display.js';
+import { normaliseNewlines } from '../../text/encoding.js';
+import type { Instructions, Loading, Site } from '../client.js';
+import type { SourceFile } from '../disk.js';
+import { AT_START, whole } from '../rules.js';
+import { readSettings, stringsOf } from '../settings.js';
+import { foldersFromRoot } from '../site.js';
+import { configFolder } from './config.js';
 
 const NAMES = ['AGENTS.override.md', 'AGENTS.md'];
 const DEFAULT_MAX_BYTES = 32_768;
@@ -33,13 +33,14 @@ function addUnderCap(loading: Loading, sources: readonly SourceFile[], maxBytes:
   }
 }
 
+const globalFiles = (site: Site): string[] => NAMES.map((name) => path.join(configFolder(site), name));
+
 function load(site: Site): Loading {
-  const { disk, env } = site;
-  const codexHome = env.CODEX_HOME ? expandPath(env.CODEX_HOME, env) : path.join(site.home, '.codex');
-  const config = readSettings(disk, path.join(codexHome, 'config.toml'), 'toml', /project_doc_/);
+  const { disk } = site;
+  const config = readSettings(disk, path.join(configFolder(site), 'config.toml'), 'toml', /project_doc_/);
   const names = [...new Set([...NAMES, ...stringsOf(config.project_doc_fallback_filenames)])];
 
-  const global = disk.readAll(NAMES.map((name) => path.join(codexHome, name))).slice(0, 1);
+  const global = disk.readAll(globalFiles(site)).slice(0, 1);
   const loading: Loading = { files: global.map((source) => whole(source, AT_START)), skipped: [] };
   const project = foldersFromRoot(site).flatMap((folder) => {
     // The first name that exists wins, even if the file is empty.
@@ -57,4 +58,9 @@ function load(site: Site): Loading {
   return loading;
 }
 
-export const codex: Client = { id: 'codex', name: 'Codex', evidence: 'observed', load };
+export const instructions: Instructions = {
+  evidence: 'observed',
+  entryFiles: NAMES.toReversed(),
+  globalFiles,
+  load,
+};

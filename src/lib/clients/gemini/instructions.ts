@@ -1,14 +1,19 @@
 import path from 'node:path';
-import { expandPath, isInside } from '../disk/paths.js';
-import type { Client, LoadedFile, Loading, Site } from './client.js';
-import type { SourceFile } from './disk.js';
-import { AT_START, nestedFiles, onceEach, whole, wholeFiles } from './rules.js';
-import { readSettings, stringsOf, valueAt } from './settings.js';
-import { foldersFromRoot } from './site.js';
+import { expandPath, isInside } from '../../disk/paths.js';
+import type { Instructions, LoadedFile, Loading, Site } from '../client.js';
+import type { SourceFile } from '../disk.js';
+import { AT_START, nestedFiles, onceEach, whole, wholeFiles } from '../rules.js';
+import { readSettings, stringsOf, valueAt } from '../settings.js';
+import { foldersFromRoot } from '../site.js';
 
 const MAX_HOPS = 5;
 /** Repeated imports multiply at each hop, so a few small files could otherwise name millions. */
 const MAX_ENTRIES = 10_000;
+
+/** `~/.gemini`, or that folder in `GEMINI_CLI_HOME`. */
+export function configFolder({ env, home }: Site): string {
+  return path.join(env.GEMINI_CLI_HOME ? expandPath(env.GEMINI_CLI_HOME, env) : home, '.gemini');
+}
 
 /** Gemini CLI takes any two equal runs of backticks for code, which covers spans and fences alike. */
 function importNames(text: string): string[] {
@@ -62,8 +67,7 @@ function privateMemory(site: Site, geminiHome: string): LoadedFile[] {
 }
 
 function load(site: Site): Loading {
-  const { env } = site;
-  const geminiHome = path.join(env.GEMINI_CLI_HOME ? expandPath(env.GEMINI_CLI_HOME, env) : site.home, '.gemini');
+  const geminiHome = configFolder(site);
   const names = contextNames(site, geminiHome);
   const global = onceEach([...wholeFiles(site, geminiHome, names), ...privateMemory(site, geminiHome)]);
   const project = foldersFromRoot(site).flatMap((folder) => wholeFiles(site, folder, names));
@@ -75,4 +79,11 @@ function load(site: Site): Loading {
   return loading;
 }
 
-export const gemini: Client = { id: 'gemini', name: 'Gemini CLI', evidence: 'observed', load };
+export const instructions: Instructions = {
+  evidence: 'observed',
+  entryFiles: ['GEMINI.md'],
+  settingsFolder: '.gemini',
+  globalFiles: (site) => contextNames(site, configFolder(site)).map((name) => path.join(configFolder(site), name)),
+  importsOf: (text, exists) => importNames(text).filter(exists),
+  load,
+};

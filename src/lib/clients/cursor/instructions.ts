@@ -1,6 +1,6 @@
 import path from 'node:path';
-import type { Client, LoadedFile, Loading, Site } from './client.js';
-import { globField, lineField } from './front-matter.js';
+import type { Instructions, LoadedFile, Loading, Site } from '../client.js';
+import { globField, lineField } from '../front-matter.js';
 import {
   AGENT_CHOOSES,
   AT_START,
@@ -12,9 +12,10 @@ import {
   ruleFiles,
   type Trigger,
   wholeFiles,
-} from './rules.js';
+} from '../rules.js';
 
-const RULES = path.join('.cursor', 'rules');
+const ENTRY_FILES = ['AGENTS.md', '.cursorrules'];
+const RULES = '.cursor/rules';
 
 function rulesIn(site: Site, folder: string, always: Trigger): LoadedFile[] {
   return ruleFiles(site, path.join(folder, RULES), /\.mdc$/, (frontMatter) => {
@@ -27,7 +28,7 @@ function rulesIn(site: Site, folder: string, always: Trigger): LoadedFile[] {
 
 function load(site: Site): Loading {
   const files = onceEach([
-    ...wholeFiles(site, site.cwd, ['AGENTS.md', '.cursorrules']),
+    ...wholeFiles(site, site.cwd, ENTRY_FILES),
     ...rulesIn(site, site.cwd, AT_START),
     ...nestedFiles(site, ['AGENTS.md']),
     ...site.subfolders.flatMap((folder) => rulesIn(site, folder, IN_ITS_FOLDER)),
@@ -36,4 +37,9 @@ function load(site: Site): Loading {
   return { files, skipped: misnamed.map((file) => ({ path: file, reason: 'a rule must be named .mdc' })) };
 }
 
-export const cursor: Client = { id: 'cursor', name: 'Cursor', evidence: 'documented', load };
+export const instructions: Instructions = {
+  evidence: 'documented',
+  entryFiles: ENTRY_FILES,
+  ruleFolders: [RULES],
+  load,
+};

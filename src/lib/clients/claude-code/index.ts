@@ -1,0 +1,25 @@
+import type { Client } from '../client.js';
+import { agents } from './agents.js';
+import { history } from './history.js';
+import { hooks } from './hooks.js';
+import { instructions } from './instructions.js';
+import { setup } from './setup.js';
+import { transcript } from './transcript.js';
+
+export const claudeCode: Required<Client> = {
+  id: 'claude-code',
+  name: 'Claude Code',
+  handshake: /claude[- ]code/i,
+  // A client that is started from another's shell inherits its variables, so only the id is proof.
+  isCaller: ({ session_id: id }, env) => id !== undefined && id === env.CLAUDE_CODE_SESSION_ID,
+  costs: {
+    defersSchemas: (env) => !/^(false|0)$/i.test(env.ENABLE_TOOL_SEARCH ?? ''),
+    isPlugin: (env) => !!env.CLAUDE_PLUGIN_ROOT,
+  },
+  instructions,
+  agents,
+  hooks,
+  transcript,
+  history,
+  setup,
+};

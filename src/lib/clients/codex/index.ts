@@ -1,0 +1,16 @@
+import type { Client } from '../client.js';
+import { hooks } from './hooks.js';
+import { instructions } from './instructions.js';
+import { setup } from './setup.js';
+import { transcript } from './transcript.js';
+
+export const codex: Client = {
+  id: 'codex',
+  name: 'Codex',
+  handshake: /codex/i,
+  costs: { defersSchemas: () => true },
+  instructions,
+  hooks,
+  transcript,
+  setup,
+};

@@ -1,0 +1,12 @@
+import type { Client } from '../client.js';
+import { instructions } from './instructions.js';
+import { setup } from './setup.js';
+
+export const cursor: Client = {
+  id: 'cursor',
+  name: 'Cursor',
+  handshake: /cursor/i,
+  isCaller: (payload) => payload.cursor_version !== undefined,
+  instructions,
+  setup,
+};

@@ -1,0 +1,17 @@
+import type { Client } from '../client.js';
+import { hooks } from './hooks.js';
+import { instructions } from './instructions.js';
+import { setup } from './setup.js';
+import { transcript } from './transcript.js';
+
+export const gemini: Client = {
+  id: 'gemini',
+  name: 'Gemini CLI',
+  handshake: /gemini/i,
+  // It gives every tool a parameter of its own, `wait_for_previous`.
+  costs: { addedTokensPerSchema: 54 },
+  instructions,
+  hooks,
+  transcript,
+  setup,
+};
