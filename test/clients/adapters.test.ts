@@ -20,7 +20,7 @@ const IDS = anyOf(CLIENT_IDS.flatMap((id) => [`/${id}/`, id === 'cursor' ? '(==|
 const WORDS = anyOf([
   ...CLIENTS.map(({ name }) => `\\b${name}\\b`),
   ...CLIENT_IDS.map((id) => id.split('-')[0]).flatMap((word) => [
-    `[^\\w)\\]?].${word}(rules)?\\b`,
+    `[^\\w)\\]?\\x2e].${word}(rules)?\\b`,
     `\\b${word.toUpperCase()}[_.]`,
   ]),
 ]);
