@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import { Screen } from '../../src/lib/panel/tui/screen.js';
 import { padded, widthOf, wrap } from '../../src/lib/panel/tui/text.js';
 import { chartLines } from '../../src/lib/panel/tui/views/chart.js';
+import { printable } from '../../src/lib/text/display.js';
 
 const plain = (lines) =>
   lines.map((line) =>
@@ -22,7 +23,7 @@ describe('text in a terminal', () => {
     const property = fc.property(anyText, fc.integer({ min: 2, max: 30 }), (text, width) => {
       const rows = plain(wrap(text, width));
       expect(Math.max(...rows.map(widthOf))).to.be.at.most(width);
-      expect(rows.join('').replace(/\s/g, '')).to.equal(text.replace(/\s/g, ''));
+      expect(rows.join('').replace(/\s/g, '')).to.equal(printable(text).normalize().replace(/\s/g, ''));
       expect(widthOf(padded(text, width))).to.equal(width);
     });
     fc.assert(property, { seed: 7, numRuns: 300 });

@@ -93,9 +93,9 @@ export function App({ panel, hasColour, pollMs = 500 }: AppProps): ReactElement 
   const bindings = {
     ...Object.fromEntries(TABS.map((_, at) => [at + 1, () => setTab(at)])),
     tab: step(1),
-    rightArrow: step(1),
+    right: step(1),
     'shift+tab': step(-1),
-    leftArrow: step(-1),
+    left: step(-1),
     K: () => (isKilled ? attempt(flipKillSwitch) : askToKill()),
     q: () => exit(),
   };

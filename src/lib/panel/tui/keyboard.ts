@@ -1,5 +1,6 @@
-import { type Key, useInput } from 'ink';
-import { createContext, useContext, useLayoutEffect, useRef, useState } from 'react';
+import { emitKeypressEvents, type Interface, type Key } from 'node:readline';
+import { useStdin } from 'ink';
+import { createContext, useContext, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from 'react';
 
 /** A key that types nothing has a name, such as `return` or `ctrl+u`. Typed or pasted text is given as `text`. */
 export interface Press {
@@ -16,41 +17,37 @@ interface Listener {
 
 export type Bindings = Readonly<Record<string, (() => unknown) | undefined>>;
 
-/** What a terminal puts around pasted text, as Ink passes it on. */
-const PASTE = { start: '[200~', end: '[201~' };
-const NAMED_KEYS = [
-  'upArrow',
-  'downArrow',
-  'leftArrow',
-  'rightArrow',
-  'pageUp',
-  'pageDown',
-  'home',
-  'end',
-  'return',
-  'escape',
-  'backspace',
-] as const;
-const NAMED_CHARACTERS: Readonly<Record<string, string>> = {
-  '\r': 'return',
-  '\t': 'tab',
-  '\x7f': 'backspace',
-  '\b': 'backspace',
-};
+/** How long Esc waits to see whether it starts another key's sequence. */
+const TIMING = { escapeCodeTimeout: 30 };
 
-function nameOf(input: string, key: Key): string | undefined {
-  if (key.tab) return key.shift ? 'shift+tab' : 'tab';
-  // Ink takes the byte that most terminals send for Backspace for Delete.
-  if (key.delete) return 'backspace';
-  const modifier = key.ctrl ? 'ctrl' : key.meta && 'alt';
-  return NAMED_KEYS.find((name) => key[name]) ?? (modifier ? `${modifier}+${input}` : undefined);
+function pressOf({ name, sequence = '', ctrl, meta, shift }: Key): Press {
+  if (name === 'enter' || !/\p{Cc}/u.test(sequence)) return { text: sequence };
+  if (name?.length === 1 && (ctrl || meta)) return { name: `${ctrl ? 'ctrl' : 'alt'}+${name}`, text: '' };
+  return { name: name === 'tab' && shift ? 'shift+tab' : (name ?? 'unknown'), text: '' };
 }
 
-/** Keys that were pressed while the panel was busy, or over a slow link, arrive as one text. */
-function pressesOf(input: string, key: Key): Press[] {
-  const name = nameOf(input, key);
-  if (name) return [{ name, text: '' }];
-  return [...input].map((text) => (NAMED_CHARACTERS[text] ? { name: NAMED_CHARACTERS[text], text: '' } : { text }));
+/** Node tells keys apart where Ink's `useInput` gives those that arrive together as one text, and Backspace as Delete. */
+function usePresses(onPress: (press: Press) => void): void {
+  const { stdin, setRawMode } = useStdin();
+  const emit = useEffectEvent(onPress);
+  useEffect(() => {
+    let pasted: string | undefined;
+    const onKey = (_text: unknown, key: Key): void => {
+      if (key.name === 'paste-start') pasted = '';
+      else if (key.name === 'paste-end') {
+        emit({ text: pasted ?? '', isPasted: true });
+        pasted = undefined;
+      } else if (pasted === undefined) emit(pressOf(key));
+      else pasted += key.sequence;
+    };
+    setRawMode(true);
+    emitKeypressEvents(stdin, TIMING as unknown as Interface);
+    stdin.on('keypress', onKey);
+    return () => {
+      stdin.off('keypress', onKey);
+      setRawMode(false);
+    };
+  }, [stdin, setRawMode]);
 }
 
 function takeNext(queue: Press[], takesText: boolean): Press {
@@ -87,10 +84,8 @@ export function useKeyboard(beforeEachPress: () => void): Set<Listener> {
     const next = setImmediate(handOut);
     return () => clearImmediate(next);
   });
-  useInput((input, key) => {
-    if (input === PASTE.start || input === PASTE.end) state.isPasting = input === PASTE.start;
-    else if (state.isPasting) queue.push({ text: input, isPasted: true });
-    else for (const press of pressesOf(input, key)) queue.push(press);
+  usePresses((press) => {
+    queue.push(press);
     handOut();
   });
   return listeners;
@@ -115,8 +110,8 @@ export function useKeys(bindings: Bindings, isActive = true): void {
 }
 
 export function movementKeys(move: (by: number) => void, pageRows: number): Bindings {
-  const steps = { downArrow: 1, j: 1, pageDown: pageRows, end: Number.POSITIVE_INFINITY };
-  const stepsBack = { upArrow: -1, k: -1, pageUp: -pageRows, home: Number.NEGATIVE_INFINITY };
+  const steps = { down: 1, j: 1, pagedown: pageRows, end: Number.POSITIVE_INFINITY };
+  const stepsBack = { up: -1, k: -1, pageup: -pageRows, home: Number.NEGATIVE_INFINITY };
   return Object.fromEntries(Object.entries({ ...steps, ...stepsBack }).map(([key, by]) => [key, () => move(by)]));
 }
 
