@@ -8,11 +8,14 @@ import { ensureBuilt, root } from './ready.mjs';
 const SUITES = ['client', 'browser', 'install'];
 const pattern = (folder) => `${folder}/**/*.test.{ts,tsx}`;
 
+/** Mocha's default leaves a core idle. Each worker loads the library anew, so more than four gain little. */
+const PARALLEL = ['--parallel', '--jobs', String(Math.min(4, os.availableParallelism()))];
+
 function selection(args) {
   const rest = args[0] === '--suite' ? args.slice(2) : args;
   if (rest[0] && !rest[0].startsWith('-')) return rest;
   if (rest !== args) return [pattern(`test/${args[1]}`), ...rest];
-  return [pattern('test'), ...SUITES.flatMap((suite) => ['--ignore', pattern(`test/${suite}`)]), ...args];
+  return [pattern('test'), ...SUITES.flatMap((suite) => ['--ignore', pattern(`test/${suite}`)]), ...PARALLEL, ...args];
 }
 
 ensureBuilt();

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { outcomeOf, runCommand } from './processes.js';
 
 export const repositoryRoot = fileURLToPath(new URL('../..', import.meta.url));
 export const thriftBin = path.join(repositoryRoot, 'bin', 'thrift.cjs');
@@ -49,7 +50,7 @@ export function createSandbox(files = {}) {
   const identity = ['-c', 'user.name=test', '-c', 'user.email=test@example.invalid'];
   const git = (args, cwd = project) =>
     execFileSync('git', [...identity, ...args], { cwd, env, stdio: 'pipe' }).toString();
-  git(['init', '--quiet']);
+  git(['init', '--quiet', '--template=']);
   writeFiles(project, files);
 
   const start = (args, options: { cwd?: string; env?: object; bin?: string } = {}) =>
@@ -58,19 +59,12 @@ export function createSandbox(files = {}) {
       env: { ...env, ...options.env },
     });
 
-  const run = (args, options: { cwd?: string; env?: object; bin?: string; input?: string | Buffer } = {}) =>
-    new Promise<{ code: number | null; stdout: string; stderr: string }>((resolve, reject) => {
-      const child = start(args, options);
-      const output = { stdout: '', stderr: '' };
-      for (const name of ['stdout', 'stderr']) {
-        child[name].setEncoding('utf8').on('data', (text) => {
-          output[name] += text;
-        });
-      }
-      child.on('error', reject).on('close', (code) => resolve({ code, ...output }));
-      // A command may exit without reading its input.
-      child.stdin.on('error', () => {}).end(options.input);
-    });
+  /** Naming a `bin`, even `thriftBin`, makes sure of a fresh process. */
+  const run = (args, options: { cwd?: string; env?: object; bin?: string; input?: string | Buffer } = {}) => {
+    const { bin, cwd = project, input } = options;
+    if (bin) return outcomeOf(start(args, options), input);
+    return runCommand({ args, cwd, env: { ...env, ...options.env }, input }, () => start(args, options));
+  };
 
   /** Runs a command that must succeed, and returns its `--json` output. */
   const json = async (args, options = {}) => {

@@ -3,8 +3,19 @@ import { resolve } from 'node:path';
 import { Plugin, settings } from '@oclif/core';
 import { build } from 'esbuild';
 
-/** Bundling halves oclif's start-up. Packages that no quick command needs stay in node_modules. */
-const BUNDLED = ['@oclif/core', 'cli-table3', 'ignore', 'jsonc-parser', 'picomatch', 'porter2'];
+/** Bundling halves the start-up of oclif and of the MCP server. Packages that no quick command needs stay in node_modules. */
+const BUNDLED = [
+  '@modelcontextprotocol/sdk',
+  '@oclif/core',
+  'cli-table3',
+  'fast-glob',
+  'ignore',
+  'jsonc-parser',
+  'picomatch',
+  'porter2',
+  'zod',
+];
+const isBundled = (path) => BUNDLED.some((name) => path === name || path.startsWith(`${name}/`));
 
 /** Decided by importer, because a bundled package may need another version of one of our dependencies. */
 const bundleOnlyQuickPackages = {
@@ -13,7 +24,7 @@ const bundleOnlyQuickPackages = {
     bundler.onResolve({ filter: /^[^.]/ }, ({ path, importer, kind }) => {
       if (kind === 'entry-point') return undefined;
       const isOurs = importer.startsWith(resolve('src'));
-      return (isOurs && !BUNDLED.includes(path)) || path === 'typescript' ? { external: true } : undefined;
+      return (isOurs && !isBundled(path)) || path === 'typescript' ? { external: true } : undefined;
     });
   },
 };
