@@ -29,6 +29,10 @@ describe('text in a terminal', () => {
     fc.assert(property, { seed: 7, numRuns: 300 });
   });
 
+  it("keeps a paragraph's indentation and blank lines, and starts no other row with a space", () => {
+    expect(plain(wrap('  - one two three\r\n\r\nfour', 7))).to.deep.equal(['  - one', 'two', 'three', '', 'four']);
+  });
+
   it('charts savings up and losses down on one scale', () => {
     const bars = [2000, 500, -1000].map((amount, n) => ({ day: `2026-03-0${n + 1}`, amount }));
     expect(plain(chartLines(bars, 40, 4))).to.deep.equal([

@@ -143,6 +143,18 @@ describe('the terminal panel', () => {
     expect(tui.stored()[0].text).to.equal('Theirs.');
   });
 
+  it('moves by rows and erases whole characters in the editor, and takes a paste as text', async () => {
+    const [UP, HOME, DELETE] = ['\x1b[A', '\x1b[H', '\x1b[3~'];
+    const tui = await openTui({ memories: [memory(1, `e\u0301\n${'word '.repeat(20)}👩‍👩‍👧`)] });
+    tui.press('3', 'e', BACKSPACE, UP, UP, HOME, DELETE, '\x1b[200~a\r\nb\x1b[201~', '\nc', ENTER);
+    await tui.sees('Saved 1aaaaaaa.');
+    expect(tui.stored()[0].text.trimEnd()).to.equal(`a\nb\nc\n${'word '.repeat(20).trimEnd()}`);
+    tui.press('e');
+    await tui.sees('esc cancel');
+    tui.press('\x1b');
+    await tui.sees('x delete');
+  });
+
   it("shows a receipt's surface, pressure and memories", async () => {
     const note = memory(1, 'Money is integer cents.');
     const tui = await openTui({ memories: [note], rows: [receipt({ budgetPressure: 'high', memoryIds: [note.id] })] });

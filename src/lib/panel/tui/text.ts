@@ -1,5 +1,6 @@
 // Text as cells of a terminal. Whatever is drawn passes through `cleaned`.
 import cliTruncate from 'cli-truncate';
+import { LRUCache } from 'lru-cache';
 import stringWidth from 'string-width';
 import wrapAnsi from 'wrap-ansi';
 import { printable } from '../../text/display.js';
@@ -44,9 +45,16 @@ export function padded(text: string, width: number, align: 'left' | 'right' = 'l
   return align === 'left' ? shown + gap : gap + shown;
 }
 
+/** Each key press draws the same paragraphs again, and a long one is slow to wrap. */
+const wrapped = new LRUCache<string, string[], () => string[]>({
+  max: 200,
+  memoMethod: (_key, _stale, { context }) => context(),
+});
+
 /** One paragraph in rows of at most `width` cells, with all of its spaces. */
-export function rowsOf(paragraph: string, width: number): string[] {
-  return wrapAnsi(cleaned(paragraph), width, { hard: true, trim: false }).split('\n');
+export function rowsOf(paragraph: string, width: number): readonly string[] {
+  const context = (): string[] => wrapAnsi(cleaned(paragraph), width, { hard: true, trim: false }).split('\n');
+  return wrapped.memo(`${width} ${paragraph}`, { context });
 }
 
 /** A paragraph keeps its indentation. */
