@@ -40,6 +40,9 @@ export function readJsonLines(file) {
 /** Hooks give up indexing at a deadline, which a busy machine would make them miss. */
 const clockFor = ([command]) => (hookNames.includes(command) ? ['--require', CLOCK] : []);
 
+/** All that git needs, without the cost of starting it for each test. */
+const EMPTY_REPOSITORY = { '.git/HEAD': 'ref: refs/heads/master\n', '.git/objects/.keep': '', '.git/refs/.keep': '' };
+
 /** A scratch home and a git project holding `files`, with the built CLI to run in them. */
 export function createSandbox(files = {}) {
   const root = scratchFolder();
@@ -50,7 +53,7 @@ export function createSandbox(files = {}) {
   const identity = ['-c', 'user.name=test', '-c', 'user.email=test@example.invalid'];
   const git = (args, cwd = project) =>
     execFileSync('git', [...identity, ...args], { cwd, env, stdio: 'pipe' }).toString();
-  git(['init', '--quiet', '--template=']);
+  writeFiles(project, EMPTY_REPOSITORY);
   writeFiles(project, files);
 
   const start = (args, options: { cwd?: string; env?: object; bin?: string } = {}) =>

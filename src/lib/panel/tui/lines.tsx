@@ -1,7 +1,7 @@
 import { Box, Text } from 'ink';
 import { createElement, Fragment, type ReactElement } from 'react';
 import { useShell } from './shell.js';
-import { cut, type Line, lineWidth, muted, type Span } from './text.js';
+import { cut, type Line, lineWidth, muted, type Span, widthOf } from './text.js';
 
 /** The terminal's own palette, which its user has made readable on a light or a dark ground. */
 const COLOURS = { gain: 'green', loss: 'red', cost: 'yellow', accent: 'cyan', muted: undefined } as const;
@@ -10,11 +10,14 @@ export type Hint = readonly [key: string, effect: string];
 
 function Row({ line }: { readonly line: Line }): ReactElement {
   const { hasColour, width } = useShell();
+  let room = width;
   const spans = line.map(({ text, tone, bold, inverse }) => {
+    const shown = cut(text, room);
+    room -= widthOf(shown);
     const color = hasColour && tone ? COLOURS[tone] : undefined;
-    return createElement(Text, { color, bold, inverse, dimColor: hasColour && tone === 'muted' }, cut(text, width));
+    return createElement(Text, { color, bold, inverse, dimColor: hasColour && tone === 'muted' }, shown);
   });
-  return createElement(Text, { wrap: 'truncate' }, ...spans, line.some(({ text }) => text) ? '' : ' ');
+  return createElement(Text, { wrap: 'truncate' }, ...spans, room === width ? ' ' : '');
 }
 
 /** Exactly `height` rows. Rows are places on the screen, so they are passed by position and need no keys. */

@@ -1,5 +1,4 @@
 // Text as cells of a terminal. Whatever is drawn passes through `cleaned`.
-import cliTruncate from 'cli-truncate';
 import { LRUCache } from 'lru-cache';
 import stringWidth from 'string-width';
 import wrapAnsi from 'wrap-ansi';
@@ -34,9 +33,13 @@ export function lineWidth(line: Line): number {
   return line.reduce((width, { text }) => width + widthOf(text), 0);
 }
 
-/** At most `width` cells, ending in an ellipsis if it was cut. */
+/** At most `width` cells, ending in an ellipsis if it was cut. Ink's own cut can overshoot by half a wide character. */
 export function cut(text: string, width: number): string {
-  return cliTruncate(cleaned(text.slice(0, width * CODE_UNITS_PER_CELL)), width);
+  const start = cleaned(text.slice(0, width * CODE_UNITS_PER_CELL));
+  if (stringWidth(start) <= width) return start;
+  const [kept] =
+    width > 2 ? wrapAnsi(start, width - 1, { hard: true, trim: false, wordWrap: false }).split('\n') : [''];
+  return `${kept}…`;
 }
 
 export function padded(text: string, width: number, align: 'left' | 'right' = 'left'): string {
