@@ -1,4 +1,5 @@
 import { expect } from 'chai';
+import { DEFAULT_CLIENT } from '../../src/lib/clients/registry.js';
 import { notebooksLoadedFor } from '../../src/lib/notebook/loaded.js';
 import { readJsonLines, writeFiles } from '../support/sandbox.js';
 import { referenceTokens } from '../support/tokens.js';
@@ -76,11 +77,11 @@ describe('reading a notebook', () => {
 
   it('counts as loaded only for an agent whose definition says `memory: project`', () => {
     const desk = createDesk({ [NOTEBOOK]: 'x' });
-    expect(notebooksLoadedFor('scout', desk.place)).to.deep.equal([]);
+    expect(notebooksLoadedFor(DEFAULT_CLIENT, 'scout', desk.place)).to.deep.equal([]);
     writeFiles(desk.project, { '.claude/agents/s.md': definitionOf('scout', 'user') });
-    expect(notebooksLoadedFor('scout', desk.place)).to.deep.equal([]);
+    expect(notebooksLoadedFor(DEFAULT_CLIENT, 'scout', desk.place)).to.deep.equal([]);
     writeFiles(desk.project, { '.claude/agents/s.md': definitionOf('scout') });
-    expect(notebooksLoadedFor('Scout', desk.place)).to.deep.equal([desk.fileAt()]);
-    expect(notebooksLoadedFor('other', desk.place)).to.deep.equal([]);
+    expect(notebooksLoadedFor(DEFAULT_CLIENT, 'Scout', desk.place)).to.deep.equal([desk.fileAt()]);
+    expect(notebooksLoadedFor(DEFAULT_CLIENT, 'other', desk.place)).to.deep.equal([]);
   });
 });
