@@ -1,4 +1,5 @@
 import { expect } from 'chai';
+import iconv from 'iconv-lite';
 import { decodeText, encodeText } from '../../src/lib/text/encoding.js';
 
 const TEXT = '# Café\n\n“Prices” are in € – always.\n';
@@ -9,7 +10,29 @@ const SAVED = {
   'UTF-16': Buffer.from(`\ufeff${CRLF}`, 'utf16le'),
   'UTF-16 without a BOM': Buffer.from(TEXT, 'utf16le'),
   'big-endian UTF-16': Buffer.from(`\ufeff${TEXT}`, 'utf16le').swap16(),
+  'big-endian UTF-16 without a BOM': Buffer.from(TEXT, 'utf16le').swap16(),
   'Windows-1252': Buffer.from('# Caf\xe9\n\n\x93Prices\x94 are in \x80 \x96 always.\n', 'latin1'),
+};
+
+const ENGLISH = '- Run the tests before you commit, and keep each change small.\n';
+const LINES = {
+  gb18030: ['测试', '使用 pnpm', '周五下午不发布生产环境。'],
+  'windows-1251': ['Привет', 'Перед коммитом всегда запускайте тесты.'],
+  'windows-1252': [
+    'café',
+    'à la carte',
+    '£5',
+    'Blåbær på øya',
+    '———— Résumé ————',
+    '\xa0\xa0\xa0\xa0Größe prüfen',
+    'Don’t push',
+    'Größe prüfen',
+    '¿Dónde está el año?',
+    'It costs 5 €',
+  ],
+  big5: ['提交之前必須執行所有測試。'],
+  shift_jis: ['コミットの前にテストを実行する。'],
+  'euc-kr': ['커밋하기 전에 테스트를 실행하세요.'],
 };
 
 describe('decodeText and encodeText', () => {
@@ -20,6 +43,27 @@ describe('decodeText and encodeText', () => {
       expect(encodeText(text, form)).to.deep.equal(bytes);
     });
   }
+
+  for (const [encoding, lines] of Object.entries(LINES)) {
+    it(`read ${encoding} in one line, in many, and at the end of a long English file`, () => {
+      for (const text of lines.flatMap((line) => [line, `${line}\n`.repeat(200), `${ENGLISH.repeat(5000)}${line}\n`])) {
+        const bytes = iconv.encode(text, encoding);
+        const decoded = decodeText(bytes);
+        expect(decoded.form.encoding, text.slice(-40)).to.equal(encoding);
+        expect(decoded.text).to.equal(text);
+        expect(encodeText(text, decoded.form).equals(bytes)).to.equal(true);
+      }
+    });
+  }
+
+  it('keep a UTF-8 file with a zero byte as it is', () => {
+    for (const text of [`\0${TEXT}`, `${ENGLISH.repeat(50)}\0é`])
+      expect(decodeText(Buffer.from(text)).text).to.equal(text);
+  });
+
+  it('take an encoding that is on record', () => {
+    expect(decodeText(iconv.encode('да', 'windows-1251'), 'windows-1251').text).to.equal('да');
+  });
 
   it('keep the accents of a UTF-8 file with one stray byte', () => {
     expect(decodeText(Buffer.concat([Buffer.from(TEXT), Buffer.of(0xff)])).text).to.equal(`${TEXT}\ufffd`);

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
 import { fileError } from '../base/errors.js';
-import { decodeText, detectUtf16 } from '../text/encoding.js';
+import { decodeText } from '../text/encoding.js';
 import { isMissing, readBytesAt, stampOf } from './files.js';
 
 const NEWLINE = 0x0a;
@@ -25,8 +25,10 @@ function viewOf(descriptor: number): LineLog {
   const read = (offset: number, length: number): Buffer =>
     readBytesAt(descriptor, offset, Math.max(0, Math.min(length, stats.size - offset)));
   const stamp = stampOf(stats);
-  if (!detectUtf16(read(0, 64))) return { stamp, sizeBytes: stats.size, isTranscoded: false, read };
-  const bytes = Buffer.from(decodeText(read(0, stats.size)).text);
+  // JSON has no zero byte, unless it was saved as UTF-16.
+  const saved = read(0, 64).includes(0) ? decodeText(read(0, stats.size)) : undefined;
+  if (!saved?.form.encoding.startsWith('utf-16')) return { stamp, sizeBytes: stats.size, isTranscoded: false, read };
+  const bytes = Buffer.from(saved.text);
   return {
     stamp,
     sizeBytes: bytes.length,
