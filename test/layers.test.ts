@@ -35,6 +35,20 @@ describe('src/lib', () => {
     expect(imports.filter(({ target }) => target.startsWith('@oclif/'))).to.deep.equal([]);
   });
 
+  it('has no circle of imports, not even of types', () => {
+    const moduleOf = (file) => file.replace(/\.(js|tsx?)$/, '');
+    let edges = imports
+      .filter(({ target }) => target.startsWith('.'))
+      .map(({ file, target }) => [moduleOf(file), moduleOf(path.resolve(file, '..', target))]);
+    // Peeling off the modules at either end leaves only circles.
+    for (let before = 0; before !== edges.length; ) {
+      before = edges.length;
+      const [importers, imported] = [0, 1].map((end) => new Set(edges.map((edge) => edge[end])));
+      edges = edges.filter(([from, to]) => imported.has(from) && importers.has(to));
+    }
+    expect(edges).to.deep.equal([]);
+  });
+
   it('imports only from earlier rows', () => {
     const upward = imports.filter(({ file, target }) => {
       if (!target.startsWith('.')) return false;

@@ -3,10 +3,10 @@ import { isObject } from '../base/values.js';
 import { expandPath } from '../disk/paths.js';
 import { claimProject, findProject, type Project, type ProjectRef } from '../disk/project.js';
 import { recordsWithIds, selectRecords } from '../memory/index/record-reader.js';
+import { MemoryStore, patched } from '../memory/memory-store.js';
 import { createRecord, requireOwner, requireText } from '../memory/store/checks.js';
 import type { MemoryRecord } from '../memory/store/record.js';
 import { cleanTags } from '../memory/store/tags.js';
-import { MemoryStore, patched } from '../memory/store.js';
 import type { MemoryInput } from './types.js';
 
 export interface JsonlStoreOptions {

@@ -5,9 +5,7 @@ import { decodeText } from '../text/encoding.js';
 import { isMissing, readBytesAt, stampOf } from './files.js';
 
 const NEWLINE = 0x0a;
-const CHECKSUM_BLOCK_BYTES = 1024 * 1024;
-
-export const EMPTY_CHECKSUM = 0x811c9dc5 | 0;
+const STRETCH_BYTES = 64 * 1024;
 
 /** One unchanging view of a file of lines, as UTF-8. A missing file is an empty one. */
 export interface LineLog {
@@ -53,13 +51,20 @@ export function withLineLog<Result>(file: string, use: (log: LineLog) => Result)
   }
 }
 
-/** About `lengthBytes` of whole lines, or more if one line is longer. At the end: an unfinished line, then nothing. */
-export function readWholeLines(log: LineLog, offsetBytes: number, lengthBytes: number): Buffer {
-  for (let length = lengthBytes; ; length *= 2) {
+/** The log from an offset on, in stretches of whole lines. An unfinished last line is a stretch of its own. */
+export function* stretchesOf(log: LineLog, startBytes: number): Generator<{ bytes: Buffer; offsetBytes: number }> {
+  for (let offsetBytes = startBytes, length = STRETCH_BYTES; ; ) {
     const bytes = log.read(offsetBytes, length);
     const end = bytes.lastIndexOf(NEWLINE) + 1;
-    if (end > 0) return bytes.subarray(0, end);
-    if (bytes.length < length) return bytes;
+    if (end > 0) {
+      yield { bytes: bytes.subarray(0, end), offsetBytes };
+      [offsetBytes, length] = [offsetBytes + end, STRETCH_BYTES];
+    } else if (bytes.length === length) {
+      length *= 2;
+    } else {
+      if (bytes.length > 0) yield { bytes, offsetBytes };
+      return;
+    }
   }
 }
 
@@ -70,17 +75,28 @@ export function decodeLines(bytes: Buffer): string[] {
   return lines.map((line) => decodeText(Buffer.from(line, 'latin1')).text);
 }
 
-/** FNV-1a, which unlike a digest can be stored and continued as the file grows. */
-export function extendChecksum(checksum: number, bytes: Uint8Array): number {
-  let hash = checksum;
-  for (let at = 0; at < bytes.length; at++) hash = Math.imul(hash ^ (bytes[at] as number), 0x01000193);
-  return hash;
+export interface ParsedLine<Entry> {
+  entries: Entry[];
+  /** What could not be read. */
+  rejects: string[];
 }
 
-export function checksumUpTo(log: LineLog, endBytes: number): number {
-  let checksum = EMPTY_CHECKSUM;
-  for (let offset = 0; offset < endBytes; offset += CHECKSUM_BLOCK_BYTES) {
-    checksum = extendChecksum(checksum, log.read(offset, Math.min(CHECKSUM_BLOCK_BYTES, endBytes - offset)));
+/** thrift-memory 0.0.7 appends without checking for a torn line, so a bad line may still hold whole entries. */
+export function parseEntries<Entry>(
+  line: string,
+  parse: (json: string) => Entry | undefined,
+  entryStart: RegExp,
+): ParsedLine<Entry> {
+  const json = line.trim();
+  if (json === '') return { entries: [], rejects: [] };
+  const whole = parse(json);
+  if (whole) return { entries: [whole], rejects: [] };
+
+  const parsed: ParsedLine<Entry> = { entries: [], rejects: [] };
+  for (const fragment of json.split(entryStart)) {
+    const entry = parse(fragment);
+    if (entry) parsed.entries.push(entry);
+    else parsed.rejects.push(fragment);
   }
-  return checksum;
+  return parsed;
 }

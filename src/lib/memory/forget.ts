@@ -1,14 +1,14 @@
 import { ThriftError } from '../base/errors.js';
 import { readTextFile } from '../disk/files.js';
+import { LIST } from '../disk/sql-lists.js';
 import type { Sqlite } from '../disk/sqlite.js';
 import { canonicalText } from '../text/fingerprint.js';
 import { fileOfPiece } from '../text/piece-id.js';
-import { LIST } from './index/tables.js';
+import { findByPrefix, unknownId } from './memory-store.js';
 import { findSources } from './sources/discover.js';
 import { type Fields, parseExported, teammateMark } from './sources/exported.js';
 import type { Change } from './store/entries.js';
 import { type MemoryRecord, retiredBy, toRecord } from './store/record.js';
-import { findByPrefix, unknownId } from './store.js';
 import type { Workspace } from './workspace.js';
 
 export interface Forgotten {

@@ -2,11 +2,11 @@ import { claimProject } from '../disk/project.js';
 import { findReplaced } from './forget.js';
 import { recordsWithIds, recordWithText } from './index/record-reader.js';
 import { findSimilar } from './index/similar.js';
+import { patched } from './memory-store.js';
 import { collectionsInScope } from './recall/visibility.js';
 import { createRecord, type NewMemory, refuseSecrets, requireScope, requireText } from './store/checks.js';
 import type { Change } from './store/entries.js';
 import { isScope, type MemoryRecord, retiredBy } from './store/record.js';
-import { patched } from './store.js';
 import type { Workspace } from './workspace.js';
 
 const SIMILAR_SHOWN = 3;

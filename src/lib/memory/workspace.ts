@@ -5,8 +5,8 @@ import { type Environment, requireSwitch } from '../base/values.js';
 import { realPath, statOrNothing } from '../disk/files.js';
 import { expandPath, type ThriftPaths, userHome } from '../disk/paths.js';
 import { findProject, type Project } from '../disk/project.js';
+import { MemoryStore, type StoreOptions } from './memory-store.js';
 import type { SourcePlace } from './sources/discover.js';
-import { MemoryStore, type StoreOptions } from './store.js';
 
 /** All that remember and recall touch. Each surface builds one and hands it down. */
 export interface Workspace {

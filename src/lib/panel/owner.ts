@@ -1,8 +1,8 @@
 import { controlName, updateControls } from '../accounting/controls.js';
 import { ThriftError } from '../base/errors.js';
+import type { MemoryPatch, MemoryStore } from '../memory/memory-store.js';
 import { refuseSecrets, requireText } from '../memory/store/checks.js';
 import type { MemoryRecord } from '../memory/store/record.js';
-import type { MemoryPatch, MemoryStore } from '../memory/store.js';
 import { hashText } from '../text/fingerprint.js';
 
 export interface Edit {

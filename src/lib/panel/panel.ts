@@ -1,16 +1,15 @@
 import path from 'node:path';
 import { type Controls, readControls } from '../accounting/controls.js';
-import { type Progress, unreadableLines } from '../accounting/meter/summary/follow.js';
 import { MeterSummary } from '../accounting/meter/summary/meter-summary.js';
 import { agentTallies, dayTallies, latestRows, pairedRuns } from '../accounting/meter/summary/queries.js';
 import { addTallies, emptyTally } from '../accounting/meter/summary/tally.js';
 import { errorMessage } from '../base/errors.js';
 import { sum } from '../base/values.js';
 import { stampOf, statOrNothing } from '../disk/files.js';
+import { badLinesOf, type Progress } from '../disk/log-follower.js';
 import { isInside, type ThriftPaths } from '../disk/paths.js';
 import { type Collection, memoryCollections } from '../memory/index/collections.js';
-import { badLinesOf } from '../memory/index/follow-log.js';
-import { MemoryStore } from '../memory/store.js';
+import { MemoryStore } from '../memory/memory-store.js';
 import { plural } from '../text/display.js';
 import { chargesOf, estimateUsd, figuresOf, pricingFor } from './figures.js';
 import { describeInjected, memoryFacets, memoryPage } from './memories.js';
@@ -86,7 +85,7 @@ export class Panel {
     const meter = this.meter.readSince(since, (db) => ({
       tallies: agentTallies(db),
       pairedRuns: pairedRuns(db),
-      badLines: unreadableLines(db),
+      badLines: badLinesOf(db).length,
     }));
     const store = this.store.read((db) => ({ collections: memoryCollections(db), badLines: badLinesOf(db).length }));
     const { controls, fault } = this.controls();

@@ -5,7 +5,7 @@ import type { Place } from '../clients/client.js';
 import { statOrNothing } from '../disk/files.js';
 import { type HookFailure, hookLogFiles, readHookFailures } from '../disk/hook-health.js';
 import { foldersUpFrom, type ThriftPaths } from '../disk/paths.js';
-import { MemoryStore, type StoreOptions } from '../memory/store.js';
+import { MemoryStore, type StoreOptions } from '../memory/memory-store.js';
 import { plural, preview } from '../text/display.js';
 import { type Check, type Finding, ok, problem, runCheck, splitAdvice, warning } from './check.js';
 import { checkWiring } from './wiring-checks.js';

@@ -1,8 +1,9 @@
 // Decides what a batch of candidates changes in the store. It only reads, so a dry run is the same code.
+
+import { LIST } from '../disk/sql-lists.js';
 import type { Sqlite } from '../disk/sqlite.js';
 import { deletedAmong, importNoteOf } from '../memory/forget.js';
 import { recordsWithIds, selectRecords } from '../memory/index/record-reader.js';
-import { LIST } from '../memory/index/tables.js';
 import type { MemoryRecord } from '../memory/store/record.js';
 import { normaliseNewlines } from '../text/encoding.js';
 import { canonicalText, fingerprintOf } from '../text/fingerprint.js';

@@ -4,12 +4,12 @@ import path from 'node:path';
 import { fileError } from '../base/errors.js';
 import { statOrNothing, writeAtomically } from '../disk/files.js';
 import { withLock } from '../disk/lock.js';
+import { LIST } from '../disk/sql-lists.js';
 import type { Sqlite } from '../disk/sqlite.js';
 import { deletedAmong, importNoteOf } from '../memory/forget.js';
 import { recordsWithIds, selectRecords } from '../memory/index/record-reader.js';
-import { LIST } from '../memory/index/tables.js';
+import type { MemoryStore } from '../memory/memory-store.js';
 import { teammateMark } from '../memory/sources/exported.js';
-import type { MemoryStore } from '../memory/store.js';
 import type { Origin } from './candidates.js';
 import { isSameOwner, retiredMark } from './identity.js';
 

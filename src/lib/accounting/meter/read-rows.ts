@@ -1,5 +1,5 @@
 import { isObject, parseJsonObject } from '../../base/values.js';
-import { decodeLines } from '../../disk/line-log.js';
+import { type ParsedLine, parseEntries } from '../../disk/line-log.js';
 import type { ProxyRow } from './proxy-row.js';
 import type { MeterRow } from './rows.js';
 
@@ -24,7 +24,8 @@ function itemsOf(value: unknown): Record<string, number> | undefined {
   return isValid ? (value as Record<string, number>) : undefined;
 }
 
-function toRow(logged: Record<string, unknown> | undefined): ReadRow | undefined {
+function parseRow(json: string): ReadRow | undefined {
+  const logged = parseJsonObject(json);
   if (!logged || typeof logged.agentId !== 'string') return undefined;
   const isLedger = logged.kind === 'ledger';
   const injectedTokens = isLedger ? 0 : numberOf(logged.injectedTokens);
@@ -53,19 +54,4 @@ function toRow(logged: Record<string, unknown> | undefined): ReadRow | undefined
   };
 }
 
-/** The rows in a stretch of the meter, and how many parts of it were no row. */
-export function parseRows(bytes: Buffer): { rows: ReadRow[]; unreadable: number } {
-  const rows: ReadRow[] = [];
-  let unreadable = 0;
-  for (const untrimmed of decodeLines(bytes)) {
-    const line = untrimmed.trim();
-    if (line === '') continue;
-    const whole = parseJsonObject(line);
-    // thrift-memory 0.0.7 glues its next row onto a line that has no end.
-    for (const row of (whole ? [whole] : line.split(ROW_START).map(parseJsonObject)).map(toRow)) {
-      if (row) rows.push(row);
-      else unreadable++;
-    }
-  }
-  return { rows, unreadable };
-}
+export const parseRows = (line: string): ParsedLine<ReadRow> => parseEntries(line, parseRow, ROW_START);

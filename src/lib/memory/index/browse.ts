@@ -1,9 +1,10 @@
 // Finding pieces by something other than their words.
+
+import { LIST } from '../../disk/sql-lists.js';
 import type { Sqlite } from '../../disk/sqlite.js';
 import { type Collection, idsOf } from './collections.js';
 import { tagTerm } from './indexed-piece.js';
 import { COLLECTION_SPAN } from './schema.js';
-import { LIST } from './tables.js';
 
 const idColumn = (rows: readonly { id: number }[]): number[] => rows.map(({ id }) => id);
 

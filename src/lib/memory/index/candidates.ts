@@ -1,12 +1,12 @@
 // Picks a bounded set of pieces worth ranking, so that a search costs the same in a store of any size.
 import { sum } from '../../base/values.js';
+import { LIST } from '../../disk/sql-lists.js';
 import type { Sqlite } from '../../disk/sqlite.js';
 import { anyTagOf } from './browse.js';
 import { type Collection, idsOf } from './collections.js';
 import type { IndexedPiece } from './indexed-piece.js';
 import { matchingIds, readPieces } from './piece-table.js';
 import type { Concept } from './query.js';
-import { LIST } from './tables.js';
 
 /** For a term in more pieces than this, only the newest are looked at, and those it shares with other terms. */
 const POSTINGS_PER_TERM = 400;

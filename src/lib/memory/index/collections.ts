@@ -1,9 +1,9 @@
 import type { ProjectRef } from '../../disk/project.js';
+import { LIST } from '../../disk/sql-lists.js';
 import type { Sqlite } from '../../disk/sqlite.js';
 import type { Language } from '../../text/languages.js';
 import type { MemoryRecord } from '../store/record.js';
 import { COLLECTION_SPAN } from './schema.js';
-import { LIST } from './tables.js';
 
 /** Whose memories a collection holds, or which file. */
 export interface CollectionOwner extends Partial<Pick<MemoryRecord, 'scope' | 'agentId' | 'sessionId'>> {

@@ -5,13 +5,6 @@ import type { Sqlite } from '../../disk/sqlite.js';
 import type { ExportedFile } from '../sources/exported.js';
 import { findCollections, projectCollections } from './collections.js';
 import { supersededCopies } from './record-reader.js';
-import { readState } from './tables.js';
-
-/** Changes whenever the index takes in more of the log. Undefined without a log. */
-export function logPosition(db: Sqlite): string | undefined {
-  const cursor = readState<{ stamp: string; offsetBytes: number }>(db, 'cursor');
-  return cursor && `${cursor.stamp}@${cursor.offsetBytes}`;
-}
 
 /** Forgotten, disabled, or seen by every caller in the file's project. Recall judges what depends on the caller. */
 export function hiddenCopies(db: Sqlite, file: string, { copies }: ExportedFile): Set<string> {

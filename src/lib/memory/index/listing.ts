@@ -1,8 +1,9 @@
 // Pages of stored memories for their owner. Unlike recall, this sees every scope and disabled memories too.
+
+import { LIST } from '../../disk/sql-lists.js';
 import type { Sqlite, SqlValue } from '../../disk/sqlite.js';
 import { shortId } from '../store/record.js';
 import { type Collection, idsOf } from './collections.js';
-import { LIST } from './tables.js';
 
 export interface Listing {
   collections: readonly Collection[];

@@ -1,10 +1,11 @@
 // Finds text as it was typed, for what the index has no term for: one Chinese character, a stop word, half a name.
+
+import { LIST } from '../../disk/sql-lists.js';
 import type { Sqlite } from '../../disk/sqlite.js';
 import { isUnspaced } from '../../text/words.js';
 import { type Collection, idsOf } from './collections.js';
 import { type IndexedPiece, tagTerm } from './indexed-piece.js';
 import { readPieces } from './piece-table.js';
-import { LIST } from './tables.js';
 
 const MAX_CHARACTERS = 64;
 /** Shorter words must match whole: `it` is not the start of `items`. */

@@ -1,8 +1,8 @@
+import { insertRows, LIST, selectFromRows } from '../../disk/sql-lists.js';
 import type { Sqlite } from '../../disk/sqlite.js';
 import { collectionIdOf, pieceIdAt } from './collections.js';
 import type { IndexedPiece, PieceDetails } from './indexed-piece.js';
 import { COLLECTION_SPAN } from './schema.js';
-import { insertRows, LIST, selectFromRows } from './tables.js';
 
 /** What holds for nearly every stored memory is not written out, which shrinks the index and quickens reading it. */
 const DEFAULTS = { from: 1, to: 1, gap: '', section: 0, pinned: false, frameTokens: 0, before: 0, after: 0 };

@@ -1,8 +1,8 @@
+import { LIST } from '../../disk/sql-lists.js';
 import type { Sqlite, SqlValue } from '../../disk/sqlite.js';
 import { canonicalText, fingerprintOf } from '../../text/fingerprint.js';
 import type { MemoryRecord } from '../store/record.js';
 import { type Collection, idsOf } from './collections.js';
-import { LIST } from './tables.js';
 
 /** `clauses` is the SQL after `FROM records`. */
 export function selectRecords(db: Sqlite, clauses: string, ...values: SqlValue[]): MemoryRecord[] {

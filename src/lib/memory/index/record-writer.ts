@@ -1,3 +1,4 @@
+import { insertRows, LIST } from '../../disk/sql-lists.js';
 import type { Sqlite, SqlValue } from '../../disk/sqlite.js';
 import { normaliseNewlines } from '../../text/encoding.js';
 import { fingerprintOf } from '../../text/fingerprint.js';
@@ -10,7 +11,6 @@ import { MAX_MEMORY_CHARACTERS, type MemoryRecord, toRecord } from '../store/rec
 import { type Collection, ensureCollection, memoryCollections, ownerOf, pieceIdAt } from './collections.js';
 import { analysePieces, type IndexedPiece } from './indexed-piece.js';
 import { addPieces, removePieces } from './piece-table.js';
-import { insertRows, LIST } from './tables.js';
 
 interface Placement {
   seq: number;
@@ -105,5 +105,5 @@ export function clearIndex(db: Sqlite): void {
     db.exec(`INSERT INTO postings (postings) VALUES ('delete-all');
       DELETE FROM pieces; DELETE FROM term_counts; DELETE FROM records; DELETE FROM collections`);
   }
-  db.exec('DELETE FROM deletions; DELETE FROM bad_lines; DELETE FROM state');
+  db.exec('DELETE FROM deletions');
 }

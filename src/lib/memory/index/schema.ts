@@ -1,5 +1,8 @@
+import type { Schema } from '../../disk/derived-database.js';
+import { FOLLOWER_TABLES } from '../../disk/log-follower.js';
+
 /** Raise this when the tables, the cutting or the terms change: every index then rebuilds itself. */
-export const INDEX_VERSION = 6;
+const INDEX_VERSION = 6;
 
 /**
  * A collection is what becomes visible as a whole: one source file, or the memories of one scope and owner.
@@ -7,8 +10,7 @@ export const INDEX_VERSION = 6;
  */
 export const COLLECTION_SPAN = 2 ** 32;
 
-export const SCHEMA = `
-  CREATE TABLE state (name TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID;
+const TABLES = `${FOLLOWER_TABLES}
   CREATE TABLE collections (
     id INTEGER PRIMARY KEY, key TEXT UNIQUE, isFile INTEGER, stamp TEXT, digest TEXT, languages TEXT DEFAULT '[]',
     nextPosition INTEGER DEFAULT 0, records INTEGER DEFAULT 0, pieces INTEGER DEFAULT 0, tokens INTEGER DEFAULT 0,
@@ -22,7 +24,6 @@ export const SCHEMA = `
   CREATE INDEX records_by_text ON records (fingerprint);
   CREATE INDEX records_by_age ON records (collection, pinned, updatedAt);
   CREATE TABLE deletions (id TEXT PRIMARY KEY) WITHOUT ROWID;
-  CREATE TABLE bad_lines (line INTEGER PRIMARY KEY);
   CREATE TABLE pieces (
     id INTEGER PRIMARY KEY, collection INTEGER, pinned INTEGER, at INTEGER, tokens INTEGER, words INTEGER,
     fingerprint TEXT, terms TEXT, json TEXT
@@ -30,5 +31,6 @@ export const SCHEMA = `
   CREATE INDEX pieces_by_age ON pieces (collection, pinned, at);
   CREATE VIRTUAL TABLE postings USING fts5 (terms, content='', detail=none, columnsize=0, tokenize=ascii);
   CREATE TABLE term_counts (term TEXT, collection INTEGER, pieces INTEGER, PRIMARY KEY (term, collection)) WITHOUT ROWID;
-  PRAGMA user_version = ${INDEX_VERSION};
 `;
+
+export const INDEX_SCHEMA: Schema = { version: INDEX_VERSION, tables: TABLES };

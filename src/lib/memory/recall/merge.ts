@@ -3,7 +3,6 @@
 import { pieceId } from '../../text/piece-id.js';
 import type { IndexedPiece } from '../index/indexed-piece.js';
 import type { Excerpt } from '../sources/piece.js';
-import type { Candidate } from './select.js';
 
 export interface RecalledMemory {
   /** A stored memory's id, or `path:from-to` for lines of a file. */
@@ -50,7 +49,7 @@ function mergeText(pieces: readonly IndexedPiece[], path: string | undefined): R
 }
 
 /** Each file or stored memory stands where its best piece ranked. */
-export function mergePieces(chosen: readonly Candidate[]): RecalledMemory[] {
+export function mergePieces(chosen: readonly { piece: IndexedPiece; path?: string }[]): RecalledMemory[] {
   const texts = new Map<string | undefined, { path?: string; pieces: IndexedPiece[] }>();
   for (const { piece, path } of chosen) {
     const key = path ?? piece.memoryId;

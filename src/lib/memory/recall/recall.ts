@@ -3,9 +3,9 @@
 import type { Allowance } from '../../accounting/controls.js';
 import { errorMessage } from '../../base/errors.js';
 import { requireCount, sum } from '../../base/values.js';
+import { badLinesOf } from '../../disk/log-follower.js';
 import type { Sqlite } from '../../disk/sqlite.js';
 import { plural } from '../../text/display.js';
-import { badLinesOf } from '../index/follow-log.js';
 import { recordsWithIds } from '../index/record-reader.js';
 import { searchCollections } from '../index/search.js';
 import type { MemoryRecord } from '../store/record.js';

@@ -1,4 +1,5 @@
 import { isObject, isUsableId, parseJsonObject } from '../../base/values.js';
+import { type ParsedLine, parseEntries } from '../../disk/line-log.js';
 import type { MemoryRecord } from './record.js';
 
 /** A change to write to the log. */
@@ -11,12 +12,6 @@ export type Entry = { json: string } & (
   | { op: 'other' }
 );
 
-export interface ParsedLine {
-  entries: Entry[];
-  /** What could not be read. */
-  rejects: string[];
-}
-
 /** Cannot occur inside a JSON string, where quotes are escaped. */
 const ENTRY_START = /(?=\{"op":")/;
 
@@ -28,18 +23,4 @@ function parseEntry(json: string): Entry | undefined {
   return { op, id: record.id, record: record as typeof record & { id: string }, json };
 }
 
-/** 0.0.7 appends without checking for a torn line, so a bad line may still hold whole entries. */
-export function parseLine(line: string): ParsedLine {
-  const json = line.trim();
-  if (json === '') return { entries: [], rejects: [] };
-  const whole = parseEntry(json);
-  if (whole) return { entries: [whole], rejects: [] };
-
-  const parsed: ParsedLine = { entries: [], rejects: [] };
-  for (const fragment of json.split(ENTRY_START)) {
-    const entry = parseEntry(fragment);
-    if (entry) parsed.entries.push(entry);
-    else parsed.rejects.push(fragment);
-  }
-  return parsed;
-}
+export const parseLine = (line: string): ParsedLine<Entry> => parseEntries(line, parseEntry, ENTRY_START);

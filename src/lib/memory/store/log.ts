@@ -1,10 +1,9 @@
 // Writing to memories.jsonl. Every function here needs the log's lock to be held.
 import { ThriftError } from '../../base/errors.js';
 import { appendLines, writeAtomically } from '../../disk/files.js';
-import { decodeLines, type LineLog, readWholeLines, withLineLog } from '../../disk/line-log.js';
+import { decodeLines, type LineLog, stretchesOf, withLineLog } from '../../disk/line-log.js';
 import { type Change, parseLine } from './entries.js';
 
-const READ_BYTES = 4 * 1024 * 1024;
 const COMPACT_ATTEMPTS = 5;
 
 export interface CompactReport {
@@ -37,13 +36,7 @@ interface Replay {
 
 function replay(log: LineLog): Replay {
   const state: Replay = { live: new Map(), deleted: new Set(), unknown: [], rejects: [] };
-  let offset = 0;
-  for (
-    let bytes = readWholeLines(log, 0, READ_BYTES);
-    bytes.length > 0;
-    bytes = readWholeLines(log, offset, READ_BYTES)
-  ) {
-    offset += bytes.length;
+  for (const { bytes } of stretchesOf(log, 0)) {
     for (const { entries, rejects } of decodeLines(bytes).map(parseLine)) {
       if (rejects.length > 0) state.rejects.push(rejects.join(''));
       for (const entry of entries) {

@@ -1,20 +1,40 @@
-import { ThriftError } from '../../../base/errors.js';
+import { DerivedDatabase, recreateTables } from '../../../disk/derived-database.js';
 import { realPath, statOrNothing } from '../../../disk/files.js';
-import { IN_MEMORY, isBusy, lockedError, removeDatabase, Sqlite } from '../../../disk/sqlite.js';
-import { followMeter, type Progress, sumSince } from './follow.js';
+import { decodeLines, stretchesOf, withLineLog } from '../../../disk/line-log.js';
+import { followLog, type LogReader, type Progress } from '../../../disk/log-follower.js';
+import type { Sqlite } from '../../../disk/sqlite.js';
+import { parseRows, type ReadRow } from '../read-rows.js';
+import { Batch } from './batch.js';
 import { firstOffsetSince } from './queries.js';
-import { ensureTables } from './tables.js';
+import { SUMMARY_SCHEMA } from './tables.js';
 
-const WAIT_MS = 60_000;
+const METER_READER: LogReader<ReadRow> = {
+  // This also bounds the memory that a batch takes.
+  stepBytes: 48 * 1024 * 1024,
+  // The meter grows with every hook, and a panel refreshes often.
+  blocksCheckedInTurn: 16,
+  parseLine: parseRows,
+  startBatch: () => new Batch(),
+  clear: (db) => recreateTables(db, SUMMARY_SCHEMA),
+};
 
-/**
- * Running sums over the meter, in a SQLite file beside it. The file holds nothing that the meter does not, so it
- * is replaced when damaged, and kept in memory when it cannot be written.
- */
+/** The rows from the time `since` on, none of which lies before `startBytes`. */
+function batchSince(meterPath: string, startBytes: number, since: number): Batch {
+  const batch = new Batch();
+  withLineLog(meterPath, (log) => {
+    for (const { bytes, offsetBytes } of stretchesOf(log, startBytes)) {
+      const rows = decodeLines(bytes).flatMap((line) => parseRows(line).entries);
+      for (const row of rows) if (row.at >= since) batch.add(row, offsetBytes);
+    }
+  });
+  return batch;
+}
+
+/** Running sums over the meter, in a disposable file beside it. */
 export class MeterSummary {
-  private db: Sqlite | undefined;
-  private opened: string | undefined;
-  private canWrite = true;
+  private readonly sums = new DerivedDatabase(SUMMARY_SCHEMA, () =>
+    statOrNothing(this.meterPath)?.isFile() ? `${realPath(this.meterPath)}.summary` : undefined,
+  );
 
   constructor(
     private readonly meterPath: string,
@@ -23,54 +43,28 @@ export class MeterSummary {
 
   /** Runs `query` on sums that hold every row so far. */
   read<Result>(query: (db: Sqlite) => Result): Result {
-    for (let attempt = 0; ; attempt++) {
-      const file = this.file();
-      try {
-        const db = this.open(file);
-        followMeter(db, this.meterPath, this.onProgress);
-        return db.transaction('read', () => query(db));
-      } catch (error) {
-        if (error instanceof ThriftError || file === IN_MEMORY) throw error;
-        if (isBusy(error)) throw lockedError(file, error);
-        this.close();
-        this.canWrite = attempt === 0 && removeDatabase(file);
-      }
-    }
+    return this.sums.use((db) => {
+      followLog(db, this.meterPath, METER_READER, { onProgress: this.onProgress });
+      return db.transaction('read', () => query(db));
+    });
   }
 
   /** Like `read`, over the rows from the time `since` on. Those are summed anew each time. */
   readSince<Result>(since: number | undefined, query: (db: Sqlite) => Result): Result {
     if (!since) return this.read(query);
     const startBytes = this.read((db) => firstOffsetSince(db, since));
-    const db = new Sqlite(IN_MEMORY, WAIT_MS);
+    const recent = new DerivedDatabase(SUMMARY_SCHEMA);
     try {
-      ensureTables(db);
-      if (startBytes !== undefined) sumSince(db, this.meterPath, startBytes, since);
-      return query(db);
+      return recent.use((db) => {
+        if (startBytes !== undefined) batchSince(this.meterPath, startBytes, since).saveTo(db);
+        return query(db);
+      });
     } finally {
-      db.close();
+      recent.close();
     }
   }
 
   close(): void {
-    this.db?.close();
-    this.db = undefined;
-  }
-
-  private file(): string {
-    const hasMeter = statOrNothing(this.meterPath)?.isFile();
-    return this.canWrite && hasMeter ? `${realPath(this.meterPath)}.summary` : IN_MEMORY;
-  }
-
-  private open(file: string): Sqlite {
-    const identity = (): string => `${file}:${statOrNothing(file)?.ino}`;
-    if (this.opened !== identity()) this.close();
-    if (!this.db) {
-      this.db = new Sqlite(file, WAIT_MS);
-      this.opened = identity();
-      this.db.exec('PRAGMA synchronous = OFF');
-    }
-    ensureTables(this.db);
-    return this.db;
+    this.sums.close();
   }
 }

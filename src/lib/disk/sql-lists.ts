@@ -1,4 +1,4 @@
-import type { Sqlite, SqlValue } from '../../disk/sqlite.js';
+import type { Sqlite, SqlValue } from './sqlite.js';
 
 /** For `WHERE x IN ${LIST}`, with the values as one JSON array. */
 export const LIST = '(SELECT value FROM json_each(?))';
@@ -11,13 +11,4 @@ export function selectFromRows(columnCount: number): string {
 
 export function insertRows(db: Sqlite, insert: string, rows: readonly (readonly SqlValue[])[]): void {
   if (rows[0]) db.run(`${insert} ${selectFromRows(rows[0].length)}`, JSON.stringify(rows));
-}
-
-export function readState<Value>(db: Sqlite, name: string): Value | undefined {
-  const row = db.one<{ value: string }>('SELECT value FROM state WHERE name = ?', name);
-  return row && (JSON.parse(row.value) as Value);
-}
-
-export function writeState(db: Sqlite, name: string, value: unknown): void {
-  db.run('INSERT OR REPLACE INTO state VALUES (?, ?)', name, JSON.stringify(value));
 }

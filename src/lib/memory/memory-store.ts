@@ -1,12 +1,14 @@
 import { ThriftError } from '../base/errors.js';
+import { DerivedDatabase } from '../disk/derived-database.js';
 import { realPath } from '../disk/files.js';
 import { withLock } from '../disk/lock.js';
+import { badLinesOf, type FollowOptions, type Progress } from '../disk/log-follower.js';
 import type { Sqlite } from '../disk/sqlite.js';
 import { countTokens } from '../text/tokens.js';
-import { badLinesOf, type FollowOptions, followLog } from './index/follow-log.js';
-import { IndexFile } from './index/index-file.js';
+import { followMemories } from './index/follow-log.js';
 import { recordsWithIds, recordsWithPrefix } from './index/record-reader.js';
 import { applyEntries } from './index/record-writer.js';
+import { INDEX_SCHEMA } from './index/schema.js';
 import { type Change, parseLine } from './store/entries.js';
 import { appendChanges, type CompactReport, compactLog } from './store/log.js';
 import type { MemoryRecord } from './store/record.js';
@@ -19,7 +21,7 @@ export interface StoreOptions {
   /** How long to wait for another process. */
   waitMs?: number;
   /** Called while a long stretch of the log is being indexed. */
-  onProgress?: FollowOptions['onProgress'];
+  onProgress?: Progress;
 }
 
 export interface Decision<Result> {
@@ -66,10 +68,11 @@ export function requireByPrefix(db: Sqlite, idOrPrefix: string): MemoryRecord {
 
 /** The log of memories and its index, shared with any number of other processes. */
 export class MemoryStore {
-  readonly index: IndexFile;
+  readonly index: DerivedDatabase;
 
   constructor(private readonly options: StoreOptions = {}) {
-    this.index = new IndexFile(options.path && `${realPath(options.path)}.index`, options.waitMs);
+    const indexPath = options.path && `${realPath(options.path)}.index`;
+    this.index = new DerivedDatabase(INDEX_SCHEMA, () => indexPath, options.waitMs);
   }
 
   get path(): string | undefined {
@@ -82,7 +85,7 @@ export class MemoryStore {
    */
   read<Result>(query: (db: Sqlite, isCurrent: boolean) => Result, follow: FollowOptions = {}): Result {
     const { path, onProgress } = this.options;
-    return this.index.use((db) => query(db, path === undefined || followLog(db, path, { onProgress, ...follow })));
+    return this.index.use((db) => query(db, path === undefined || followMemories(db, path, { onProgress, ...follow })));
   }
 
   /** Decides on changes while no other writer can act, and returns once they are on disk. */
