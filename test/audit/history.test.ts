@@ -11,8 +11,8 @@ import { auditOf } from './run.js';
 const TEXT = numberedLines(500);
 const START = Date.UTC(2026, 0, 1);
 
-function reply(id, minutes, { model = 'claude-opus-5-6', lifetime = '1h', cwd } = {}) {
-  const usage = { input_tokens: 3, cache_creation: { [`ephemeral_${lifetime}_input_tokens`]: 9 } };
+function reply(id, minutes, { model = 'claude-opus-5-6', lifetime = '1h', cwd, speed } = {}) {
+  const usage = { input_tokens: 3, speed, cache_creation: { [`ephemeral_${lifetime}_input_tokens`]: 9 } };
   const timestamp = new Date(START + minutes * 60_000).toISOString();
   return JSON.stringify({ type: 'assistant', timestamp, cwd, message: { id, model, usage } });
 }
@@ -40,6 +40,11 @@ describe('audit --history', () => {
     const cost = (referenceTokens(TEXT) * 1.53 * (8 + 0.2 + 0.2 + 5)) / 1e6;
     expect(history.costUsd).to.be.closeTo(cost, 1e-9);
     expect(history.monthlyCostUsd).to.be.closeTo(cost * 15, 1e-9);
+  });
+
+  it('prices each request at its own speed', () => {
+    const history = historyOf({ '/a.jsonl': [reply('1', 0, { speed: 'fast' }), reply('2', 1, { speed: 'standard' })] });
+    expect(history.costUsd).to.be.closeTo((referenceTokens(TEXT) * 1.53 * (16 + 0.2)) / 1e6, 1e-9);
   });
 
   it('writes again after a long pause, a compaction or a change of model', () => {

@@ -29,8 +29,36 @@ describe('prices', () => {
     expect(priceOf('gpt-5.5', 272_001).input).to.equal(10);
   });
 
+  it('prices Mythos 5.2 as Fable 5.2', () => {
+    expect(priceOf('claude-mythos-5-2')).to.deep.equal(priceOf('claude-fable-5-2')).and.include({ input: 8 });
+  });
+
+  it('doubles every rate in fast mode, where that price is known', () => {
+    for (const id of [
+      'claude-mythos-5-2',
+      'claude-fable-5-2',
+      'claude-opus-5',
+      'claude-opus-5-5',
+      'claude-opus-5-6[1m]',
+    ]) {
+      expect(Object.values(priceOf(id, 0, 'fast')), id).to.deep.equal(
+        Object.values(priceOf(id)).map((rate) => rate * 2),
+      );
+    }
+    expect(priceOf('claude-opus-4-6', 0, 'fast')).to.equal(undefined);
+  });
+
   it('does not guess', () => {
-    for (const id of ['gpt-6.3-astra', 'claude-opus-5-9', '<synthetic>', '', 'constructor']) {
+    for (const id of [
+      'gpt-6.3-astra',
+      'gpt-6.2-astra',
+      'gpt-6.2-sol',
+      'gpt-6.1-terra',
+      'claude-opus-5-9',
+      '<synthetic>',
+      '',
+      'constructor',
+    ]) {
       expect(priceOf(id), id).to.equal(undefined);
     }
   });

@@ -47,6 +47,14 @@ describe('a receipt', () => {
     expect(fs.readFileSync(paths.meterPath, 'utf8')).to.not.match(/secret-key|finished|careful|netTokens/);
   });
 
+  it('prices a reply in fast mode at twice the rates', async () => {
+    const reader = new UsageReader('messages', undefined);
+    reader.write(Buffer.from(JSON.stringify({ usage: { input_tokens: 1000, output_tokens: 100, speed: 'fast' } })));
+    const trimming = { tokens: { before: 9, after: 9 }, newTokens: { before: 9, after: 9 }, isFreshCut: false };
+    const money = moneyOf('claude-opus-5-6', 'messages', (await reader.finish()).usage, trimming);
+    expect(money).to.deep.equal({ costUsd: 0.012, savedUsd: 0 });
+  });
+
   it('says why a budget was not met, as the header does', async () => {
     const { send, rows } = await startGateway({ flags: { budget: '5' } });
     expect((await send()).headers['x-thrift-over-budget']).to.equal('required-content');

@@ -12,6 +12,7 @@ import type { History, ModelUse } from './report.js';
 type Recorder = ClientWith<'history'>;
 
 interface ModelRequest extends Required<Pick<Usage, 'id' | 'at' | 'model' | 'promptTokens' | 'cacheLifetime'>> {
+  speed: Usage['speed'];
   /** The first of its conversation, or the first after a compaction. */
   opensContext: boolean;
 }
@@ -42,11 +43,11 @@ function* readRequests({ transcript: format }: Recorder, site: Site, file: Trans
       : []) {
       if (event.kind === 'compaction') previous = undefined;
       if (event.kind !== 'usage') continue;
-      const { id, at, model, promptTokens, cacheLifetime = previous?.cacheLifetime ?? '5m' } = event;
+      const { id, at, model, promptTokens, speed, cacheLifetime = previous?.cacheLifetime ?? '5m' } = event;
       if (!id || !at || !model || id === previous?.id) continue;
       if (!isChecked && !file.isOfProject(event.cwd)) return;
       isChecked = true;
-      previous = { id, at, model, promptTokens, cacheLifetime, opensContext: previous === undefined };
+      previous = { id, at, model, promptTokens, speed, cacheLifetime, opensContext: previous === undefined };
       yield previous;
     }
   } catch (error) {
@@ -69,7 +70,7 @@ class Bill {
 
   constructor(private readonly startTokens: number) {}
 
-  add({ model, promptTokens }: ModelRequest, charge: Charge): void {
+  add({ model, promptTokens, speed }: ModelRequest, charge: Charge): void {
     const unused = {
       model,
       requests: 0,
@@ -83,8 +84,8 @@ class Bill {
     use.requests++;
     use[charge === 'cacheRead' ? 'cacheReads' : 'cacheWrites']++;
 
-    const key = `${Math.ceil(promptTokens / PRICE_STEP_TOKENS)} ${model}`;
-    if (!this.#prices.has(key)) this.#prices.set(key, priceOf(model, promptTokens));
+    const key = `${Math.ceil(promptTokens / PRICE_STEP_TOKENS)} ${speed} ${model}`;
+    if (!this.#prices.has(key)) this.#prices.set(key, priceOf(model, promptTokens, speed));
     const price = this.#prices.get(key);
     if (price) use.costUsd = (use.costUsd ?? 0) + costUsd(price, { [charge]: this.startTokens * use.tokenFactor });
   }

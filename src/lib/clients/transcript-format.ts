@@ -15,6 +15,7 @@ export interface Usage {
   requestedModel?: string;
   windowTokens?: number;
   cacheLifetime?: '5m' | '1h';
+  speed?: 'fast';
   isSubAgent?: boolean;
   cwd?: string;
 }

@@ -9,6 +9,8 @@ export interface ProviderUsage {
   /** How many of `cacheWriteTokens` were written for an hour, at a higher price. */
   cacheWrite1hTokens?: number;
   outputTokens: number;
+  /** Anthropic's fast mode, at a higher price. */
+  speed?: 'fast';
 }
 
 /** Why a request went upstream above its budget. */

@@ -16,12 +16,19 @@ export type BilledTokens = Record<keyof ModelPrice, number>;
 /** Its bundled data only: the package goes online only if `updatePrices` is called. */
 const priceList = lazyPackage<typeof import('@pydantic/genai-prices')>('@pydantic/genai-prices');
 
+const FABLE_5_2: ModelPrice = { input: 8, cacheRead: 0.2, cacheWrite5m: 10, cacheWrite1h: 16, output: 40 };
+
 /** Newer than the package. Input and output are Anthropic's figures; the cache prices follow the family's ratios. */
 const NEWEST_MODELS: ReadonlyMap<string, ModelPrice> = new Map([
-  ['claude-fable-5-2', { input: 8, cacheRead: 0.2, cacheWrite5m: 10, cacheWrite1h: 16, output: 40 }],
+  ['claude-fable-5-2', FABLE_5_2],
+  // As Claude Code prices it.
+  ['claude-mythos-5-2', FABLE_5_2],
   ['claude-opus-5-6', { input: 4, cacheRead: 0.2, cacheWrite5m: 5, cacheWrite1h: 8, output: 20 }],
   ['claude-sonnet-5-6', { input: 2, cacheRead: 0.1, cacheWrite5m: 2.5, cacheWrite1h: 4, output: 10 }],
 ]);
+
+/** Claude Code doubles every rate of these in fast mode. For other models the fast price is unknown. */
+const DOUBLED_WHEN_FAST = /^claude-((fable|mythos)-5-2|opus-5(-[0-6])?)$/;
 
 const MAX_MODEL_ID_LENGTH = 200;
 
@@ -50,11 +57,19 @@ function listedPrice(id: string, promptTokens: number): ModelPrice | undefined {
   return { input, cacheRead: rate('cache_read_mtok') ?? input, cacheWrite5m, cacheWrite1h, output };
 }
 
+function doubled(price: ModelPrice): ModelPrice {
+  const rates = { ...price };
+  for (const kind of Object.keys(rates) as (keyof ModelPrice)[]) rates[kind] *= 2;
+  return rates;
+}
+
 /** Undefined when the price is unknown, which must never be shown as zero. Some models charge more for long prompts. */
-export function priceOf(model: string, promptTokens = 0): ModelPrice | undefined {
+export function priceOf(model: string, promptTokens = 0, speed?: 'fast'): ModelPrice | undefined {
   const id = bareModelId(model);
   const undated = id.replace(/[-@](\d{8}|latest)$/, '').replace('.', '-');
-  return NEWEST_MODELS.get(undated) ?? listedPrice(id, promptTokens);
+  const price = NEWEST_MODELS.get(undated) ?? listedPrice(id, promptTokens);
+  if (speed !== 'fast') return price;
+  return price && DOUBLED_WHEN_FAST.test(undated) ? doubled(price) : undefined;
 }
 
 export function costUsd(price: ModelPrice, tokens: Partial<BilledTokens>): number {

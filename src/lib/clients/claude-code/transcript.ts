@@ -21,6 +21,7 @@ function usageOf(record: Record<string, unknown>): Usage[] {
       model: textOf(model),
       requestedModel: textOf(record.requestedModel),
       cacheLifetime: LIFETIMES.find(wrote) ?? LIFETIMES.find((lifetime) => lifetime === record.promptCacheRequested),
+      speed: valueAt(usage, 'speed') === 'fast' ? 'fast' : undefined,
       isSubAgent: record.isSidechain === true,
       cwd: textOf(record.cwd),
     },

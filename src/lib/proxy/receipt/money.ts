@@ -50,8 +50,8 @@ function untrimmedBill(bill: BilledTokens, trimming: Trimming, format: Format, f
   return untrimmed;
 }
 
-function billUsd(model: string, bill: BilledTokens): number | undefined {
-  const price = priceOf(model, promptTokens(bill));
+function billUsd(model: string, bill: BilledTokens, speed: ProviderUsage['speed']): number | undefined {
+  const price = priceOf(model, promptTokens(bill), speed);
   return price && costUsd(price, bill);
 }
 
@@ -65,8 +65,8 @@ export function moneyOf(
   trimming: Trimming,
 ): { costUsd: number; savedUsd: number } | undefined {
   const bill = billOf(usage);
-  const cost = billUsd(model, bill);
+  const cost = billUsd(model, bill, usage.speed);
   if (cost === undefined) return undefined;
-  const untrimmedCost = billUsd(model, untrimmedBill(bill, trimming, format, tokenFactor(model))) ?? cost;
+  const untrimmedCost = billUsd(model, untrimmedBill(bill, trimming, format, tokenFactor(model)), usage.speed) ?? cost;
   return { costUsd: withoutFloatNoise(cost), savedUsd: withoutFloatNoise(untrimmedCost - cost) };
 }

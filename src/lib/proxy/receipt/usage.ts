@@ -32,6 +32,7 @@ function anthropicUsage(usage: Json): ProviderUsage {
     cacheWriteTokens,
     ...(hourTokens > 0 && { cacheWrite1hTokens: Math.min(hourTokens, cacheWriteTokens) }),
     outputTokens: total('output_tokens'),
+    ...(usage.speed === 'fast' && { speed: usage.speed }),
   };
 }
 
