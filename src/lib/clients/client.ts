@@ -1,7 +1,7 @@
 import type { Environment } from '../base/values.js';
 import type { Disk, SourceFile } from './disk.js';
 import type { Hooks } from './hook-format.js';
-import type { History, TranscriptFormat } from './transcript-format.js';
+import type { TranscriptFile, TranscriptFormat } from './transcript-format.js';
 
 /** As in `--client`, and the name of the client's folder here and of its wiring in hooks/. */
 export type ClientId = string;
@@ -23,6 +23,14 @@ export interface Site extends Place {
   /** The folders below `cwd` that hold instruction files. Empty when only the start matters. */
   subfolders: readonly string[];
   disk: Disk;
+}
+
+/** Where a client keeps its transcripts. */
+export interface History {
+  /** Those of sessions started in the project or below it, and of their sub-agents. */
+  find(site: Site): TranscriptFile[];
+  /** Whether the session that started this process has a transcript. Undefined if that cannot be told. */
+  hasOwnSession(site: Site): boolean | undefined;
 }
 
 /** The end of a file that the client drops without telling the user. */

@@ -1,7 +1,6 @@
 // What a transcript tells, whichever client wrote it. A reader takes the kinds of event it knows and ignores the rest.
 import { type Environment, parseJsonObject } from '../base/values.js';
 import { linesBackwards, linesForwards } from '../disk/lines.js';
-import type { Site } from './client.js';
 
 /** One request that the model answered. A client may record it several times, under one id. */
 export interface Usage {
@@ -52,14 +51,6 @@ export interface TranscriptFile {
   agentType?: string;
   /** A file's name may not settle which project it is of. The folder that its first request names does. */
   isOfProject(cwd: string | undefined): boolean;
-}
-
-/** Where a client keeps its transcripts. */
-export interface History {
-  /** Those of sessions started in the project or below it, and of their sub-agents. */
-  find(site: Site): TranscriptFile[];
-  /** Whether the session that started this process has a transcript. Undefined if that cannot be told. */
-  hasOwnSession(site: Site): boolean | undefined;
 }
 
 /** Only lines that hold one of these are parsed. */

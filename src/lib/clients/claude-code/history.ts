@@ -3,8 +3,8 @@ import path from 'node:path';
 import { lazyPackage } from '../../base/package.js';
 import { parseJsonObject, textOf } from '../../base/values.js';
 import { isInside } from '../../disk/paths.js';
-import type { Site } from '../client.js';
-import type { History, TranscriptFile } from '../transcript-format.js';
+import type { History, Site } from '../client.js';
+import type { TranscriptFile } from '../transcript-format.js';
 import { configFolder, slugOf } from './paths.js';
 
 const fastGlob = lazyPackage<typeof import('fast-glob')>('fast-glob');
