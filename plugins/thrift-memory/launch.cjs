@@ -47,7 +47,12 @@ function isWiredByInit(name) {
   const file = path.join(env.CLAUDE_CONFIG_DIR || path.join(os.homedir(), '.claude'), 'settings.json');
   const settings = JSON.parse(fs.readFileSync(file, 'utf8').replace(/^\ufeff/, ''));
   const groups = Object.values(settings.hooks ?? {}).flat();
-  const isThisHook = ({ args = [] }) => args[1] === name && /thrift\.cjs$/.test(args[0]) && fs.existsSync(args[0]);
+  // Earlier releases wrote the script and the hook as `args`.
+  const isThisHook = ({ command, args }) => {
+    const [, quoted, hook] = /^node ('(?:[^']|'\\'')*'|"[^"]*") ([a-z-]+)/.exec(command) ?? [];
+    const [script = '', wired] = args ?? [quoted?.slice(1, -1).replaceAll("'\\''", "'"), hook];
+    return wired === name && script.endsWith('thrift.cjs') && fs.existsSync(script);
+  };
   return groups.some((group) => group.hooks?.some(isThisHook));
 }
 

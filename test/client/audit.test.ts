@@ -75,6 +75,30 @@ describe('the audit equals what Claude Code sends:', () => {
     expect(readDefinitions(siteOf(laid.place)).map(({ listing }) => listing)).to.have.members(listed);
   });
 
+  for (const [limit, settings, env, described] of [
+    ['its share of a 1M window', {}, {}, 62],
+    ['a 200k window', {}, { CLAUDE_CODE_DISABLE_1M_CONTEXT: '1' }, 0],
+    ['skillListingBudgetFraction', { skillListingBudgetFraction: 0.02 }, {}, 146],
+    ['SLASH_COMMAND_TOOL_CHAR_BUDGET', {}, { SLASH_COMMAND_TOOL_CHAR_BUDGET: '15000' }, 22],
+  ] as const) {
+    it(`150 skills, cut to ${limit}`, async () => {
+      const skills = Array.from({ length: 150 }, (_, at) => [
+        `.claude/skills/s${100 + at}/SKILL.md`,
+        `---\ndescription: OURS ${'word '.repeat(at % 7 === 6 ? 10 : 80)}end\n---\nSteps.`,
+      ]);
+      const laid = layOut({
+        files: { ...Object.fromEntries(skills), '.claude/settings.json': JSON.stringify(settings) },
+        env,
+      });
+      const { requests } = await runClaude(placeOf(laid), { env });
+      const listed = requestText(requests[0]).match(/^- s\d{3}\b.*$/gm);
+      expect(listed.filter((line) => line.includes('OURS'))).to.have.length(described);
+      const { descriptionTokens } = clientOf(auditProject(laid.place), 'claude-code');
+      const sent = listed.reduce((total, line) => total + referenceTokens(line), 0);
+      expect(descriptionTokens).to.be.closeTo(sent, sent / 50);
+    });
+  }
+
   it('a notebook, to its agent alone, and the history of that session', async () => {
     const files = {
       ...marked('CLAUDE.md'),

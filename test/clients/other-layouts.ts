@@ -5,6 +5,10 @@ const json = JSON.stringify;
 const importing = (name, text) => ({ [name]: `[[${name}]] ${text}` });
 const OUTSIDE_GIT = { files: marked('../AGENTS.md', '../GEMINI.md', '../x/AGENTS.md', '../x/GEMINI.md'), cwd: '../x' };
 
+const TEAM_FILES = marked('TEAM.md', 'a/TEAM.md', 'a/b/AGENTS.md');
+const TEAM = 'project_doc_fallback_filenames = ["TEAM.md"]\n';
+const trust = (folder, level) => `[projects.${json(folder)}]\ntrust_level = "${level}"\n`;
+
 export const CODEX_LAYOUTS = [
   {
     title: 'the global file, then one file a folder from the git root down',
@@ -43,6 +47,40 @@ export const CODEX_LAYOUTS = [
     title: 'as many bytes as project_doc_max_bytes allows',
     files: { ...importing('AGENTS.md', numberedLines(20)), '~/.codex/config.toml': 'project_doc_max_bytes = 45' },
     sent: ['AGENTS.md'],
+  },
+  {
+    title: "the names in a trusted project's config, but not its root markers",
+    files: (box) => ({
+      ...TEAM_FILES,
+      'a/.codex/config.toml': `${TEAM}project_root_markers = []`,
+      '~/.codex/config.toml': trust(box.project, 'trusted'),
+    }),
+    cwd: 'a/b',
+    sent: ['TEAM.md', 'a/TEAM.md', 'a/b/AGENTS.md'],
+  },
+  {
+    title: 'nothing from the config of a project that is trusted only further down',
+    files: (box) => ({
+      ...TEAM_FILES,
+      '.codex/config.toml': TEAM,
+      '~/.codex/config.toml': trust(`${box.project}/a/b`, 'trusted'),
+    }),
+    cwd: 'a/b',
+    sent: ['a/b/AGENTS.md'],
+  },
+  {
+    title: 'only the global file in a project that is marked untrusted',
+    files: (box) => ({
+      ...marked('~/.codex/AGENTS.md', 'AGENTS.md'),
+      '~/.codex/config.toml': trust(box.project, 'untrusted'),
+    }),
+    sent: ['~/.codex/AGENTS.md'],
+  },
+  {
+    title: "from the folder that the user's project_root_markers find",
+    files: { ...TEAM_FILES, 'a/.root': '', '~/.codex/config.toml': `${TEAM}project_root_markers = [".root"]` },
+    cwd: 'a/b',
+    sent: ['a/TEAM.md', 'a/b/AGENTS.md'],
   },
 ];
 

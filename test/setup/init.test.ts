@@ -6,7 +6,7 @@ import { parse as parseJsonc } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
 import { readWiring } from '../../src/lib/setup/wiring.js';
 import { thriftBin, writeFiles } from '../support/sandbox.js';
-import { homeWith, installPlugin } from './support.js';
+import { homeWith, installPlugin, wireAsFirstRelease } from './support.js';
 
 const USERS_CONFIGS = {
   '.claude/settings.json':
@@ -25,7 +25,10 @@ describe('thrift init', () => {
       .to.match(/settings\.json\n +add +SessionStart hook session-context/)
       .and.include('/hooks');
     const { SessionStart } = JSON.parse(box.read('.claude/settings.json')).hooks;
-    expect(SessionStart.map(({ hooks }) => hooks[0].args)).to.deep.equal([undefined, [thriftBin, 'session-context']]);
+    expect(SessionStart.map(({ hooks }) => hooks[0].command)).to.deep.equal([
+      'echo hi',
+      `node '${thriftBin}' session-context`,
+    ]);
     expect(JSON.parse(box.read('.claude.json')).mcpServers).to.have.keys('db', 'thrift');
     expect(parseToml(box.read('.codex/config.toml')).mcp_servers.thrift.args).to.deep.equal([thriftBin, 'mcp']);
     expect(box.read('.gemini/settings.json')).to.include('"é" }, // dark\r\n');
@@ -101,6 +104,30 @@ describe('thrift init', () => {
     expect((await box.run(['init'])).stdout).to.include('keep   the MCP server "memory"');
     expect(box.read('.claude.json')).to.equal(server);
     expect(JSON.parse(box.read('.claude/settings.json')).hooks.SessionStart).to.deep.equal(hooks.SessionStart);
+  });
+
+  it('upgrades the wiring of 0.1.0 to what it writes today, once doctor has said so', async () => {
+    const [old, fresh] = [homeWith(), homeWith()];
+    wireAsFirstRelease(old);
+    const complaints = async () => (await old.json(['doctor'])).checks.filter(({ status }) => status !== 'ok');
+    const [outdated, ...others] = await complaints();
+    expect([outdated.name, outdated.status, others]).to.deep.equal(['Claude Code', 'warning', []]);
+    expect(outdated.detail).to.include('outdated');
+    await Promise.all([old.json(['init']), fresh.json(['init', '--client', 'claude-code,codex,gemini,cursor'])]);
+    expect(old.snapshot()).to.deep.equal(fresh.snapshot());
+    expect(await complaints()).to.deep.equal([]);
+  });
+
+  it("keeps the user's Node and flags in a hook that it upgrades", async () => {
+    const args = [thriftBin, 'session-context', '--store-path', "/my notes/it's.jsonl"];
+    const hooks = { SessionStart: [{ hooks: [{ type: 'command', command: '/my tools/node', args }] }] };
+    const box = homeWith({ '.claude/settings.json': JSON.stringify({ hooks }) });
+    await box.json(['init']);
+    const command = `'/my tools/node' '${thriftBin}' session-context --store-path '/my notes/it'\\''s.jsonl'`;
+    expect(JSON.parse(box.read('.claude/settings.json')).hooks.SessionStart).to.deep.equal([
+      { hooks: [{ type: 'command', command }] },
+    ]);
+    expect(await box.json(['init'])).to.include({ applied: false });
   });
 
   it('gives way to the plugin', async () => {

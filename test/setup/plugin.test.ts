@@ -5,7 +5,7 @@ import { packageVersion } from '../../src/lib/base/package.js';
 import { readWiring } from '../../src/lib/setup/wiring.js';
 import { hookNames, hookPayload } from '../support/hooks.js';
 import { writeFiles } from '../support/sandbox.js';
-import { homeWith, installPlugin, linkPackage, pluginSource } from './support.js';
+import { homeWith, installPlugin, linkPackage, pluginSource, wireAsFirstRelease } from './support.js';
 
 const pluginFile = (name) => fs.readFileSync(path.join(pluginSource, name), 'utf8');
 const preCompact = async (box, bin) =>
@@ -15,10 +15,11 @@ describe('the plugin', () => {
   it('wires the same hooks as init, and every hook there is', () => {
     // biome-ignore lint/suspicious/noTemplateCurlyInString: Claude Code expands it
     const { hooks } = readWiring('claude-code', '${CLAUDE_PLUGIN_ROOT}/launch.cjs');
-    expect(JSON.parse(pluginFile('hooks/hooks.json')).hooks).to.deep.equal(hooks);
+    // In double quotes, so that a shell expands the variable where the client has not.
+    expect(JSON.parse(pluginFile('hooks/hooks.json').replaceAll('\\"', "'")).hooks).to.deep.equal(hooks);
     const wired = Object.values(hooks)
       .flat()
-      .flatMap((group) => group.hooks.map(({ args }) => args[1]));
+      .flatMap((group) => group.hooks.map(({ command }) => command.split(' ').at(-1)));
     expect([...new Set(wired)]).to.have.members(hookNames);
   });
 
@@ -56,6 +57,8 @@ describe('the plugin', () => {
     const box = homeWith({ '.claude/settings.json': '\ufeff{}\r\n' });
     const launcher = path.join(pluginSource, 'launch.cjs');
     await box.json(['init']);
+    expect(await preCompact(box, launcher)).to.equal('');
+    wireAsFirstRelease(box);
     expect(await preCompact(box, launcher)).to.equal('');
     writeFiles(box.home, {
       '.claude/settings.json': box.read('.claude/settings.json').replaceAll('thrift.cjs', 'gone/thrift.cjs'),

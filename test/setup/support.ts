@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { createSandbox, repositoryRoot, writeFiles } from '../support/sandbox.js';
+import { createSandbox, fixturePath, repositoryRoot, thriftBin, writeFiles } from '../support/sandbox.js';
 
 export const pluginSource = path.join(repositoryRoot, 'plugins', 'thrift-memory');
 
@@ -35,6 +35,14 @@ export function installPlugin(box) {
     }),
   });
   return path.join(installPath, 'launch.cjs');
+}
+
+/** The files that `thrift init` of 0.1.0 wrote, pointed at this checkout. A `+` in a fixture's name is a slash. */
+export function wireAsFirstRelease({ home }) {
+  for (const name of fs.readdirSync(fixturePath('wiring-0.1.0'))) {
+    const text = fs.readFileSync(fixturePath('wiring-0.1.0', name), 'utf8');
+    writeFiles(home, { [`.${name.replace('+', '/')}`]: text.replaceAll('/opt/thrift/bin/thrift.cjs', thriftBin) });
+  }
 }
 
 /** What `npm link` does. */

@@ -39,6 +39,7 @@ function delivered(context: CallContext, result: Recall): Recall {
 
 const rememberTool = defineTool({
   name: 'remember',
+  effect: 'adds',
   description:
     'Save one durable fact or decision for later sessions. No secrets. If the reply lists a similar, outdated memory, forget it.',
   input: {
@@ -72,6 +73,7 @@ const rememberTool = defineTool({
 
 const recallTool = defineTool({
   name: 'recall',
+  effect: 'reads',
   description:
     'Get the memory a task needs, under a hard token budget. Start near 500; if budgetPressure is high, recall once more with a narrower task or larger budget.',
   input: {
@@ -100,6 +102,7 @@ const recallTool = defineTool({
 
 const searchTool = defineTool({
   name: 'search_memory',
+  effect: 'reads',
   description: `Browse memories by words or tags, as whole records. Default limit ${DEFAULT_SEARCH_LIMIT}.`,
   input: { task: z.string().optional(), ...caller, limit: countArgument.optional() },
   run(context, { limit, ...selection }) {
@@ -128,6 +131,7 @@ const searchTool = defineTool({
 
 const forgetTool = defineTool({
   name: 'forget',
+  effect: 'deletes',
   description: 'Delete a wrong or outdated memory by id.',
   input: { id: z.string() },
   run: ({ workspace }, { id }) => JSON.stringify({ forgotten: forget(workspace, id).id }),

@@ -23,6 +23,7 @@ export function notebookTools(place: NotebookPlace): Tool[] {
   return [
     defineTool({
       name: 'memory_read',
+      effect: 'reads',
       description: "Read a sub-agent's notebook for this project, unless it is already in your prompt.",
       input: {
         agent: agent.describe('Your name; always give it'),
@@ -42,6 +43,8 @@ export function notebookTools(place: NotebookPlace): Tool[] {
     }),
     defineTool({
       name: 'memory_write',
+      // The lines that it replaces are saved beside the notebook.
+      effect: 'adds',
       description: 'Replace the whole notebook, to reorganise it. Read all of it first.',
       input: { agent, content: z.string(), backup: z.boolean().optional(), allowSecret },
       unlisted: ['allowSecret'],
@@ -49,6 +52,7 @@ export function notebookTools(place: NotebookPlace): Tool[] {
     }),
     defineTool({
       name: 'memory_append',
+      effect: 'adds',
       description:
         'Add a dated entry to the notebook: a pattern, decision, recurring bug or preference. No trivia, logs or secrets.',
       input: { agent, entry: z.string(), allowSecret },
@@ -57,6 +61,7 @@ export function notebookTools(place: NotebookPlace): Tool[] {
     }),
     defineTool({
       name: 'memory_search',
+      effect: 'reads',
       description: 'Find literal text, in any case, in the notebook and its archive.',
       input: { agent, query: z.string() },
       run(context, args) {

@@ -28,6 +28,8 @@ export interface Tool {
 interface ToolSpec<Shape extends z.ZodRawShape> {
   name: string;
   description: string;
+  /** What a call does to stored text. Clients decide by it whether to ask the user first. */
+  effect: 'reads' | 'adds' | 'deletes';
   input: Shape;
   /** Accepted but not advertised: every word of a definition is paid for in the context. */
   unlisted?: readonly (keyof Shape)[];
@@ -45,6 +47,7 @@ function describeIssues(tool: string, error: z.ZodError): string {
 export function defineTool<Shape extends z.ZodRawShape>({
   name,
   description,
+  effect,
   input,
   unlisted = [],
   run,
@@ -57,6 +60,7 @@ export function defineTool<Shape extends z.ZodRawShape>({
       name,
       description,
       inputSchema: { type: 'object', properties: properties as Record<string, object>, required },
+      annotations: { readOnlyHint: effect === 'reads', destructiveHint: effect === 'deletes', openWorldHint: false },
     },
     call(context, args) {
       // Some models send null for an argument they mean to leave out.

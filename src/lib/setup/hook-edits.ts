@@ -4,10 +4,11 @@ import {
   asLaunch,
   commandLine,
   type Edit,
+  hookLine,
   type Launch,
   type Outcome,
   ownCommand,
-  repointing,
+  runsBin,
   type Wiring,
 } from './wiring.js';
 
@@ -62,11 +63,12 @@ export function reconcileHooks(document: JsonDocument, wanted: Wiring['hooks'], 
 
   const surplus: Placed[] = [];
   for (const handler of present.filter(({ launch }) => ownCommand(launch))) {
-    const change = repointing(handler.launch, bin);
+    const { launch, path } = handler;
     if (!missing.delete(keyOf(handler))) surplus.push(handler);
-    else if (change) {
-      document.set([...handler.path, ...change.at], change.value);
-      outcome.edits.push({ action: 'update', what: label(handler) });
+    else if (launch.args || !runsBin(launch, bin)) {
+      document.set([...path, 'command'], hookLine(launch, bin));
+      if (launch.args) document.remove([...path, 'args']);
+      outcome.edits.push({ action: 'update', what: label(handler), isOutdated: runsBin(launch, bin) || undefined });
     }
   }
   outcome.edits.push(...removeHandlers(document, surplus));

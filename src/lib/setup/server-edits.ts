@@ -3,7 +3,7 @@ import { errorMessage } from '../base/errors.js';
 import { lazyPackage } from '../base/package.js';
 import { isObject } from '../base/values.js';
 import { type JsonDocument, unusableConfig } from './json-document.js';
-import { asLaunch, commandLine, type Edit, type Launch, type Outcome, ownCommand, repointing } from './wiring.js';
+import { asLaunch, commandLine, type Edit, type Launch, type Outcome, ownCommand, runsBin } from './wiring.js';
 
 const NAME = 'thrift';
 const toml = lazyPackage<typeof import('smol-toml')>('smol-toml');
@@ -23,7 +23,8 @@ function decide(servers: [string, unknown][], wanted: Launch | undefined, bin: s
     foreign: [],
   });
   const own = asLaunch(servers.find(([name]) => name === NAME)?.[1]);
-  if (own && ownCommand(own) === 'mcp') return wanted ? outcome(repointing(own, bin) && 'update') : outcome('remove');
+  if (own && ownCommand(own) === 'mcp')
+    return wanted ? outcome(runsBin(own, bin) ? undefined : 'update') : outcome('remove');
   if (!wanted) return outcome();
 
   const runsThrift = (server: unknown): boolean =>

@@ -26,7 +26,9 @@ function checkInstall({ env }: Place): Finding {
 
 function editsOf(files: FilePlan[], action: string): string {
   return files
-    .flatMap(({ edits }) => edits.filter((edit) => edit.action === action).map(({ what }) => what))
+    .flatMap(({ edits }) =>
+      edits.filter((edit) => (edit.isOutdated ? 'upgrade' : edit.action) === action).map(({ what }) => what),
+    )
     .join(', ');
 }
 
@@ -77,6 +79,8 @@ function checkClient({ id, setup }: SetupClient, site: Site): Finding[] {
   for (const [action, fault] of Object.entries(faults)) {
     if (editsOf(files, action)) findings.push(problem(`${fault}: ${editsOf(files, action)}.`, run));
   }
+  if (editsOf(files, 'upgrade'))
+    findings.push(warning('The hooks are outdated. They work here, but crash in other clients that import them.', run));
   const wired = `Wired in ${files.map((file) => file.path).join(' and ')}.`;
   return findings.length > 0 ? findings : [ok([wired, setup.afterwards ?? ''].join(' ').trim())];
 }

@@ -20,6 +20,8 @@ export interface Wiring {
 export interface Edit {
   action: 'add' | 'update' | 'remove';
   what: string;
+  /** The entry still works, but is in the form that an earlier release wrote. */
+  isOutdated?: true;
 }
 
 /** What reconciling one part of a config came to. */
@@ -31,7 +33,8 @@ export interface Outcome {
 
 const PLACEHOLDER = '<thrift>';
 const OWN_BIN = /[\\/]bin[\\/]thrift\.cjs$/;
-const OWN_LINE = /^node ('(?:[^']|'\\'')*\/bin\/thrift\.cjs'|"[^"]*\/bin\/thrift\.cjs") ([a-z-]+)/;
+const OWN_LINE =
+  /^(?:'[^']*node(?:\.exe)?'|"[^"]*node(?:\.exe)?"|\S*node(?:\.exe)?) ('(?:[^']|'\\'')*\/bin\/thrift\.cjs'|"[^"]*\/bin\/thrift\.cjs") ([a-z-]+)/;
 
 export function thriftBin(): string {
   return path.join(packageRoot(), 'bin', 'thrift.cjs');
@@ -62,9 +65,17 @@ export function ownCommand(launch: Launch | undefined): string | undefined {
   return OWN_LINE.exec(launch?.command ?? '')?.[2];
 }
 
-/** The one value to change so that `present` runs `bin`. The user's own flags stay. */
-export function repointing(present: Launch, bin: string): { at: (string | number)[]; value: string } | undefined {
-  if (present.args) return present.args[0] === bin ? undefined : { at: ['args', 0], value: bin };
-  const value = present.command.replace(OWN_LINE, () => `node ${quoted(bin)} ${ownCommand(present)}`);
-  return value === present.command ? undefined : { at: ['command'], value };
+/** Whether the entry runs this copy of Thrift. */
+export function runsBin(present: Launch, bin: string): boolean {
+  return present.args ? present.args[0] === bin : OWN_LINE.exec(present.command)?.[1] === quoted(bin);
+}
+
+/** A hook as one shell line that runs `bin`, since some clients drop `args`. The user's own flags and Node stay. */
+export function hookLine(present: Launch, bin: string): string {
+  if (!present.args)
+    return present.command.replace(OWN_LINE, (line, script: string) => line.replace(script, () => quoted(bin)));
+  const [program, ...rest] = [present.command, ...present.args.slice(1)].map((word) =>
+    /^[\w=./-]+$/.test(word) ? word : quoted(word),
+  );
+  return [program, quoted(bin), ...rest].join(' ');
 }

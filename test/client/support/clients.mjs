@@ -63,4 +63,15 @@ const gemini = {
   },
 };
 
-export const CLIENTS = { 'claude-code': claudeCode, codex, gemini };
+const copilot = {
+  command: () => binOf(installPeer('@github/copilot', '1.0.102'), 'copilot'),
+  env: (_home, url) => ({
+    COPILOT_OFFLINE: 'true',
+    COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
+    COPILOT_PROVIDER_API_KEY: 'dummy',
+    COPILOT_MODEL: 'gpt-4.1',
+    COPILOT_ALLOW_ALL: 'true',
+  }),
+};
+
+export const CLIENTS = { 'claude-code': claudeCode, codex, gemini, copilot };

@@ -1,14 +1,15 @@
-// A loopback stand-in for the three model APIs. It records each request and answers from a script.
+// A loopback stand-in for the model APIs. It records each request and answers from a script.
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import http from 'node:http';
 import { text } from 'node:stream/consumers';
-import { replyAsAnthropic, replyAsGemini, replyAsOpenAi, sendJson } from './replies.mjs';
+import { replyAsAnthropic, replyAsChat, replyAsGemini, replyAsOpenAi, sendJson } from './replies.mjs';
 import { newestText } from './requests.mjs';
 
 const PROVIDERS = [
   [/\/messages$/, replyAsAnthropic],
   [/\/responses$/, replyAsOpenAi],
+  [/\/chat\/completions$/, replyAsChat],
   [/generateContent$/i, replyAsGemini],
 ];
 
@@ -31,9 +32,9 @@ function takeRule(rules, request) {
 }
 
 /**
- * @param script rules of `{when?, repeat?, text?, tools?: [{name, input}], usage?, status?}`. The first unused rule
+ * @param script rules of `{when?, repeat?, text?, tools?: [{name, input}], code?, usage?, status?}`. The first unused rule
  *   whose `when` occurs in the input since the last reply (or, as a function, accepts the request) answers, once
- *   unless it has `repeat`. Anything else gets "ok". Only Anthropic's replies can call tools.
+ *   unless it has `repeat`. Anything else gets "ok". Anthropic's and chat replies call `tools`; Codex runs `code`.
  * @returns `{url, requests, close}`. `requests` holds `{url, headers, body}` for each request to a model.
  */
 export async function startMock(script = []) {

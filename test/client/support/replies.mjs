@@ -37,8 +37,10 @@ export function replyAsAnthropic(response, { body }, { text, tools = [], usage }
   ]);
 }
 
-export function replyAsOpenAi(response, _request, { text = 'ok', usage }, id) {
-  const item = { type: 'message', id: `msg_${id}`, role: 'assistant', content: [{ type: 'output_text', text }] };
+export function replyAsOpenAi(response, _request, { text = 'ok', code, usage }, id) {
+  const item = code
+    ? { type: 'custom_tool_call', call_id: `call_${id}`, name: 'exec', input: code }
+    : { type: 'message', id: `msg_${id}`, role: 'assistant', content: [{ type: 'output_text', text }] };
   const counts = { input_tokens: 10, output_tokens: 5, ...usage };
   counts.total_tokens ??= counts.input_tokens + counts.output_tokens;
   sendEvents(response, [
@@ -46,6 +48,20 @@ export function replyAsOpenAi(response, _request, { text = 'ok', usage }, id) {
     { type: 'response.output_item.done', item },
     { type: 'response.completed', response: { id: `resp_${id}`, usage: counts } },
   ]);
+}
+
+export function replyAsChat(response, { body }, { text = 'ok', tools = [] }, id) {
+  const calls = tools.map(({ name, input = {} }, index) => ({
+    index,
+    id: `call_${id}_${index}`,
+    type: 'function',
+    function: { name, arguments: JSON.stringify(input) },
+  }));
+  const message = { role: 'assistant', ...(calls.length > 0 ? { tool_calls: calls } : { content: text }) };
+  const choice = { index: 0, finish_reason: calls.length > 0 ? 'tool_calls' : 'stop' };
+  const reply = { id, model: body.model, usage: { prompt_tokens: 10, completion_tokens: 5, total_tokens: 15 } };
+  if (body.stream) sendEvents(response, [{ ...reply, choices: [{ ...choice, delta: message }] }]);
+  else sendJson(response, 200, { ...reply, choices: [{ ...choice, message }] });
 }
 
 export function replyAsGemini(response, { url }, { text = 'ok', usage }) {

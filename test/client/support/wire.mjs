@@ -27,6 +27,11 @@ function baseEnvironment(home) {
   return { PATH, HOME: home, USERPROFILE: home, TMPDIR: temporary, LANG: 'C.UTF-8' };
 }
 
+function inTerminal(command) {
+  const line = command.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(' ');
+  return ['script', '--quiet', '--return', '--command', `stty cols 120 rows 40; exec ${line}`, '/dev/null'];
+}
+
 function endProcessGroup(child) {
   try {
     process.kill(-child.pid, 'SIGKILL');
@@ -57,15 +62,25 @@ async function runToEnd([file, ...args], { cwd, env, timeoutMs, drive }) {
 }
 
 /**
- * Runs any command line of `claude-code`, `codex` or `gemini`.
+ * Runs any command line of a client in clients.mjs.
  *
  * @param place `{home, project}`: scratch folders with no instruction file above them.
  * @param options.script the mock's replies; see mock.mjs.
  * @param options.through puts a proxy in the path: `async (mockUrl) => ({url, close})`.
+ * @param options.terminal gives the client a terminal, for what it does only with a user there.
+ * @param options.drive talks to it: `async (child, requests) => {}`.
  * @returns `{code, stdout, stderr, requests}`
  */
 export async function runClient(id, { home, project }, options = {}) {
-  const { args = [], script, env, through, timeoutMs = 90_000, drive = (child) => child.stdin.end() } = options;
+  const {
+    args = [],
+    script,
+    env,
+    through,
+    terminal,
+    timeoutMs = 90_000,
+    drive = (child) => child.stdin.end(),
+  } = options;
   const mock = await startMock(script);
   let proxy;
   let isolated;
@@ -74,7 +89,9 @@ export async function runClient(id, { home, project }, options = {}) {
     const { url } = proxy ?? mock;
     const wholeEnv = { ...baseEnvironment(home), ...CLIENTS[id].env(home, url), ...env };
     isolated = await isolate([...CLIENTS[id].command(url), ...args], url);
-    const result = await runToEnd(isolated.command, { cwd: project, env: wholeEnv, timeoutMs, drive });
+    const command = terminal ? inTerminal(isolated.command) : isolated.command;
+    const driveChild = (child) => drive(child, mock.requests);
+    const result = await runToEnd(command, { cwd: project, env: wholeEnv, timeoutMs, drive: driveChild });
     return { ...result, requests: mock.requests };
   } finally {
     isolated?.release();

@@ -1,13 +1,14 @@
 // Skills, commands and agents, as Claude Code lists them in every request.
 import path from 'node:path';
-import { isObject } from '../../base/values.js';
+import { isObject, sum } from '../../base/values.js';
 import { portablePath } from '../../disk/paths.js';
 import type { Definition, Site } from '../client.js';
 import { parseFields, splitFrontMatter } from '../front-matter.js';
 import { readSettings, stringsOf, valueAt } from '../settings.js';
 import { foldersFromRoot } from '../site.js';
 import { configFolder } from './paths.js';
-import { settingsLayers } from './switches.js';
+import { lastSetting, settingsLayers } from './switches.js';
+import { windowTokens } from './window.js';
 
 /** A folder that holds `skills`, `commands` and `agents`. A plugin's names start with its own. */
 interface DefinitionFolder {
@@ -17,6 +18,10 @@ interface DefinitionFolder {
 
 const MAX_DESCRIPTION_CHARACTERS = 1536;
 const MAX_FIRST_LINE_CHARACTERS = 100;
+const LISTING_FRACTION = 0.01;
+const CHARACTERS_PER_TOKEN = 3;
+/** Claude Code's own skills are in the same list, and keep their descriptions. */
+const BUILT_IN_CHARACTERS = 6316;
 
 const textOf = (value: unknown): string => (typeof value === 'string' ? value.trim() : '');
 
@@ -79,6 +84,27 @@ function firstOfEachName(definitions: readonly Definition[]): Definition[] {
   return [...new Map(definitions.toReversed().map((definition) => [definition.name, definition])).values()].reverse();
 }
 
+/** The list of skills and commands gets a share of the window, unless a variable names its size. */
+function listingBudgetCharacters(site: Site): number {
+  const layers = settingsLayers(site, /skillListingBudgetFraction|"(model|env)"/);
+  const env = Object.assign({}, site.env, ...layers.map((layer) => layer.env));
+  const model = textOf(env.ANTHROPIC_MODEL) || textOf(lastSetting(layers, 'model')) || 'default';
+  const fraction = Number(lastSetting(layers, 'skillListingBudgetFraction')) || LISTING_FRACTION;
+  return Number(env.SLASH_COMMAND_TOOL_CHAR_BUDGET) || windowTokens(model, env) * fraction * CHARACTERS_PER_TOKEN;
+}
+
+/** Every name is listed. Descriptions are added in order, each if it still fits. */
+function withinBudget(prompts: readonly Definition[], budgetCharacters: number): Definition[] {
+  const nameOnly = ({ name }: Definition): string => `- ${name}`;
+  let room = budgetCharacters - BUILT_IN_CHARACTERS - sum(prompts, (prompt) => nameOnly(prompt).length + 1);
+  return prompts.map((prompt) => {
+    const needed = prompt.listing.length - nameOnly(prompt).length;
+    if (needed > room) return { ...prompt, listing: nameOnly(prompt) };
+    room -= needed;
+    return prompt;
+  });
+}
+
 export function readDefinitions(site: Site): Definition[] {
   const user: DefinitionFolder = { folder: configFolder(site), prefix: '' };
   const project = foldersFromRoot(site)
@@ -86,8 +112,9 @@ export function readDefinitions(site: Site): Definition[] {
     .map((folder) => ({ folder: path.join(folder, '.claude'), prefix: '' }));
   const plugins = enabledPlugins(site);
   // Of two with one name, the user's skill wins, but the project's agent.
+  const prompts = firstOfEachName([user, ...project, ...plugins].flatMap((place) => promptsIn(site, place)));
   return [
-    ...firstOfEachName([user, ...project, ...plugins].flatMap((place) => promptsIn(site, place))),
+    ...withinBudget(prompts, listingBudgetCharacters(site)),
     ...firstOfEachName([...project, user, ...plugins].flatMap((place) => agentsIn(site, place))),
   ];
 }

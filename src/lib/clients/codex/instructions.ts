@@ -6,9 +6,8 @@ import { normaliseNewlines } from '../../text/encoding.js';
 import type { Instructions, Loading, Site } from '../client.js';
 import type { SourceFile } from '../disk.js';
 import { AT_START, whole } from '../rules.js';
-import { readSettings, stringsOf } from '../settings.js';
-import { foldersFromRoot } from '../site.js';
-import { configFolder } from './config.js';
+import { stringsOf } from '../settings.js';
+import { configFolder, readProjectConfig } from './config.js';
 
 const NAMES = ['AGENTS.override.md', 'AGENTS.md'];
 const DEFAULT_MAX_BYTES = 32_768;
@@ -37,12 +36,12 @@ const globalFiles = (site: Site): string[] => NAMES.map((name) => path.join(conf
 
 function load(site: Site): Loading {
   const { disk } = site;
-  const config = readSettings(disk, path.join(configFolder(site), 'config.toml'), 'toml', /project_doc_/);
+  const { folders, settings: config, isDistrusted } = readProjectConfig(site);
   const names = [...new Set([...NAMES, ...stringsOf(config.project_doc_fallback_filenames)])];
 
   const global = disk.readAll(globalFiles(site)).slice(0, 1);
   const loading: Loading = { files: global.map((source) => whole(source, AT_START)), skipped: [] };
-  const project = foldersFromRoot(site).flatMap((folder) => {
+  const project = folders.flatMap((folder) => {
     // The first name that exists wins, even if the file is empty.
     const [winner, ...losers] = names.flatMap((name) => disk.read(path.join(folder, name)) ?? []);
     if (!winner) return [];
@@ -50,6 +49,12 @@ function load(site: Site): Loading {
     loading.skipped.push(...losers.map((loser) => ({ path: loser.path, reason, isIntended: true })));
     return winner.text.trim() === '' ? [] : [winner];
   });
+  if (isDistrusted) {
+    loading.skipped.push(
+      ...project.map((source) => ({ path: source.path, reason: 'the project is marked untrusted' })),
+    );
+    return loading;
+  }
   addUnderCap(
     loading,
     project,
