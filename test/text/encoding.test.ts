@@ -65,6 +65,13 @@ describe('decodeText and encodeText', () => {
     expect(decodeText(iconv.encode('да', 'windows-1251'), 'windows-1251').text).to.equal('да');
   });
 
+  it('write back every byte that was read as Windows-1252', () => {
+    const bytes = Buffer.from(Array.from({ length: 128 }, (_, at) => 128 + at));
+    const { text, form } = decodeText(bytes, 'windows-1252');
+    expect(text.slice(0, 3)).to.equal('€\x81‚');
+    expect(encodeText(text, form)).to.deep.equal(bytes);
+  });
+
   it('keep the accents of a UTF-8 file with one stray byte', () => {
     expect(decodeText(Buffer.concat([Buffer.from(TEXT), Buffer.of(0xff)])).text).to.equal(`${TEXT}\ufffd`);
   });

@@ -69,8 +69,13 @@ function encodingOf(bytes: Buffer): Encoding {
   return ENCODINGS[encoding?.toLowerCase() as keyof typeof ENCODINGS] ?? usual;
 }
 
-const decodeAs = (bytes: Buffer, encoding: Encoding): string =>
-  encoding === 'utf-8' ? bytes.toString() : iconv().decode(bytes, encoding, { stripBOM: false });
+function decodeAs(bytes: Buffer, encoding: Encoding): string {
+  if (encoding === 'utf-8') return bytes.toString();
+  const text = iconv().decode(bytes, encoding, { stripBOM: false });
+  if (encoding !== 'windows-1252') return text;
+  // iconv-lite drops its five unassigned bytes. They stay as control characters, so that any file is written back whole.
+  return text.replace(/\ufffd/g, (_, at: number) => bytes.toString('latin1', at, at + 1));
+}
 
 export function normaliseNewlines(text: string): string {
   return text.replace(/\r\n?/g, '\n');
@@ -89,5 +94,8 @@ export function encodeText(text: string, { encoding, bom, newline }: TextForm): 
   const raw = (bom ? BOM : '') + text.replaceAll('\n', newline);
   if (encoding === 'utf-8') return Buffer.from(raw);
   const bytes = iconv().encode(raw, encoding);
+  if (encoding === 'windows-1252') {
+    for (const { index } of raw.matchAll(/[\x80-\x9f]/g)) bytes[index] = raw.charCodeAt(index);
+  }
   return decodeAs(bytes, encoding) === raw ? bytes : Buffer.from(raw);
 }
