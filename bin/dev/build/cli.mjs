@@ -8,7 +8,6 @@ const BUNDLED = [
   '@modelcontextprotocol/sdk',
   '@oclif/core',
   'cli-table3',
-  'fast-glob',
   'ignore',
   'jsonc-parser',
   'picomatch',

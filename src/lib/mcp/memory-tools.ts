@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { requireCount } from '../base/values.js';
 import { forget } from '../memory/forget.js';
 import { COMPACT_JSON_FORMAT, RECORDS_JSON_FORMAT } from '../memory/recall/formats.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { NotebookPlace } from '../notebook/place.js';
 import { type Reading, readNotebook } from '../notebook/read.js';
 import { describeAppended, describeFindings, describeReading, describeWritten } from '../notebook/replies.js';

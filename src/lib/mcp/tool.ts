@@ -1,5 +1,5 @@
 import type { Tool as ToolDefinition } from '@modelcontextprotocol/sdk/types.js';
-import { z } from 'zod';
+import * as z from 'zod';
 import { ThriftError } from '../base/errors.js';
 import type { Workspace } from '../memory/workspace.js';
 import type { McpCaller } from './server-ledger.js';
