@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict';
 import { expect } from 'chai';
 import fc from 'fast-check';
 import { ConversationReader } from '../../src/lib/proxy/trim/conversation.js';
@@ -17,7 +18,8 @@ const seasonedReader = new ConversationReader(100);
 
 function expectJsonOut(format, body) {
   const drafts = draftsFor(format, body);
-  expect(draftsFor(format, body, 300, seasonedReader)).to.deep.equal(drafts);
+  // Chai compares buffers a byte at a time.
+  assert.deepEqual(draftsFor(format, body, 300, seasonedReader), drafts);
   for (const draft of drafts ?? []) {
     for (const bytes of [body, draft.body ?? body]) expect(() => JSON.parse(String(bytes))).to.not.throw();
     expect(Number.isSafeInteger(draft.tokens.after)).to.equal(true);

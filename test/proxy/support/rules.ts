@@ -5,18 +5,26 @@ export const blocksOf = ({ content }) => (typeof content === 'string' ? [{ type:
 export const isSigned = (block) => block.type === 'thinking' || block.type === 'redacted_thinking';
 export const listOf = (body) => body.messages ?? body.input;
 
+/** For a message, which is never changed once made. The rules go over each of them many times. */
+function remembering(textOf) {
+  const known = new WeakMap();
+  return (message) => known.get(message) ?? known.set(message, textOf(message)).get(message);
+}
+
 /** As the provider compares prompts: cache markers do not count, and a string is one text block. */
-export function canonical(message) {
+export const canonical = remembering((message) => {
   const whole = message.role && message.content ? { ...message, content: blocksOf(message) } : message;
   return JSON.stringify(whole, (key, value) => (key === 'cache_control' ? undefined : value));
-}
+});
+
+const withoutReasoning = remembering((message) =>
+  canonical({ ...message, content: blocksOf(message).filter((block) => !isSigned(block)) }),
+);
 
 /** Covers the tools, the system text and all earlier messages but their reasoning, which may be removed. */
 export function signatureOver({ system, tools }, messages) {
-  const bare = messages.map((message) => ({ ...message, content: blocksOf(message).filter((b) => !isSigned(b)) }));
-  return createHash('sha256')
-    .update(JSON.stringify([system, tools, bare.map(canonical)]))
-    .digest('base64');
+  const signed = [JSON.stringify([system, tools]), ...messages.map(withoutReasoning)];
+  return createHash('sha256').update(signed.join('\n')).digest('base64');
 }
 
 function messagesFault(body) {
