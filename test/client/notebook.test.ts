@@ -1,4 +1,5 @@
 import { expect } from 'chai';
+import { DEFAULT_CLIENT } from '../../src/lib/clients/registry.js';
 import { notebooksLoadedFor } from '../../src/lib/notebook/loaded.js';
 import { createDesk, definitionOf } from '../notebook/desk.js';
 import { occurrences, runClaude } from './support/wire.mjs';
@@ -32,7 +33,9 @@ describe('notebooks in the real Claude Code', () => {
         return requests.some((request) => occurrences(request, whole) > 0);
       };
       expect(AGENTS.map(isSent)).to.deep.equal(expected);
-      expect(AGENTS.map((agent) => notebooksLoadedFor(agent, place).length > 0)).to.deep.equal(expected);
+      expect(AGENTS.map((agent) => notebooksLoadedFor(DEFAULT_CLIENT, agent, place).length > 0)).to.deep.equal(
+        expected,
+      );
     });
   }
 });
