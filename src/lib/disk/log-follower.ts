@@ -1,7 +1,8 @@
 // Keeps a database in step with an append-only log, reading only what is new.
 import type { Deadline } from '../base/deadline.js';
-import { decodeLines, type LineLog, type ParsedLine, stretchesOf, withLineLog } from './line-log.js';
+import { decodeLines, type LineLog, stretchesOf, withLineLog } from './line-log.js';
 import { extendPrefix, type Prefix, startsWith } from './log-checksums.js';
+import type { ParsedLine } from './parse-line.js';
 import { insertRows } from './sql-lists.js';
 import type { Sqlite } from './sqlite.js';
 

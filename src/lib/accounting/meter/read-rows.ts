@@ -1,5 +1,5 @@
 import { isObject, parseJsonObject } from '../../base/values.js';
-import { type ParsedLine, parseEntries } from '../../disk/line-log.js';
+import { type ParsedLine, parseEntries } from '../../disk/parse-line.js';
 import type { ProxyRow } from './proxy-row.js';
 import type { MeterRow } from './rows.js';
 

@@ -1,5 +1,5 @@
 import { isObject, isUsableId, parseJsonObject } from '../../base/values.js';
-import { type ParsedLine, parseEntries } from '../../disk/line-log.js';
+import { type ParsedLine, parseEntries } from '../../disk/parse-line.js';
 import type { MemoryRecord } from './record.js';
 
 /** A change to write to the log. */
