@@ -6,11 +6,13 @@ import { createSandbox, repositoryRoot } from './support/sandbox.js';
 const bin = path.join(repositoryRoot, 'bin', 'dev', 'start.mjs');
 
 describe('npm start', () => {
-  it('tours audit, remember and recall, and leaves the home folder alone', async () => {
+  it('tours audit, slim, remember and recall, and leaves the home folder alone', async () => {
     const sandbox = createSandbox();
     const { code, stdout } = await sandbox.run([], { bin });
     expect(code).to.equal(0);
-    expect(stdout).to.match(/CLAUDE\.md.*Remembered.*- Refunds over 200 euros.*Receipt: injected/s);
+    expect(stdout).to.match(
+      /CLAUDE\.md.*Slimmed.*- payments\.md: charges.*Remembered.*- Refunds over 200 euros.*Receipt: injected/s,
+    );
     expect(fs.readdirSync(sandbox.home)).to.be.empty;
   });
 

@@ -1,17 +1,25 @@
 import { Args, Flags } from '@oclif/core';
 import { ThriftCommand } from '../cli/command.js';
+import { obtainPlan } from '../cli/slim/plan-source.js';
 import { renderReport, renderUndo } from '../cli/slim/report.js';
-import { prepareSlim, type SlimReport, type UndoReport, undoSlim } from '../lib/slim/slim.js';
+import { type PlanningCost, planningClients } from '../lib/slim/plans/ask.js';
+import { SlimFile, type SlimReport } from '../lib/slim/slim.js';
+import { type UndoReport, undoSlim } from '../lib/slim/undo.js';
+import { shellWord } from '../lib/text/display.js';
+
+type Result = (SlimReport & { cost?: PlanningCost }) | UndoReport | { file: string; brief: string };
 
 const PIPED_COLUMNS = 100;
 
 export default class Slim extends ThriftCommand {
   static override summary = 'Split an always-loaded instruction file into a small core and topics.';
   static override description =
-    'Rules for every task stay in the file, with an index. The rest moves word for word to .thrift/topics/, where agents open it when a task needs it. It only shows the plan unless told to act; in a terminal you can change the plan first.';
+    'Rules for every task stay in the file, with an index. The rest moves word for word to .thrift/topics/, where agents open it when a task needs it. Your own agent plans this best (--with, or --brief and --plan); otherwise cautious rules do. It only shows the plan unless told to act; in a terminal you can change the plan first.';
   static override examples = [
-    '<%= config.bin %> slim',
+    `<%= config.bin %> slim --with ${planningClients()[0]?.setup.program}`,
     '<%= config.bin %> slim AGENTS.md --apply',
+    '<%= config.bin %> slim --brief > brief.txt',
+    '<%= config.bin %> slim --plan plan.json --apply',
     '<%= config.bin %> slim --undo',
   ];
   static override args = {
@@ -22,10 +30,24 @@ export default class Slim extends ThriftCommand {
   };
   static override flags = {
     apply: Flags.boolean({ summary: 'Carry out the plan.' }),
-    undo: Flags.boolean({ summary: 'Put the file together again, with any edits made since.', exclusive: ['apply'] }),
+    with: Flags.string({
+      summary: 'Have this client plan it, in one model call on your own account.',
+      options: planningClients().map(({ setup }) => setup.program),
+    }),
+    model: Flags.string({ summary: "The model for --with. Default: the client's own.", dependsOn: ['with'] }),
+    brief: Flags.boolean({
+      summary: 'Print all that any agent needs to write a plan.',
+      exclusive: ['apply', 'with', 'plan', 'replan'],
+    }),
+    plan: Flags.string({ summary: 'Use the plan in this JSON file, or - for stdin.', exclusive: ['with', 'replan'] }),
+    replan: Flags.boolean({ summary: 'Plan afresh, whatever is slimmed or saved already.' }),
+    undo: Flags.boolean({
+      summary: 'Put the file together again, with any edits made since.',
+      exclusive: ['apply', 'with', 'brief', 'plan', 'replan'],
+    }),
   };
 
-  async run(): Promise<SlimReport | UndoReport> {
+  async run(): Promise<Result> {
     const { args, flags } = await this.parse(Slim);
     const { env, stdin, stdout } = process;
     const place = { cwd: process.cwd(), env };
@@ -36,20 +58,28 @@ export default class Slim extends ThriftCommand {
       return undone;
     }
 
-    const job = prepareSlim(args.file, place);
+    const file = new SlimFile(args.file, place);
+    if (flags.brief) {
+      const brief = file.brief();
+      this.print(brief);
+      return { file: file.site.source, brief };
+    }
+
+    const { plan, cost } = await obtainPlan(file, flags, env, (text) => this.notify(text));
+    const job = file.job({ plan, replan: flags.replan });
     let report = job.plan();
     for (const note of report.notes) this.notify(note);
     const isInteractive = stdin.isTTY && stdout.isTTY && env.TERM !== 'dumb' && !env.CI && !this.jsonEnabled();
     if (flags.apply) {
       report = job.apply();
-    } else if (isInteractive && report.declined !== 'too_small') {
+    } else if (isInteractive && (report.declined ?? 'no_gain') === 'no_gain') {
       const { choices, applies } = await (await import('../cli/slim/picker.js')).pick(job);
       if (applies) report = job.apply(choices);
     }
 
-    const file = args.file && /\s/.test(args.file) ? `"${args.file}"` : args.file;
-    const command = [this.config.bin, 'slim', file].filter(Boolean).join(' ');
-    this.print(renderReport(report, command, stdout.columns || PIPED_COLUMNS));
-    return report;
+    const bare = [this.config.bin, 'slim', ...(args.file ? [shellWord(args.file)] : [])].join(' ');
+    const chosenBy = flags.plan ? ` --plan ${shellWord(flags.plan)}` : flags.replan && !flags.with ? ' --replan' : '';
+    this.print(renderReport(report, { bare, same: bare + chosenBy }, stdout.columns || PIPED_COLUMNS));
+    return { ...report, cost };
   }
 }

@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { planSlim } from '../../src/lib/slim/plan.js';
+import { planSlim } from '../../src/lib/slim/planner.js';
 import { numberedLines } from '../clients/lay-out.js';
 import { createSandbox } from '../support/sandbox.js';
 import { auditOf, clientOf } from './run.js';
@@ -12,9 +12,9 @@ describe("the audit's next step", () => {
   it("is slim, with the plan's net saving, for the file that a link leads to", () => {
     const text = handbook(30);
     const { next } = auditOf({ files: { 'our rules.md': text }, links: { 'CLAUDE.md': 'our rules.md' } });
-    expect(next.netSavedTokens)
-      .to.be.above(1000)
-      .and.equal(planSlim(text, { source: 'our rules.md' }).netSavedTokens);
+    expect(next.netSavedTokens).to.be.above(1000).and.equal(planSlim(text).netSavedTokens);
+    expect(next.savedAfterReadingTokens).to.equal(planSlim(text).savedAfterReadingTokens);
+    expect(next.message).to.match(/once an agent has read .* at the start/);
     expect(next.command).to.match(/^thrift slim ['"]our rules.md['"]$/);
   });
 

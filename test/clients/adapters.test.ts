@@ -10,8 +10,6 @@ const source = path.join(repositoryRoot, 'src');
 const namesIn = (...steps) => fs.readdirSync(path.join(repositoryRoot, ...steps), { withFileTypes: true });
 const anyOf = (words) => new RegExp(words.map((word) => word.replace(/\.(?!\*)/g, '\\.')).join('|'));
 
-/** These choose which file to slim, and by which client's rules. */
-const NOT_YET = /^(lib\/(slim|topics)\/|cli\/slim\/|commands\/slim\.ts|lib\/audit\/next-step\.ts)/;
 const ADAPTERS = anyOf(['registry.ts', ...CLIENT_IDS.map((id) => `${id}/`)].map((name) => `^lib/clients/${name}`));
 
 /** An import from a client's folder, or its id. A database key may be called "cursor", so that one must be compared. */
@@ -37,7 +35,7 @@ describe('the clients', () => {
     const files = fs
       .readdirSync(source, { recursive: true, encoding: 'utf8' })
       .map((file) => file.replaceAll(path.sep, '/'))
-      .filter((file) => /\.tsx?$/.test(file) && !ADAPTERS.test(file) && !NOT_YET.test(file));
+      .filter((file) => /\.tsx?$/.test(file) && !ADAPTERS.test(file));
     const found = files.flatMap((file) => {
       // A command's help may speak of clients.
       const patterns = file.startsWith('commands/') ? [IDS] : [IDS, WORDS];

@@ -3,6 +3,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect } from 'chai';
 import { writeStore } from '../../benchmark/support/memories.mjs';
+import { savingOf } from '../../src/lib/topics/saving.js';
+import { readSlimmed } from '../../src/lib/topics/slimmed.js';
 import { contextOf, hookPayload } from '../support/hooks.js';
 import { createSandbox, readJsonLines } from '../support/sandbox.js';
 
@@ -83,8 +85,8 @@ export const HANDBOOK = [
 
 export async function slimmedSandbox(memories = []) {
   const box = sandboxWith(memories, { 'CLAUDE.md': HANDBOOK });
-  await box.json(['slim', 'CLAUDE.md', '--apply']);
-  const [record] = JSON.parse(fs.readFileSync(path.join(box.project, '.thrift', 'slim.json'), 'utf8')).files;
+  const report = await box.json(['slim', 'CLAUDE.md', '--apply']);
+  const record = { ...report, ...savingOf(readSlimmed(path.join(box.project, 'CLAUDE.md'), box.project)) };
   const textOf = (file) => fs.readFileSync(path.join(box.project, file), 'utf8');
   const topicWith = (words) =>
     record.topics.map((topic) => ({ ...topic, text: textOf(topic.path) })).find(({ text }) => text.includes(words));

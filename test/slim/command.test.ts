@@ -3,7 +3,7 @@ import { expect } from 'chai';
 import { render } from 'ink-testing-library';
 import { createElement } from 'react';
 import { Picker } from '../../src/cli/slim/picker.js';
-import { prepareSlim } from '../../src/lib/slim/slim.js';
+import { SlimFile } from '../../src/lib/slim/slim.js';
 import { createProject, GUIDE } from './support.js';
 
 describe('thrift slim', () => {
@@ -12,8 +12,9 @@ describe('thrift slim', () => {
     const { stdout } = await project.run(['slim']);
     expect(stdout).to.match(/Database +\d+ +\d+ +split +a prohibition/);
     expect(stdout)
-      .to.match(/Expected net saving: [\d,]+ tokens/)
-      .and.include('thrift slim --apply');
+      .to.match(/Expected net saving: [\d,]+ tokens .* after a typical task has read [\d,]+\.\nAt the start it is/)
+      .and.include('thrift slim --apply')
+      .and.include('thrift slim --with claude|codex|gemini');
     expect(project.snapshot()).to.deep.equal({ 'CLAUDE.md': GUIDE });
 
     expect(await project.json(['slim', '--apply'])).to.include({ file: 'CLAUDE.md', status: 'applied' });
@@ -51,7 +52,7 @@ describe('thrift slim', () => {
 describe("slim's picker", () => {
   async function open() {
     const results = [];
-    const { plan } = prepareSlim(undefined, createProject().place);
+    const { plan } = new SlimFile(undefined, createProject().place).job();
     const app = render(createElement(Picker, { plan, onDone: (picked) => results.push(picked) }));
     const press = async (key, expected) => {
       await setTimeout(30);

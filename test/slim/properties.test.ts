@@ -1,13 +1,16 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { changeLinks } from '../../src/lib/slim/links.js';
-import { createPlanner } from '../../src/lib/slim/plan.js';
-import { restore } from '../../src/lib/slim/restore.js';
+import { changeLinks } from '../../src/lib/slim/layout/links.js';
+import { createPlanner } from '../../src/lib/slim/planner.js';
 import { split } from '../../src/lib/slim/split.js';
+import { decodeAsRecorded } from '../../src/lib/slim/state.js';
+import { readOutline } from '../../src/lib/slim/structure/outline.js';
+import { standingOf, wholeOf } from '../../src/lib/slim/whole.js';
 import { decodeText } from '../../src/lib/text/encoding.js';
+import { findIndex } from '../../src/lib/topics/topic-index.js';
 
 const RUNS = { seed: 5, numRuns: Number(process.env.SLIM_RUNS ?? 150) };
-const SOURCE = 'CLAUDE.md';
+const site = { source: 'CLAUDE.md', folder: '.', slimFolder: '.thrift' };
 
 const line = fc.constantFrom(
   ...['', '', '', '', '  ', '\t', '# Title', '## Tides', '## Tides', '### Café', '#### 部署', 'Setext', '===', '---'],
@@ -46,14 +49,28 @@ const file = fc
   );
 const picks = fc.array(fc.constantFrom('move', 'move', 'keep', undefined), { minLength: 60, maxLength: 60 });
 
+/** The state of a file once the draft is written. */
+function written(bytes, draft) {
+  fc.pre(draft.topics.length > 0);
+  const output = split(site, { ...decodeText(bytes), bytes }, draft);
+  const record = JSON.parse(JSON.stringify(output.record));
+  const core = decodeAsRecorded(output.core, record.encoding);
+  const topics = output.topics.map((topic) => ({ path: topic.path, text: decodeText(topic.bytes).text }));
+  return {
+    ...site,
+    bytes: output.core,
+    core,
+    topics,
+    record,
+    isSlimmed: true,
+    index: findIndex(core.text.split('\n')),
+  };
+}
+
 function slim(bytes, picked) {
-  const planner = createPlanner(decodeText(bytes).text);
+  const planner = createPlanner(readOutline(decodeText(bytes).text), { site });
   const choices = planner().sections.flatMap(({ line }, at) => (picked[at] ? [[line, picked[at]]] : []));
-  const plan = planner(new Map(choices));
-  fc.pre(plan.topics.length > 0);
-  const { core, topics, record } = split(SOURCE, bytes, plan);
-  const texts = topics.map((topic) => ({ path: topic.path, text: decodeText(topic.bytes).text }));
-  return { source: SOURCE, core: decodeText(core), topics: texts, origins: JSON.parse(JSON.stringify(record.origins)) };
+  return written(bytes, planner(new Map(choices)));
 }
 
 const textLines = (text) =>
@@ -66,11 +83,11 @@ describe('slim, for any file and any choices', () => {
   it('loses no line', () => {
     const property = fc.property(file, picks, (bytes, picked) => {
       const { core, topics } = slim(bytes, picked);
-      const written = [core, ...topics].flatMap(({ text }) => textLines(text));
+      const lines = [core, ...topics].flatMap(({ text }) => textLines(text));
       for (const original of textLines(decodeText(bytes).text)) {
-        const at = written.indexOf(original);
+        const at = lines.indexOf(original);
         expect(at, original).to.be.at.least(0);
-        written.splice(at, 1);
+        lines.splice(at, 1);
       }
     });
     fc.assert(property, RUNS);
@@ -78,42 +95,74 @@ describe('slim, for any file and any choices', () => {
 
   it('is undone byte for byte', () => {
     const property = fc.property(file, picks, (bytes, picked) => {
-      const whole = restore(slim(bytes, picked));
+      const whole = wholeOf(slim(bytes, picked));
       expect(whole.bytes.toString('latin1')).to.equal(bytes.toString('latin1'));
       expect(whole.editedLines).to.equal(0);
     });
     fc.assert(property, RUNS);
   });
+});
 
-  it('changes nothing when run again', () => {
-    const property = fc.property(file, picks, (bytes, picked) => {
-      const first = slim(bytes, picked);
-      const again = split(SOURCE, bytes, createPlanner(decodeText(bytes).text, { places: restore(first).places })());
-      expect(decodeText(again.core).text).to.equal(first.core.text);
-      expect(again.topics.map((topic) => decodeText(topic.bytes).text)).to.deep.equal(
-        first.topics.map(({ text }) => text),
+/** Sections of items and paragraphs, each line different, with a topic or none for each of those. */
+const planned = fc
+  .array(
+    fc.record({
+      level: fc.integer({ min: 2, max: 4 }),
+      isTight: fc.boolean(),
+      blocks: fc.array(fc.tuple(fc.boolean(), fc.constantFrom(undefined, undefined, 'a', 'b', 'c')), { maxLength: 5 }),
+    }),
+    { minLength: 2, maxLength: 8 },
+  )
+  .map((sections) => {
+    const lines = ['# Title'];
+    const ranges = { a: [], b: [], c: [] };
+    for (const { level, isTight, blocks } of sections) {
+      lines.push('', `${'#'.repeat(level)} Heading ${lines.length}`);
+      for (const [at, [isItem, topic]] of blocks.entries()) {
+        if (!isTight || !isItem || blocks[at - 1]?.[0] === false) lines.push('');
+        lines.push(`${isItem ? '- ' : ''}Rule ${lines.length} holds.`);
+        ranges[topic]?.push({ from: lines.length, to: lines.length });
+      }
+    }
+    const text = `${lines.join('\n')}\n`;
+    const given = Object.entries(ranges).map(([name, own]) => ({ name, ranges: own, when: name }));
+    return { text, given };
+  });
+
+/** Each rule with the heading that it stands under. */
+const placesIn = (text) => {
+  const { lines, sectionAt } = readOutline(text);
+  return lines.flatMap((one, at) => (one.includes('Rule') ? `${sectionAt[at + 1].title}: ${one}` : []));
+};
+
+describe('slim, for any plan', () => {
+  it('is undone by structure alone, and changes nothing when run again', () => {
+    const property = fc.property(planned, ({ text, given }) => {
+      const state = written(Buffer.from(text), createPlanner(readOutline(text), { site, given })());
+      const whole = wholeOf({ ...state, record: undefined });
+      expect(whole.text).to.equal(text);
+      const again = createPlanner(readOutline(text), { site, standing: standingOf(state, whole) })();
+      expect([again.core, ...again.layout.topics.map((topic) => topic.text)]).to.deep.equal(
+        [state.core, ...state.topics].map((part) => part.text),
       );
     });
     fc.assert(property, RUNS);
   });
 
-  it('brings back each line added to the core or a topic, once, beside all the others', () => {
-    const additions = fc.array(fc.tuple(fc.nat(), fc.nat(), fc.constantFrom('', '- ', '## ')), {
-      minLength: 1,
-      maxLength: 5,
+  it('brings every rule back under its heading, however many are reworded, added or deleted', () => {
+    const edits = fc.array(fc.constantFrom('none', 'none', 'reword', 'add', 'delete'), {
+      minLength: 120,
+      maxLength: 120,
     });
-    const property = fc.property(file, picks, additions, (bytes, picked, added) => {
-      const pieces = slim(bytes, picked);
-      const files = [pieces.core, ...pieces.topics];
-      const fresh = added.map(([which, where, mark], at) => {
-        const lines = files[which % files.length].text.split('\n');
-        lines.splice(where % lines.length, 0, `${mark}added ${at}`);
-        files[which % files.length].text = lines.join('\n');
-        return `${mark}added ${at}`;
-      });
-      const restored = textLines(decodeText(restore(pieces).bytes).text);
-      expect(restored.filter((one) => fresh.includes(one))).to.have.members(fresh);
-      expect(restored.filter((one) => !fresh.includes(one))).to.deep.equal(textLines(decodeText(bytes).text));
+    const property = fc.property(planned, edits, ({ text, given }, kinds) => {
+      const change = (some) =>
+        some.replace(/^(- )?Rule (\d+) holds\.\n/gm, (line, mark = '', number) => {
+          const added = `${line}${mark ? '  - ' : ''}Rule ${number} goes on.\n`;
+          return { none: line, reword: line.replace('holds', 'stands'), add: added, delete: '' }[kinds[number]];
+        });
+      const state = written(Buffer.from(text), createPlanner(readOutline(text), { site, given })());
+      for (const part of [state.core, ...state.topics]) part.text = change(part.text);
+      expect(placesIn(wholeOf(state).text), wholeOf(state).text).to.have.members(placesIn(change(text)));
     });
     fc.assert(property, RUNS);
   });

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect } from 'chai';
 import { Project } from '../../src/lib/slim/project.js';
-import { prepareSlim } from '../../src/lib/slim/slim.js';
+import { SlimFile } from '../../src/lib/slim/slim.js';
 import { writeFiles } from '../support/sandbox.js';
 import { about, createProject, GUIDE, snapshot } from './support.js';
 
@@ -32,7 +32,7 @@ function dyingAfter(changes, work) {
 /** What an agent can reach: the file, and the topics that its index names. */
 function reachable(project) {
   const core = project.read('CLAUDE.md');
-  const topics = (core.match(/\.thrift\/topics\/\S+\.md/g) ?? []).map(project.read);
+  const topics = (core.match(/(?<=^- )\S+\.md/gm) ?? []).map((name) => project.read(`.thrift/topics/${name}`));
   return [core, ...topics].join('\n').replaceAll('../../', '').split('\n');
 }
 
@@ -117,7 +117,7 @@ describe('the file that slim works on', () => {
 
   it('must not have changed since the plan', () => {
     const project = createProject();
-    const job = prepareSlim(undefined, project.place);
+    const job = new SlimFile(undefined, project.place).job();
     project.edit('CLAUDE.md', (text) => `${text}More.\n`);
     expect(job.apply).to.throw(/changed after the plan/);
     expect(project.snapshot()).to.deep.equal({ 'CLAUDE.md': `${GUIDE}More.\n` });
@@ -164,8 +164,8 @@ describe("slim in someone else's repository", () => {
   for (const [field, value] of [
     ['CLAUDE.md', '../outside/notes.md'],
     ['CLAUDE.md', '.git/notes.md'],
-    ['.thrift/topics/tides.md', '.thrift/topics/../../../outside/notes.md'],
-    ['.thrift/topics/tides.md', '.thrift/local/topics/tides.md'],
+    ['"source"', '"topics": [{"path": ".thrift/topics/../../../outside/notes.md"}], "source"'],
+    ['"source"', '"topics": [{"path": ".thrift/local/topics/tides.md"}], "source"'],
   ]) {
     it(`refuses a record that names ${value}`, () => {
       const project = createProject();
@@ -177,8 +177,15 @@ describe("slim in someone else's repository", () => {
     });
   }
 
+  it('does not take an index that leads out of the project for one', () => {
+    const index = '## More instructions\n\nIn `../.thrift/topics/`. Open them:\n\n- notes.md: all\n';
+    const project = createProject({ 'CLAUDE.md': index, '../.thrift/topics/notes.md': GUIDE });
+    expect(project.undo().files).to.deep.equal([]);
+    expect(project.read('../.thrift/topics/notes.md')).to.equal(GUIDE);
+  });
+
   it('refuses a record of a later version', () => {
-    const project = createProject({ 'CLAUDE.md': GUIDE, [RECORD]: '{"version":2}' });
+    const project = createProject({ 'CLAUDE.md': GUIDE, [RECORD]: '{"version":3}' });
     expect(project.undo).to.throw(/newer Thrift/);
   });
 

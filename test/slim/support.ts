@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { prepareSlim, undoSlim } from '../../src/lib/slim/slim.js';
+import { SlimFile } from '../../src/lib/slim/slim.js';
+import { undoSlim } from '../../src/lib/slim/undo.js';
 import { createSandbox } from '../support/sandbox.js';
 
 /** Some 300 tokens of description, in which nothing is worded as a rule. */
@@ -49,6 +50,24 @@ ${about('release')}
 ${about('report')}
 `;
 
+const SUBJECTS = 'Menus Couriers Receipts Maps Ratings Vouchers Kitchens Payouts Tickets Rosters Shifts Alerts'.split(
+  ' ',
+);
+
+/** The text in the middle of a file whose other sections are plain description. */
+export function padded(text) {
+  const sections = SUBJECTS.map((subject) => `## ${subject}\n\n${about(subject.toLowerCase(), 4)}`);
+  const opening = '# Nosh\n\nNosh delivers meals.\nIt has three apps.\nThey share one server.';
+  return `${[opening, ...sections.slice(0, 4), text, ...sections.slice(4)].join('\n\n')}\n`;
+}
+
+/** From the first line that holds `first` to the next that holds `last`. */
+export function range(text, first, last = first) {
+  const lines = text.split('\n');
+  const from = lines.findIndex((line) => line.includes(first));
+  return [from + 1, lines.findIndex((line, at) => at >= from && line.includes(last)) + 1];
+}
+
 /** Every file below a folder, apart from git's own, with its bytes as Latin-1. */
 export function snapshot(folder) {
   const names = fs
@@ -70,8 +89,14 @@ export function createProject(files: object = { 'CLAUDE.md': GUIDE }) {
     at,
     read,
     edit: (name, change) => fs.writeFileSync(at(name), change(read(name))),
-    plan: (file?) => prepareSlim(file, place).plan(),
-    apply: (file?, choices?) => prepareSlim(file, place).apply(choices),
+    plan: (file?) => new SlimFile(file, place).job().plan(),
+    apply: (file?, choices?) => new SlimFile(file, place).job().apply(choices),
+    follow: (topics, file?) => new SlimFile(file, place).job({ plan: JSON.stringify({ topics }) }).apply(),
+    commit: () =>
+      [
+        ['add', '.'],
+        ['commit', '-qm', 'Change'],
+      ].map((args) => box.git(args)),
     undo: (file?) => undoSlim(file, place),
     snapshot: () => snapshot(box.project),
   };

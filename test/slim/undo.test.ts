@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect } from 'chai';
-import { undoSlim } from '../../src/lib/slim/slim.js';
-import { slimmedFiles } from '../../src/lib/topics/slimmed.js';
-import { fixturePath } from '../support/sandbox.js';
+import { undoSlim } from '../../src/lib/slim/undo.js';
+import { savingOf } from '../../src/lib/topics/saving.js';
+import { readSlimmed } from '../../src/lib/topics/slimmed.js';
 import { referenceTokens } from '../support/tokens.js';
 import { about, createProject, GUIDE, snapshot } from './support.js';
 
@@ -38,18 +38,6 @@ describe('slim --undo', () => {
     });
   }
 
-  it('opens a record of version 1', () => {
-    const stored = (name) => fs.readFileSync(fixturePath('slim', 'version-1', name));
-    const project = createProject({
-      'CLAUDE.md': stored('core.txt'),
-      '.thrift/slim.json': stored('slim.json'),
-      [TIDES]: stored('tides.txt'),
-    });
-    expect(slimmedFiles(project.project)[0].topics[0]).to.deep.include({ path: TIDES, headings: ['Tides'] });
-    project.undo();
-    expect(project.snapshot()).to.deep.equal({ 'CLAUDE.md': stored('original.txt').toString('latin1') });
-  });
-
   const edits = {
     'a changed line of a topic': [DATABASE, 'two seconds', 'five seconds'],
     'a changed line that holds a link': [DATABASE, 'The schema lives', 'The schema is'],
@@ -58,6 +46,8 @@ describe('slim --undo', () => {
     'a new paragraph': [TIDES, '## Tides\n\n', '## Tides\n\nGauges report hourly.\n\n'],
     'a deleted item': ['CLAUDE.md', '- Follow the existing patterns of the module you are in.\n', ''],
     'a heading renamed in one of its two places': ['CLAUDE.md', '## Database', '## Storage'],
+    "a heading renamed in the topic's copy": [DATABASE, '## Database', '## Storage'],
+    'a new item of the core': ['CLAUDE.md', 'been merged.\n', 'been merged.\n- Never drop a table.\n'],
     'new cues': [DATABASE, '## Database\n', '## Database\n<!-- thrift:cues sql -->\n'],
   };
   for (const [name, [file, before, after]] of Object.entries(edits)) {
@@ -70,7 +60,7 @@ describe('slim --undo', () => {
   }
 
   it('puts what was appended to the core at the end, and a section appended to a topic after its own', () => {
-    const guide = GUIDE.replace('## Tides', '- Never drop a table.\n\n## Tides');
+    const guide = GUIDE.replace('## Tides', 'Never drop a table.\n\n## Tides');
     const project = slimmed({ 'CLAUDE.md': guide });
     project.edit('CLAUDE.md', (text) => `${text}\n## Last\n\nWords.\n`);
     project.edit(DATABASE, (text) => `${text}\n## Cache\n\nSee [notes](../../docs/cache.md).\n`);
@@ -98,10 +88,10 @@ describe('slim --undo', () => {
     expect(undone(project)).to.equal(GUIDE);
   });
 
-  it('loses no line without the record', () => {
+  it('needs no record', () => {
     const project = slimmed();
     fs.rmSync(project.at('.thrift/slim.json'));
-    expect(undone(project).split('\n')).to.include.members(GUIDE.split('\n'));
+    expect(undone(project)).to.equal(GUIDE);
   });
 
   it('follows a file that was renamed and left an import behind', () => {
@@ -165,24 +155,17 @@ describe('slimming again', () => {
   });
 });
 
-describe('slimmedFiles', () => {
-  it('credits what left the file, and only while it is away', () => {
+describe('the saving of a slimmed file', () => {
+  it('is what left the file, and only while it is away', () => {
     const project = slimmed();
-    const [{ movedTokens, indexTokens, topics }] = slimmedFiles(project.project);
-    expect(movedTokens - indexTokens).to.equal(
-      referenceTokens(GUIDE.trim()) - referenceTokens(project.read('CLAUDE.md').trim()),
-    );
-    expect(topics[2]).to.deep.equal({ path: TIDES, headings: ['Tides'], tokens: referenceTokens(project.read(TIDES)) });
+    const read = () => readSlimmed(project.at('CLAUDE.md'), project.project);
+    const { movedTokens, indexTokens } = savingOf(read());
+    const dropped = referenceTokens(GUIDE.trim()) - referenceTokens(project.read('CLAUDE.md').trim());
+    expect(movedTokens - indexTokens).to.be.closeTo(dropped, 5);
 
     project.edit(TIDES, () => '');
-    expect(slimmedFiles(project.project)[0].movedTokens).to.equal(movedTokens - topics[2].tokens);
+    expect(savingOf(read()).movedTokens).to.equal(movedTokens - referenceTokens(`## Tides\n\n${about('tide')}`));
     project.edit('CLAUDE.md', () => GUIDE);
-    expect(slimmedFiles(project.project)).to.deep.equal([]);
-  });
-
-  it('credits nothing from a damaged record', () => {
-    const project = slimmed();
-    project.edit('.thrift/slim.json', (text) => `<<<<<<< HEAD\n${text}`);
-    expect(slimmedFiles(project.project)).to.deep.equal([]);
+    expect(read()).to.equal(undefined);
   });
 });

@@ -5,7 +5,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { root } from '../ready.mjs';
 
-/** Calls `use` with `thrift(args)`, which returns what a terminal would show, with `~` for the scratch home. */
+/** Calls `use` with `thrift(args)`, which returns what a terminal would show, with `~` for the scratch home, and `read(file)`. */
 export function withExampleProject(use) {
   const home = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'thrift-example-')));
   const project = path.join(home, 'lantern-books');
@@ -26,7 +26,8 @@ export function withExampleProject(use) {
   try {
     fs.mkdirSync(project);
     fs.copyFileSync(new URL('instructions.txt', import.meta.url), path.join(project, 'CLAUDE.md'));
-    return use(thrift);
+    fs.copyFileSync(new URL('plan.json', import.meta.url), path.join(home, 'plan.json'));
+    return use(thrift, (file) => fs.readFileSync(path.join(project, file), 'utf8'));
   } finally {
     fs.rmSync(home, { recursive: true, force: true });
   }

@@ -1,6 +1,6 @@
 import { Box, render, Text, useApp, useInput, useStdout } from 'ink';
 import { type ReactElement, useEffect, useMemo, useState } from 'react';
-import type { Choices } from '../../lib/slim/plan.js';
+import type { Choices } from '../../lib/slim/rules/verdicts.js';
 import type { SlimJob } from '../../lib/slim/slim.js';
 import { printable } from '../../lib/text/display.js';
 import { savingLines } from './report.js';
@@ -18,7 +18,7 @@ interface PickerProps {
 
 const COLOURS = { keep: 'green', split: 'yellow', move: undefined } as const;
 /** The header, the lines under the table, and room for the prompt. */
-const OTHER_ROWS = 8;
+const OTHER_ROWS = 9;
 const KEYS = '↑↓ select · space keep/move · r reset · a apply · q quit';
 
 function useScreen(): { columns: number; rows: number } {
@@ -75,7 +75,7 @@ export function Picker({ plan, onDone }: PickerProps): ReactElement {
   const first = Math.max(0, Math.min(cursor - Math.floor(pageRows / 2), sections.length - pageRows));
   const whereTo = section?.topic ? `Moves to ${section.topic}.` : 'Stays in the core.';
   const detail = section?.isMarked ? `${whereTo} Its thrift: comment decides.` : whereTo;
-  const footer = report.declined ? 'Too little moves to gain anything. Move more, or press q.' : KEYS;
+  const footer = report.declined ? 'Too little moves to be worth a diff. Move more, or press q.' : KEYS;
   return (
     <Box flexDirection="column">
       <Text bold wrap="truncate">{`  ${header}`}</Text>

@@ -1,35 +1,59 @@
-import { type SlimReport, type UndoReport, whyDeclined } from '../../lib/slim/slim.js';
+import { planningClients } from '../../lib/slim/plans/ask.js';
+import { type SlimReport, whyDeclined } from '../../lib/slim/slim.js';
+import type { UndoReport } from '../../lib/slim/undo.js';
 import { formatCount, plural } from '../../lib/text/display.js';
 import { tableLines } from './table.js';
 
+/** What the user would type, without `--apply`. */
+export interface Commands {
+  /** With the file alone. */
+  bare: string;
+  /** With the flags that chose this plan. */
+  same: string;
+}
+
 export function savingLines(report: SlimReport): string[] {
-  const { file, fileTokens, coreTokens, indexTokens, standingTokens, netSavedTokens, topics } = report;
+  const { file, fileTokens, coreTokens, indexTokens, standingTokens, readingTokens, topics } = report;
+  const share = (tokens: number): string =>
+    `${formatCount(tokens)} tokens a request (${Math.round((tokens / Math.max(1, fileTokens)) * 100)}%)`;
   const after = `${formatCount(coreTokens)} core + ${formatCount(indexTokens)} index`;
   return [
     `${file}: ${formatCount(fileTokens)} tokens → ${after}, with ${plural(topics.length, 'topic')}.`,
-    `Expected net saving: ${formatCount(netSavedTokens)} tokens a request, after ${standingTokens} for Thrift itself.`,
+    `Expected net saving: ${share(report.savedAfterReadingTokens)}, after a typical task has read ${formatCount(readingTokens)}.`,
+    `At the start it is ${share(report.netSavedTokens)}. Both allow ${standingTokens} for Thrift itself.`,
   ];
 }
 
-function nextStep(report: SlimReport, command: string): string {
-  if (report.status === 'planned') return `Nothing was changed. To do it: ${command} --apply`;
-  if (report.status === 'unchanged') return `${report.file} is already slimmed this way.`;
-  if (report.topics.length === 0) return `Nothing moves any more, so ${report.file} is in one piece again.`;
+function nextStep(report: SlimReport, { bare, same }: Commands): string[] {
+  const programs = planningClients().map(({ setup }) => setup.program);
+  const advice = `Your own agent plans better than these rules: ${bare} --with ${programs.join('|')}`;
+  if (report.status === 'planned')
+    return [`Nothing was changed. To do it: ${same} --apply`, ...(report.plannedBy === 'rules' ? [advice] : [])];
+  if (report.status === 'unchanged') return [`${report.file} is already slimmed this way.`];
+  if (report.topics.length === 0) return [`Nothing moves any more, so ${report.file} is in one piece again.`];
   const commit = report.isPrivate ? '' : ` Commit ${report.file} and .thrift/ together.`;
-  return `Slimmed; new sessions load the core.${commit}\nTo go back: ${command} --undo`;
+  return [`Slimmed; new sessions load the core.${commit}`, `To go back: ${bare} --undo`];
 }
 
-/** @param command what the user typed, without flags. */
-export function renderReport(report: SlimReport, command: string, columns: number): string {
-  if (report.declined === 'too_small') return whyDeclined(report);
+const listUnder = (title: string, items: readonly string[]): string[] =>
+  items.length > 0 ? [title, ...items.map((item) => `- ${item}`)] : [];
+
+export function renderReport(report: SlimReport, commands: Commands, columns: number): string {
+  if (report.declined === 'too_small' || report.declined === 'generated') return whyDeclined(report);
   const table = tableLines(report.sections, columns);
   if (report.declined) return [...table, '', whyDeclined(report)].join('\n');
-  const topics = report.topics.map(({ path, tokens }) => `${formatCount(tokens).padStart(7)}  ${path}`);
   const paragraphs = [
     report.status === 'applied' ? [] : table,
-    topics,
-    [...savingLines(report), 'What a task brings back from the topics comes off that saving.'],
-    [nextStep(report, command)],
+    report.topics.map(
+      ({ path, tokens, when }) => `${formatCount(tokens).padStart(7)}  ${path}${when ? `: ${when}` : ''}`,
+    ),
+    listUnder('Warnings; the plan is obeyed all the same:', report.warnings),
+    listUnder(
+      'These links lead to headings that move. Change them:',
+      report.brokenLinks.map(({ file, line, link, replacement }) => `${file}:${line}: ${link} → ${replacement}`),
+    ),
+    savingLines(report),
+    nextStep(report, commands),
   ];
   return paragraphs
     .filter((lines) => lines.length > 0)

@@ -1,5 +1,5 @@
 import stringWidth from 'string-width';
-import type { SectionPlan } from '../../lib/slim/plan.js';
+import type { SectionPlan } from '../../lib/slim/sections.js';
 import { formatCount, preview } from '../../lib/text/display.js';
 
 const REASON_COLUMNS = 28;

@@ -115,6 +115,8 @@ export interface NextStep {
   command?: string;
   /** What `thrift slim` would take off each first request, after its index and Thrift's own standing cost. */
   netSavedTokens?: number;
+  /** The same, once an agent has read what a typical task needs. */
+  savedAfterReadingTokens?: number;
 }
 
 export interface AuditReport {

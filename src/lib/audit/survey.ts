@@ -1,11 +1,13 @@
 // Gathers what every client loads in one place, before anything is counted.
 import path from 'node:path';
-import type { Client, Definition, LoadedFile, Loading, Notebook, Place, Site } from '../clients/client.js';
+import type { Client, Definition, Loading, Notebook, Place, Site } from '../clients/client.js';
 import type { SourceFile } from '../clients/disk.js';
 import { CLIENTS } from '../clients/registry.js';
 import { onceEach, whole } from '../clients/rules.js';
 import { siteOf } from '../clients/site.js';
-import { SHELVES, topicsFolder } from '../topics/record.js';
+import { foldersDownTo } from '../disk/paths.js';
+import { SLIM_FOLDERS, topicsFolder } from '../topics/record.js';
+import { readSlimmed } from '../topics/slimmed.js';
 import { type Tree, walkTree } from './tree.js';
 
 export interface ClientLoading extends Loading {
@@ -23,23 +25,33 @@ export interface Survey {
 
 export const TOPIC_NOTE = 'topic moved out by slim';
 
-function findTopics({ disk, gitRoot, cwd }: Site): SourceFile[] {
-  const folders = [...new Set([gitRoot ?? cwd, cwd])].flatMap((root) =>
-    Object.values(SHELVES).map((shelf) => path.join(root, topicsFolder(shelf))),
+function findTopics({ disk, gitRoot, cwd }: Site, listed: Iterable<string>): SourceFile[] {
+  const folders = foldersDownTo(gitRoot ?? cwd, cwd).flatMap((folder) =>
+    Object.values(SLIM_FOLDERS).map((slimFolder) => path.join(folder, topicsFolder(slimFolder))),
   );
-  return disk.readAll(folders.flatMap((folder) => disk.filesBelow(folder, /\.md$/)));
+  return disk.readAll([...new Set([...folders.flatMap((folder) => disk.filesBelow(folder, /\.md$/)), ...listed])]);
 }
 
-/** A topic is on demand for the clients whose files name it. One that none names is still there for recall. */
-function addTopics(loadings: readonly ClientLoading[], topics: readonly SourceFile[]): void {
+/** A topic is on demand for the clients whose files list it. One that none lists is shown for all of them. */
+function addTopics(loadings: readonly ClientLoading[], site: Site): void {
   const inUse = loadings.filter(({ files }) => files.length > 0);
-  const indexesOf = ({ files }: Loading): LoadedFile[] => files.filter(({ source }) => source.text.includes('topics/'));
-  const indexes = new Map(inUse.map((loading) => [loading, indexesOf(loading)]));
-  for (const topic of topics) {
+  const indexesOf = ({ files }: Loading): SourceFile[] =>
+    files.map(({ source }) => source).filter(({ text }) => text.includes('topics/'));
+  const listedIn = (loading: Loading): string[] =>
+    indexesOf(loading)
+      .flatMap(({ realPath }) => readSlimmed(realPath, site.gitRoot ?? site.cwd)?.topics ?? [])
+      .map(({ file }) => file);
+  const indexes = inUse.map((loading) => ({ loading, sources: indexesOf(loading), listed: listedIn(loading) }));
+  for (const topic of findTopics(
+    site,
+    indexes.flatMap(({ listed }) => listed),
+  )) {
     const mention = `topics/${path.basename(topic.path)}`;
-    const readers = inUse.filter((loading) =>
-      indexes.get(loading)?.some(({ source }) => source.text.includes(mention)),
-    );
+    const readers = indexes
+      .filter(
+        ({ sources, listed }) => listed.includes(topic.path) || sources.some(({ text }) => text.includes(mention)),
+      )
+      .map(({ loading }) => loading);
     for (const { files } of readers.length > 0 ? readers : inUse.length > 0 ? inUse : loadings) {
       const isLoaded = files.some(({ source }) => source.realPath === topic.realPath);
       if (!isLoaded) files.push(whole(topic, { load: 'on-demand', note: TOPIC_NOTE }));
@@ -64,6 +76,6 @@ export function surveyPlace(place: Place): Survey {
       notebooks,
     };
   });
-  addTopics(loadings, findTopics(site));
+  addTopics(loadings, site);
   return { site, tree, loadings, notebooks: loadings.flatMap(({ notebooks }) => notebooks) };
 }

@@ -1,6 +1,7 @@
 import type { Environment } from '../base/values.js';
 import type { Disk, SourceFile } from './disk.js';
 import type { Hooks } from './hook-format.js';
+import type { OneShot } from './one-shot.js';
 import type { TranscriptFile, TranscriptFormat } from './transcript-format.js';
 
 /** As in `--client`, and the name of the client's folder here and of its wiring in hooks/. */
@@ -176,6 +177,7 @@ export interface Client {
   history?: History;
   costs?: Costs;
   setup?: Setup;
+  oneShot?: OneShot;
 }
 
 export type ClientWith<Part extends keyof Client> = Client & Required<Pick<Client, Part>>;

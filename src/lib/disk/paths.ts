@@ -49,3 +49,13 @@ export function foldersUpFrom(folder: string): string[] {
   const parent = path.dirname(folder);
   return parent === folder ? [folder] : [folder, ...foldersUpFrom(parent)];
 }
+
+/** The root, and then each folder below it on the way to `folder`. */
+export function foldersDownTo(root: string, folder: string): string[] {
+  return [
+    root,
+    ...foldersUpFrom(folder)
+      .filter((one) => one !== root && isInside(root, one))
+      .reverse(),
+  ];
+}

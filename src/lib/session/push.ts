@@ -9,10 +9,10 @@ import { sum } from '../base/values.js';
 import type { HookReply } from '../clients/hook-format.js';
 import { type Recall, recall } from '../memory/recall/recall.js';
 import type { LeftOut, RecallRequest } from '../memory/recall/request.js';
-import { isTopic } from '../memory/recall/searchable.js';
 import { formatCount, plural } from '../text/display.js';
 import { fingerprintOf } from '../text/fingerprint.js';
 import { countTokens } from '../text/tokens.js';
+import { isTopic } from '../topics/reach.js';
 import type { HookContext } from './context.js';
 import { fitsClient, HOOK_FORMAT, labelled } from './slice-format.js';
 
@@ -69,7 +69,8 @@ export function recallFor(context: HookContext, ask: Ask): Recall {
 }
 
 function noticeOn({ memories, receipt, shortfall }: Recall): string | undefined {
-  if (shortfall === 'indexing') return 'Thrift is still indexing its memories. "thrift recall" finishes that at once.';
+  if (shortfall === 'indexing')
+    return 'Thrift is still indexing its memories and notes. "thrift recall" finishes that at once.';
   if (memories.length === 0) return undefined;
   const tokens = `${plural(receipt.injectedTokens, 'token')}, with ${formatCount(receipt.baselineTokens)} in scope`;
   return `Thrift recalled ${plural(memories.length, 'memory', 'memories')}: ${tokens}.`;

@@ -2,21 +2,29 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { fileError, ThriftError } from '../base/errors.js';
-import { packageRoot } from '../base/package.js';
+import { lazyPackage, packageRoot } from '../base/package.js';
 import type { Environment } from '../base/values.js';
 import { isMissing, readTextFile, writeAtomically } from '../disk/files.js';
+import { findCheckout } from '../disk/git.js';
 import type { DecodedText } from '../text/encoding.js';
 import {
-  RECORD_VERSION,
+  type AnyRecord,
   readRecords,
   recordPath,
-  SHELVES,
-  type Shelf,
-  type SlimRecord,
+  renderRecords,
+  SLIM_FOLDERS,
   topicsFolder,
 } from '../topics/record.js';
 
-const isPrivate = (file: string): boolean => file.startsWith(`${SHELVES.private}/`);
+/** One `.thrift` or `.thrift/local`. */
+export interface SlimFolder {
+  /** The folder that holds `.thrift`, from the project's root. `.` for the root. */
+  folder: string;
+  slimFolder: string;
+}
+
+const fastGlob = lazyPackage<typeof import('fast-glob')>('fast-glob');
+const IN_PRIVATE_FOLDER = /^(?:.*\/)?\.thrift\/local(?=\/)/;
 
 /**
  * The only way in which slim touches a project. Paths start at its root, and may come from a cloned record or
@@ -62,8 +70,9 @@ export class Project {
   }
 
   write(file: string, content: string | Buffer): void {
-    if (isPrivate(file)) writeAtomically(this.locate(`${SHELVES.private}/.gitignore`), '*\n', 'private');
-    writeAtomically(this.locate(file), content, isPrivate(file) ? 'private' : 'shared');
+    const privateFolder = IN_PRIVATE_FOLDER.exec(file)?.[0];
+    if (privateFolder) writeAtomically(this.locate(`${privateFolder}/.gitignore`), '*\n', 'private');
+    writeAtomically(this.locate(file), content, privateFolder ? 'private' : 'shared');
   }
 
   remove(file: string): void {
@@ -83,45 +92,46 @@ export class Project {
     }
   }
 
-  /** Everything in a shelf's topics folder, whoever put it there. */
-  topicPaths(shelf: Shelf): string[] {
-    return this.list(topicsFolder(shelf)).map((name) => `${topicsFolder(shelf)}/${name}`);
+  /** The files that match anywhere in this repository, but not in its dependencies or in other repositories. */
+  find(patterns: readonly string[]): string[] {
+    const ignore = ['**/node_modules/**', '**/.git/**'];
+    const options = { cwd: this.root, dot: true, followSymbolicLinks: false, suppressErrors: true, ignore };
+    const own = findCheckout(this.root)?.root;
+    const isOwn = (file: string): boolean => findCheckout(path.join(this.root, file, '..'))?.root === own;
+    return fastGlob()
+      .sync([...patterns], options)
+      .filter(isOwn)
+      .sort();
   }
 
-  records(shelf?: Shelf): SlimRecord[] {
-    return (shelf ? [shelf] : Object.values(SHELVES)).flatMap((one) => {
-      this.locate(recordPath(one));
-      return readRecords(this.root, one);
-    });
+  /** Everything in a topics' folder, whoever put it there. */
+  topicPaths({ folder, slimFolder }: SlimFolder): string[] {
+    const topics = path.posix.join(folder, topicsFolder(slimFolder));
+    return this.list(topics).map((name) => `${topics}/${name}`);
   }
 
-  /** Drops the record of `source`, and stores `record` on the shelf that its topics are on. */
-  replaceRecord(source: string, record?: SlimRecord): void {
-    const home = record?.topics.some((topic) => isPrivate(topic.path)) ? SHELVES.private : SHELVES.shared;
-    for (const shelf of Object.values(SHELVES)) {
-      const before = this.records(shelf);
-      const files = before
-        .filter((one) => one.source !== source && one.source !== record?.source)
-        .concat(record && shelf === home ? [record] : []);
-      files.sort((one, other) => (one.source < other.source ? -1 : 1));
-      if (JSON.stringify(files) === JSON.stringify(before)) continue;
-      if (files.length === 0) this.remove(recordPath(shelf));
-      else this.write(recordPath(shelf), `${JSON.stringify({ version: RECORD_VERSION, files }, undefined, 2)}\n`);
-    }
+  records({ folder, slimFolder }: SlimFolder): AnyRecord[] {
+    this.locate(path.posix.join(folder, recordPath(slimFolder)));
+    return readRecords(path.join(this.root, folder), slimFolder);
   }
 
-  /** A write that was killed leaves its temporary file: the topic's name and a number. */
-  removeUnfinished(topics: readonly string[]): void {
-    for (const file of Object.values(SHELVES).flatMap((shelf) => this.topicPaths(shelf))) {
-      if (topics.includes(/^(.+)\.\d{5,10}$/.exec(file)?.[1] ?? '')) this.remove(file);
-    }
+  /** Drops the record whose source is `source`, and stores `record`. Writes only if that changes anything. */
+  replaceRecord(place: SlimFolder, source: string, record?: AnyRecord): void {
+    const before = this.records(place);
+    const files = before.filter((one) => one.source !== source && one.source !== record?.source).concat(record ?? []);
+    const file = path.posix.join(place.folder, recordPath(place.slimFolder));
+    if (renderRecords(files) === renderRecords(before)) return;
+    if (files.length === 0) this.remove(file);
+    else this.write(file, renderRecords(files));
   }
 
-  /** Takes away the folders that slim made, once nothing is left in them. */
-  tidy(): void {
-    for (const folder of [SHELVES.private, SHELVES.shared].flatMap((shelf) => [topicsFolder(shelf), shelf])) {
-      const names = this.list(folder).join('/');
-      if (folder === SHELVES.private && names === '.gitignore') this.remove(`${folder}/.gitignore`);
+  /** Takes away what a killed write left, a topic's name and a number, and then the folders that are empty. */
+  tidy(place: SlimFolder): void {
+    for (const file of this.topicPaths(place)) if (/\.md\.\d{5,10}$/.test(file)) this.remove(file);
+    for (const name of [SLIM_FOLDERS.private, SLIM_FOLDERS.shared].flatMap((one) => [topicsFolder(one), one])) {
+      const folder = path.posix.join(place.folder, name);
+      if (name === SLIM_FOLDERS.private && this.list(folder).join() === '.gitignore')
+        this.remove(`${folder}/.gitignore`);
       try {
         fs.rmdirSync(this.locate(folder));
       } catch {

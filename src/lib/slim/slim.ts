@@ -1,28 +1,36 @@
-// Every write replaces one file in one step, and the instruction file's own is the one that counts. Until it has
-// an index it is whole, and once it has one its topics exist. So a crash at any point leaves a working state.
-import { createHash } from 'node:crypto';
 import path from 'node:path';
 import { ThriftError } from '../base/errors.js';
 import type { Place } from '../clients/client.js';
-import { realPath, statOrNothing } from '../disk/files.js';
-import { withLock } from '../disk/lock.js';
-import { portablePath, resolvePaths } from '../disk/paths.js';
+import { statOrNothing } from '../disk/files.js';
+import { resolvePaths } from '../disk/paths.js';
 import { formatCount } from '../text/display.js';
-import { decodeText } from '../text/encoding.js';
-import { isSourcePath, SHELVES, topicsFolder } from '../topics/record.js';
-import type { Part } from './layout.js';
-import { type Choices, createPlanner, joinLines, MIN_FILE_TOKENS, type PlanSummary, type SlimPlan } from './plan.js';
-import type { Project } from './project.js';
-import { type Split, split } from './split.js';
+import { isFirstVersion, recordPath } from '../topics/record.js';
+import { MIN_FILE_TOKENS } from './figures.js';
+import { type BrokenLink, brokenAmong, findIncomingLinks } from './incoming-links.js';
+import { assemble } from './layout/assemble.js';
+import { type Site, topicsFolderOf } from './layout/index-lines.js';
+import { createPlanner, type Draft, type Planner, type PlanSummary, type Standing } from './planner.js';
+import { writeBrief } from './plans/brief.js';
+import { readPlan } from './plans/read-plan.js';
+import { SavedPlan } from './plans/saved.js';
+import type { Choices } from './rules/verdicts.js';
+import { keepingPlaces, split } from './split.js';
 import { type FileState, readState } from './state.js';
-import { findTarget, loadedFiles, projectAround } from './target.js';
+import { findGeneratedNotice, type GeneratedNotice } from './structure/generated.js';
+import { type Outline, readOutline } from './structure/outline.js';
+import { findTarget, loadedFiles, type Target } from './target.js';
+import { isOfFirstVersion, standingOf, topicName, type Whole, wholeOf } from './whole.js';
+import { exclusively, makeWhole, writeSplit } from './write.js';
 
 export interface SlimReport extends PlanSummary {
   /** From the project's root. */
   file: string;
   /** `unchanged`: it is slimmed already, just as this plan would have it. */
   status: 'planned' | 'applied' | 'unchanged' | 'declined';
+  /** `earlier`: the slim that is in place, with the rules asked only about what is new. */
+  plannedBy: 'rules' | 'plan' | 'earlier';
   isPrivate: boolean;
+  brokenLinks: BrokenLink[];
   notes: string[];
 }
 
@@ -31,132 +39,195 @@ export interface SlimJob {
   apply: (choices?: Choices) => SlimReport;
 }
 
-export interface UndoReport {
-  files: { file: string; topics: number; editedLines: number }[];
-  notes: string[];
+export interface JobOptions {
+  /** A plan as JSON. Without one, the rules decide. */
+  plan?: string;
+  /** Lets the rules decide afresh on a file that is slimmed already. */
+  replan?: boolean;
 }
 
-function makeWhole(project: Project, state: FileState): void {
-  const { sharer } = state;
-  if (state.isSlimmed) project.write(state.source, state.whole.bytes);
-  project.removeUnfinished(state.record?.topics.map((topic) => topic.path) ?? []);
-  if (!sharer) for (const topic of state.topics) project.remove(topic.path);
-  if (state.record)
-    project.replaceRecord(state.record.source, sharer ? { ...state.record, source: sharer } : undefined);
-  project.tidy();
+function whyGenerated(file: string, { line, source }: GeneratedNotice): string {
+  const instead = source ? `Slim its source, ${source}, instead.` : 'Slim the source that it is made from instead.';
+  return `${file} is generated, as its line ${line} says, so its generator would write over a slim. ${instead}`;
 }
 
-function writeSplit(project: Project, source: string, { core, topics, record }: Split): void {
-  project.replaceRecord(source, record);
-  try {
-    for (const topic of topics) project.write(topic.path, topic.bytes);
-    project.write(source, core);
-  } catch (error) {
-    makeWhole(project, readState(project, source, []));
-    throw error;
+export function whyDeclined({ file, fileTokens, declined, generated, savedAfterReadingTokens }: SlimReport): string {
+  if (declined === 'generated' && generated) return whyGenerated(file, generated);
+  if (declined === 'too_small')
+    return `${file} has ${formatCount(fileTokens)} tokens, too small to gain: under about ${formatCount(MIN_FILE_TOKENS)}, the index and Thrift itself cost what slimming saves. Leave it as it is.`;
+  const saving = savedAfterReadingTokens > 0 ? `only about ${formatCount(savedAfterReadingTokens)} tokens` : 'nothing';
+  return `Slimming ${file} by the rules would save ${saving} once an agent has read what a task needs, which is not worth a diff. Give it more headings, or let your agent plan it with --with or --brief.`;
+}
+
+/** Whether every line is where the draft would put it, and the index says what the draft's would. */
+function isAsDrafted(state: FileState, whole: Whole, standing: Standing | undefined, draft: Draft): boolean {
+  const { homes, topics } = draft.layout;
+  if (!standing) {
+    const isSame = ({ path: file, text }: { path: string; text: string }): boolean =>
+      state.topics.some((topic) => topic.path === file && topic.text === text);
+    return state.core.text === draft.core && topics.length === state.topics.length && topics.every(isSame);
   }
-}
-
-function isAsPlanned(state: FileState, plan: SlimPlan): boolean {
-  const isSame = ({ path: file, lines }: Part): boolean =>
-    state.topics.some((topic) => topic.path === file && topic.text === joinLines(lines));
-  const topics = plan.parts.slice(1);
-  const hasSameCore = decodeText(state.bytes).text === joinLines(plan.coreLines);
-  return state.isSlimmed && hasSameCore && topics.length === state.topics.length && topics.every(isSame);
-}
-
-function exclusively<Result>(project: Project, { env }: Place, work: () => Result): Result {
-  const name = createHash('sha256').update(project.root).digest('hex').slice(0, 16);
-  return withLock(path.join(resolvePaths({}, env).home, 'locks', `slim-${name}`), work);
-}
-
-export function whyDeclined({ file, fileTokens, declined }: SlimReport): string {
-  return declined === 'too_small'
-    ? `${file} has ${formatCount(fileTokens)} tokens, too small to gain: under about ${formatCount(MIN_FILE_TOKENS)}, the index and Thrift itself cost what slimming saves. Leave it as it is.`
-    : `Too little of ${file} can move to pay for the index and Thrift itself. Give it more headings, or put <!-- thrift:on-demand --> under those that few tasks need.`;
-}
-
-/** Finds and reads the file. Nothing is written before `apply`. */
-export function prepareSlim(file: string | undefined, place: Place): SlimJob {
-  const { project, source, isPrivate, notes: targetNotes, otherLargeFiles } = findTarget(file, place);
-  const neighbours = loadedFiles(project, place).flat();
-  const state = readState(project, source, neighbours);
-  const shelf = isPrivate ? SHELVES.private : SHELVES.shared;
-  const freed = state.sharer ? [] : state.topics.map((topic) => topic.path);
-  const reserved = project
-    .records()
-    .filter((one) => one.source !== state.record?.source)
-    .flatMap(({ topics }) => topics);
-  const { text, form } = decodeText(state.whole.bytes);
-  const planner = createPlanner(text, {
-    source,
-    topicsFolder: topicsFolder(shelf),
-    takenPaths: [...project.topicPaths(shelf), ...reserved.map((topic) => topic.path)].filter(
-      (one) => !freed.includes(one),
-    ),
-    importExists: (name) => statOrNothing(path.resolve(project.root, source, '..', name))?.isFile() === true,
-    places: state.whole.places,
+  const isInPlace = whole.lines.every(({ text, topic }, at) => {
+    const isText = /[\p{L}\p{N}]/u.test(text) && !/^\s*(#|<!--\s*thrift:)/.test(text);
+    return !isText || homes.get(at + 1) === (topic && topicName(topic));
   });
+  const { index } = state;
+  const lines = state.core.text.split('\n').slice(index?.from, (index?.to ?? 0) + 1);
+  const isListed =
+    topics.length === index?.entries.length && (!standing.index || draft.core.includes(`${lines.join('\n')}\n`));
+  return isInPlace && isListed;
+}
 
-  const notes = [
-    ...targetNotes,
-    ...state.notes,
-    ...otherLargeFiles.map((one) => `${one} is large too. Name it to slim it.`),
-  ];
-  if (isPrivate) notes.push(`${source} is private, so its topics go in ${topicsFolder(shelf)}/, which git ignores.`);
-  else if ([`${topicsFolder(shelf)}/topic.md`, `${shelf}/slim.json`].some((one) => project.isIgnored(one))) {
-    notes.push(
-      `Git ignores files in ${shelf}/, so other clones would lack the moved text. Change .gitignore before you commit.`,
-    );
+/** An instruction file that was found and read. Nothing is written before a job's `apply`. */
+export class SlimFile {
+  readonly site: Site;
+  /** The file in one piece, to which a plan's line numbers refer. */
+  readonly whole: Whole;
+  readonly saved: SavedPlan;
+  private readonly target: Target;
+  private readonly neighbours: string[];
+  private readonly state: FileState;
+
+  constructor(
+    file: string | undefined,
+    private readonly place: Place,
+  ) {
+    this.target = findTarget(file, place);
+    const { project, source } = this.target;
+    this.neighbours = loadedFiles(project, place).flat();
+    this.state = readState(project, source, this.neighbours);
+    this.whole = wholeOf(this.state);
+    const keepsPlace = this.state.isSlimmed && !isOfFirstVersion(this.state);
+    const folder = keepsPlace ? this.state.place.folder : this.target.folder;
+    this.site = { source, folder, slimFolder: this.target.slimFolder };
+    this.saved = new SavedPlan(resolvePaths({}, place.env).home, this.realPath, this.whole.text);
   }
-  if (form.encoding !== 'utf-8')
-    notes.push(`${source} is saved as ${form.encoding}, but clients read UTF-8. Save it as UTF-8.`);
 
-  const report = (plan: SlimPlan, status: 'planned' | 'applied'): SlimReport => {
-    const { parts: _parts, coreLines: _coreLines, ...summary } = plan;
-    const outcome = plan.declined ? 'declined' : isAsPlanned(state, plan) ? 'unchanged' : status;
-    return { file: source, status: outcome, isPrivate, ...summary, notes };
-  };
+  private get realPath(): string {
+    return path.join(this.target.project.root, this.site.source);
+  }
 
-  const apply = (choices?: Choices): SlimReport => {
-    const plan = planner(choices);
-    const result = report(plan, 'applied');
-    if (plan.declined) throw new ThriftError(`slim_${plan.declined}`, whyDeclined(result));
-    const output = plan.topics.length > 0 ? split(source, state.whole.bytes, plan) : undefined;
-    exclusively(project, place, () => {
-      const now = readState(project, source, neighbours);
-      if (!now.bytes.equals(state.bytes) || !now.whole.bytes.equals(state.whole.bytes)) {
+  brief(): string {
+    const outline = this.outlineOf(this.whole);
+    const generated = findGeneratedNotice(outline);
+    if (generated) throw new ThriftError('slim_generated', whyGenerated(this.site.source, generated));
+    return writeBrief(outline, this.site.source);
+  }
+
+  /** Throws if the plan is refused. */
+  check(plan: string): void {
+    readPlan(plan, this.outlineOf(this.whole));
+  }
+
+  job({ plan, replan = false }: JobOptions = {}): SlimJob {
+    const { state, site } = this;
+    const isEarlier = state.isSlimmed && plan === undefined && !replan;
+    const whole = isEarlier ? wholeOf(state, { keepsNotes: !this.keepsIndex }) : this.whole;
+    const outline = this.outlineOf(whole);
+    const given = plan === undefined ? undefined : readPlan(plan, outline);
+    const earlier = isEarlier ? standingOf(state, whole) : undefined;
+    const standing = earlier && { ...earlier, index: this.keepsIndex ? earlier.index : undefined };
+    const planner = createPlanner(outline, { site, takenNames: this.takenNames(), given: given?.plan, standing });
+    const incoming = findIncomingLinks(this.target.project, site.source);
+    const notes = this.notes(isEarlier);
+
+    const report = (draft: Draft, status: 'planned' | 'applied'): SlimReport => {
+      const { layout, core: _, ...summary } = draft;
+      return {
+        file: site.source,
+        status: draft.declined ? 'declined' : isAsDrafted(state, whole, standing, draft) ? 'unchanged' : status,
+        plannedBy: given ? 'plan' : standing ? 'earlier' : 'rules',
+        isPrivate: this.target.isPrivate,
+        ...summary,
+        warnings: [...(given?.warnings ?? []), ...draft.warnings],
+        brokenLinks: brokenAmong(incoming, site.source, layout.findHeading),
+        notes,
+      };
+    };
+    const apply = (choices?: Choices): SlimReport => {
+      const draft = standing ? this.redraft(planner, whole, choices) : planner(choices);
+      const result = report(draft, 'applied');
+      if (draft.declined) throw new ThriftError(`slim_${draft.declined}`, whyDeclined(result));
+      this.write(draft, { isUnchanged: result.status === 'unchanged', isEarlier: isEarlier && !choices?.size });
+      this.saved.settle();
+      return result;
+    };
+    return { plan: (choices) => report(planner(choices), 'planned'), apply };
+  }
+
+  private get keepsIndex(): boolean {
+    return !isOfFirstVersion(this.state) && this.state.place.slimFolder === this.site.slimFolder;
+  }
+
+  private outlineOf({ text }: Whole): Outline {
+    return readOutline(text, (name) => statOrNothing(path.resolve(this.realPath, '..', name))?.isFile() === true);
+  }
+
+  private takenNames(): string[] {
+    const { sharer, topics, spare } = this.state;
+    const freed = [...(sharer ? [] : topics.map((topic) => topic.path)), ...spare];
+    return this.target.project
+      .topicPaths(this.site)
+      .filter((file) => !freed.includes(file))
+      .map(topicName);
+  }
+
+  private notes(isEarlier: boolean): string[] {
+    const { project, source, isPrivate, otherLargeFiles } = this.target;
+    const topics = topicsFolderOf(this.site);
+    const notes = [
+      ...this.target.notes,
+      ...this.state.notes,
+      ...otherLargeFiles.map((one) => `${one} is large too. Name it to slim it.`),
+    ];
+    if (isPrivate) notes.push(`${source} is private, so its topics go in ${topics}/, which git ignores.`);
+    else if ([`${topics}/topic.md`, recordPath(path.posix.dirname(topics))].some((one) => project.isIgnored(one))) {
+      const folder = path.posix.dirname(topics);
+      notes.push(
+        `Git ignores files in ${folder}/, so other clones would lack the moved text. Change .gitignore before you commit.`,
+      );
+    }
+    const { encoding } = this.whole.form;
+    if (encoding !== 'utf-8')
+      notes.push(`${source} is saved as ${encoding}, but clients read UTF-8. Save it as UTF-8.`);
+    if (isEarlier && isOfFirstVersion(this.state))
+      notes.push(
+        `${source} was slimmed by an earlier Thrift, into larger topics. --replan, --with or --plan plans it afresh.`,
+      );
+    return notes;
+  }
+
+  /** With the runs' old places if those still give back the file, and else with new ones. */
+  private redraft(planner: Planner, whole: Whole, choices: Choices | undefined): Draft {
+    const draft = planner(choices, keepingPlaces(whole));
+    const { lines } = assemble(
+      { source: this.site.source, core: draft.core, topics: draft.layout.topics },
+      { keepsNotes: false },
+    );
+    return lines.map(({ text }) => text).join('\n') === whole.text.trimEnd() ? draft : planner(choices);
+  }
+
+  private write(draft: Draft, { isUnchanged, isEarlier }: { isUnchanged: boolean; isEarlier: boolean }): void {
+    const { project, source } = this.target;
+    const { state, site } = this;
+    const output = draft.topics.length > 0 ? split(site, this.whole, draft) : undefined;
+    const record = state.record && !isFirstVersion(state.record) ? state.record : undefined;
+    // Two branches that each slim again must not both change the record.
+    if (output && record && isEarlier) output.record = { ...record, source: output.record.source };
+    exclusively(project, this.place, () => {
+      const now = readState(project, source, this.neighbours);
+      if (!now.bytes.equals(state.bytes) || !wholeOf(now).bytes.equals(this.whole.bytes)) {
         throw new ThriftError(
           'slim_file_changed',
           `${source} or a topic changed after the plan was made. Run thrift slim again.`,
         );
       }
-      // The same text needs no writing, but its record must catch up with any edits.
-      if (result.status === 'unchanged') return project.replaceRecord(state.record?.source ?? source, output?.record);
-      makeWhole(project, state);
-      if (output) writeSplit(project, source, output);
+      if (!isUnchanged) {
+        makeWhole(project, state, this.whole.bytes);
+        if (output) writeSplit(project, site, output);
+      } else if (output && !isOfFirstVersion(state) && (!isEarlier || !record)) {
+        project.replaceRecord(site, record?.source ?? source, output.record);
+      }
     });
-    return result;
-  };
-  return { plan: (choices) => report(planner(choices), 'planned'), apply };
-}
-
-/** Restores the named file, or else every slimmed file of the project. */
-export function undoSlim(file: string | undefined, place: Place): UndoReport {
-  const target = file === undefined ? undefined : findTarget(file, place);
-  const project = target?.project ?? projectAround(place.cwd, place);
-  const report: UndoReport = { files: [], notes: target?.notes ?? [] };
-  exclusively(project, place, () => {
-    const recorded = project.records().map(({ source }) => realPath(path.join(project.root, source)));
-    const present = [...recorded, ...loadedFiles(project, place).flat()].filter((one) => statOrNothing(one)?.isFile());
-    const sources = new Set(target ? [target.source] : present.map((one) => portablePath(project.root, one)));
-    for (const source of [...sources].filter(isSourcePath)) {
-      const state = readState(project, source, present);
-      if (state.isSlimmed || state.record) makeWhole(project, state);
-      if (state.isSlimmed)
-        report.files.push({ file: source, topics: state.topics.length, editedLines: state.whole.editedLines });
-      report.notes.push(...state.notes);
-    }
-  });
-  return report;
+  }
 }

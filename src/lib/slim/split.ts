@@ -1,11 +1,16 @@
-import { ThriftError } from '../base/errors.js';
+// The bytes that a plan comes to.
+import path from 'node:path';
 import { decodeText, encodeText, PLAIN_FORM } from '../text/encoding.js';
 import type { SlimRecord } from '../topics/record.js';
-import { recordOrigins } from './origins.js';
-import { joinLines, type SlimPlan } from './plan.js';
-import { restore } from './restore.js';
+import { packFingerprints } from './fingerprints.js';
+import { assemble } from './layout/assemble.js';
+import { exactFor } from './layout/exact.js';
+import type { Site } from './layout/index-lines.js';
+import type { PlaceChooser } from './layout/lay-out.js';
+import type { Draft } from './planner.js';
+import { decodeAsRecorded } from './state.js';
+import { encodeWhole, type Whole } from './whole.js';
 
-/** The bytes that a plan comes to. */
 export interface Split {
   core: Buffer;
   topics: { path: string; bytes: Buffer }[];
@@ -13,23 +18,32 @@ export interface Split {
 }
 
 /** The core is saved as the file was. Topics are UTF-8, the only encoding that agents read. */
-export function split(source: string, whole: Buffer, plan: SlimPlan): Split {
-  const decoded = decodeText(whole);
-  const core = encodeText(joinLines(plan.coreLines), decoded.form);
-  const texts = plan.parts.slice(1).map(({ path, lines }) => ({ path, text: joinLines(lines) }));
-  const topicForm = { ...PLAIN_FORM, newline: decoded.form.newline };
-  const topics = texts.map(({ path, text }) => ({ path, bytes: encodeText(text, topicForm) }));
-  const origins = recordOrigins(whole, decoded, plan.parts);
+export function split(site: Site, { text, form, bytes }: Pick<Whole, 'text' | 'form' | 'bytes'>, draft: Draft): Split {
+  const core = encodeText(draft.core, form);
+  const topicForm = { ...PLAIN_FORM, newline: form.newline };
+  const topics = draft.layout.topics.map((topic) => ({ path: topic.path, bytes: encodeText(topic.text, topicForm) }));
 
-  const readBack = topics.map(({ path, bytes }) => ({ path, text: decodeText(bytes).text }));
-  if (!restore({ source, core: decodeText(core), topics: readBack, origins }).bytes.equals(whole)) {
-    throw new ThriftError(
-      'slim_not_reversible',
-      `${source} was left alone, because --undo could not bring it back byte for byte. ` +
-        'Its encoding is probably mixed or damaged. Save it as UTF-8 and try again.',
-    );
-  }
-  const recorded = plan.topics.map((topic, at) => ({ ...topic, characters: texts[at]?.text.length ?? 0 }));
-  const { movedTokens, indexTokens } = plan;
-  return { core, topics, record: { source, movedTokens, indexTokens, topics: recorded, origins } };
+  const encoding = form.encoding.startsWith('utf') ? undefined : form.encoding;
+  const coreRead = decodeAsRecorded(core, encoding);
+  const topicsRead = topics.map((topic) => ({ path: topic.path, text: decodeText(topic.bytes).text }));
+  const { lines } = assemble({ source: site.source, core: coreRead.text, topics: topicsRead });
+  const ending = text.slice(text.trimEnd().length).replace(/^[^\n]+/, '');
+  const oddities = { encoding, ending: ending === '\n' ? undefined : ending };
+  const exact = exactFor(encodeWhole(lines, coreRead, ending), bytes);
+  const source = path.posix.relative(site.folder, site.source);
+  return { core, topics, record: { source, fingerprints: packFingerprints(text), ...oddities, exact } };
+}
+
+/** Leaves a run its old place while a neighbour still vouches for it, so that slimming again touches few topics. */
+export function keepingPlaces({ lines }: Whole): PlaceChooser {
+  return (runs, fresh) => {
+    let order = 0;
+    return fresh.map((place, at) => {
+      const old = lines[(runs[at]?.from ?? 0) - 1]?.place;
+      const isSound =
+        old && (old.after === place.after || old.before === place.before) && old.repeats === place.repeats;
+      order = Math.max(order + 1, old?.order ?? 0);
+      return { ...(isSound ? old : place), order };
+    });
+  };
 }

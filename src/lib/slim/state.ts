@@ -1,119 +1,152 @@
+// An instruction file as it stands, with whatever an earlier slim left.
 import path from 'node:path';
 import { ThriftError } from '../base/errors.js';
-import { realPath, statOrNothing } from '../disk/files.js';
+import { statOrNothing } from '../disk/files.js';
 import { portablePath } from '../disk/paths.js';
-import { damagedRecord, isSourcePath, recordPath, SHELVES, type SlimRecord } from '../topics/record.js';
-import { isBlank } from './layout.js';
-import { changeLinks } from './links.js';
-import { isOrigins, type Origins } from './origins.js';
-import type { Project } from './project.js';
-import { restore, type Whole } from './restore.js';
-import { readLines } from './trace.js';
+import { type DecodedText, decodeText, type Encoding } from '../text/encoding.js';
+import { isBlank } from '../text/markdown.js';
+import { type AnyRecord, isFirstVersion, isSourcePath, SLIM_FOLDERS } from '../topics/record.js';
+import { readSlimmed, textOrNothing } from '../topics/slimmed.js';
+import { directiveIn, readTopicFile } from '../topics/topic-file.js';
+import type { TopicIndex } from '../topics/topic-index.js';
+import { fingerprintOf, unpackFingerprints } from './fingerprints.js';
+import { changeLinks } from './layout/links.js';
+import type { Project, SlimFolder } from './project.js';
 
-/** An instruction file as it stands, with whatever an earlier slim left. */
+export interface TopicText {
+  /** From the project's root. */
+  path: string;
+  text: string;
+}
+
 export interface FileState {
   source: string;
   /** The file itself: the core, if it is slimmed. */
   bytes: Buffer;
+  core: DecodedText;
   isSlimmed: boolean;
-  /** The file in one piece. */
-  whole: Whole;
-  record?: SlimRecord;
-  /** The topics that hold nothing which `whole` lacks. */
-  topics: { path: string; text: string }[];
+  index?: TopicIndex;
+  /** Where its topics and its record are, if it has any. */
+  place: SlimFolder;
+  record?: AnyRecord;
+  /** The topics that hold text of the file. */
+  topics: TopicText[];
+  /** Topics of an earlier slim that hold nothing which the file lacks. */
+  spare: string[];
   /** A copy of the slimmed file, whose index names the same topics. It still needs them. */
   sharer?: string;
   notes: string[];
 }
 
-const withoutLinks = (line: string): string => changeLinks(line, () => '');
-const linesOf = (text: string): string[] =>
+const textLinesOf = (text: string): string[] =>
   text
     .split('\n')
-    .filter((line) => !isBlank(line))
-    .map(withoutLinks);
+    .filter((line) => !isBlank(line) && !directiveIn(line))
+    .map((line) => changeLinks(line, () => ''));
 
-/** A file that was renamed or copied is still known by the topics that its index names. */
-function findRecord(
-  records: readonly SlimRecord[],
-  source: string,
-  indexed: readonly string[],
-): SlimRecord | undefined {
-  const named = records.filter(({ topics }) => topics.some((topic) => indexed.includes(topic.path)));
-  const isOwn = (record: SlimRecord): boolean => record.source === source;
-  return named.find(isOwn) ?? named[0] ?? records.find(isOwn);
+/** A core may be too short to show its old encoding. One that was saved as Unicode since shows that. */
+export function decodeAsRecorded(bytes: Buffer, recorded: Encoding | undefined): DecodedText {
+  const decoded = decodeText(bytes);
+  const isUnicode = decoded.form.encoding.startsWith('utf') && bytes.some((byte) => byte > 0x7f);
+  return recorded && !isUnicode ? decodeText(bytes, recorded) : decoded;
 }
 
-function originsOf(project: Project, record: SlimRecord | undefined): Origins | undefined {
-  if (!record) return undefined;
-  if (isOrigins(record.origins, record.topics.length)) return record.origins;
-  const isShared = project.records(SHELVES.shared).some(({ source }) => source === record.source);
-  throw damagedRecord(path.join(project.root, recordPath(isShared ? SHELVES.shared : SHELVES.private)));
+function listedBy(project: Project, source: string): { index?: TopicIndex; place?: SlimFolder; paths: string[] } {
+  const slimmed = readSlimmed(path.join(project.root, source), project.root);
+  if (!slimmed) return { paths: [] };
+  const place = { folder: portablePath(project.root, slimmed.folder) || '.', slimFolder: slimmed.index.slimFolder };
+  return { index: slimmed.index, place, paths: slimmed.topics.map(({ file }) => portablePath(project.root, file)) };
 }
 
-function findSharer(
-  project: Project,
-  source: string,
-  paths: readonly string[],
-  files: readonly string[],
-): string | undefined {
-  const namesOne = (file: string): boolean =>
-    readLines(project.read(file)?.text ?? '').indexedTopics.some((topic) => paths.includes(topic));
-  return (paths.length > 0 ? [...new Set(files)] : [])
-    .filter((file) => statOrNothing(file)?.isFile())
-    .map((file) => portablePath(project.root, file))
-    .find((file) => file !== source && isSourcePath(file) && namesOne(file));
+/** Where a file that has no index may still have a record: in its own folder, or in one above. */
+function placesAround(source: string): SlimFolder[] {
+  const folder = path.posix.dirname(source);
+  const own = Object.values(SLIM_FOLDERS).map((slimFolder) => ({ folder, slimFolder }));
+  return folder === '.' ? own : [...own, ...placesAround(folder)];
+}
+
+function sharesLines(record: AnyRecord, { text }: TopicText): boolean {
+  const known = new Set(isFirstVersion(record) ? [] : unpackFingerprints(record.fingerprints));
+  const lines = readTopicFile(text)
+    .text.split('\n')
+    .filter((line) => !isBlank(line));
+  return lines.filter((line) => known.has(fingerprintOf(line))).length * 2 >= lines.length;
 }
 
 /** @param neighbours the real paths of the project's other instruction files. */
 export function readState(project: Project, source: string, neighbours: readonly string[]): FileState {
   const core = project.read(source);
   if (!core) throw new ThriftError('read_failed', `Cannot read ${source}: it does not exist. Check the path.`);
-  const bytes = project.readBytes(source);
-  const { indexedTopics } = readLines(core.text);
-  const record = findRecord(project.records(), source, indexedTopics);
-  const paths = [...new Set([...(record?.topics.map((topic) => topic.path) ?? []), ...indexedTopics])];
-  const owner = record ? [realPath(path.join(project.root, record.source))] : [];
-  const sharer = findSharer(project, source, paths, [...owner, ...neighbours]);
-  const asItIs = {
-    source,
-    bytes,
-    isSlimmed: false,
-    whole: { bytes, places: new Map(), editedLines: 0 },
-    record,
-    sharer,
-  };
-  if (sharer && indexedTopics.length === 0) return { ...asItIs, topics: [], notes: [] };
+  const { index, paths: listed, ...found } = listedBy(project, source);
+  const sourceOf = ({ folder }: SlimFolder, record: AnyRecord): string => path.posix.join(folder, record.source);
+  const place =
+    found.place ??
+    placesAround(source).find((one) => project.records(one).some((record) => sourceOf(one, record) === source));
+  const state = { source, bytes: project.readBytes(source), core, index, notes: [] };
+  if (!place)
+    return { ...state, isSlimmed: false, place: placesAround(source)[0] as SlimFolder, topics: [], spare: [] };
 
-  const pieces = paths.map((file) => {
+  const records = project.records(place);
+  const others = new Map(
+    [...records.map((record) => sourceOf(place, record)), ...neighbours.map((file) => portablePath(project.root, file))]
+      .filter((file) => file !== source && isSourcePath(file) && statOrNothing(path.join(project.root, file))?.isFile())
+      .map((file) => [file, listedBy(project, file).paths]),
+  );
+  const isListedBy = (file: string, paths: readonly string[]): boolean =>
+    !!others.get(file)?.some((one) => paths.includes(one));
+  // A file that was renamed or copied is still known by the topics that its index names.
+  const isInherited = (record: AnyRecord): boolean =>
+    isFirstVersion(record)
+      ? record.topics.some((topic) => listed.includes(topic.path))
+      : index?.climbs !== undefined &&
+        (!others.get(sourceOf(place, record))?.length || isListedBy(sourceOf(place, record), listed));
+  const record = records.find((one) => sourceOf(place, one) === source) ?? records.find(isInherited);
+
+  const topics = listed.map((file): TopicText => {
     const text = project.read(file)?.text;
-    if (text !== undefined || !indexedTopics.includes(file))
-      return { path: file, text: text ?? '', exists: text !== undefined };
+    if (text !== undefined) return { path: file, text };
     throw new ThriftError(
       'slim_topic_missing',
       `${source} lists ${file}, which does not exist. Restore it from git. If you meant to drop it, delete its line from the index too.`,
     );
   });
-  const topics = pieces.filter(({ exists }) => exists);
+  const isOwn = (topic: TopicText): boolean => {
+    if (record && isFirstVersion(record)) return record.topics.some((one) => one.path === topic.path);
+    return readTopicFile(topic.text).hasPlace && (records.length < 2 || (!!record && sharesLines(record, topic)));
+  };
+  const unlisted = project
+    .topicPaths(place)
+    .filter((file) => file.endsWith('.md') && !listed.includes(file))
+    .map((file) => ({ path: file, text: textOrNothing(project.locate(file)) ?? '' }))
+    .filter(isOwn);
+  const sharer = [...others.keys()].find((file) =>
+    isListedBy(file, index ? listed : unlisted.map((topic) => topic.path)),
+  );
+  const orphans = unlisted.filter((topic) => ![...others.keys()].some((file) => isListedBy(file, [topic.path])));
 
   // Without an index, either the file is whole and the topics are left over, or only the index was deleted.
-  const present = new Set(linesOf(core.text));
-  const topicLines = topics.flatMap(({ text }) => linesOf(text));
-  const isTextAway = topicLines.filter((line) => !present.has(line)).length * 2 > topicLines.length;
-  if (indexedTopics.length > 0 || isTextAway) {
-    const whole = restore({ source, core, topics: pieces, origins: originsOf(project, record) });
-    const notes = record
-      ? []
-      : [`There is no record of where the topics of ${source} came from, so they count as its end.`];
-    if (indexedTopics.length === 0) notes.push(`${source} has lost its index, so agents no longer find its topics.`);
-    return { ...asItIs, isSlimmed: true, whole, topics, notes };
-  }
-
-  const spare = topics.filter(({ text }) => linesOf(text).every((line) => present.has(line)));
-  const notes = topics
-    .filter((topic) => !spare.includes(topic))
-    .map(
-      (topic) => `${topic.path} is left from an earlier slim and has lines that ${source} lacks. Merge or delete it.`,
-    );
-  return { ...asItIs, topics: spare, notes };
+  const present = new Set(textLinesOf(core.text));
+  const missingLinesOf = ({ text }: TopicText): string[] => textLinesOf(text).filter((line) => !present.has(line));
+  const away = orphans.filter((topic) => missingLinesOf(topic).length > 0);
+  const spare = orphans.filter((topic) => !away.includes(topic)).map((topic) => topic.path);
+  const orphanLines = orphans.flatMap(({ text }) => textLinesOf(text));
+  const isSlimmed = !!index || away.flatMap(missingLinesOf).length * 2 > orphanLines.length;
+  const notes = isSlimmed
+    ? (index ? away : []).map((topic) => `${topic.path} is not in the index of ${source}, so agents no longer find it.`)
+    : away.map(
+        (topic) => `${topic.path} is left from an earlier slim and has lines that ${source} lacks. Merge or delete it.`,
+      );
+  if (isSlimmed && !index) notes.push(`${source} has lost its index, so agents no longer find its topics.`);
+  const encoding = record && !isFirstVersion(record) ? record.encoding : undefined;
+  return {
+    ...state,
+    core: decodeAsRecorded(state.bytes, encoding),
+    isSlimmed,
+    place,
+    record,
+    topics: isSlimmed ? [...topics, ...away] : [],
+    spare,
+    sharer,
+    notes,
+  };
 }

@@ -1,40 +1,40 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { ThriftError } from '../base/errors.js';
-import { importsOf, sentTextOf } from '../clients/claude-code/text.js';
 import type { Place } from '../clients/client.js';
 import { filesLoadedAtStart } from '../clients/loaded.js';
-import { CLIENT_IDS } from '../clients/registry.js';
+import { CLIENT_IDS, CLIENTS, DEFAULT_CLIENT, instructionNames } from '../clients/registry.js';
+import { siteOf } from '../clients/site.js';
 import { readTextFile, realPath, statOrNothing } from '../disk/files.js';
 import { findCheckout } from '../disk/git.js';
-import { expandPath, isInside, portablePath, userHome } from '../disk/paths.js';
-import { countTokens } from '../text/tokens.js';
-import { isPrivateName, isSourcePath } from '../topics/record.js';
-import { slimmedFiles } from '../topics/slimmed.js';
-import { MIN_FILE_TOKENS } from './plan.js';
+import { expandPath, foldersDownTo, isInside, portablePath, userHome } from '../disk/paths.js';
+import { isPrivateName, isSourcePath, SLIM_FOLDERS } from '../topics/record.js';
+import { savingOf } from '../topics/saving.js';
+import { readSlimmed } from '../topics/slimmed.js';
+import { MIN_FILE_TOKENS, sentTokens } from './figures.js';
 import { Project } from './project.js';
 
 export interface Target {
   project: Project;
   /** The real file, from the project's root. */
   source: string;
+  /** The folder whose tasks it serves, from the root. Its `.thrift` goes there. */
+  folder: string;
+  slimFolder: string;
   /** Its topics must stay out of git. */
   isPrivate: boolean;
   notes: string[];
   otherLargeFiles: string[];
 }
 
-const ENTRY_NAMES = ['CLAUDE.md', '.claude/CLAUDE.md', 'AGENTS.md', 'GEMINI.md', 'CLAUDE.local.md'];
-const GLOBAL_NAMES = ['CLAUDE.md', 'AGENTS.md', 'GEMINI.md'];
+const NAME_ONE = `Name one, such as ${DEFAULT_CLIENT.instructions.entryFiles[0]}.`;
 
 /** The user's own files, which every project loads, also where they are links into a repository of dotfiles. */
-function isGlobal(file: string, { env }: Place): boolean {
-  const folders = [env.CLAUDE_CONFIG_DIR, env.CODEX_HOME, '~/.claude', '~/.codex', '~/.gemini'];
-  return folders
-    .flatMap((folder) => (folder ? realPath(expandPath(folder, env)) : []))
-    .some(
-      (folder) => isInside(folder, file) || GLOBAL_NAMES.some((name) => realPath(path.join(folder, name)) === file),
-    );
+export function isGlobal(file: string, place: Place): boolean {
+  const site = siteOf(place);
+  return CLIENTS.flatMap(({ instructions }) => instructions.globalFiles?.(site) ?? []).some(
+    (global) => realPath(global) === file || isInside(realPath(path.dirname(global)), file),
+  );
 }
 
 export function projectAround(folder: string, place: Place): Project {
@@ -65,19 +65,19 @@ function withImports(file: string, root: string): string[] {
     const resolve = (name: string): string => realPath(path.resolve(importer, '..', name));
     const exists = (name: string): boolean =>
       isSourcePath(portablePath(root, resolve(name))) && statOrNothing(resolve(name))?.isFile() === true;
-    for (const name of importsOf(readTextFile(importer)?.text ?? '', exists)) found.add(resolve(name));
+    for (const name of DEFAULT_CLIENT.instructions.importsOf?.(readTextFile(importer)?.text ?? '', exists) ?? [])
+      found.add(resolve(name));
   }
   return [...found];
 }
 
 /** Returns each file's tokens, counting those that are in its topics. A slimmed file is never too small. */
 function measurer(root: string): (file: string) => number {
-  const slimmed = new Map(slimmedFiles(root).map((file) => [path.join(root, file.path), file]));
   const sizes = new Map<string, number>();
   const measure = (file: string): number => {
-    const tokens = countTokens(sentTextOf(readTextFile(file)?.text ?? ''));
-    const { movedTokens, indexTokens = 0 } = slimmed.get(file) ?? {};
-    return movedTokens === undefined ? tokens : Math.max(MIN_FILE_TOKENS, tokens + movedTokens - indexTokens);
+    const tokens = sentTokens(readTextFile(file)?.text ?? '');
+    const slimmed = readSlimmed(file, root);
+    return slimmed ? Math.max(MIN_FILE_TOKENS, tokens + savingOf(slimmed).movedTokens) : tokens;
   };
   return (file) => sizes.get(file) ?? sizes.set(file, measure(file)).get(file) ?? 0;
 }
@@ -85,9 +85,7 @@ function measurer(root: string): (file: string) => number {
 function checkNamed(named: string, place: Place): Project {
   const real = realPath(named);
   if (!statOrNothing(named)?.isFile()) {
-    const fault = fs.existsSync(named)
-      ? 'it is not a file. Name one, such as CLAUDE.md.'
-      : 'it does not exist. Check the path.';
+    const fault = fs.existsSync(named) ? `it is not a file. ${NAME_ONE}` : 'it does not exist. Check the path.';
     throw new ThriftError('read_failed', `Cannot read ${named}: ${fault}`);
   }
   if (isGlobal(real, place)) {
@@ -103,13 +101,25 @@ function checkNamed(named: string, place: Place): Project {
     throw new ThriftError('slim_outside_project', message);
   }
   if (isSourcePath(portablePath(project.root, real))) return project;
-  throw new ThriftError('slim_not_instructions', `${real} is not an instruction file. Name one, such as CLAUDE.md.`);
+  throw new ThriftError('slim_not_instructions', `${real} is not an instruction file. ${NAME_ONE}`);
 }
 
 /** CLAUDE.local.md may be a link to notes under any name. */
 function hasOnlyPrivateName(file: string, root: string): boolean {
-  const names = ENTRY_NAMES.filter((name) => realPath(path.join(root, name)) === file);
+  const names = instructionNames('entryFiles').filter((name) => realPath(path.join(root, name)) === file);
   return names.length > 0 && names.every(isPrivateName);
+}
+
+/** The outermost folder in which a client loads the file at start, or else the one that it lies in. */
+function servedFolder(file: string, root: string, { env }: Place): string {
+  const folders = foldersDownTo(root, path.dirname(file));
+  const isLoadedIn = (cwd: string): boolean =>
+    CLIENT_IDS.some((id) => filesLoadedAtStart(id, { cwd, env }).includes(file));
+  // A client's own folder, such as the one for its rules, serves the folder around it.
+  const hidden = folders.findIndex((folder) => folder !== root && path.basename(folder).startsWith('.'));
+  const open = hidden < 0 ? folders : folders.slice(0, hidden);
+  const own = instructionNames('entryFiles').includes(path.basename(file)) || hidden >= 0 ? open.at(-1) : root;
+  return portablePath(root, open.find(isLoadedIn) ?? own ?? root) || '.';
 }
 
 /** Tells how the file that the user knows leads to the one that holds the text. */
@@ -136,7 +146,9 @@ export function findTarget(file: string | undefined, place: Place): Target {
   const named = given ? path.join(realPath(path.dirname(given)), path.basename(given)) : undefined;
   const entries = named
     ? [named]
-    : ENTRY_NAMES.map((name) => path.join(root, name)).filter((one) => statOrNothing(one)?.isFile());
+    : instructionNames('entryFiles')
+        .map((name) => path.join(root, name))
+        .filter((one) => statOrNothing(one)?.isFile());
 
   const sizeOf = measurer(root);
   const largestFirst = (files: readonly string[]): string[] =>
@@ -153,8 +165,16 @@ export function findTarget(file: string | undefined, place: Place): Target {
   }
 
   const source = portablePath(root, target);
-  const slimmed = slimmedFiles(root).map((one) => one.path);
-  const others = large.map((one) => portablePath(root, one)).filter((one) => one !== source && !slimmed.includes(one));
+  const others = large.filter((one) => one !== target && !readSlimmed(one, root)).map((one) => portablePath(root, one));
   const isPrivate = isPrivateName(source) || project.isIgnored(source) || hasOnlyPrivateName(target, root);
-  return { project, source, isPrivate, notes: routeTo(target, entries, root), otherLargeFiles: others };
+  const slimFolder = SLIM_FOLDERS[isPrivate ? 'private' : 'shared'];
+  return {
+    project,
+    source,
+    folder: servedFolder(target, root, place),
+    slimFolder,
+    isPrivate,
+    notes: routeTo(target, entries, root),
+    otherLargeFiles: others,
+  };
 }

@@ -26,3 +26,10 @@ export function formatCount(count: number): string {
 export function plural(count: number, one: string, many = `${one}s`): string {
   return `${formatCount(count)} ${count === 1 ? one : many}`;
 }
+
+/** A path as the user must type it in a command that Thrift suggests. */
+export function shellWord(word: string): string {
+  const safe = /^-./.test(word) ? `./${word}` : word;
+  if (/^[\w./-]+$/.test(safe)) return safe;
+  return process.platform === 'win32' ? `"${safe}"` : `'${safe.replaceAll("'", "'\\''")}'`;
+}

@@ -20,6 +20,8 @@ const ENCODINGS = {
 
 export type Encoding = (typeof ENCODINGS)[keyof typeof ENCODINGS];
 
+export const isEncoding = (name: unknown): name is Encoding => Object.values<unknown>(ENCODINGS).includes(name);
+
 /** How a file was saved, so that it can be written back the same way. */
 export interface TextForm {
   encoding: Encoding;

@@ -24,6 +24,8 @@ export interface Section extends LineRange {
   blocks: Block[];
   cues: string;
   load?: 'always' | 'on-demand';
+  /** A `when`, `paths` or `before` comment says on what occasion it is needed. */
+  hasOccasion?: boolean;
 }
 
 export interface MarkdownDocument {
@@ -38,7 +40,7 @@ const markdownIt = lazyPackage<typeof import('markdown-it').default>('markdown-i
 
 /** A longer text is taken as one paragraph: the parser needs over a kilobyte of memory for each list item. */
 const MAX_PARSED_LINES = 120_000;
-const DIRECTIVE = /^\s*<!--\s*thrift:(cues|always|on-demand)(?![\w-])(.*)-->\s*$/is;
+const DIRECTIVE = /^\s*<!--\s*thrift:(cues|always|on-demand|when|paths|before|place)(?![\w-])(.*)-->\s*$/is;
 const LONE_TAG = /^ {0,3}<\/?[A-Za-z][\w:.-]*(?:\s[^<>]*)?>\s*$/;
 
 /** `lines` must use no line ends. Only a block that starts like YAML counts, since `---` is also a rule. */
@@ -108,7 +110,8 @@ function applyDirective(section: Section, text: string): void {
   const [, name = '', words = ''] = DIRECTIVE.exec(text) ?? [];
   const directive = name.toLowerCase();
   if (directive === 'always' || directive === 'on-demand') section.load = directive;
-  else section.cues = `${section.cues} ${words.replace(/^\s*:/, '').trim()}`.trim();
+  else if (directive === 'cues') section.cues = `${section.cues} ${words.replace(/^\s*:/, '').trim()}`.trim();
+  else if (directive !== 'place') section.hasOccasion = true;
 }
 
 /** A heading with no text of its own can only mean its subsections. The document's title never does. */
@@ -158,4 +161,10 @@ export function textOf(document: MarkdownDocument, { from, to }: LineRange): str
 /** The titles from the outermost heading down to this section's own. */
 export function headingPath(section: Section): string[] {
   return section.level === 0 ? [] : [...(section.parent ? headingPath(section.parent) : []), section.title];
+}
+
+export const isBlank = (line: string | undefined): boolean => line?.trim() === '';
+
+export function linesIn({ from, to }: LineRange): number[] {
+  return Array.from({ length: Math.max(0, to - from + 1) }, (_, at) => from + at);
 }

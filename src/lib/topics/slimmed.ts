@@ -1,27 +1,29 @@
+// Which files are slimmed right now, and which topics their indexes list. Cheap enough for a hook, and never throws.
 import path from 'node:path';
 import { ThriftError } from '../base/errors.js';
-import { sum } from '../base/values.js';
 import { readTextFile } from '../disk/files.js';
-import { countTokens } from '../text/tokens.js';
-import { readRecords, SHELVES, type SlimRecord } from './record.js';
+import { isInside } from '../disk/paths.js';
+import { readRecords, SLIM_FOLDERS, topicsFolder } from './record.js';
+import { findIndex, type TopicIndex } from './topic-index.js';
 
-export interface Topic {
-  /** From the project's root, with forward slashes. */
-  path: string;
-  headings: string[];
-  tokens: number;
+export interface ListedTopic {
+  /** Absolute. */
+  file: string;
+  /** What its line in the index says. */
+  label: string;
 }
 
 export interface SlimmedFile {
-  /** From the project's root, with forward slashes. It is the real file, never a link to it. */
-  path: string;
-  /** What left the text that the client loads. The saving on each request is this less `indexTokens`. */
-  movedTokens: number;
-  indexTokens: number;
-  topics: Topic[];
+  /** Absolute. It is the real file, never a link to it. */
+  file: string;
+  /** The folder that holds its `.thrift`. A topic's `paths` start there. */
+  folder: string;
+  lines: string[];
+  index: TopicIndex;
+  topics: ListedTopic[];
 }
 
-function unlessUnreadable<Value>(read: () => Value): Value | undefined {
+export function unlessUnreadable<Value>(read: () => Value): Value | undefined {
   try {
     return read();
   } catch (error) {
@@ -30,29 +32,26 @@ function unlessUnreadable<Value>(read: () => Value): Value | undefined {
   }
 }
 
-function asItStands(root: string, record: SlimRecord): SlimmedFile[] {
-  const textOf = (file: string): string | undefined =>
-    unlessUnreadable(() => readTextFile(path.join(root, file)))?.text;
-  const core = textOf(record.source) ?? '';
-  const topics = record.topics.flatMap(({ path: file, headings, tokens, characters }) => {
-    const text = core.includes(file) ? textOf(file) : undefined;
-    if (text === undefined) return [];
-    return [{ path: file, headings, tokens: text.length === characters ? tokens : countTokens(text) }];
-  });
-  if (topics.length === 0) return [];
+export const textOrNothing = (file: string): string | undefined => unlessUnreadable(() => readTextFile(file))?.text;
 
-  // Text that has since been cut from the topics is no saving of ours, and text added to them never left the file.
-  const cutTokens = Math.max(0, sum(record.topics, ({ tokens }) => tokens) - sum(topics, ({ tokens }) => tokens));
-  const movedTokens = Math.max(0, record.movedTokens - cutTokens);
-  return [{ path: record.source, movedTokens, indexTokens: record.indexTokens, topics }];
+/** Undefined unless the file has an index of topics inside the project. */
+export function readSlimmed(file: string, root: string): SlimmedFile | undefined {
+  const text = textOrNothing(file);
+  if (!text?.includes('topics/')) return undefined;
+  const lines = text.split('\n');
+  const index = findIndex(lines);
+  if (!index) return undefined;
+  const folder = index.climbs === undefined ? root : path.join(file, '../'.repeat(index.climbs), '..');
+  const topics = index.entries.map((entry) => ({
+    file: path.join(folder, topicsFolder(index.slimFolder), entry.file),
+    label: entry.label,
+  }));
+  return isInside(root, folder) ? { file, folder, lines, index, topics } : undefined;
 }
 
-/**
- * The files that are slimmed right now: their index still names topics that exist. Cheap enough for a hook.
- * A record that cannot be read credits nothing.
- */
-export function slimmedFiles(root: string): SlimmedFile[] {
-  return Object.values(SHELVES)
-    .flatMap((shelf) => unlessUnreadable(() => readRecords(root, shelf)) ?? [])
-    .flatMap((record) => asItStands(root, record));
+/** The files that a folder's records name. */
+export function recordedFiles(folder: string): string[] {
+  return Object.values(SLIM_FOLDERS)
+    .flatMap((slimFolder) => unlessUnreadable(() => readRecords(folder, slimFolder)) ?? [])
+    .map(({ source }) => path.join(folder, source));
 }

@@ -69,6 +69,7 @@ async function runToEnd([file, ...args], { cwd, env, timeoutMs, drive }) {
  * @param options.through puts a proxy in the path: `async (mockUrl) => ({url, close})`.
  * @param options.terminal gives the client a terminal, for what it does only with a user there.
  * @param options.drive talks to it: `async (child, requests) => {}`.
+ * @param options.around turns the client's command line into that of a program which starts the client itself.
  * @returns `{code, stdout, stderr, requests}`
  */
 export async function runClient(id, { home, project }, options = {}) {
@@ -81,6 +82,7 @@ export async function runClient(id, { home, project }, options = {}) {
     timeoutMs = 90_000,
     drive = (child) => child.stdin.end(),
   } = options;
+  const { around = (command) => command } = options;
   const mock = await startMock(script);
   let proxy;
   let isolated;
@@ -88,7 +90,7 @@ export async function runClient(id, { home, project }, options = {}) {
     proxy = await through?.(mock.url);
     const { url } = proxy ?? mock;
     const wholeEnv = { ...baseEnvironment(home), ...CLIENTS[id].env(home, url), ...env };
-    isolated = await isolate([...CLIENTS[id].command(url), ...args], url);
+    isolated = await isolate(around([...CLIENTS[id].command(url), ...args]), url);
     const command = terminal ? inTerminal(isolated.command) : isolated.command;
     const driveChild = (child) => drive(child, mock.requests);
     const result = await runToEnd(command, { cwd: project, env: wholeEnv, timeoutMs, drive: driveChild });

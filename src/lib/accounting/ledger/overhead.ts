@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { packageRoot } from '../../base/package.js';
-import type { Environment } from '../../base/values.js';
+import { type Environment, sum } from '../../base/values.js';
 import type { Client } from '../../clients/client.js';
 import { countTokens } from '../../text/tokens.js';
 import type { ContextLog } from './context-log.js';
@@ -59,4 +59,10 @@ export function chargeStanding(netChange: NetChange, log: ContextLog, installati
     else chargeSchema(netChange, log, installation, tool);
   }
   if (isPlugin(installation)) netChange.charge('standing', commands + agents);
+}
+
+/** What the plugin adds to every request, with the schemas deferred as they are by default. */
+export function pluginStandingTokens(): number {
+  const { tools, commands, agents } = readOverhead();
+  return sum(Object.values(tools), ({ name }) => PREFIX_TOKENS.plugin + name) + commands + agents;
 }

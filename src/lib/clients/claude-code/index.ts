@@ -3,6 +3,7 @@ import { agents } from './agents.js';
 import { history } from './history.js';
 import { hooks } from './hooks.js';
 import { instructions } from './instructions.js';
+import { oneShot } from './one-shot.js';
 import { setup } from './setup.js';
 import { transcript } from './transcript.js';
 
@@ -22,4 +23,5 @@ export const claudeCode: Required<Client> = {
   transcript,
   history,
   setup,
+  oneShot,
 };

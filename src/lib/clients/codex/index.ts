@@ -1,6 +1,7 @@
 import type { Client } from '../client.js';
 import { hooks } from './hooks.js';
 import { instructions } from './instructions.js';
+import { oneShot } from './one-shot.js';
 import { setup } from './setup.js';
 import { transcript } from './transcript.js';
 
@@ -13,4 +14,5 @@ export const codex: Client = {
   hooks,
   transcript,
   setup,
+  oneShot,
 };

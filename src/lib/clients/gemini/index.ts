@@ -1,6 +1,7 @@
 import type { Client } from '../client.js';
 import { hooks } from './hooks.js';
 import { instructions } from './instructions.js';
+import { oneShot } from './one-shot.js';
 import { setup } from './setup.js';
 import { transcript } from './transcript.js';
 
@@ -14,4 +15,5 @@ export const gemini: Client = {
   hooks,
   transcript,
   setup,
+  oneShot,
 };

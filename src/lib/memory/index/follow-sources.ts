@@ -59,16 +59,20 @@ export interface FollowedSources {
   /** The files whose collections are now current. */
   current: string[];
   warnings: string[];
+  isFinished: boolean;
 }
 
 /** Indexes the files that changed. After the deadline, the rest wait for the next call. */
 export function followSources(db: Sqlite, files: readonly string[], deadline?: Deadline): FollowedSources {
   const owners = files.map((file) => ({ file }));
   const stamps = new Map(findCollections(db, owners).map((collection) => [collection.owner.file, collection.stamp]));
-  const followed: FollowedSources = { current: [], warnings: [] };
-  for (const file of files) {
+  const followed: FollowedSources = { current: [], warnings: [], isFinished: true };
+  const present = files.flatMap((file) => {
     const stats = statOrNothing(file);
-    if (!stats) continue;
+    return stats ? { file, stats } : [];
+  });
+  // One large log must not keep many small notes waiting.
+  for (const { file, stats } of present.sort((one, other) => one.stats.size - other.stats.size)) {
     try {
       const stamp = stamps.get(file);
       if (!stamp || (stamp !== stampOf(stats) && stamp !== exportStamp(db, stampOf(stats)))) {
@@ -76,7 +80,8 @@ export function followSources(db: Sqlite, files: readonly string[], deadline?: D
           followed.warnings.push(`${file} is too large for a hook to index. Run "thrift recall" in its project once.`);
           continue;
         }
-        const text = deadline?.hasPassed() ? undefined : readTextFile(file)?.text;
+        followed.isFinished &&= !deadline?.hasPassed();
+        const text = followed.isFinished ? readTextFile(file)?.text : undefined;
         if (text === undefined) continue;
         const isSettled = Math.abs(Date.now() - stats.mtimeMs) > UNSETTLED_MS;
         db.transaction('write', () => indexText(db, file, text, isSettled ? stampOf(stats) : null));

@@ -1,8 +1,8 @@
 // What a recall keeps back although it is relevant, and how it says so.
 import { countTokens } from '../../text/tokens.js';
+import { isTopic } from '../../topics/reach.js';
 import type { Room, Slice } from './pack.js';
 import type { LeftOut } from './request.js';
-import { isTopic } from './searchable.js';
 import type { Candidate } from './select.js';
 
 const FILE_LABEL_TOKENS = 12;

@@ -160,7 +160,7 @@ export function recall(workspace: Workspace, asked: RecallRequest): Recall {
       // Half a log may hold memories that its other half forgets.
       const result = assemble(db, request, findSearchable(db, workspace, request, sources, isCurrent), allowance);
       const warnings = [...badLineWarnings(db, workspace.store.path), ...sources.warnings];
-      return { ...result, warnings, shortfall: isCurrent ? result.shortfall : 'indexing' };
+      return { ...result, warnings, shortfall: isCurrent && sources.isFinished ? result.shortfall : 'indexing' };
     });
   };
   const result = workspace.store.read(search, { deadline: request.indexingDeadline });

@@ -1,5 +1,7 @@
 // Works out which collections a request may draw on.
+import { realPath } from '../../disk/files.js';
 import type { Sqlite } from '../../disk/sqlite.js';
+import { isTopic, topicsOutOfReach } from '../../topics/reach.js';
 import { fingerprintsIn } from '../index/browse.js';
 import { type Collection, findCollections } from '../index/collections.js';
 import { followSources } from '../index/follow-sources.js';
@@ -7,9 +9,6 @@ import { findSources, type Source } from '../sources/discover.js';
 import type { Workspace } from '../workspace.js';
 import type { Selection } from './request.js';
 import { visibleCollections } from './visibility.js';
-
-/** By its name alone, which is quicker than reading slim's record. */
-export const isTopic = (name: string): boolean => /(^|\/)\.thrift\/(local\/)?topics\//.test(name);
 
 export interface Searchable {
   collections: Collection[];
@@ -24,16 +23,24 @@ export interface IndexedSources {
   sources: Source[];
   loadedFiles: string[];
   warnings: string[];
+  /** False if the deadline left some for the next call. */
+  isFinished: boolean;
 }
 
 /** Finds the request's sources and brings their collections up to date. Loaded files are indexed only to know their text. */
 export function indexSources(db: Sqlite, workspace: Workspace, selection: Selection): IndexedSources {
   const found = workspace.sources ? findSources(workspace.sources, selection.agentId, workspace.dataHome) : [];
+  const loaded = selection.loadedFiles ?? [];
+  const topics = found.filter(({ name }) => isTopic(name)).map(({ file }) => file);
+  const instructionFiles = [...loaded, ...found.filter(({ kind }) => kind === 'instructions').map(({ file }) => file)];
+  const { root = '', cwd = '' } = workspace.sources ?? {};
+  const unwanted = selection.skipTopics
+    ? new Set(topics)
+    : topicsOutOfReach(topics, { root: realPath(root), cwd: realPath(cwd), instructionFiles });
   const wanted = found
     .filter(({ kind }) => kind !== 'instructions' || !selection.skipInstructionFiles)
-    .filter(({ name }) => !selection.skipTopics || !isTopic(name));
-  const loaded = selection.loadedFiles ?? [];
-  const { current, warnings } = followSources(
+    .filter(({ file }) => !unwanted.has(file));
+  const { current, warnings, isFinished } = followSources(
     db,
     [...new Set([...loaded, ...wanted.map(({ file }) => file)])],
     selection.indexingDeadline,
@@ -42,6 +49,7 @@ export function indexSources(db: Sqlite, workspace: Workspace, selection: Select
     sources: wanted.filter(({ file }) => current.includes(file)),
     loadedFiles: loaded.filter((file) => current.includes(file)),
     warnings,
+    isFinished,
   };
 }
 

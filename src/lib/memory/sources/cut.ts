@@ -6,6 +6,7 @@ import {
   type Section,
   textOf,
 } from '../../text/markdown.js';
+import { readTopicFile } from '../../topics/topic-file.js';
 import { cutLongBlock } from './long-blocks.js';
 import type { CutPiece, Excerpt } from './piece.js';
 
@@ -17,7 +18,7 @@ const MAX_LABEL_CHARACTERS = 600;
 
 const INTRODUCES = /[:：][*_]*\s*$|^\s*\*\*[^*]+\*\*\s*$/;
 const TAG = /^\s*<(\/?)([A-Za-z][\w:.-]*)(?:\s[^<>]*)?>\s*$/;
-const DIRECTIVE_LINE = /^[ \t]*<!--\s*thrift:(?:cues|always|on-demand)\b.*-->[ \t]*(?:\n|$)/gim;
+const DIRECTIVE_LINE = /^[ \t]*<!--\s*thrift:[a-z-]+\b.*-->[ \t]*(?:\n|$)/gim;
 
 /** Lines that are recalled together, before any is cut for length. */
 interface Unit extends LineRange {
@@ -86,6 +87,9 @@ function joinLeads(lead: Excerpt | undefined, fence: Excerpt | undefined): Excer
 export function cutIntoPieces(text: string): CutPiece[] {
   const document = parseMarkdown(text);
   const description = describedAs(document);
+  // A topic is one subject, so its words are about all of it.
+  const topic = text.includes('thrift:place') ? readTopicFile(text) : undefined;
+  const topicCues = topic && `${topic.when ?? ''} ${topic.cues ?? ''}`;
   const pieces: CutPiece[] = [];
   const openTags: string[] = [];
   let sectionNumber = 0;
@@ -122,7 +126,7 @@ export function cutIntoPieces(text: string): CutPiece[] {
           isFiller: tag !== undefined || unit.kind === 'rule' || unit.kind === 'comment',
           title: `${section.title.slice(0, MAX_LABEL_CHARACTERS)} ${openTags.at(-1) ?? ''}`,
           outline,
-          cues: section.cues.slice(0, MAX_LABEL_CHARACTERS * 2),
+          cues: (topicCues ?? section.cues).slice(0, MAX_LABEL_CHARACTERS * 2),
         });
       }
     }

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { instructionNames } from '../../clients/registry.js';
 import { realPath, statOrNothing } from '../../disk/files.js';
-import { foldersUpFrom, isInside, portablePath } from '../../disk/paths.js';
+import { foldersDownTo, isInside, portablePath } from '../../disk/paths.js';
 import { notebookFoldersIn, notebooksIn } from './notebook-folders.js';
 
 /** A Markdown file that recall reads in place. */
@@ -36,19 +36,20 @@ class ProjectFiles {
   /** Files at `steps` below `folder`, as reached and with links resolved. */
   find(folder: string, steps: readonly string[]): [string, string][] {
     const [step, ...rest] = steps;
-    if (step === undefined) return this.filesAt(folder, 0);
+    if (step === undefined) return this.filesAt(folder, 0, new Set([this.root]));
     const matches = this.list(folder).filter((name) => name.toLowerCase() === step.toLowerCase());
     return matches.flatMap((name) => this.find(path.join(folder, name), rest));
   }
 
-  private filesAt(entry: string, depth: number, ancestors: readonly string[] = []): [string, string][] {
+  private filesAt(entry: string, depth: number, visited: Set<string>): [string, string][] {
     const real = realPath(entry);
     // A repository's .git folder can hold credentials, and is no more part of the project than the home folder is.
     if (!isInside(this.root, real) || isInside(path.join(this.root, '.git'), real)) return [];
     const stats = statOrNothing(real);
     if (stats?.isFile()) return depth === 0 || RULE_FILE.test(entry) ? [[entry, real]] : [];
-    if (!stats?.isDirectory() || depth >= MAX_DEPTH || [this.root, ...ancestors].includes(real)) return [];
-    return this.list(entry).flatMap((name) => this.filesAt(path.join(entry, name), depth + 1, [...ancestors, real]));
+    if (!stats?.isDirectory() || depth >= MAX_DEPTH || visited.has(real)) return [];
+    visited.add(real);
+    return this.list(entry).flatMap((name) => this.filesAt(path.join(entry, name), depth + 1, visited));
   }
 
   private list(folder: string): string[] {
@@ -78,8 +79,7 @@ export function findSources(place: SourcePlace, agentId: string | undefined, dat
     }
   };
 
-  const below = foldersUpFrom(realPath(place.cwd)).filter((folder) => folder !== root && isInside(root, folder));
-  const folders = [root, ...below.reverse()];
+  const folders = foldersDownTo(root, realPath(place.cwd));
   for (const folder of folders) for (const name of INSTRUCTIONS) add('instructions', folder, name.split('/'));
   for (const folder of folders) add('notes', folder, ['.thrift']);
   add('notes', root, ['MEMORY.md']);

@@ -16,6 +16,10 @@ export const PROHIBITION = anyOf(
   '禁止|严禁|嚴禁|不要|不得|不允许|不准|切勿|请勿|绝不|^不|しない(?:こと|で|。|$)|てはいけ|てはなら|使わない|厳禁|금지|절대|지 마|지 않는다|안 된다',
 );
 
+/** What stands before a word of prohibition in a sentence that only describes: "it is never run". */
+export const DESCRIBING =
+  /(?:^|\s)(?:is|are|was|be|will|would|can|almost|it|they|we|that|which|who|if you|\p{Ll}+s|\(|§) ?$/u;
+
 export const OBLIGATION = anyOf(
   [
     'always|must|required|mandatory|ensure|make sure|be sure|needs? to|only use|use only',
@@ -83,10 +87,71 @@ export const CONDITION = anyOf(
 /** Opens by leaning on what came before it, and so makes no sense alone. */
 export const SEQUEL = anyOf(
   [
-    '^(?:this|that|these|it|then|otherwise|instead|however|but|why|reasons?|rationale|exceptions?|(?:for )?examples?|good|bad|wrong|correct)',
+    '^(?:this(?! (?:repo|repository|project|codebase|file|document|guide|package)\\b)|that|these|those|it|they|both|either|each of)',
+    '^(?:then|next|second(?:ly)?|third(?:ly)?|finally|lastly|after(?:wards| that)|otherwise|instead|however|but|also|so|if (?:so|not))',
+    '^(?:why|reasons?|rationale|exceptions?|notes?|(?:for )?examples?|good|bad|wrong|correct)',
     '^(?:isso|isto|esto|motivo|exce[çp]\\p{L}+|e[xj]emplos?|cela|sinon|raison|exemples?|grund|ausnahmen?|beispiele?|это|иначе|пример|причина)',
   ],
   '^(?:这|否则|原因|理由|例外|示例|例如|この|これ|その|ただし|例[:：]|이는|이유|예외|예시)',
+);
+
+/** Points at what came before it, anywhere in its first sentence. */
+export const POINTS_BACK = anyOf(
+  [
+    'this(?! (?:repo|repository|project|codebase|file|document|guide|package)\\b)|these|those|above|the (?:former|latter|previous)',
+    '(?:do|does|doing|run|use|call|skip|try|change|edit|delete) (?:that|so|it|them|either|both)',
+    'isso|isto|acima|esto|eso|arriba|cela|ci-dessus|dies|oben|sopra|это(?:го)?|выше',
+  ],
+  '上述|以上|这样做|该命令|上記|これを|위의|이것',
+);
+
+/** Announces what comes after it. */
+export const POINTS_AHEAD = anyOf(
+  [
+    'following|below|as follows|seguintes?|abaixo|siguientes?|suivante?s?|ci-dessous|folgende\\p{L}*|seguent[ei]|следующ\\p{L}+|ниже',
+  ],
+  '以下|如下|下列|下記|次の|다음|아래',
+);
+
+/** Opens one step of a procedure. */
+export const STEP = anyOf(
+  [
+    '^\\P{L}*(?:step|phase|stage|passo|paso|etapa|fase|étape|schritt|шаг|этап) ?(?:\\d+|one|two|three|four|five|six|[ivx]+|[a-h])',
+  ],
+  '^\\P{L}*(?:第 ?[\\d一二三四五六七八九十]+ ?(?:步|阶段)|(?:步骤|ステップ|手順) ?\\d|\\d+ ?단계)',
+);
+
+/** A heading under which numbered headings are steps, not chapters. */
+export const PROCEDURE_HEADING = anyOf(
+  [
+    'steps?|workflows?|process|procedures?|how to|checklist|quickstart|getting started|^(?:add|creat|releas|deploy|sett|updat|migrat)ing',
+    'passos|pasos|fluxo|processo|proceso|como|cómo|étapes|schritte|ablauf|шаги|процесс',
+  ],
+  '步骤|流程|手順|절차',
+);
+
+/** A heading that says nothing without the one above it. */
+export const DEPENDENT_HEADING = anyOf([
+  '^\\P{L}*(?:(?:good|bad|basic|more|common|key|other) )?(?:examples?|exceptions?|why|rationale|notes?|overview|usage|details|options|parameters|rules|guidelines|commands|structure|patterns|summary|general|good|bad|do|don.?t|tips|e[xj]emplos?|示例|例外|例)\\P{L}*$',
+  '^examples?',
+]);
+
+/** A heading over what the project is. */
+export const OVERVIEW_HEADING = anyOf(
+  [
+    'overview|about|introduction|summary|purpose|context|what|project|repository|visão|sobre|resumen|projeto|proyecto|aperçu|überblick|обзор|проект\\p{L}*',
+  ],
+  '概述|简介|概览|介绍|项目|概要|개요',
+);
+
+/** A heading over rules that hold whatever the task. */
+export const BINDING_HEADING = anyOf(
+  [
+    'non[- ]?negotiables?|critical|mandatory|golden|hard (?:rules|requirements|constraints|limits)|ground rules|invariants|guardrails|red lines',
+    'important|must|musts|always|never|required|essential|absolute|strict|read (?:this )?first|boundaries',
+    'inegoci\\p{L}+|innegoci\\p{L}+|crític[oa]s?|obrigatóri[oa]s?|obligatori[oa]s?|importantes?|wichtig\\p{L}*|обязательн\\p{L}+|важн\\p{L}+',
+  ],
+  '必须|必須|强制|重要|红线|铁律|필수|중요',
 );
 
 /** Written in capitals to be noticed. */
@@ -97,6 +162,7 @@ export const SHOUT =
 export const RULES_HEADING = anyOf(
   [
     'rules?|guidelines?|guidance|principles?|conventions?|standards?|style|polic(?:y|ies)|requirements?|practices|workflow|checklist',
+    'notes?|misc|miscellaneous|gotchas|pitfalls|(?:for|ai|coding) (?:agents|assistants)',
     "important|critical|mandatory|required|reminders?|constraints?|boundaries|guardrails?|behaviou?r|philosophy|quality|don'?ts?|not to do|never|always",
     'regras|reglas|règles|regeln|regole|princ[ií]p\\p{L}+|prinzipien|conven[çcz]\\p{L}+|konventionen|padrões|estándares|diretrizes|directrices|richtlinien|estilo|importantes?|wichtig\\p{L}*',
     'правила|принципы|соглашения|стиль|важно\\p{L}*|требования',
@@ -115,9 +181,9 @@ export const BAN_HEADING = anyOf(
 /** Words that leave a heading general: "Core Coding Principles" is, "Changelog Principles" is not. */
 export const GENERAL_WORD = anyOf(
   [
-    'general|core|key|golden|basic|common|global|hard|best|essential|fundamental|project|repo|repository|agents?|ai|assistant',
+    'general|additional|other|core|key|golden|basic|common|global|hard|best|essential|fundamental|project|repo|repository|agents?|ai|assistant',
     'code|coding|development|dev|engineering|contribut\\p{L}+|working|work|task|patterns?|points|notes?|lint\\p{L}*|format\\p{L}*',
-    'and|the|for|of|to|what|do|de|del|du|des|e|y|et|und|di|и',
+    'and|the|for|of|to|what|do|follow|read|first|this|you|instructions?|things|know|de|del|du|des|e|y|et|und|di|и',
     'gera(?:l|is)|generales|général\\p{L}*|allgemein\\p{L}*|fundamenta\\p{L}+|código|codice|desenvolvimento|desarrollo|développement|sviluppo|projeto|proyecto|projet',
     'общие|основные|кода|разработки|проекта',
   ],

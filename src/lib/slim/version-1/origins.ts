@@ -1,11 +1,8 @@
-// The record holds no copy of the file. It says where each line came from, so that edits are found by comparison.
-import { isUtf8 } from 'node:buffer';
+// A record of format version 1 says where each line came from, so that edits are found by comparison.
 import { createHash } from 'node:crypto';
-import { isCount, isObject } from '../base/values.js';
-import { MAX_SOURCE_BYTES } from '../disk/files.js';
-import { type DecodedText, encodeText, type TextForm } from '../text/encoding.js';
-import { parseMarkdown } from '../text/markdown.js';
-import { isBlank, type Part } from './layout.js';
+import { isCount, isObject } from '../../base/values.js';
+import { MAX_SOURCE_BYTES } from '../../disk/files.js';
+import { type DecodedText, encodeText, type TextForm } from '../../text/encoding.js';
 
 type ByLine = Record<number, string>;
 
@@ -25,17 +22,16 @@ export interface Origins {
 
 export interface RecordedLine {
   origin: number;
+  /** After `#` for a heading, and `:` for any other line. */
   fingerprint: string;
 }
 
 const PART = /^[\d#:a-f ]*$/;
 const ENCODINGS = ['utf-8', 'utf-16le', 'utf-16be', 'windows-1252'];
 const NEWLINES = ['\n', '\r\n', '\r'];
-const LINE_END = /\r\n?|\n/g;
 
-/** Starts with `#` for a heading and `:` for any other line. */
-export function fingerprintOf(text: string, isHeading: boolean): string {
-  return (isHeading ? '#' : ':') + createHash('sha256').update(text).digest('hex').slice(0, 8);
+export function fingerprintOf(text: string): string {
+  return createHash('sha256').update(text).digest('hex').slice(0, 8);
 }
 
 export function recordedLines(part: string): RecordedLine[] {
@@ -43,44 +39,6 @@ export function recordedLines(part: string): RecordedLine[] {
     origin: Number(origin),
     fingerprint,
   }));
-}
-
-function oddEndings(file: Buffer, form: TextForm): ByLine {
-  const units = Buffer.from(file.subarray(0, file.length - (file.length % 2)));
-  if (form.encoding === 'utf-16be') units.swap16();
-  const raw = form.encoding.startsWith('utf-16') ? units.toString('utf16le') : file.toString('latin1');
-  const endings = (raw.match(LINE_END) ?? []).map((ending, at) => [at + 1, ending]);
-  return Object.fromEntries(endings.filter(([, ending]) => ending !== form.newline));
-}
-
-function invalidLines(file: Buffer, form: TextForm): ByLine {
-  if (form.encoding !== 'utf-8' || isUtf8(file)) return {};
-  const lines = file.toString('latin1', form.bom ? 3 : 0).split(LINE_END);
-  const invalid = lines
-    .map((line, at) => [at + 1, Buffer.from(line, 'latin1')] as const)
-    .filter(([, line]) => !isUtf8(line));
-  return Object.fromEntries(invalid.map(([number, line]) => [number, line.toString('base64')]));
-}
-
-export function recordOrigins(file: Buffer, { text, form }: DecodedText, parts: readonly Part[]): Origins {
-  const lines = text.split('\n');
-  const headings = new Set(parseMarkdown(text).sections.map(({ heading }) => heading?.from));
-  const originals: ByLine = {};
-  for (const [at, line] of lines.entries()) if (line !== '' && isBlank(line)) originals[at + 1] = line;
-  for (const { origin, text: written } of parts.flatMap(({ placed }) => placed)) {
-    const line = lines[origin - 1] ?? '';
-    if (Buffer.from(written).toString() !== line) originals[origin] = line;
-  }
-  return {
-    form,
-    lineCount: lines.length,
-    parts: parts.map(({ placed }) =>
-      placed.map(({ origin, text: written }) => origin + fingerprintOf(written, headings.has(origin))).join(' '),
-    ),
-    originals,
-    endings: oddEndings(file, form),
-    bytes: invalidLines(file, form),
-  };
 }
 
 function isByLine(value: unknown, isValid: (text: string) => boolean = () => true): boolean {
@@ -113,10 +71,7 @@ export function encodeRestored(
 ): Buffer {
   const text = lines.map((line) => line.text).join('\n');
   if (!origins) return encodeText(text, core.form);
-  // Plain ASCII reads as UTF-8, whatever the file was before its accents moved out.
-  const isAscii = core.form.encoding === 'utf-8' && !core.form.bom && !/[^\0-\x7f]/.test(core.text);
-  const form =
-    isAscii && origins.form.encoding === 'windows-1252' ? { ...core.form, encoding: origins.form.encoding } : core.form;
+  const { form } = core;
   const fits = form.encoding !== 'windows-1252' || encodeText(text, { ...form, newline: '\n' }).length === text.length;
   const bare: TextForm = { encoding: fits ? form.encoding : 'utf-8', bom: false, newline: '\n' };
   const endings = form.newline === origins.form.newline ? origins.endings : {};

@@ -1,11 +1,13 @@
+// Undoes a slim of format version 1, whose topics say nothing of their places.
 import path from 'node:path';
-import type { DecodedText } from '../text/encoding.js';
-import { changeLinks, escapePath, rebase } from './links.js';
-import { encodeRestored, type Origins, type RestoredLine, recordedLines } from './origins.js';
+import type { DecodedText } from '../../text/encoding.js';
+import { damagedRecord, isFirstVersion, recordPath } from '../../topics/record.js';
+import { changeLinks, escapePath, rebase } from '../layout/links.js';
+import { decodeAsRecorded, type FileState } from '../state.js';
+import { encodeRestored, isOrigins, type Origins, type RestoredLine, recordedLines } from './origins.js';
 import { readLines, type TracedLine, trace } from './trace.js';
-import type { Place } from './verdicts.js';
 
-export interface Pieces {
+interface Pieces {
   source: string;
   core: DecodedText;
   /** The recorded topics in their order, then any others. One that was deleted on purpose has no text. */
@@ -14,11 +16,10 @@ export interface Pieces {
   origins?: Origins;
 }
 
-export interface Whole {
+interface Restored {
   bytes: Buffer;
-  /** By line number. */
-  places: Map<number, Place>;
-  /** Lines added, changed or removed since the file was slimmed. */
+  /** Each with its topic's path, and whether it was written since. */
+  lines: (RestoredLine & { topic?: string; isNew?: boolean })[];
   editedLines: number;
 }
 
@@ -117,10 +118,21 @@ function spacingOf(slot: Slot, previous: Slot | undefined, original: RestoredLin
   return (needsRoom ? [''] : blanksAbove).map((text) => ({ text }));
 }
 
-/** Puts a core and its topics together again. Unedited, they give the original byte for byte. */
-export function restore(pieces: Pieces): Whole {
+function piecesOf({ source, bytes, core, topics, record, place }: FileState): Pieces {
+  if (!record || !isFirstVersion(record)) return { source, core, topics };
+  if (!isOrigins(record.origins, record.topics.length)) throw damagedRecord(recordPath(place.slimFolder));
+  const paths = new Set([...record.topics, ...topics].map((topic) => topic.path));
+  const inOrder = [...paths].map((file) => topics.find((topic) => topic.path === file) ?? { path: file, text: '' });
+  // That release read every 8-bit encoding as Windows-1252, and wrote its topics from that reading.
+  const asItRead = record.origins.form.encoding === 'windows-1252' ? decodeAsRecorded(bytes, 'windows-1252') : core;
+  return { source, core: asItRead, topics: inOrder, origins: record.origins };
+}
+
+/** Unedited, the core and its topics give the original byte for byte. */
+export function restoreFirstVersion(state: FileState): Restored {
+  const pieces = piecesOf(state);
   const { core, topics, origins } = pieces;
-  const files = [readLines(core.text).lines, ...topics.map((topic) => readLines(topic.text, topic.path).lines)];
+  const files = [readLines(core.text), ...topics.map((topic) => readLines(topic.text, topic.path))];
   const parts = (origins?.parts ?? []).map(recordedLines);
   const recorded = new Set<number>();
   const repeated = new Set<number>();
@@ -134,16 +146,15 @@ export function restore(pieces: Pieces): Whole {
   const slots = [...originals, ...added].sort((one, other) => one.position - other.position);
 
   const restoreLinks = linkRestorer(pieces);
-  const lines: RestoredLine[] = [];
-  const places = new Map<number, Place>();
+  const lines: Restored['lines'] = [];
   for (const [at, slot] of slots.entries()) {
     const { origin, isChanged, topic, text } = slot.line;
     const original = origin === undefined ? undefined : blanksBefore(origin, recorded, origins);
     for (const blank of spacingOf(slot, slots[at - 1], original)) lines.push(blank);
-    lines.push(
-      isChanged ? { text: restoreLinks(slot.line) } : { text: origins?.originals[origin ?? 0] ?? text, origin },
-    );
-    places.set(lines.length, { topic, isNew: origin === undefined });
+    const line = isChanged
+      ? { text: restoreLinks(slot.line) }
+      : { text: origins?.originals[origin ?? 0] ?? text, origin };
+    lines.push({ ...line, topic, isNew: origins && origin === undefined });
   }
   const tail = blanksBefore(end, recorded, origins);
   const isOpenEnded = tail.length === 0 && slots.at(-1)?.line.origin === undefined;
@@ -152,7 +163,7 @@ export function restore(pieces: Pieces): Whole {
   const editedLines = removed + slots.filter(({ line }) => line.isChanged).length;
   return {
     bytes: encodeRestored(lines.concat(isOpenEnded ? [{ text: '' }] : tail), core, origins),
-    places,
+    lines,
     editedLines,
   };
 }

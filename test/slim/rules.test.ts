@@ -1,35 +1,38 @@
 import { expect } from 'chai';
 import { importsOf } from '../../src/lib/clients/claude-code/text.js';
-import { createPlanner, planSlim } from '../../src/lib/slim/plan.js';
+import { createPlanner, planSlim } from '../../src/lib/slim/planner.js';
+import { readOutline } from '../../src/lib/slim/structure/outline.js';
 import { referenceTokens } from '../support/tokens.js';
 import { about, GUIDE } from './support.js';
 
-const coreOf = (plan) => plan.coreLines.join('\n');
-const topicWith = (plan, text) => plan.parts.slice(1).find(({ lines }) => lines.join('\n').includes(text));
-const topicText = (plan, text) => topicWith(plan, text).lines.join('\n');
+const coreOf = (plan) => plan.core.trimEnd();
+const topicText = (plan, text) => plan.layout.topics.find((topic) => topic.text.includes(text)).text;
 const sectionOf = (plan, title) => plan.sections.find((section) => section.title === title);
 
-describe('the slim plan', () => {
+describe("the rules' plan", () => {
   it('keeps the rules for every task, down to one item, and moves the rest under its heading', () => {
     const plan = planSlim(GUIDE);
     expect(plan.sections.slice(0, 4).map(({ action }) => action)).to.deep.equal(['keep', 'keep', 'move', 'split']);
     expect(coreOf(plan)).to.include('## Database\n\n- Never edit a migration that has been merged.\n\n## More');
-    expect(topicText(plan, 'Replicas')).to.match(/^## Database\n\n- The schema .*\n- Replicas/);
+    expect(topicText(plan, 'Replicas')).to.match(/^## Database\n\n- The schema .*\n\n<!--.*\n\n- Replicas/);
     expect(sectionOf(plan, 'Database').reason).to.equal('a prohibition');
   });
 
   it('counts what is sent, and charges the index and the standing cost', () => {
     const plan = planSlim(`---\nowner: billing\n---\n<!-- unsent -->\n${GUIDE}`);
     const sent = coreOf(plan).slice(coreOf(plan).indexOf('# Tidewater'));
-    expect(plan.coreLines.slice(0, 3)).to.deep.equal(['---', 'owner: billing', '---']);
+    expect(plan.core.split('\n', 3)).to.deep.equal(['---', 'owner: billing', '---']);
     expect(plan.fileTokens).to.equal(referenceTokens(GUIDE.trim()));
-    expect(plan.netSavedTokens).to.equal(plan.fileTokens - referenceTokens(sent) - 350);
+    expect(plan.netSavedTokens).to.equal(plan.fileTokens - referenceTokens(sent) - plan.standingTokens);
+    expect(plan.standingTokens).to.be.within(100, 200);
+    expect(plan.readingTokens).to.be.within(plan.topics[0].tokens, plan.movedTokens / 2);
+    expect(plan.savedAfterReadingTokens).to.equal(plan.netSavedTokens - plan.readingTokens);
   });
 
   it('names each topic in the index, and makes no import of a heading', () => {
     const plan = planSlim(GUIDE.replace('## Mail', '## Mail through `@post/sender.js`'));
-    expect(coreOf(plan)).to.include('- .thrift/topics/tides.md: Tides');
-    for (const { path } of plan.topics) expect(coreOf(plan)).to.include(`- ${path}: `);
+    expect(coreOf(plan)).to.include('In `.thrift/topics/`.').and.include('- tides.md: Tides');
+    for (const { path } of plan.topics) expect(coreOf(plan)).to.include(`- ${path.slice(15)}: `);
     expect(coreOf(plan)).to.include('post/sender.js');
     expect(importsOf(coreOf(plan), () => true)).to.deep.equal([]);
   });
@@ -38,7 +41,7 @@ describe('the slim plan', () => {
     const marked = GUIDE.replace('## Tides', '## Tides\n<!-- thrift:always -->')
       .replace('## General rules', '## General rules\n<!-- thrift:on-demand -->')
       .replace('## Database', '## Database\n<!-- thrift:cues sql, postgres -->');
-    const planner = createPlanner(marked);
+    const planner = createPlanner(readOutline(marked));
     const plan = planner(new Map([[sectionOf(planner(), 'Tides').line, 'move']]));
     expect(coreOf(plan)).to.include(about('tide')).and.not.include('make check').and.not.include('postgres');
     expect(topicText(plan, 'Replicas')).to.include('## Database\n<!-- thrift:cues sql, postgres -->');
@@ -46,7 +49,7 @@ describe('the slim plan', () => {
 
   it('takes a choice for a bare heading as one for the sections below it', () => {
     const planner = createPlanner(
-      GUIDE.replace('## Mail', '## Output\n\n### Mail').replace('## Releases', '### Releases'),
+      readOutline(GUIDE.replace('## Mail', '## Output\n\n### Mail').replace('## Releases', '### Releases')),
     );
     const choices = [
       ['Output', 'keep'],
@@ -63,7 +66,7 @@ describe('the slim plan', () => {
   it('leaves imports in the core, even in a section that must move', () => {
     const section =
       '## Mail\n<!-- thrift:on-demand -->\n\nSee @docs/mail.md.\n\nAlso @NOTES here.\n\nThanks to @someone.';
-    const plan = planSlim(GUIDE.replace('## Mail', section), { importExists: (name) => name === 'NOTES' });
+    const plan = createPlanner(readOutline(GUIDE.replace('## Mail', section), (name) => name === 'NOTES'))();
     expect(coreOf(plan)).to.include('See @docs/mail.md.').and.include('@NOTES').and.not.include('@someone');
   });
 
@@ -74,10 +77,10 @@ describe('the slim plan', () => {
       '```\n[fenced](a.md)\n```',
     ];
     const text = `${GUIDE.replace('## Tides', `## Tides\n\n${links.join('\n\n')}`).replace('berths.', 'berths by [tide](#tides).')}\n[spec]: docs/spec.md\n`;
-    const plan = planSlim(text, { source: 'app/CLAUDE.md' });
+    const plan = planSlim(text, { site: { source: 'app/CLAUDE.md', folder: '.', slimFolder: '.thrift' } });
     expect(coreOf(plan)).to.include('[tide](../.thrift/topics/tides.md#tides)');
     expect(topicText(plan, '[map]'))
-      .to.include('[map](../../app/docs/map.md#north "Map"), ![chart](<../../app/img/a b.png>)')
+      .to.include('[map](./../../app/docs/map.md#north "Map"), ![chart](<../../app/img/a b.png>)')
       .and.include('[rules](../../app/CLAUDE.md#general-rules), [mail](mail.md#mail)')
       .and.include(`${links[1]}\n\n${links[2]}`)
       .and.include('[spec]: ../../app/docs/spec.md');
@@ -89,8 +92,7 @@ describe('the slim plan', () => {
       'Tables of the gauge:\n\n- Never truncate `levels`.\n- `stations` holds one row for each gauge on the coast.';
     const steps = '1. Open the gauge page.\n2. Never skip the calibration.\n3. Close the page.';
     const plan = planSlim(GUIDE.replace('## Tides', `## Tides\n\n${kept}\n\n${list}\n\nThe gauge is old.\n\n${steps}`));
-    expect(coreOf(plan)).to.include(kept).and.include(steps).and.include('gauge:\n\n- Never truncate');
-    expect(topicText(plan, '`stations`')).to.include('Tables of the gauge:\n\n- `stations`');
+    expect(coreOf(plan)).to.include(kept).and.include(steps).and.include(list);
   });
 
   for (const rule of [
@@ -117,19 +119,38 @@ describe('the slim plan', () => {
     expect(sectionOf(plan, 'Säännöt')).to.include({ action: 'keep', reason: 'among the first points' });
   });
 
-  it('names text under no heading by its first words', () => {
-    const plan = planSlim(['Tidewater.', about('tide', 30), `**Mail queue**: ${about('mail', 1)}`].join('\n\n'));
-    expect(plan.topics[0].path).to.equal('.thrift/topics/notes.md');
-    expect(plan.topics[0].headings.join()).to.include('The tide stage');
+  it('moves text under no heading only where a label names it', () => {
+    const plan = planSlim(['Tidewater.', about('tide', 30), `**Mail queue**\n\n${about('mail', 3)}`].join('\n\n'));
+    expect(plan.topics).to.have.length(1);
+    expect(plan.topics[0]).to.deep.include({ path: '.thrift/topics/mail-queue.md', headings: ['Mail queue'] });
+  });
+
+  it("lists a topic's own headings, without their parents'", () => {
+    const text = GUIDE.replace('## Mail', '## Output\n\n### Mail').replace('## Releases', '### Releases');
+    const plan = planSlim(text);
+    expect(coreOf(plan)).to.include('- mail.md: Mail\n- releases.md: Releases\n').and.not.include('Output');
+    expect(topicText(plan, 'release stage')).to.match(/^## Output\n\n### Releases/);
+  });
+
+  it('moves a section that has an occasion, and lists it by that', () => {
+    const comments = [
+      '<!-- thrift:when a gauge is added -->',
+      '<!-- thrift:paths src/{a,b}/** "my docs/*.md" -->',
+      '<!-- thrift:before make gauge, git push --force -->',
+    ];
+    const plan = planSlim(`${GUIDE}\n## Gauges\n${comments.join('\n')}\n\nNever guess a level.\n`);
+    expect(coreOf(plan)).to.include('- gauges.md: a gauge is added').and.not.include('thrift:');
+    expect(plan.topics.at(-1)).to.deep.include({
+      paths: ['src/{a,b}/**', 'my docs/*.md'],
+      before: ['make gauge', 'git push --force'],
+    });
   });
 
   it('gives topics names that are safe on every system and that no client loads', () => {
     const text = GUIDE.replace('## Tides', '## CON')
       .replace('## Mail', '## Agents')
       .replace('## Reports', '## ../Invoices');
-    const names = planSlim(text, { takenPaths: ['.thrift/topics/Releases.md'] }).topics.map(({ path }) =>
-      path.slice(15),
-    );
+    const names = planSlim(text, { takenNames: ['Releases'] }).topics.map(({ path }) => path.slice(15));
     expect(names).to.deep.equal([
       'invoices.md',
       'database.md',
@@ -148,6 +169,8 @@ describe('the slim plan', () => {
   it('declines a small file, and one of which too little can move', () => {
     expect(planSlim(GUIDE.slice(0, 4000)).declined).to.equal('too_small');
     expect(planSlim(GUIDE.replace(/^## .*/gm, '$&\n<!-- thrift:always -->')).declined).to.equal('no_gain');
+    const oneTopic = `# Tidewater\n\nBills.\n\n## Tides\n\n${about('tide', 50)}`;
+    expect(planSlim(oneTopic)).to.include({ declined: 'no_gain' }).and.property('netSavedTokens').above(1500);
     expect(planSlim('').declined).to.equal('too_small');
   });
 });

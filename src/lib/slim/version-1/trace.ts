@@ -1,9 +1,8 @@
-import { lazyPackage } from '../base/package.js';
-import { parseMarkdown } from '../text/markdown.js';
-import { isBlank } from './layout.js';
-import { codeLines } from './links.js';
+import { lazyPackage } from '../../base/package.js';
+import { isBlank, parseMarkdown } from '../../text/markdown.js';
+import { findIndex } from '../../topics/topic-index.js';
+import { findSpans } from '../structure/spans.js';
 import { fingerprintOf, type RecordedLine } from './origins.js';
-import { findIndex } from './topic-index.js';
 
 /** A line of the core or a topic, as it stands now, that is neither blank nor part of the index. */
 export interface TracedLine {
@@ -26,11 +25,11 @@ const diff = lazyPackage<typeof import('diff')>('diff');
 /** Beyond this, lining up takes too long. The lines are then all carried along as changed. */
 const MAX_EDITS = 5000;
 
-export function readLines(text: string, topic?: string): { lines: TracedLine[]; indexedTopics: string[] } {
+export function readLines(text: string, topic?: string): TracedLine[] {
   const document = parseMarkdown(text);
-  const code = codeLines(document);
+  const code = findSpans(document).codeLines;
   const levels = new Map(document.sections.map(({ heading, level }) => [heading?.from, level]));
-  const index = findIndex(topic === undefined ? document.lines : [], (at) => code.has(at + 1));
+  const index = topic === undefined ? findIndex(document.lines) : undefined;
   const lines: TracedLine[] = [];
   let blanksAbove: string[] = [];
   let above: TracedLine | undefined;
@@ -40,7 +39,7 @@ export function readLines(text: string, topic?: string): { lines: TracedLine[]; 
       blanksAbove.push(line);
       continue;
     }
-    if (index.positions.has(at)) {
+    if (index?.positions.has(at)) {
       followsIndex = true;
       above = undefined;
     } else {
@@ -50,7 +49,7 @@ export function readLines(text: string, topic?: string): { lines: TracedLine[]; 
     }
     blanksAbove = [];
   }
-  return { lines, indexedTopics: index.topicPaths };
+  return lines;
 }
 
 /** The positions of the lines that are the same in both, in order. */
@@ -84,6 +83,8 @@ function pairEdits(gone: readonly RecordedLine[], added: readonly TracedLine[], 
   const isHeading = (line: RecordedLine): boolean => line.fingerprint.startsWith('#');
   let next = 0;
   for (const line of added) {
+    // A sub-item or a wrapped line that was added stays with the line above it.
+    if (added.length > gone.length && line !== added[0] && /^\s/.test(line.text)) continue;
     const at = line.level > 0 ? gone.findIndex((old, other) => other >= next && isHeading(old)) : next;
     const old = gone[at];
     if (old && isHeading(old) === line.level > 0) {
@@ -103,7 +104,7 @@ export function trace(
 ): void {
   const pairs = commonLines(
     recorded.map(({ fingerprint }) => fingerprint.slice(1)),
-    lines.map(({ text }) => fingerprintOf(text, false).slice(1)),
+    lines.map(({ text }) => fingerprintOf(text)),
   );
   let [nextRecorded, nextLine] = [0, 0];
   for (const [recordedAt, lineAt] of [...pairs, [recorded.length, lines.length] as const]) {

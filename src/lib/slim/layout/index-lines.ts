@@ -1,0 +1,121 @@
+// Writes the topic index, keeping whatever a person has changed in it.
+import path from 'node:path';
+import { parseMarkdown, type Section } from '../../text/markdown.js';
+import { topicsFolder } from '../../topics/record.js';
+import { INDEX_HEADING, type TopicIndex } from '../../topics/topic-index.js';
+import { linkTo } from './links.js';
+import { keyOf } from './place.js';
+
+/** Where a file and its topics are, from the project's root. */
+export interface Site {
+  source: string;
+  /** The folder that holds `.thrift`: the one whose tasks the file serves. `.` for the root. */
+  folder: string;
+  /** `.thrift` or `.thrift/local`. */
+  slimFolder: string;
+}
+
+export interface IndexLine {
+  file: string;
+  label: string;
+  /** The key of the label that slim last wrote. */
+  writtenKey?: string;
+}
+
+/** An index as it stands in a core. */
+export interface StandingIndex {
+  coreLines: readonly string[];
+  index: TopicIndex;
+}
+
+const MAX_HEADING_CHARACTERS = 60;
+const MAX_LABEL_HEADINGS = 8;
+
+export const topicsFolderOf = ({ folder, slimFolder }: Site): string =>
+  path.posix.join(folder, topicsFolder(slimFolder));
+
+/** An `@` would import a file, and a tag or a link would be markup. Brackets and tags lose their marks. */
+export function plainLabel(text: string): string {
+  return text
+    .replace(/\]\([^()]*\)|<!--.*?-->|[`[\]<>]|\*\*(?![/*])|(?<=^|\s)\*(?=\w)|(?<=\w)\*(?=\s|$)/gu, '')
+    .replace(/(?<![A-Za-z\d])@/g, '')
+    .replace(/\s+/g, ' ')
+    .trim();
+}
+
+export function headingLabel({ title }: Pick<Section, 'title'>): string {
+  const plain = plainLabel(title.replace(/\p{Extended_Pictographic}|\ufe0f|\u200d/gu, '')).replace(
+    /^\d+(?:[.)]|(?:\.\d+)+)\s|[:：]$/g,
+    '',
+  );
+  const characters = [...plain];
+  return characters.length > MAX_HEADING_CHARACTERS
+    ? `${characters.slice(0, MAX_HEADING_CHARACTERS).join('')}...`
+    : plain;
+}
+
+export function labelOf(when: string | undefined, headings: readonly string[]): string {
+  return when ? plainLabel(when) : headings.slice(0, MAX_LABEL_HEADINGS).join(', ');
+}
+
+function instructionFor(site: Site): string {
+  const fromFile = `${linkTo(topicsFolderOf(site), site.source)}/`;
+  const beside = site.folder === '.' ? '' : ' beside this file';
+  const where = fromFile.startsWith('../') ? ` (\`${topicsFolderOf(site)}/\` from the repository's root)` : beside;
+  return `In \`${fromFile}\`${where}. Open a file when your task matches its line, and only then:`;
+}
+
+const lineFor = ({ file, label }: IndexLine): string => `- ${file}${label && ': '}${label}`;
+
+export function renderIndex(site: Site, entries: readonly IndexLine[]): string[] {
+  return entries.length === 0 ? [] : [INDEX_HEADING, '', instructionFor(site), '', ...entries.map(lineFor)];
+}
+
+/** Changes only the lines of topics that came, went, or have a new label where the old one was slim's. */
+export function renewIndex({ coreLines, index }: StandingIndex, entries: readonly IndexLine[]): string[] {
+  const rows = coreLines.map((line) => [line]);
+  const wanted = new Map(entries.map((entry) => [entry.file, entry]));
+  for (const { file, label, positions } of index.entries) {
+    const entry = wanted.get(file);
+    const isOutdated = entry?.writtenKey === keyOf(label) && keyOf(entry.label) !== keyOf(label);
+    if (entry && !isOutdated) continue;
+    for (const at of positions) rows[at] = entry && at === positions[0] ? [lineFor(entry)] : [];
+  }
+  // Each goes below the topic that precedes it, so that two branches seldom add a line at the same spot.
+  let below = index.to;
+  for (const entry of entries) {
+    const listed = index.entries.find(({ file }) => file === entry.file);
+    if (listed) below = listed.positions.at(-1) ?? below;
+    else rows[below]?.push(lineFor(entry));
+  }
+  return rows.slice(index.from, endOfIndex({ coreLines, index }) + 1).flat();
+}
+
+/** The position of the last line under the index's heading, where notes get appended. */
+export function endOfIndex({ coreLines, index }: StandingIndex): number {
+  const { sections } = parseMarkdown(coreLines.join('\n'));
+  const next = sections.find(({ heading }) => heading && heading.from > index.to + 1)?.from ?? coreLines.length + 1;
+  return coreLines.findLastIndex((line, at) => at < next - 1 && line.trim() !== '');
+}
+
+/** The index goes last, or stays above the sections that were below it, unless a fence or comment that is never closed would swallow it there. */
+export function withIndex(
+  core: readonly string[],
+  index: readonly string[],
+  linesBelow: readonly string[] = [],
+): string[] {
+  if (index.length === 0 || core.length === 0) return [...core, ...index];
+  const atEnd = [...core, '', INDEX_HEADING];
+  const { sections } = parseMarkdown(atEnd.join('\n'));
+  const last = sections.at(-1);
+  const swallowing = last?.from === atEnd.length ? undefined : (last?.heading ?? last?.blocks.at(-1));
+  const follower =
+    swallowing ??
+    sections.slice(
+      1 + sections.findLastIndex((one) => one !== last && !linesBelow.includes(core[one.from - 1] ?? '')),
+      -1,
+    )[0]?.heading;
+  if (!follower) return [...core, '', ...index];
+  const above = core.slice(0, follower.from - 1);
+  return [...above, ...(above.at(-1)?.trim() ? [''] : []), ...index, '', ...core.slice(follower.from - 1)];
+}

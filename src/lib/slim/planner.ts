@@ -1,0 +1,133 @@
+// From a whole file and what is decided about it to the text of its core and topics. Touches no file.
+import type { Section } from '../text/markdown.js';
+import { countTokens } from '../text/tokens.js';
+import { SLIM_FOLDERS } from '../topics/record.js';
+import type { TopicWords } from '../topics/topic-file.js';
+import { type Figures, figuresOf, whyNotWorthIt } from './figures.js';
+import { homesOf } from './layout/homes.js';
+import { endOfIndex, renderIndex, renewIndex, type Site, type StandingIndex, withIndex } from './layout/index-lines.js';
+import { type Layout, layOut, type PlaceChooser } from './layout/lay-out.js';
+import { doubtsOn } from './plans/doubts.js';
+import { uniqueName } from './plans/names.js';
+import type { Plan } from './plans/plan.js';
+import { judge } from './rules/judge.js';
+import { revise } from './rules/revise.js';
+import { type Choices, decide } from './rules/verdicts.js';
+import { describeSections, type SectionPlan } from './sections.js';
+import { findGeneratedNotice, type GeneratedNotice } from './structure/generated.js';
+import { type Outline, readOutline } from './structure/outline.js';
+import { cutIntoUnits } from './structure/units.js';
+
+/** A slim that is in place, and changes only where it must. */
+export interface Standing {
+  plan: Plan;
+  /** Whether a section of the core was written after the plan. */
+  isNew: (section: Section) => boolean;
+  /** Absent if it must be written afresh. */
+  index?: StandingIndex;
+  /** By a topic's name: the key of the label that slim last gave it. */
+  labelKeys: ReadonlyMap<string, string | undefined>;
+}
+
+export interface PlannerOptions {
+  site?: Site;
+  /** The names of files in the topics' folder that are in the way. */
+  takenNames?: readonly string[];
+  /** An agent's plan. Without one, the rules decide. */
+  given?: Plan;
+  standing?: Standing;
+}
+
+export interface TopicPlan extends TopicWords {
+  path: string;
+  headings: string[];
+  tokens: number;
+  /** Of the whole file, as a plan gives them. */
+  ranges: [number, number][];
+}
+
+export interface PlanSummary extends Figures {
+  /** Why the file is better left alone. Absent if it is worth slimming. */
+  declined?: 'too_small' | 'no_gain' | 'generated';
+  generated?: GeneratedNotice;
+  sections: SectionPlan[];
+  topics: TopicPlan[];
+  /** What is doubtful in a given plan. */
+  warnings: string[];
+}
+
+export interface Draft extends PlanSummary {
+  layout: Layout;
+  /** With its index. */
+  core: string;
+}
+
+export type Planner = (choices?: Choices, choosePlaces?: PlaceChooser) => Draft;
+
+const AT_ROOT: Site = { source: 'AGENTS.md', folder: '.', slimFolder: SLIM_FOLDERS.shared };
+
+const joinLines = (lines: readonly string[]): string => `${lines.join('\n')}\n`;
+
+function withUniqueNames(plan: Plan, taken: readonly string[], warnings: string[]): Plan {
+  const names = [...taken];
+  return plan.map((topic) => {
+    const others = plan.filter((other) => other !== topic).map(({ name }) => name);
+    const name = uniqueName(topic.name, [...names, ...others]);
+    if (name !== topic.name)
+      warnings.push(`Topic "${topic.name}" is saved as ${name}.md, since its own name is in use.`);
+    names.push(name);
+    return { ...topic, name };
+  });
+}
+
+function coreWithIndex({ coreLines, topics }: Layout, site: Site, standing: Standing | undefined): string {
+  const entries = topics.map(({ name, label }) => ({
+    file: `${name}.md`,
+    label,
+    writtenKey: standing?.labelKeys.get(name),
+  }));
+  if (!standing?.index || entries.length === 0) return joinLines(withIndex(coreLines, renderIndex(site, entries)));
+  const below = standing.index.coreLines.slice(endOfIndex(standing.index) + 1);
+  return joinLines(withIndex(coreLines, renewIndex(standing.index, entries), below));
+}
+
+/** Judges the file once, and returns a function that plans it for any choices. */
+export function createPlanner(
+  outline: Outline,
+  { site = AT_ROOT, takenNames = [], given, standing }: PlannerOptions = {},
+): Planner {
+  const judgements = judge(outline, cutIntoUnits(outline));
+  const generated = findGeneratedNotice(outline);
+  const renamings: string[] = [];
+  const base = given ? withUniqueNames(given, takenNames, renamings) : standing?.plan;
+  const settled = base && { homes: homesOf(outline, base), isOpen: standing?.isNew ?? (() => false), isPlan: !!given };
+
+  return (choices = new Map(), choosePlaces) => {
+    const verdicts = decide(outline, judgements, choices, settled);
+    const layout = layOut(outline, revise(outline, base ?? [], verdicts, takenNames), site, choosePlaces);
+    const core = coreWithIndex(layout, site, standing);
+    const figures = figuresOf(
+      { whole: joinLines(outline.lines), core: joinLines(layout.coreLines), indexed: core },
+      layout.topics,
+    );
+    const topics = layout.topics.map(({ path, headings, text, runs, words }): TopicPlan => {
+      return { path, headings, tokens: countTokens(text), ranges: runs.map(({ from, to }) => [from, to]), ...words };
+    });
+    return {
+      ...figures,
+      // A file that is slimmed already must stay open to changes, however small it has become.
+      declined: generated && !standing ? 'generated' : base ? undefined : whyNotWorthIt(figures),
+      generated,
+      sections: describeSections(outline, verdicts, layout),
+      topics,
+      warnings: given && base ? [...renamings, ...doubtsOn(outline, base, layout, judgements)] : [],
+      layout,
+      core,
+    };
+  };
+}
+
+/** What the rules would do to a file that is in one piece. `text` has `\n` line ends, as `decodeText` gives. */
+export function planSlim(text: string, options: PlannerOptions = {}): Draft {
+  return createPlanner(readOutline(text), options)();
+}

@@ -1,0 +1,77 @@
+// What a maintainer should look at in a plan that is obeyed all the same.
+import { formatCount, preview } from '../../text/display.js';
+import { linesIn } from '../../text/markdown.js';
+import { countTokens } from '../../text/tokens.js';
+import { readTopicFile } from '../../topics/topic-file.js';
+import type { Layout } from '../layout/lay-out.js';
+import type { Judgement } from '../rules/judge.js';
+import type { Outline } from '../structure/outline.js';
+import { findTies, fixedLines, type Unit } from '../structure/units.js';
+import type { Plan } from './plan.js';
+import { findCut } from './read-plan.js';
+
+const MAX_WHEN_WORDS = 12;
+const TOPIC_TOKENS = { least: 30, most: 1000 };
+/** A prohibition on the topic's own subject belongs with it. */
+const REASONS_TO_STAY = ['says it is for every task', 'under a binding heading', 'a safety rule'];
+
+function* doubtsOnTopics(plan: Plan, { topics }: Layout): Generator<[string, string]> {
+  for (const { name } of plan) {
+    const topic = topics.find((one) => one.name === name);
+    if (!topic) {
+      yield [name, 'names no text, so it is left out'];
+      continue;
+    }
+    const tokens = countTokens(readTopicFile(topic.text).text);
+    if (!topic.words.when) yield [name, 'has no "when", so the index gives its headings'];
+    else if (topic.words.when.split(' ').length > MAX_WHEN_WORDS)
+      yield [name, `has a "when" of over ${MAX_WHEN_WORDS} words, which every request pays for`];
+    if (tokens < TOPIC_TOKENS.least) yield [name, 'is so small that it would cost less in the core'];
+    if (tokens > TOPIC_TOKENS.most) yield [name, `has ${formatCount(tokens)} tokens, all read whenever it is opened`];
+  }
+}
+
+function* doubtsOnLines(
+  outline: Outline,
+  { homes }: Layout,
+  judgements: ReadonlyMap<Unit, Judgement>,
+): Generator<[string, string]> {
+  const blocks = outline.sections.flatMap((section) => section.blocks);
+  const text = new Set(blocks.filter(({ kind }) => kind !== 'directive' && kind !== 'rule').flatMap(linesIn));
+  const wholes = [
+    ...findTies(outline).map((tie) => ({ ...tie, what: tie.bond })),
+    ...blocks.map((block) => ({ ...block, what: block.kind === 'item' ? 'a list item' : 'a block' })),
+  ];
+  const seen = new Set<number>();
+  for (const whole of wholes) {
+    const cut = findCut(outline, homes, whole, (line) => text.has(line));
+    if (cut && !seen.has(cut.line)) yield [cut.topic, `parts ${whole.what} at line ${cut.line}`];
+    seen.add(cut?.line ?? 0);
+  }
+
+  const fixed = fixedLines(outline);
+  for (const [line, what] of fixed) {
+    const topic = homes.get(line);
+    const goesOn = [1, 2].some((back) => fixed.get(line - back) === what && homes.get(line - back) === topic);
+    if (topic && !goesOn) yield [topic, `moves ${what} at line ${line}, which belongs in the core`];
+  }
+  for (const [{ from, section }, { isBinding, reason }] of judgements) {
+    const topic = homes.get(from);
+    if (topic && section.load === 'always') yield [topic, `moves line ${from}, which is marked thrift:always`];
+    else if (topic && isBinding && REASONS_TO_STAY.includes(reason))
+      yield [topic, `moves line ${from}, which every task may need: ${preview(outline.lines[from - 1] ?? '', 60)}`];
+  }
+}
+
+export function doubtsOn(
+  outline: Outline,
+  plan: Plan,
+  layout: Layout,
+  judgements: ReadonlyMap<Unit, Judgement>,
+): string[] {
+  const frontMatter = plan
+    .filter(({ ranges }) => ranges.some(({ from }) => from <= (outline.frontMatter?.to ?? 0)))
+    .map(({ name }): [string, string] => [name, 'names the front matter, which stays']);
+  const doubts = [...frontMatter, ...doubtsOnTopics(plan, layout), ...doubtsOnLines(outline, layout, judgements)];
+  return doubts.map(([topic, doubt]) => `Topic "${topic}" ${doubt.replace(/(?<![.…])$/, '.')}`);
+}

@@ -1,0 +1,90 @@
+// Gathers the units that move into topics. A topic follows the outline, so it never holds two unrelated sections.
+import { type Section, textOf } from '../../text/markdown.js';
+import { slugOf } from '../plans/names.js';
+import { groupBy, lineageOf, type Outline, subjectsOf } from '../structure/outline.js';
+import { isLabel, type Unit } from '../structure/units.js';
+import * as wording from '../structure/wording.js';
+import { kindOfHeading } from './judge.js';
+import { tokensOf } from './verdicts.js';
+
+export interface Subject {
+  /** Not yet unique. */
+  name: string;
+  units: Unit[];
+}
+
+/** An agent opens a topic whole, so a larger one is parted at its subheadings. */
+const MAX_TOPIC_TOKENS = 400;
+/** A smaller subsection stays with its parent's text. */
+const MIN_PART_TOKENS = 70;
+/** A smaller topic costs about as much to list and to open as to keep. */
+export const MIN_TOPIC_TOKENS = 50;
+
+const OPENING_TAG = /^\s*<([A-Za-z][\w-]*)[^<>]*>/;
+const isDependent = ({ title }: Section): boolean => wording.DEPENDENT_HEADING.test(wording.prose(title));
+
+function nameOf(outline: Outline, section: Section): string {
+  const parent = subjectsOf(outline, section).at(-2);
+  const needsParent =
+    isDependent(section) || outline.sections.some((one) => one !== section && one.title === section.title);
+  return parent && needsParent ? `${slugOf(parent.title)}-${slugOf(section.title)}` : slugOf(section.title);
+}
+
+/** Without headings, a bold label, a tag or a short lead-in names a subject. */
+function labelOf(outline: Outline, { blocks: [first, second] }: Unit): string | undefined {
+  const text = first?.kind === 'paragraph' ? textOf(outline, first) : '';
+  const isLeadIn = second !== undefined && text.length < 60 && !/[.!?。]\s*$/.test(text);
+  return OPENING_TAG.exec(text)?.[1] ?? (text && (isLabel(text) || isLeadIn) ? text : undefined);
+}
+
+function byLabel(outline: Outline, units: readonly Unit[]): Subject[] {
+  return units.flatMap((unit) => {
+    const label = labelOf(outline, unit);
+    return label ? { name: slugOf(label), units: [unit] } : [];
+  });
+}
+
+function subjectsUnder(outline: Outline, head: Section, units: readonly Unit[]): Subject[] {
+  const depth = lineageOf(head).length;
+  const parts = groupBy(units, ({ section }) => lineageOf(section)[depth] ?? head);
+  const [[only] = [head]] = parts;
+  if (parts.size === 1 && only !== head && !head.hasOccasion && !isDependent(only))
+    return subjectsUnder(outline, only, units);
+
+  // "Notes" or "Guidelines" is no subject, so what stands under it has nothing in common.
+  const isMixed = isDependent(head) || ['general', 'binding'].includes(kindOfHeading(head));
+  const isLarge = tokensOf(units) > MAX_TOPIC_TOKENS && !head.hasOccasion;
+  const standsApart = ([section, own]: [Section, Unit[]]): boolean => {
+    if (section === head) return false;
+    if (
+      own.some((unit) =>
+        lineageOf(unit.section)
+          .slice(depth)
+          .some(({ hasOccasion }) => hasOccasion),
+      )
+    )
+      return true;
+    if (isDependent(section)) return isLarge && tokensOf(own) > MAX_TOPIC_TOKENS;
+    return (isMixed && !head.hasOccasion) || (isLarge && tokensOf(own) >= MIN_PART_TOKENS);
+  };
+  const apart = [...parts].filter(standsApart);
+  const rest = units.filter((unit) => !apart.some(([, own]) => own.includes(unit)));
+  return [
+    ...(rest.length > 0 ? [{ name: nameOf(outline, head), units: rest }] : []),
+    ...apart.flatMap(([section, own]) => subjectsUnder(outline, section, own)),
+  ];
+}
+
+/** Text under no subject and with no label is in none of them, unless `isAsked` says that it must move. */
+export function gatherSubjects(outline: Outline, moved: readonly Unit[], isAsked: (unit: Unit) => boolean): Subject[] {
+  const subjects = [...groupBy(moved, ({ section }) => subjectsOf(outline, section)[0])].flatMap(([head, units]) => {
+    if (head) return subjectsUnder(outline, head, units);
+    const asked = units.filter(isAsked);
+    const labelled = byLabel(
+      outline,
+      units.filter((unit) => !isAsked(unit)),
+    );
+    return asked.length > 0 ? [{ name: 'notes', units: asked }, ...labelled] : labelled;
+  });
+  return subjects.filter(({ units }) => tokensOf(units) >= MIN_TOPIC_TOKENS || units.some(isAsked));
+}

@@ -1,0 +1,47 @@
+import { type Block, linesIn, textOf } from '../../text/markdown.js';
+import type { Outline } from './outline.js';
+
+export interface GeneratedNotice {
+  line: number;
+  /** What the notice says to edit instead. */
+  source?: string;
+}
+
+const MADE = '(?:auto(?:matically)?[- ]?)?(?:generated|compiled|assembled|rendered|synced|synchroni[sz]ed)';
+const SELF = '(?:this|the present) (?:file|document|section|page)';
+const MAX_NOTICE_CHARACTERS = 600;
+
+/** A notice speaks of the file itself. "Do not edit the generated client" is a rule about another. */
+const NOTICE = new RegExp(
+  [
+    `${SELF}(?:'s contents?)? (?:is|was|has been|gets) (?:\\w+ly )?(?:${MADE}|(?:auto-?)?(?:managed|built|produced|created|maintained) (?:automatically|from|by [\`\\[])|overwritten)`,
+    `(?:do not|don't|never) (?:manually |directly |hand-)?(?:edit|modify|change) ${SELF}(?: (?:directly|by hand|manually)|.*${MADE})`,
+    `^\\P{L}*(?:(?:note|warning|important|caution)\\P{L}+)?(?:code )?${MADE}(?: file| document)?(?: (?:from|by|with|via) |\\s*[-–—.:,;!(]|\\P{L}*$)(?!code|files)`,
+    "^\\P{L}*(?:do not|don't) edit(?: by hand| manually| directly)?\\s*(?:[-–—.:;!]|\\P{L}*$)(?:.*generat|\\P{L}*$)",
+    '(?:^|\\s)@generated\\b',
+    '(?:este|esse) (?:arquivo|archivo|fichero) (?:é|foi|es|fue|se) (?:gerado|genera)|ce fichier est généré|diese datei (?:wird|wurde|ist) (?:automatisch )?generiert',
+    '(?:本|此|该)文件.{0,30}生成|このファイルは.{0,30}生成',
+  ].join('|'),
+  'isu',
+);
+const NAMED_SOURCE =
+  /(?:from|source(?: of truth)?(?: is)?|edit|in|modify|update|de|aus)\b[:\s`'"[*]*((?:[\w.-]+\/)+[\w.*-]*|[\w.-]+\.[a-z]{2,5}\b)/i;
+
+export function isGeneratedNotice(outline: Outline, block: Block): boolean {
+  const text = textOf(outline, block).slice(0, MAX_NOTICE_CHARACTERS);
+  return (block.kind === 'comment' || block.kind === 'paragraph') && NOTICE.test(text.replace(/[\s>]*\n[\s>]*/g, ' '));
+}
+
+/** The notice at the top of a file that a program writes, which would write over a slim. */
+export function findGeneratedNotice(outline: Outline): GeneratedNotice | undefined {
+  const inToolBlock = new Set(outline.spans.toolBlocks.flatMap(linesIn));
+  const top = outline.sections.filter((section) => section.level === 0 || section === outline.title);
+  const yamlComments = (outline.frontMatter ? linesIn(outline.frontMatter) : [])
+    .filter((line) => outline.lines[line - 1]?.startsWith('#'))
+    .map((line): Block => ({ kind: 'comment', from: line, to: line }));
+  const block = [...yamlComments, ...top.flatMap(({ blocks }) => blocks)].find(
+    (one) => !inToolBlock.has(one.from) && isGeneratedNotice(outline, one),
+  );
+  const source = block && NAMED_SOURCE.exec(textOf(outline, block).slice(0, MAX_NOTICE_CHARACTERS))?.[1];
+  return block && { line: block.from, source: source?.replace(/\.+$/, '') };
+}

@@ -1,0 +1,152 @@
+// Runs of lines that open and close: code, tables, comments, tags and the blocks that other tools keep up.
+import { type LineRange, linesIn, type MarkdownDocument, textOf } from '../../text/markdown.js';
+
+export interface Element extends LineRange {
+  name: string;
+}
+
+export interface Spans {
+  fences: LineRange[];
+  /** The numbers of the lines of code, where a link or a tag is only text. */
+  codeLines: ReadonlySet<number>;
+  tables: LineRange[];
+  comments: LineRange[];
+  elements: Element[];
+  /** Between two comments that another tool wrote, and will rewrite. */
+  toolBlocks: LineRange[];
+  /** The same, but marked by a tag that slim knows as a tool's. */
+  toolElements: LineRange[];
+  /** Link definitions, which serve the whole file. */
+  definitions: LineRange[];
+}
+
+const FENCE = /^[\s>]*(?:(?:[-*+]|\d+[.)])\s+)?(`{3,}(?!.*`)|~{3,})(.*)$/;
+const DELIMITER_ROW = /^[\s>]*(?=.*\|)(?=.*-)[\s|:-]+$/;
+const TAG = /<(\/?)([A-Za-z][\w:.-]*)(?:\s[^<>]*)?(?<!\/)>/g;
+const TOOL_TAG = /^(laravel-boost-guidelines|claude-mem-context|skills_system)$/;
+const MARKER = /^\s*(?:<!--(?!\s*thrift:)(.*?)(?:-->)?|\[\/\/\]: # (.*)|#+ ((?:BEGIN|END) .*))\s*$/;
+const OPENS = /^(begin|start)$/;
+const CLOSES = /^(end|stop)$/;
+const MAX_MARKER_CHARACTERS = 300;
+const DEFINITION = /^ {0,3}\[([^\]^][^\]]*)\]:/;
+
+export const withoutCodeSpans = (line: string): string => line.replace(/(`+)[^`]+\1/g, '');
+export const definedLabel = (line: string): string | undefined => DEFINITION.exec(line)?.[1]?.toLowerCase();
+
+/** Also the fences in list items and quotes. One that is never closed ends with its block. */
+function findFences({ lines, sections }: MarkdownDocument): LineRange[] {
+  const fences: LineRange[] = [];
+  for (const block of sections.flatMap(({ blocks }) => blocks)) {
+    if (block.kind === 'comment') continue;
+    let open: { marks: string; range: LineRange } | undefined;
+    for (const line of linesIn(block)) {
+      const [, marks, rest = ''] = FENCE.exec(lines[line - 1] ?? '') ?? [];
+      if (marks && !open) {
+        open = { marks, range: { from: line, to: block.to } };
+        fences.push(open.range);
+      } else if (open && marks?.startsWith(open.marks) && rest.trim() === '') {
+        open.range.to = line;
+        open = undefined;
+      }
+    }
+  }
+  return fences;
+}
+
+function findTables(prose: readonly string[]): LineRange[] {
+  const tables: LineRange[] = [];
+  for (let at = 1; at < prose.length; at++) {
+    if (!DELIMITER_ROW.test(prose[at] ?? '') || !prose[at - 1]?.includes('|')) continue;
+    const from = at;
+    while (prose[at + 1]?.includes('|')) at++;
+    tables.push({ from, to: at + 1 });
+  }
+  return tables;
+}
+
+function findComments(prose: readonly string[]): LineRange[] {
+  const comments: LineRange[] = [];
+  let from: number | undefined;
+  for (const [at, line] of prose.entries()) {
+    if (/^\s*<!--/.test(line)) from ??= at + 1;
+    if (from === undefined || !line.includes('-->')) continue;
+    comments.push({ from, to: at + 1 });
+    from = undefined;
+  }
+  return comments;
+}
+
+/** A tag that is never closed is a placeholder, such as `<name>`. */
+function findElements(prose: readonly string[]): Element[] {
+  const opened = new Map<string, number[]>();
+  const elements: Element[] = [];
+  for (const [at, line] of prose.entries()) {
+    for (const [, closes, tag = ''] of line.includes('<') ? withoutCodeSpans(line).matchAll(TAG) : []) {
+      const name = tag.toLowerCase();
+      const from = closes ? opened.get(name)?.pop() : undefined;
+      if (!closes && !opened.get(name)?.push(at + 1)) opened.set(name, [at + 1]);
+      if (from !== undefined && from <= at) elements.push({ name, from, to: at + 1 });
+    }
+  }
+  return elements;
+}
+
+/** `BEGIN X` and `END X`, `x:start` and `x:end`, or `x` and `/x`. */
+function findToolBlocks(prose: readonly string[]): LineRange[] {
+  const blocks: LineRange[] = [];
+  let openers: { line: number; name: string; saysSo: boolean }[] = [];
+  for (const [at, line] of prose.entries()) {
+    const text = (line.length < MAX_MARKER_CHARACTERS && MARKER.exec(line)?.slice(1).join('')) || '';
+    const words = text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+    const name = words.filter((word) => !OPENS.test(word) && !CLOSES.test(word)).join(' ');
+    const opensAt = words.findIndex((word) => OPENS.test(word));
+    const closesAt = /^\s*\//.test(text) ? 0 : words.findIndex((word) => CLOSES.test(word));
+    if (closesAt < 0 || (opensAt >= 0 && opensAt < closesAt)) {
+      if (words.length > 0) openers.push({ line: at + 1, name, saysSo: opensAt >= 0 });
+      continue;
+    }
+    const namesakes = openers.filter((one) => name !== '' && one.name.startsWith(name));
+    const opener = [namesakes, openers].map((some) => some.findLast(({ saysSo }) => saysSo));
+    const from = (opener[0] ?? namesakes.at(-1) ?? opener[1])?.line;
+    if (from === undefined) continue;
+    blocks.push({ from, to: at + 1 });
+    openers = openers.filter((one) => one.line < from);
+  }
+  return blocks;
+}
+
+function findDefinitions(document: MarkdownDocument): LineRange[] {
+  const isDefinitions = (text: string): boolean =>
+    DEFINITION.test(text) && text.split('\n').every((line) => DEFINITION.test(line) || /^\s/.test(line));
+  return document.sections
+    .flatMap(({ blocks }) => blocks)
+    .filter((block) => block.kind === 'paragraph' && isDefinitions(textOf(document, block)));
+}
+
+export function findSpans(document: MarkdownDocument): Spans {
+  const fences = findFences(document);
+  const codeBlocks = document.sections.flatMap(({ blocks }) => blocks).filter(({ kind }) => kind === 'code');
+  const codeLines = new Set([...fences, ...codeBlocks].flatMap(linesIn));
+  const bodyFrom = document.frontMatter?.to ?? 0;
+  const prose = document.lines.map((line, at) => (at < bodyFrom || codeLines.has(at + 1) ? '' : line));
+  const elements = findElements(prose);
+  return {
+    fences,
+    codeLines,
+    tables: findTables(prose),
+    comments: findComments(prose),
+    elements,
+    toolBlocks: findToolBlocks(prose),
+    toolElements: elements.filter(({ name }) => TOOL_TAG.test(name)),
+    definitions: findDefinitions(document),
+  };
+}
+
+/** The lines that mark up the file as a whole, and so are about no heading above them. */
+export function markupLines({ lines, spans }: MarkdownDocument & { spans: Spans }): Set<number> {
+  const { comments, toolBlocks, toolElements, definitions, elements } = spans;
+  const loneTags = elements
+    .flatMap(({ from, to }) => [from, to])
+    .filter((line) => /^\s*<[^<>]*>\s*$/.test(lines[line - 1] ?? ''));
+  return new Set([...[comments, toolBlocks, toolElements, definitions].flat().flatMap(linesIn), ...loneTags]);
+}

@@ -1,0 +1,190 @@
+// Cuts a file into the parts that stand alone. Nothing smaller is moved by the rules, or by a plan without a warning.
+import { sum } from '../../base/values.js';
+import { type Block, type LineRange, linesIn, type Section, textOf } from '../../text/markdown.js';
+import { countTokens } from '../../text/tokens.js';
+import { isGeneratedNotice } from './generated.js';
+import { groupBy, type Outline } from './outline.js';
+import * as wording from './wording.js';
+
+export type Bond = 'a procedure' | 'a list and its lead-in' | 'text and what it refers to' | 'a pair of tags';
+
+/** Lines that must not be parted, and why. */
+export interface Tie extends LineRange {
+  bond: Bond;
+}
+
+export interface Unit extends LineRange {
+  /** The one that it starts in. */
+  section: Section;
+  blocks: Block[];
+  tokens: number;
+  /** Why it can never leave the file. */
+  fixedAs?: string;
+}
+
+/** Tags around more than this, with headings inside, wrap the file's sections instead of making one passage. */
+const MAX_ELEMENT_CHARACTERS = 1600;
+/** Numbered headings over more than this are chapters, unless the heading above them says otherwise. */
+const MAX_STEPS_CHARACTERS = 2400;
+const MAX_READ_CHARACTERS = 2000;
+
+const NUMBERED = /^[\s*_]*(\d+)[.)]\s/;
+const LABEL = /^(\*\*|__)[^\n]{1,80}\1[:：]?\s*$/;
+const ENDS_IN_COLON = /[:：][*_\s]*$/;
+const LINKS_WITHIN = /^\s*(?:[-*+]|\d+[.)])\s+[*_]*\[[^\]]*\]\(#[^)]*\)/;
+
+export const isLabel = (text: string): boolean => LABEL.test(text);
+const opening = (text: string): string => wording.prose(text.slice(0, MAX_READ_CHARACTERS));
+
+function leansOnPrevious(text: string): boolean {
+  const [first = ''] = opening(text)
+    .replace(/^\P{L}+/u, '')
+    .split(/(?<=[.!?])\s|[。！]/);
+  const pointsBack = wording.POINTS_BACK.test(first) && !ENDS_IN_COLON.test(first);
+  return wording.SEQUEL.test(first) || pointsBack;
+}
+
+/** The ties between the blocks of one section. */
+function tiesWithin(outline: Outline, section: Section): Tie[] {
+  const blocks = section.blocks.filter(({ kind }) => kind !== 'directive');
+  const ties: Tie[] = [];
+  const tie = (first: Block | undefined, last: Block, bond: Bond): void => {
+    if (first && first !== last) ties.push({ from: first.from, to: last.to, bond });
+  };
+  const isHeadingLeadIn = ENDS_IN_COLON.test(section.title) || wording.PROCEDURE_HEADING.test(opening(section.title));
+  let [label, leadIn, step]: (Block | undefined)[] = [isHeadingLeadIn ? blocks[0] : undefined];
+
+  for (const [at, block] of blocks.entries()) {
+    const [previous, text] = [blocks[at - 1], textOf(outline, block)];
+    const previousText = previous ? textOf(outline, previous) : '';
+    const number = NUMBERED.exec(text)?.[1];
+    if (number !== undefined || (block.kind !== 'code' && wording.STEP.test(opening(text)))) {
+      if (number !== '1' || step === previous) tie(step, block, 'a procedure');
+      step = block;
+    }
+
+    if (block.kind === 'paragraph' && isLabel(text) && !leansOnPrevious(text)) label = block;
+    tie(label, block, 'a list and its lead-in');
+    if (block.kind !== 'item' && block.kind !== 'code') leadIn = block.kind === 'paragraph' ? block : undefined;
+    else tie(leadIn ?? (/^\s*[-*+] \[[ x]\]/i.test(text) ? previous : undefined), block, 'a list and its lead-in');
+
+    const isAnnounced =
+      previous?.kind === 'comment' ||
+      (previous?.kind !== 'code' && ENDS_IN_COLON.test(previousText.slice(-20))) ||
+      (previous?.kind === 'paragraph' && wording.POINTS_AHEAD.test(opening(previousText)));
+    const isProse = block.kind === 'paragraph' || block.kind === 'item';
+    const isAttached = isProse ? leansOnPrevious(text) : block.kind !== 'comment';
+    if (isAnnounced || isAttached) tie(previous, block, 'text and what it refers to');
+    // A remark on a list is about all of it.
+    if (block.kind === 'paragraph' && isAttached && previous?.kind === 'item') {
+      let first = at - 1;
+      while (blocks[first - 1]?.kind === 'item') first--;
+      tie(blocks[first], block, 'text and what it refers to');
+    }
+  }
+  return ties;
+}
+
+/** Steps that are written as headings, with the text that introduces them. */
+function headedProcedures(outline: Outline): Tie[] {
+  const families = groupBy(outline.sections, ({ parent }) => parent);
+  return [...families].flatMap(([parent, sections]): Tie[] => {
+    const named = sections.filter(({ title }) => wording.STEP.test(opening(title)));
+    const steps = named.length > 1 ? named : sections.filter(({ title }) => NUMBERED.test(title));
+    const [first, last] = [steps[0], steps.at(-1)];
+    if (!first || !last || first === last) return [];
+    const subject = parent === outline.title ? undefined : parent;
+    const range = { from: (subject ?? first).from, to: outline.extentOf(last).to };
+    const isShort = textOf(outline, range).length <= MAX_STEPS_CHARACTERS;
+    const areSteps =
+      steps === named || (subject && (isShort || wording.PROCEDURE_HEADING.test(opening(subject.title))));
+    return areSteps ? [{ ...range, bond: 'a procedure' }] : [];
+  });
+}
+
+/** A section's last words may introduce its subsections, and then go with the first of them. */
+function introductions(outline: Outline): Tie[] {
+  return outline.sections.flatMap((section, at): Tie[] => {
+    const [last, next] = [section.blocks.at(-1), outline.sections[at + 1]];
+    if (last?.kind !== 'paragraph' || next?.parent !== section || !ENDS_IN_COLON.test(textOf(outline, last).slice(-20)))
+      return [];
+    const whole = { from: last.from, to: outline.extentOf(section).to };
+    const isShort = textOf(outline, whole).length <= MAX_STEPS_CHARACTERS;
+    return [{ ...whole, to: isShort ? whole.to : next.to, bond: 'a list and its lead-in' }];
+  });
+}
+
+function isWrapper(outline: Outline, element: LineRange): boolean {
+  const holdsHeading = outline.sectionAt[element.from] !== outline.sectionAt[element.to];
+  return holdsHeading && textOf(outline, element).length > MAX_ELEMENT_CHARACTERS;
+}
+
+export function findTies(outline: Outline): Tie[] {
+  const elements = outline.spans.elements.filter((element) => !isWrapper(outline, element));
+  return [
+    ...headedProcedures(outline),
+    ...introductions(outline),
+    ...elements.map(({ from, to }): Tie => ({ from, to, bond: 'a pair of tags' })),
+    ...outline.sections.flatMap((section) => tiesWithin(outline, section)),
+  ];
+}
+
+function tablesOfContents(outline: Outline): LineRange[] {
+  return outline.sections.flatMap((section) => {
+    const items = section.blocks.filter(({ kind }) => kind === 'item');
+    const entries = items.filter((item) => LINKS_WITHIN.test(textOf(outline, item)));
+    const lineCount = sum(entries, ({ from, to }) => to - from + 1);
+    return lineCount > 2 && entries.length * 2 > items.length ? items : [];
+  });
+}
+
+/** Why each of these lines can never leave the file. */
+export function fixedLines(outline: Outline): Map<number, string> {
+  const { toolBlocks, toolElements, elements, definitions } = outline.spans;
+  const generated = outline.sections.filter(({ blocks }) =>
+    blocks.some((block) => block.kind === 'comment' && isGeneratedNotice(outline, block)),
+  );
+  const wrapperTags = elements
+    .filter((element) => isWrapper(outline, element))
+    .flatMap(({ from, to }) => [from, to].map((line) => ({ from: line, to: line })));
+  const kinds: [readonly LineRange[], string][] = [
+    [wrapperTags, 'a tag around sections'],
+    [definitions, 'link definitions'],
+    [outline.imports, 'an @ import'],
+    [tablesOfContents(outline), 'a table of contents'],
+    [[...toolBlocks, ...toolElements, ...(toolBlocks.length > 0 ? [] : generated)], "another tool's block"],
+  ];
+  return new Map(kinds.flatMap(([ranges, reason]) => ranges.flatMap(linesIn).map((line) => [line, reason] as const)));
+}
+
+/** Every block but the `thrift:` comments is in exactly one unit. */
+export function cutIntoUnits(outline: Outline): Unit[] {
+  const fixed = fixedLines(outline);
+  const reach = new Map<number, number>();
+  for (const { from, to } of findTies(outline)) reach.set(from, Math.max(to, reach.get(from) ?? 0));
+
+  const units: Unit[] = [];
+  let [tiedUntil, line] = [0, 1];
+  for (const section of outline.sections) {
+    for (const block of section.blocks.filter(({ kind }) => kind !== 'directive')) {
+      const fixedAs = linesIn(block)
+        .map((one) => fixed.get(one))
+        .find(Boolean);
+      const last = units.at(-1);
+      // Markup that stays does not hold back the text beside it. A list does keep its lead-in.
+      const isApart = [fixedAs, last?.fixedAs].some(
+        (why) => why && why !== 'a table of contents' && why !== 'an @ import',
+      );
+      const staysWithList = block.kind === 'item' && last?.blocks.at(-1)?.kind !== 'comment' && !last?.fixedAs;
+      const tokens = countTokens(`${textOf(outline, block)}\n`);
+      if (last && block.from <= tiedUntil && (!isApart || staysWithList || fixedAs === last.fixedAs)) {
+        last.blocks.push(block);
+        Object.assign(last, { to: block.to, tokens: last.tokens + tokens, fixedAs: last.fixedAs ?? fixedAs });
+      } else {
+        units.push({ from: block.from, to: block.to, section, blocks: [block], tokens, fixedAs });
+      }
+      for (; line <= block.to; line++) tiedUntil = Math.max(tiedUntil, reach.get(line) ?? 0);
+    }
+  }
+  return units;
+}

@@ -1,0 +1,78 @@
+// A slimmed file in one piece again, and the plan that it stands in.
+import path from 'node:path';
+import { type DecodedText, decodeText, encodeText } from '../text/encoding.js';
+import { type AnyRecord, isFirstVersion, type SlimRecord } from '../topics/record.js';
+import type { TopicWords } from '../topics/topic-file.js';
+import { countEditedLines, fingerprintOf, unpackFingerprints } from './fingerprints.js';
+import { assemble, type WholeLine } from './layout/assemble.js';
+import { madeExact } from './layout/exact.js';
+import type { Standing } from './planner.js';
+import { rangesOf } from './plans/plan.js';
+import { decodeAsRecorded, type FileState } from './state.js';
+import { groupBy } from './structure/outline.js';
+import { restoreFirstVersion } from './version-1/restore.js';
+
+export interface Whole extends DecodedText {
+  bytes: Buffer;
+  /** Empty if the file is not slimmed. `isNew` marks a line of the core that was written since. */
+  lines: (WholeLine & { isNew?: boolean })[];
+  /** By the topic's path. */
+  planned: ReadonlyMap<string, TopicWords>;
+  /** Lines added, changed or removed since the file was planned. */
+  editedLines: number;
+}
+
+export const topicName = (file: string): string => path.posix.basename(file, '.md');
+
+/** Without the oddities that a record may hold. Saved as the core is now, since git may have changed its line ends. */
+export function encodeWhole(lines: readonly WholeLine[], { form }: DecodedText, ending = '\n'): Buffer {
+  return encodeText(lines.map(({ text }) => text).join('\n') + ending, form);
+}
+
+export const isOfFirstVersion = ({ record, index }: FileState): boolean =>
+  index ? index.climbs === undefined : !!record && isFirstVersion(record);
+
+const asCurrent = (record: AnyRecord | undefined): SlimRecord | undefined =>
+  record && !isFirstVersion(record) ? record : undefined;
+
+/** @param keepsNotes whether text that a person put under the index's heading counts as the file's. */
+export function wholeOf(state: FileState, { keepsNotes = true } = {}): Whole {
+  const { source, core, topics } = state;
+  if (!state.isSlimmed) return { ...core, bytes: state.bytes, lines: [], planned: new Map(), editedLines: 0 };
+  if (isOfFirstVersion(state)) {
+    const restored = restoreFirstVersion(state);
+    return { ...decodeText(restored.bytes), ...restored, planned: new Map() };
+  }
+
+  const record = asCurrent(state.record);
+  const { lines, planned } = assemble({ source, core: core.text, topics }, { keepsNotes });
+  const bytes = madeExact(encodeWhole(lines, core, record?.ending), record?.exact);
+  const { text, form } = decodeAsRecorded(bytes, record?.encoding);
+  const known = record && new Set(unpackFingerprints(record.fingerprints));
+  return {
+    text,
+    form,
+    bytes,
+    lines: lines.map((line) => ({ ...line, isNew: known && !known.has(fingerprintOf(line.text)) })),
+    planned,
+    editedLines: record ? countEditedLines(record.fingerprints, text) : 0,
+  };
+}
+
+export function standingOf(state: FileState, { lines, planned }: Whole): Standing {
+  const byTopic = groupBy(lines.entries(), ([, { topic }]) => topic);
+  const topics = [...byTopic].flatMap(([file, own]) => (file === undefined ? [] : { file, own }));
+  const keepsIndex = state.index && !isOfFirstVersion(state);
+  return {
+    plan: topics.map(({ file, own }) => ({
+      ...planned.get(file),
+      name: topicName(file),
+      ranges: rangesOf(own.map(([at]) => at + 1)),
+    })),
+    isNew: ({ heading }) => !!heading && !!lines[heading.from - 1]?.isNew,
+    index: keepsIndex && state.index ? { coreLines: state.core.text.split('\n'), index: state.index } : undefined,
+    labelKeys: new Map(
+      topics.map(({ file, own }) => [topicName(file), own.map(([, { place }]) => place?.label).findLast(Boolean)]),
+    ),
+  };
+}

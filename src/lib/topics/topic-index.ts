@@ -1,0 +1,105 @@
+// Finds the topic index in a core, also after a formatter or an editor has been at it. Hooks use this too.
+import { isTopicName, SLIM_FOLDERS } from './record.js';
+
+export interface IndexEntry {
+  /** The topic's file name, such as `tides.md`. */
+  file: string;
+  /** What the line says after the name. */
+  label: string;
+  /** Positions in the lines given, from 0. A formatter may have wrapped it onto several. */
+  positions: number[];
+}
+
+export interface TopicIndex {
+  /** `.thrift` or `.thrift/local`. */
+  slimFolder: string;
+  /** How many folders above the file that one is. Absent in format version 1, where it is at the root. */
+  climbs?: number;
+  /** From its heading to its last entry, as positions from 0. */
+  from: number;
+  to: number;
+  /** Its heading, instruction and entries. Whatever a person wrote among them is not included. */
+  positions: Set<number>;
+  entries: IndexEntry[];
+}
+
+export const INDEX_HEADING = '## More instructions';
+
+const FOLDER = /`((?:\.\.\/)*)\.thrift\/(local\/)?topics\/`/;
+const ENTRY =
+  /^\s*(?:[-*+]|\d+[.)])\s+[`[*]*(\.thrift\/(local\/)?topics\/)?([^\s:`\]/]+\.md)(?:\]\([^()]*\))?[`*]*:?(.*)/;
+const FIRST_VERSION_INSTRUCTION = 'Before you start a task, open the files';
+const FENCE = /^\s*(`{3,}(?!.*`)|~{3,})/;
+const isHeading = (line: string): boolean => /^ {0,3}#{1,6}\s/.test(line);
+
+/** The lines with those of code left empty. */
+function withoutCode(lines: readonly string[]): string[] {
+  let fence: string | undefined;
+  return lines.map((line) => {
+    const marks = FENCE.exec(line)?.[1];
+    const isCode = fence !== undefined || marks !== undefined;
+    if (fence === undefined) fence = marks;
+    else if (marks?.startsWith(fence) && line.trim() === marks) fence = undefined;
+    return isCode ? '' : line;
+  });
+}
+
+function entriesBelow(lines: readonly string[], start: number, isFirstVersion: boolean): IndexEntry[] {
+  const entries: IndexEntry[] = [];
+  let open: IndexEntry | undefined;
+  for (let at = start + 1; at < lines.length; at++) {
+    const line = lines[at] ?? '';
+    if (isHeading(line) && !isFirstVersion) break;
+    const [, folder, , name, label = ''] = ENTRY.exec(line) ?? [];
+    const file = name?.replaceAll('\\_', '_');
+    if (file !== undefined && isTopicName(file) && (folder !== undefined || !isFirstVersion)) {
+      open = { file, label: label.trim(), positions: [at] };
+      entries.push(open);
+    } else if (open && /^ {2,4}(?![\s]|[-*+] )./.test(line)) {
+      open.label = `${open.label} ${line.trim()}`.trim();
+      open.positions.push(at);
+    } else open = undefined;
+  }
+  return entries;
+}
+
+function indexAt(lines: readonly string[], at: number): TopicIndex | undefined {
+  const line = lines[at] ?? '';
+  const named = ENTRY.test(line) ? null : FOLDER.exec(line);
+  const isBare = line.trim() === INDEX_HEADING;
+  if (!named && !isBare && !line.startsWith(FIRST_VERSION_INSTRUCTION)) return undefined;
+
+  const isText = (other = ''): boolean => other.trim() !== '' && !isHeading(other) && !/^\s*[-*+<]/.test(other);
+  let [first, last] = [at, at];
+  while (!isBare && isText(lines[first - 1])) first--;
+  while (!isBare && isText(lines[last + 1])) last++;
+  const above = lines.findLastIndex((other, position) => position < first && other.trim() !== '');
+  const hasHeading = !isBare && lines[above]?.trim() === INDEX_HEADING;
+  const entries = entriesBelow(lines, last, !named);
+  // A sentence that only mentions the folder is no index.
+  const isListed = entries[0]?.positions[0] === lines.findIndex((other, position) => position > last && other !== '');
+  if (isBare ? entries.length === 0 : !hasHeading && !isListed) return undefined;
+
+  const instruction = Array.from({ length: last - first + 1 }, (_, offset) => first + offset);
+  const positions = [...(hasHeading ? [above] : []), ...instruction, ...entries.flatMap((entry) => entry.positions)];
+  const isPrivate = named ? named[2] : ENTRY.exec(lines[entries[0]?.positions[0] ?? 0] ?? '')?.[2];
+  return {
+    slimFolder: isPrivate ? SLIM_FOLDERS.private : SLIM_FOLDERS.shared,
+    climbs: named ? (named[1]?.length ?? 0) / '../'.length : undefined,
+    from: positions[0] ?? at,
+    to: positions.at(-1) ?? at,
+    positions: new Set(positions),
+    entries,
+  };
+}
+
+export function findIndex(coreLines: readonly string[]): TopicIndex | undefined {
+  const lines = withoutCode(coreLines);
+  let empty: TopicIndex | undefined;
+  for (let at = lines.length - 1; at >= 0; at--) {
+    const index = indexAt(lines, at);
+    if (index?.entries.length) return index;
+    empty ??= index;
+  }
+  return empty;
+}
