@@ -3,12 +3,14 @@ import { isCount, isObject, parseJsonObject } from '../base/values.js';
 import { readTextFile, writeAtomically } from '../disk/files.js';
 import { SESSION_HOOK } from '../disk/hook-health.js';
 import { withLock } from '../disk/lock.js';
+import { belongsTo, type Project, type ProjectRef } from '../disk/project.js';
 
 /** The owner's limits, as in control.json. Maps, because an agent may be called `constructor`. */
 export interface Controls {
   killSwitch: boolean;
   agentBudgets: Map<string, number>;
   mutedAgents: Set<string>;
+  projectsOff: ProjectRef[];
 }
 
 /** What an agent may be given right now. */
@@ -36,8 +38,13 @@ function readDocument(controlPath: string): Record<string, unknown> {
   return document;
 }
 
+function isProjectRef(value: unknown): value is ProjectRef {
+  if (!isObject(value) || typeof value.path !== 'string') return false;
+  return [value.id, value.origin].every((name) => name === undefined || typeof name === 'string');
+}
+
 function toControls(controlPath: string, document: Record<string, unknown>): Controls {
-  const { killSwitch = false, agentBudgets = {}, agentDisabled = {} } = document;
+  const { killSwitch = false, agentBudgets = {}, agentDisabled = {}, projectsOff = [] } = document;
   if (typeof killSwitch !== 'boolean') throw damaged(controlPath, 'killSwitch is not true or false');
   if (!isObject(agentBudgets) || !Object.values(agentBudgets).every(isCount)) {
     throw damaged(controlPath, 'agentBudgets does not map agents to whole numbers');
@@ -45,8 +52,12 @@ function toControls(controlPath: string, document: Record<string, unknown>): Con
   if (!isObject(agentDisabled) || !Object.values(agentDisabled).every((value) => typeof value === 'boolean')) {
     throw damaged(controlPath, 'agentDisabled does not map agents to true or false');
   }
+  if (!Array.isArray(projectsOff) || !projectsOff.every(isProjectRef)) {
+    throw damaged(controlPath, 'projectsOff is not a list of projects, each with a path');
+  }
   return {
     killSwitch,
+    projectsOff,
     agentBudgets: new Map(
       Object.entries(agentBudgets as Record<string, number>).map(([id, cap]) => [controlName(id), cap]),
     ),
@@ -74,10 +85,22 @@ export function updateControls(controlPath: string, change: (controls: Controls)
       killSwitch: controls.killSwitch,
       agentBudgets: Object.fromEntries(controls.agentBudgets),
       agentDisabled: Object.fromEntries([...controls.mutedAgents].map((agentId) => [agentId, true])),
+      projectsOff: controls.projectsOff.length > 0 ? controls.projectsOff : undefined,
     };
     writeAtomically(controlPath, `${JSON.stringify(updated, null, 2)}\n`, 'private');
     return controls;
   });
+}
+
+/** The entries that switch a project off. It may be a folder's project, or the one that a memory records. */
+export function switchesOver({ projectsOff }: Controls, project: Project, userHome?: string): ProjectRef[] {
+  // What a memory records has no git folder, but only a repository has an id or an origin.
+  const known = { gitFolder: project.id || project.origin ? project.path : undefined, ...project };
+  return projectsOff.filter((off) => off.path === project.path || belongsTo(off, known, userHome));
+}
+
+export function isProjectOff(controls: Controls, project: Project, userHome?: string): boolean {
+  return switchesOver(controls, project, userHome).length > 0;
 }
 
 /** Reads the file anew on every call, so that a change binds a running server at once. Never throws. */

@@ -190,7 +190,12 @@ export class Panel {
     try {
       return { controls: readControls(this.paths.controlPath) };
     } catch (error) {
-      const controls: Controls = { killSwitch: false, agentBudgets: new Map(), mutedAgents: new Set() };
+      const controls: Controls = {
+        killSwitch: false,
+        agentBudgets: new Map(),
+        mutedAgents: new Set(),
+        projectsOff: [],
+      };
       return { controls, fault: errorMessage(error) };
     }
   }

@@ -30,6 +30,14 @@ export interface MemoryRecord {
   tokens: number;
   createdAt: number;
   updatedAt: number;
+  /** When its text was last rewritten or said to hold still. Its age counts from here, else from `createdAt`. */
+  confirmedAt?: number;
+  /** From then on it is kept, but neither recalled nor exported. */
+  expiresAt?: number;
+}
+
+export function hasExpired({ expiresAt }: Pick<MemoryRecord, 'expiresAt'>, now: number): boolean {
+  return expiresAt !== undefined && expiresAt <= now;
 }
 
 export function isScope(value: unknown): value is Scope {
@@ -71,5 +79,7 @@ export function toRecord(logged: Record<string, unknown> & { id: string }): Memo
     tokens: countTokens(text),
     createdAt,
     updatedAt: timeOrNothing(logged.updatedAt) ?? createdAt,
+    confirmedAt: timeOrNothing(logged.confirmedAt),
+    expiresAt: timeOrNothing(logged.expiresAt),
   };
 }
