@@ -2,6 +2,7 @@ import { Args, Flags } from '@oclif/core';
 import { ThriftCommand } from '../cli/command.js';
 import { obtainPlan } from '../cli/slim/plan-source.js';
 import { renderReport, renderUndo } from '../cli/slim/report.js';
+import { clientsWith } from '../lib/clients/registry.js';
 import { type PlanningCost, planningClients } from '../lib/slim/plans/ask.js';
 import { SlimFile, type SlimReport } from '../lib/slim/slim.js';
 import { type UndoReport, undoSlim } from '../lib/slim/undo.js';
@@ -41,6 +42,14 @@ export default class Slim extends ThriftCommand {
     }),
     plan: Flags.string({ summary: 'Use the plan in this JSON file, or - for stdin.', exclusive: ['with', 'replan'] }),
     replan: Flags.boolean({ summary: 'Plan afresh, whatever is slimmed or saved already.' }),
+    native: Flags.string({
+      summary: "Also keep the topics that have paths as this client's own scoped rules, for teammates without Thrift.",
+      options: clientsWith('nativeRules').map(({ id }) => id),
+      multiple: true,
+      multipleNonGreedy: true,
+      delimiter: ',',
+      exclusive: ['brief', 'undo'],
+    }),
     undo: Flags.boolean({
       summary: 'Put the file together again, with any edits made since.',
       exclusive: ['apply', 'with', 'brief', 'plan', 'replan'],
@@ -66,7 +75,8 @@ export default class Slim extends ThriftCommand {
     }
 
     const { plan, cost } = await obtainPlan(file, flags, env, (text) => this.notify(text));
-    const job = file.job({ plan, replan: flags.replan });
+    const native = clientsWith('nativeRules').filter(({ id }) => flags.native?.includes(id));
+    const job = file.job({ plan, replan: flags.replan, native });
     let report = job.plan();
     for (const note of report.notes) this.notify(note);
     const isInteractive = stdin.isTTY && stdout.isTTY && env.TERM !== 'dumb' && !env.CI && !this.jsonEnabled();
@@ -79,7 +89,13 @@ export default class Slim extends ThriftCommand {
 
     const bare = [this.config.bin, 'slim', ...(args.file ? [shellWord(args.file)] : [])].join(' ');
     const chosenBy = flags.plan ? ` --plan ${shellWord(flags.plan)}` : flags.replan && !flags.with ? ' --replan' : '';
-    this.print(renderReport(report, { bare, same: bare + chosenBy }, stdout.columns || PIPED_COLUMNS));
+    this.print(
+      renderReport(
+        report,
+        { bare, same: bare + chosenBy + native.map(({ id }) => ` --native ${id}`).join('') },
+        stdout.columns || PIPED_COLUMNS,
+      ),
+    );
     return { ...report, cost };
   }
 }

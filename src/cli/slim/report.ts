@@ -1,5 +1,6 @@
+import { whyDeclined } from '../../lib/slim/declined.js';
 import { planningClients } from '../../lib/slim/plans/ask.js';
-import { type SlimReport, whyDeclined } from '../../lib/slim/slim.js';
+import type { SlimReport } from '../../lib/slim/slim.js';
 import type { UndoReport } from '../../lib/slim/undo.js';
 import { formatCount, plural } from '../../lib/text/display.js';
 import { tableLines } from './table.js';
@@ -47,6 +48,7 @@ export function renderReport(report: SlimReport, commands: Commands, columns: nu
     report.topics.map(
       ({ path, tokens, when }) => `${formatCount(tokens).padStart(7)}  ${path}${when ? `: ${when}` : ''}`,
     ),
+    listUnder('Copies for teammates without Thrift; commit these too:', report.nativeCopies),
     listUnder('Warnings; the plan is obeyed all the same:', report.warnings),
     listUnder(
       'These links lead to headings that move. Change them:',

@@ -162,6 +162,17 @@ export interface Setup {
   behindProxy?: { variables: Record<string, string>; notes: string[] };
 }
 
+/** Its own rules that load at a matching file. Slim can keep copies of topics there. */
+export interface NativeRules {
+  /** With forward slashes. */
+  folder: string;
+  extension: string;
+  /** It reads that folder only at the repository's root. */
+  isRootOnly?: boolean;
+  /** The lines between the two `---`. */
+  frontMatter(globs: readonly string[]): string[];
+}
+
 /** All that Thrift knows about one client. A part that the client lacks is absent. */
 export interface Client {
   id: ClientId;
@@ -178,6 +189,7 @@ export interface Client {
   costs?: Costs;
   setup?: Setup;
   oneShot?: OneShot;
+  nativeRules?: NativeRules;
 }
 
 export type ClientWith<Part extends keyof Client> = Client & Required<Pick<Client, Part>>;

@@ -11,6 +11,7 @@ import { doubtsOn } from './plans/doubts.js';
 import { uniqueName } from './plans/names.js';
 import type { Plan } from './plans/plan.js';
 import { judge } from './rules/judge.js';
+import type { PathLookup } from './rules/paths.js';
 import { revise } from './rules/revise.js';
 import { type Choices, decide } from './rules/verdicts.js';
 import { describeSections, type SectionPlan } from './sections.js';
@@ -36,6 +37,8 @@ export interface PlannerOptions {
   /** An agent's plan. Without one, the rules decide. */
   given?: Plan;
   standing?: Standing;
+  /** Without it, the rules propose no `paths`. */
+  lookUp?: PathLookup;
 }
 
 export interface TopicPlan extends TopicWords {
@@ -94,7 +97,7 @@ function coreWithIndex({ coreLines, topics }: Layout, site: Site, standing: Stan
 /** Judges the file once, and returns a function that plans it for any choices. */
 export function createPlanner(
   outline: Outline,
-  { site = AT_ROOT, takenNames = [], given, standing }: PlannerOptions = {},
+  { site = AT_ROOT, takenNames = [], given, standing, lookUp = () => undefined }: PlannerOptions = {},
 ): Planner {
   const judgements = judge(outline, cutIntoUnits(outline));
   const generated = findGeneratedNotice(outline);
@@ -104,7 +107,7 @@ export function createPlanner(
 
   return (choices = new Map(), choosePlaces) => {
     const verdicts = decide(outline, judgements, choices, settled);
-    const layout = layOut(outline, revise(outline, base ?? [], verdicts, takenNames), site, choosePlaces);
+    const layout = layOut(outline, revise(outline, base ?? [], verdicts, takenNames, lookUp), site, choosePlaces);
     const core = coreWithIndex(layout, site, standing);
     const figures = figuresOf(
       { whole: joinLines(outline.lines), core: joinLines(layout.coreLines), indexed: core },

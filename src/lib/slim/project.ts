@@ -132,11 +132,15 @@ export class Project {
       const folder = path.posix.join(place.folder, name);
       if (name === SLIM_FOLDERS.private && this.list(folder).join() === '.gitignore')
         this.remove(`${folder}/.gitignore`);
-      try {
-        fs.rmdirSync(this.locate(folder));
-      } catch {
-        // It is in use, or was never made.
-      }
+      this.removeIfEmpty(folder);
+    }
+  }
+
+  removeIfEmpty(folder: string): void {
+    try {
+      fs.rmdirSync(this.locate(folder));
+    } catch {
+      // It is in use, or was never made.
     }
   }
 

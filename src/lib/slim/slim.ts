@@ -3,20 +3,21 @@ import { ThriftError } from '../base/errors.js';
 import type { Place } from '../clients/client.js';
 import { statOrNothing } from '../disk/files.js';
 import { resolvePaths } from '../disk/paths.js';
-import { formatCount } from '../text/display.js';
+import type { NativeClient } from '../topics/native.js';
 import { isFirstVersion, recordPath } from '../topics/record.js';
-import { MIN_FILE_TOKENS } from './figures.js';
+import { isAsDrafted, redraft } from './again.js';
+import { whyDeclined, whyGenerated } from './declined.js';
 import { type BrokenLink, brokenAmong, findIncomingLinks } from './incoming-links.js';
-import { assemble } from './layout/assemble.js';
 import { type Site, topicsFolderOf } from './layout/index-lines.js';
-import { createPlanner, type Draft, type Planner, type PlanSummary, type Standing } from './planner.js';
+import { type CopyChanges, changeCopies, planCopies } from './native/renew.js';
+import { createPlanner, type Draft, type PlanSummary } from './planner.js';
 import { writeBrief } from './plans/brief.js';
 import { readPlan } from './plans/read-plan.js';
 import { SavedPlan } from './plans/saved.js';
 import type { Choices } from './rules/verdicts.js';
-import { keepingPlaces, split } from './split.js';
+import { split } from './split.js';
 import { type FileState, readState } from './state.js';
-import { findGeneratedNotice, type GeneratedNotice } from './structure/generated.js';
+import { findGeneratedNotice } from './structure/generated.js';
 import { type Outline, readOutline } from './structure/outline.js';
 import { findTarget, loadedFiles, type Target } from './target.js';
 import { isOfFirstVersion, standingOf, topicName, type Whole, wholeOf } from './whole.js';
@@ -31,6 +32,8 @@ export interface SlimReport extends PlanSummary {
   plannedBy: 'rules' | 'plan' | 'earlier';
   isPrivate: boolean;
   brokenLinks: BrokenLink[];
+  /** The topics' copies as clients' own rules. */
+  nativeCopies: string[];
   notes: string[];
 }
 
@@ -44,39 +47,12 @@ export interface JobOptions {
   plan?: string;
   /** Lets the rules decide afresh on a file that is slimmed already. */
   replan?: boolean;
+  /** Clients whose own scoped rules are to hold copies of the topics that have `paths`. */
+  native?: readonly NativeClient[];
 }
 
-function whyGenerated(file: string, { line, source }: GeneratedNotice): string {
-  const instead = source ? `Slim its source, ${source}, instead.` : 'Slim the source that it is made from instead.';
-  return `${file} is generated, as its line ${line} says, so its generator would write over a slim. ${instead}`;
-}
-
-export function whyDeclined({ file, fileTokens, declined, generated, savedAfterReadingTokens }: SlimReport): string {
-  if (declined === 'generated' && generated) return whyGenerated(file, generated);
-  if (declined === 'too_small')
-    return `${file} has ${formatCount(fileTokens)} tokens, too small to gain: under about ${formatCount(MIN_FILE_TOKENS)}, the index and Thrift itself cost what slimming saves. Leave it as it is.`;
-  const saving = savedAfterReadingTokens > 0 ? `only about ${formatCount(savedAfterReadingTokens)} tokens` : 'nothing';
-  return `Slimming ${file} by the rules would save ${saving} once an agent has read what a task needs, which is not worth a diff. Give it more headings, or let your agent plan it with --with or --brief.`;
-}
-
-/** Whether every line is where the draft would put it, and the index says what the draft's would. */
-function isAsDrafted(state: FileState, whole: Whole, standing: Standing | undefined, draft: Draft): boolean {
-  const { homes, topics } = draft.layout;
-  if (!standing) {
-    const isSame = ({ path: file, text }: { path: string; text: string }): boolean =>
-      state.topics.some((topic) => topic.path === file && topic.text === text);
-    return state.core.text === draft.core && topics.length === state.topics.length && topics.every(isSame);
-  }
-  const isInPlace = whole.lines.every(({ text, topic }, at) => {
-    const isText = /[\p{L}\p{N}]/u.test(text) && !/^\s*(#|<!--\s*thrift:)/.test(text);
-    return !isText || homes.get(at + 1) === (topic && topicName(topic));
-  });
-  const { index } = state;
-  const lines = state.core.text.split('\n').slice(index?.from, (index?.to ?? 0) + 1);
-  const isListed =
-    topics.length === index?.entries.length && (!standing.index || draft.core.includes(`${lines.join('\n')}\n`));
-  return isInPlace && isListed;
-}
+const NO_PATHS =
+  'No topic has paths, so there is nothing for --native to copy. Add <!-- thrift:paths GLOB --> to a topic.';
 
 /** An instruction file that was found and read. Nothing is written before a job's `apply`. */
 export class SlimFile {
@@ -119,36 +95,63 @@ export class SlimFile {
     readPlan(plan, this.outlineOf(this.whole));
   }
 
-  job({ plan, replan = false }: JobOptions = {}): SlimJob {
+  job({ plan, replan = false, native = [] }: JobOptions = {}): SlimJob {
     const { state, site } = this;
+    if (native.length > 0 && this.target.isPrivate) {
+      throw new ThriftError(
+        'slim_private_file',
+        `${site.source} is private, and native copies would be committed. Leave out --native.`,
+      );
+    }
     const isEarlier = state.isSlimmed && plan === undefined && !replan;
     const whole = isEarlier ? wholeOf(state, { keepsNotes: !this.keepsIndex }) : this.whole;
     const outline = this.outlineOf(whole);
     const given = plan === undefined ? undefined : readPlan(plan, outline);
     const earlier = isEarlier ? standingOf(state, whole) : undefined;
     const standing = earlier && { ...earlier, index: this.keepsIndex ? earlier.index : undefined };
-    const planner = createPlanner(outline, { site, takenNames: this.takenNames(), given: given?.plan, standing });
+    const planner = createPlanner(outline, {
+      site,
+      takenNames: this.takenNames(),
+      given: given?.plan,
+      standing,
+      lookUp: (name) => this.lookUp(name),
+    });
     const incoming = findIncomingLinks(this.target.project, site.source);
     const notes = this.notes(isEarlier);
 
+    const copiesFor = (draft: Draft): CopyChanges => {
+      const topics = isAsDrafted(state, whole, standing, draft) ? state.topics : draft.layout.topics;
+      return planCopies(this.target.project, state, { folder: site.folder, topics }, native);
+    };
+
     const report = (draft: Draft, status: 'planned' | 'applied'): SlimReport => {
       const { layout, core: _, ...summary } = draft;
+      const copies = copiesFor(draft);
+      const isUnchanged =
+        isAsDrafted(state, whole, standing, draft) && copies.writes.length + copies.removals.length === 0;
+      const lacksPaths = native.length > 0 && copies.wanted.length === 0;
       return {
         file: site.source,
-        status: draft.declined ? 'declined' : isAsDrafted(state, whole, standing, draft) ? 'unchanged' : status,
+        status: draft.declined ? 'declined' : isUnchanged ? 'unchanged' : status,
         plannedBy: given ? 'plan' : standing ? 'earlier' : 'rules',
         isPrivate: this.target.isPrivate,
         ...summary,
         warnings: [...(given?.warnings ?? []), ...draft.warnings],
         brokenLinks: brokenAmong(incoming, site.source, layout.findHeading),
-        notes,
+        nativeCopies: copies.wanted.map((copy) => copy.file),
+        notes: [...notes, ...copies.notes, ...(lacksPaths ? [NO_PATHS] : [])],
       };
     };
     const apply = (choices?: Choices): SlimReport => {
-      const draft = standing ? this.redraft(planner, whole, choices) : planner(choices);
+      const draft = standing ? redraft(planner, site.source, whole, choices) : planner(choices);
       const result = report(draft, 'applied');
       if (draft.declined) throw new ThriftError(`slim_${draft.declined}`, whyDeclined(result));
-      this.write(draft, { isUnchanged: result.status === 'unchanged', isEarlier: isEarlier && !choices?.size });
+      const copies = copiesFor(draft);
+      this.write(draft, {
+        isUnchanged: isAsDrafted(state, whole, standing, draft),
+        isEarlier: isEarlier && !choices?.size,
+      });
+      changeCopies(this.target.project, copies);
       this.saved.settle();
       return result;
     };
@@ -161,6 +164,11 @@ export class SlimFile {
 
   private outlineOf({ text }: Whole): Outline {
     return readOutline(text, (name) => statOrNothing(path.resolve(this.realPath, '..', name))?.isFile() === true);
+  }
+
+  private lookUp(name: string): 'file' | 'folder' | undefined {
+    const stats = statOrNothing(path.join(this.target.project.root, this.site.folder, name));
+    return stats && (stats.isDirectory() ? 'folder' : 'file');
   }
 
   private takenNames(): string[] {
@@ -195,16 +203,6 @@ export class SlimFile {
         `${source} was slimmed by an earlier Thrift, into larger topics. --replan, --with or --plan plans it afresh.`,
       );
     return notes;
-  }
-
-  /** With the runs' old places if those still give back the file, and else with new ones. */
-  private redraft(planner: Planner, whole: Whole, choices: Choices | undefined): Draft {
-    const draft = planner(choices, keepingPlaces(whole));
-    const { lines } = assemble(
-      { source: this.site.source, core: draft.core, topics: draft.layout.topics },
-      { keepsNotes: false },
-    );
-    return lines.map(({ text }) => text).join('\n') === whole.text.trimEnd() ? draft : planner(choices);
   }
 
   private write(draft: Draft, { isUnchanged, isEarlier }: { isUnchanged: boolean; isEarlier: boolean }): void {

@@ -6,7 +6,6 @@ import { packFingerprints } from './fingerprints.js';
 import { assemble } from './layout/assemble.js';
 import { exactFor } from './layout/exact.js';
 import type { Site } from './layout/index-lines.js';
-import type { PlaceChooser } from './layout/lay-out.js';
 import type { Draft } from './planner.js';
 import { decodeAsRecorded } from './state.js';
 import { encodeWhole, type Whole } from './whole.js';
@@ -32,18 +31,4 @@ export function split(site: Site, { text, form, bytes }: Pick<Whole, 'text' | 'f
   const exact = exactFor(encodeWhole(lines, coreRead, ending), bytes);
   const source = path.posix.relative(site.folder, site.source);
   return { core, topics, record: { source, fingerprints: packFingerprints(text), ...oddities, exact } };
-}
-
-/** Leaves a run its old place while a neighbour still vouches for it, so that slimming again touches few topics. */
-export function keepingPlaces({ lines }: Whole): PlaceChooser {
-  return (runs, fresh) => {
-    let order = 0;
-    return fresh.map((place, at) => {
-      const old = lines[(runs[at]?.from ?? 0) - 1]?.place;
-      const isSound =
-        old && (old.after === place.after || old.before === place.before) && old.repeats === place.repeats;
-      order = Math.max(order + 1, old?.order ?? 0);
-      return { ...(isSound ? old : place), order };
-    });
-  };
 }

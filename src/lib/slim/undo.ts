@@ -4,6 +4,7 @@ import { instructionNames } from '../clients/registry.js';
 import { realPath, statOrNothing } from '../disk/files.js';
 import { portablePath } from '../disk/paths.js';
 import { isSourcePath, recordPath, SLIM_FOLDERS } from '../topics/record.js';
+import { changeCopies, planCopies } from './native/renew.js';
 import type { Project } from './project.js';
 import { readState } from './state.js';
 import { findTarget, loadedFiles, projectAround } from './target.js';
@@ -43,11 +44,13 @@ export function undoSlim(file: string | undefined, place: Place): UndoReport {
     for (const source of sources.filter(isSourcePath)) {
       const state = readState(project, source, candidates);
       const { bytes, editedLines } = wholeOf(state);
+      const copies = planCopies(project, state, { folder: state.place.folder, topics: [] });
       if (state.isSlimmed || state.record) makeWhole(project, state, bytes);
+      changeCopies(project, copies);
       if (state.isSlimmed) report.files.push({ file: source, topics: state.topics.length, editedLines });
       if (isOfFirstVersion(state) && !state.record)
         report.notes.push(`There is no record of where the topics of ${source} came from, so they count as its end.`);
-      report.notes.push(...state.notes);
+      report.notes.push(...state.notes, ...copies.notes);
     }
   });
   return report;

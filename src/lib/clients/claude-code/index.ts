@@ -17,6 +17,11 @@ export const claudeCode: Required<Client> = {
     defersSchemas: (env) => !/^(false|0)$/i.test(env.ENABLE_TOOL_SEARCH ?? ''),
     isPlugin: (env) => !!env.CLAUDE_PLUGIN_ROOT,
   },
+  nativeRules: {
+    folder: '.claude/rules',
+    extension: '.md',
+    frontMatter: (globs) => ['paths:', ...globs.map((glob) => `  - ${JSON.stringify(glob)}`)],
+  },
   instructions,
   agents,
   hooks,

@@ -6,5 +6,11 @@ export const copilot: Client = {
   name: 'Copilot',
   handshake: /copilot|visual studio code/i,
   isCaller: (_payload, env) => !!env.COPILOT_CLI,
+  nativeRules: {
+    folder: '.github/instructions',
+    extension: '.instructions.md',
+    isRootOnly: true,
+    frontMatter: (globs) => [`applyTo: ${JSON.stringify(globs.join(','))}`],
+  },
   instructions,
 };

@@ -7,6 +7,11 @@ export const cursor: Client = {
   name: 'Cursor',
   handshake: /cursor/i,
   isCaller: (payload) => payload.cursor_version !== undefined,
+  nativeRules: {
+    folder: '.cursor/rules',
+    extension: '.mdc',
+    frontMatter: (globs) => [`globs: ${globs.join(',')}`, 'alwaysApply: false'],
+  },
   instructions,
   setup,
 };

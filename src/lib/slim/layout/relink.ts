@@ -1,6 +1,7 @@
 // Keeps links leading where they led when their line moves, and when it comes back.
-import type { Section } from '../../text/markdown.js';
+import { parseMarkdown, type Section } from '../../text/markdown.js';
 import type { Outline } from '../structure/outline.js';
+import { findSpans } from '../structure/spans.js';
 import { anchorsOf, changeLinks, decodeFragment, destinationOf, escapePath, linkTo, rebase } from './links.js';
 
 /** Where a `#fragment` of the whole file leads now: a path from the project's root, and the fragment there. */
@@ -39,7 +40,15 @@ export function linksMovedTo(file: string, line: string, source: string, findHea
   });
 }
 
-/** The reverse, for a line of `file` that may have been written or edited there. */
+/** A whole text of `from`, as it must read in `to`. */
+export function linksRebased(text: string, from: string, to: string): string {
+  const document = parseMarkdown(text);
+  const { codeLines } = findSpans(document);
+  const change = (link: string, fragment: string): string => (link && rebase(link, from, to)) + fragment;
+  return document.lines.map((line, at) => (codeLines.has(at + 1) ? line : changeLinks(line, change))).join('\n');
+}
+
+/** The reverse of `linksMovedTo`, for a line of `file` that may have been written or edited there. */
 export function linksMovedBack(file: string, line: string, source: string, topics: ReadonlySet<string>): string {
   return changeLinks(line, (link, fragment) => {
     const destination = destinationOf(link, file);

@@ -1,9 +1,10 @@
 // The rules' plan: for a file in one piece, or for what is still undecided in one that has a plan already.
-import { linesIn } from '../../text/markdown.js';
+import { linesIn, textOf } from '../../text/markdown.js';
 import { uniqueName } from '../plans/names.js';
 import { type Plan, rangesOf } from '../plans/plan.js';
-import { groupBy, type Outline } from '../structure/outline.js';
+import { groupBy, lineageOf, type Outline } from '../structure/outline.js';
 import type { Unit } from '../structure/units.js';
+import { type PathLookup, proposePaths } from './paths.js';
 import { gatherSubjects } from './subjects.js';
 import type { Verdict } from './verdicts.js';
 
@@ -13,6 +14,7 @@ export function revise(
   plan: Plan,
   verdicts: ReadonlyMap<Unit, Verdict>,
   taken: readonly string[],
+  lookUp: PathLookup,
 ): Plan {
   const homes = new Map(
     plan.flatMap(({ name, ranges }) => ranges.flatMap(linesIn).map((line) => [line, name] as const)),
@@ -33,12 +35,17 @@ export function revise(
   }
 
   const names = [...taken, ...plan.map(({ name }) => name)];
+  const paths = new Map<string, string[] | undefined>();
   for (const subject of gatherSubjects(outline, homeless, (unit) => !!verdicts.get(unit)?.isAsked)) {
     const name = uniqueName(subject.name, names);
     names.push(name);
+    const isAuthored = subject.units.some(({ section }) => lineageOf(section).some(({ hasOccasion }) => hasOccasion));
+    if (!isAuthored)
+      paths.set(name, proposePaths(subject.units.map((unit) => textOf(outline, unit)).join('\n'), lookUp));
     for (const line of subject.units.flatMap(linesIn)) homes.set(line, name);
   }
   return [...groupBy(homes, ([, name]) => name)].map(([name, lines]) => ({
+    paths: paths.get(name),
     ...plan.find((topic) => topic.name === name),
     name,
     ranges: rangesOf(lines.map(([line]) => line)),
