@@ -3,6 +3,9 @@ import path from 'node:path';
 import { expect } from 'chai';
 import { auditProject } from '../../src/lib/audit/audit.js';
 import { slugOf } from '../../src/lib/clients/claude-code/paths.js';
+import { DEFAULT_CLIENT } from '../../src/lib/clients/registry.js';
+import { projectSessions } from '../../src/lib/clients/sessions.js';
+import { siteOf } from '../../src/lib/clients/site.js';
 import { layOut, numberedLines } from '../clients/lay-out.js';
 import { fixturePath } from '../support/sandbox.js';
 import { referenceTokens } from '../support/tokens.js';
@@ -81,6 +84,33 @@ describe('audit --history', () => {
       '-old/c.jsonl': [reply('4', 3, { cwd: `${box.project}-old` })],
     }));
     expect(history).to.include({ sessions: 3, requests: 3 });
+  });
+
+  it('leaves out a sibling whose transcripts share the folder', () => {
+    const { box, place, resolve } = layOut({ files: {} });
+    const [ours, sibling] = ['外卖', '地图'].map((name) => path.join(box.root, name));
+    const folder = resolve(`~/.claude/projects/${slugOf(sibling)}`);
+    for (const made of [ours, sibling, folder]) fs.mkdirSync(made, { recursive: true });
+    fs.writeFileSync(path.join(folder, 'a.jsonl'), reply('1', 0, { cwd: sibling }));
+    const requestsIn = (cwd) => auditProject({ ...place, cwd, history: true }).history.requests;
+    expect([requestsIn(ours), requestsIn(sibling)]).to.deep.equal([0, 1]);
+  });
+
+  it("ignores the letter case of a project's folder on Windows", () => {
+    const { box, place, resolve } = layOut({ files: {} });
+    const folder = resolve(`~/.claude/projects/${slugOf(box.project).toUpperCase()}`);
+    fs.mkdirSync(folder, { recursive: true });
+    fs.writeFileSync(path.join(folder, 'a.jsonl'), reply('1', 0));
+    const [site, actual] = [siteOf(place), process.platform];
+    const foundOn = (platform) => {
+      Object.defineProperty(process, 'platform', { value: platform });
+      try {
+        return projectSessions(DEFAULT_CLIENT, site).length;
+      } finally {
+        Object.defineProperty(process, 'platform', { value: actual });
+      }
+    };
+    expect([foundOn('win32'), foundOn('linux')]).to.deep.equal([1, 0]);
   });
 
   it('reads past damaged, torn and huge lines', () => {

@@ -3,8 +3,10 @@ import { tokenFactor } from '../accounting/prices/token-factor.js';
 import { fileError, ThriftError } from '../base/errors.js';
 import { sum } from '../base/values.js';
 import type { ClientId, ClientWith, Site } from '../clients/client.js';
+import type { TranscriptFile } from '../clients/contents-format.js';
 import { clientsWith } from '../clients/registry.js';
-import { eventsForwards, type TranscriptFile, type Usage } from '../clients/transcript-format.js';
+import { projectTranscripts, readTranscript } from '../clients/sessions.js';
+import type { Usage } from '../clients/transcript-format.js';
 import { listed } from './names.js';
 import { DAYS_PER_MONTH } from './projection.js';
 import type { History, ModelUse } from './report.js';
@@ -34,19 +36,14 @@ export function clientWithHistory(wanted: ClientId | undefined): Recorder {
 }
 
 /** In order, each once. No text of a conversation is kept. */
-function* readRequests({ transcript: format }: Recorder, site: Site, file: TranscriptFile): Generator<ModelRequest> {
+function* readRequests(client: Recorder, site: Site, file: TranscriptFile): Generator<ModelRequest> {
   let previous: ModelRequest | undefined;
-  let isChecked = false;
   try {
-    for (const event of format
-      ? eventsForwards(file.path, format, [format.markers.usage, format.markers.compaction])
-      : []) {
+    for (const event of readTranscript(client, file)) {
       if (event.kind === 'compaction') previous = undefined;
       if (event.kind !== 'usage') continue;
       const { id, at, model, promptTokens, speed, cacheLifetime = previous?.cacheLifetime ?? '5m' } = event;
       if (!id || !at || !model || id === previous?.id) continue;
-      if (!isChecked && !file.isOfProject(event.cwd)) return;
-      isChecked = true;
       previous = { id, at, model, promptTokens, speed, cacheLifetime, opensContext: previous === undefined };
       yield previous;
     }
@@ -98,7 +95,7 @@ export function readHistory(client: Recorder, site: Site, startTokens: number): 
   const counts = { sessions: 0, subagents: 0 };
   let [firstAt, lastAt] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
 
-  for (const file of client.history.find(site)) {
+  for (const file of projectTranscripts(client, site)) {
     const isBare = client.agents?.bare.includes(file.agentType ?? '');
     const seenBefore = seen.size;
     let previous: ModelRequest | undefined;

@@ -1,8 +1,9 @@
 import type { Environment } from '../base/values.js';
+import type { Contents, TranscriptFile } from './contents-format.js';
 import type { Disk, SourceFile } from './disk.js';
 import type { Hooks } from './hook-format.js';
 import type { OneShot } from './one-shot.js';
-import type { TranscriptFile, TranscriptFormat } from './transcript-format.js';
+import type { TranscriptFormat } from './transcript-format.js';
 
 /** As in `--client`, and the name of the client's folder here and of its wiring in hooks/. */
 export type ClientId = string;
@@ -28,10 +29,13 @@ export interface Site extends Place {
 
 /** Where a client keeps its transcripts. */
 export interface History {
-  /** Those of sessions started in the project or below it, and of their sub-agents. */
-  find(site: Site): TranscriptFile[];
+  /** Every transcript, or given a project's folders, at least those of sessions started in or below them. */
+  find(site: Site, folders?: readonly string[]): TranscriptFile[];
+  /** Whether a transcript that names another folder, or none, is the project's all the same. */
+  isFiledUnder?(file: TranscriptFile, folders: readonly string[], startFolder: string | undefined): boolean;
+  contents: Contents;
   /** Whether the session that started this process has a transcript. Undefined if that cannot be told. */
-  hasOwnSession(site: Site): boolean | undefined;
+  hasOwnSession?(site: Site): boolean | undefined;
 }
 
 /** The end of a file that the client drops without telling the user. */

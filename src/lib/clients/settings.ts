@@ -43,6 +43,20 @@ export function countAt(fields: unknown, ...keys: string[]): number {
   return isCount(value) ? value : 0;
 }
 
+export function textAt(fields: unknown, ...keys: string[]): string {
+  const value = valueAt(fields, ...keys);
+  return typeof value === 'string' ? value : '';
+}
+
+export function listAt(fields: unknown, ...keys: string[]): unknown[] {
+  const value = valueAt(fields, ...keys);
+  return Array.isArray(value) ? value : [];
+}
+
+export function timeOf(timestamp: unknown): number | undefined {
+  return (typeof timestamp === 'string' && Date.parse(timestamp)) || undefined;
+}
+
 /** A setting that is one string or a list of them. */
 export function stringsOf(value: unknown): string[] {
   return [value].flat().filter((item): item is string => typeof item === 'string' && item !== '');

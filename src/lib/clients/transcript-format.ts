@@ -1,12 +1,16 @@
 // What a transcript tells, whichever client wrote it. A reader takes the kinds of event it knows and ignores the rest.
 import { type Environment, parseJsonObject } from '../base/values.js';
-import { linesBackwards, linesForwards } from '../disk/lines.js';
+import { linesBackwards } from '../disk/lines.js';
+
+/** Tokens as a provider bills them. The five kinds do not overlap: `input` is the uncached part of the prompt. */
+export type BilledTokens = Record<'input' | 'cacheRead' | 'cacheWrite5m' | 'cacheWrite1h' | 'output', number>;
 
 /** One request that the model answered. A client may record it several times, under one id. */
 export interface Usage {
   kind: 'usage';
   /** The whole input, cached or not. */
   promptTokens: number;
+  billed: BilledTokens;
   id?: string;
   at?: number;
   model?: string;
@@ -16,7 +20,6 @@ export interface Usage {
   cacheLifetime?: '5m' | '1h';
   speed?: 'fast';
   isSubAgent?: boolean;
-  cwd?: string;
 }
 
 export type TranscriptEvent =
@@ -33,7 +36,7 @@ export interface ContextWindow {
 }
 
 export interface TranscriptFormat {
-  /** The client's one parser. */
+  /** What one record tells by itself, which is all that hooks need. `Contents` builds on it. */
   eventsOf(record: Record<string, unknown>): TranscriptEvent[];
   /** Text that every line with such an event holds. Most bytes are tool results, which then need no parsing. */
   markers: Partial<Record<TranscriptEvent['kind'], string>>;
@@ -45,25 +48,12 @@ export interface TranscriptFormat {
   subAgentFile?(sessionFile: string, subAgentId: string): string;
 }
 
-export interface TranscriptFile {
-  path: string;
-  /** Set for a sub-agent's own transcript. */
-  agentType?: string;
-  /** A file's name may not settle which project it is of. The folder that its first request names does. */
-  isOfProject(cwd: string | undefined): boolean;
-}
-
 /** Only lines that hold one of these are parsed. */
 type Markers = readonly (string | undefined)[];
 
 function eventsIn(line: Buffer, format: TranscriptFormat, markers: Markers): TranscriptEvent[] {
   const record = markers.some((marker) => marker && line.includes(marker)) && parseJsonObject(line.toString().trim());
   return record ? format.eventsOf(record) : [];
-}
-
-/** Damaged lines are passed over. */
-export function* eventsForwards(file: string, format: TranscriptFormat, markers: Markers): Generator<TranscriptEvent> {
-  for (const line of linesForwards(file)) yield* eventsIn(line, format, markers);
 }
 
 /** Last first, from the lines that end after `afterBytes` and by `toBytes`. */

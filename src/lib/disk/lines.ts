@@ -50,25 +50,30 @@ export function* linesBackwards(file: string, toBytes: number): Generator<Line> 
   }
 }
 
-/** Every line, first to last. */
-export function* linesForwards(file: string): Generator<Buffer> {
+/** Every line, first to last. Each is valid only until the next is asked for. */
+export function* linesForwards(file: string, onOverlong?: () => void): Generator<Buffer> {
   const descriptor = fs.openSync(file, 'r');
   try {
-    let pending: Buffer[] = [];
-    let pendingBytes = 0;
+    let buffer = Buffer.allocUnsafe(BLOCK_BYTES);
+    let keptBytes = 0;
+    let isOverlong = false;
     for (;;) {
-      const buffer = Buffer.allocUnsafe(4 * BLOCK_BYTES);
-      let chunk = buffer.subarray(0, fs.readSync(descriptor, buffer));
-      if (chunk.length === 0) break;
-      for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE)) {
-        const tail = chunk.subarray(0, end);
-        if (pendingBytes <= MAX_LINE_BYTES) yield pendingBytes > 0 ? Buffer.concat([...pending, tail]) : tail;
-        [pending, pendingBytes, chunk] = [[], 0, chunk.subarray(end + 1)];
+      const readBytes = fs.readSync(descriptor, buffer, keptBytes, buffer.length - keptBytes, null);
+      if (readBytes === 0) break;
+      const block = buffer.subarray(0, keptBytes + readBytes);
+      let start = 0;
+      for (let end = block.indexOf(NEWLINE, keptBytes); end >= 0; end = block.indexOf(NEWLINE, start)) {
+        if (isOverlong) onOverlong?.();
+        else yield block.subarray(start, end);
+        isOverlong = false;
+        start = end + 1;
       }
-      pendingBytes += chunk.length;
-      if (pendingBytes <= MAX_LINE_BYTES) pending.push(chunk);
+      isOverlong ||= block.length - start === MAX_LINE_BYTES;
+      if (block.length - start === buffer.length && !isOverlong) buffer = Buffer.allocUnsafe(4 * buffer.length);
+      keptBytes = isOverlong ? 0 : block.copy(buffer, 0, start);
     }
-    if (pendingBytes <= MAX_LINE_BYTES) yield Buffer.concat(pending);
+    if (isOverlong) onOverlong?.();
+    else yield buffer.subarray(0, keptBytes);
   } finally {
     fs.closeSync(descriptor);
   }

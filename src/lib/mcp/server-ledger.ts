@@ -88,7 +88,7 @@ export class ServerLedger {
 
   /** Clients also start a server just to check it. A transcript settles that; without one, time must. */
   private servedConversation(): boolean {
-    const isRecorded = this.place && this.clientOf()?.history?.hasOwnSession(siteOf(this.place));
+    const isRecorded = this.place && this.clientOf()?.history?.hasOwnSession?.(siteOf(this.place));
     return isRecorded ?? Date.now() - this.startedAt > LONGEST_CHECK_MS;
   }
 

@@ -64,9 +64,10 @@ export function replyAsChat(response, { body }, { text = 'ok', tools = [] }, id)
   else sendJson(response, 200, { ...reply, choices: [{ ...choice, message }] });
 }
 
-export function replyAsGemini(response, { url }, { text = 'ok', usage }) {
+export function replyAsGemini(response, { url }, { text = 'ok', tools = [], usage }) {
+  const calls = tools.map(({ name, input = {} }) => ({ functionCall: { name, args: input } }));
   const reply = {
-    candidates: [{ content: { role: 'model', parts: [{ text }] }, finishReason: 'STOP' }],
+    candidates: [{ content: { role: 'model', parts: calls.length > 0 ? calls : [{ text }] }, finishReason: 'STOP' }],
     usageMetadata: { promptTokenCount: 10, candidatesTokenCount: 5, totalTokenCount: 15, ...usage },
   };
   if (url.includes(':stream')) sendEvents(response, [reply]);

@@ -1,5 +1,6 @@
 import type { ModelPrice as ListedPrice } from '@pydantic/genai-prices';
 import { lazyPackage } from '../../base/package.js';
+import type { BilledTokens } from '../../clients/transcript-format.js';
 
 /** List prices in US dollars per million tokens. Where a provider has no cache price, it is the input price. */
 export interface ModelPrice {
@@ -10,8 +11,7 @@ export interface ModelPrice {
   output: number;
 }
 
-/** Tokens as a provider bills them. The five kinds do not overlap: `input` is the uncached part of the prompt. */
-export type BilledTokens = Record<keyof ModelPrice, number>;
+export type { BilledTokens };
 
 /** Its bundled data only: the package goes online only if `updatePrices` is called. */
 const priceList = lazyPackage<typeof import('@pydantic/genai-prices')>('@pydantic/genai-prices');

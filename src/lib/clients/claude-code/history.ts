@@ -1,37 +1,56 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { lazyPackage } from '../../base/package.js';
 import { parseJsonObject, textOf } from '../../base/values.js';
-import { isInside } from '../../disk/paths.js';
 import type { History, Site } from '../client.js';
-import type { TranscriptFile } from '../transcript-format.js';
+import type { TranscriptFile } from '../contents-format.js';
+import { contents } from './contents.js';
 import { configFolder, slugOf } from './paths.js';
 
-const fastGlob = lazyPackage<typeof import('fast-glob')>('fast-glob');
+/** Windows has both `C--work` and `c--work`, by how the drive was typed. */
+const comparable = (slug: string): string => (process.platform === 'win32' ? slug.toLowerCase() : slug);
 
-const PATTERNS = ['*.jsonl', '*/subagents/**/agent-*.jsonl'];
+function mayLieIn(slug: string, folders: readonly string[]): boolean {
+  return folders.some((folder) => comparable(`${slug}-`).startsWith(comparable(`${slugOf(folder)}-`)));
+}
 
-function agentTypeOf(site: Site, file: string): string | undefined {
-  if (!path.basename(file).startsWith('agent-')) return undefined;
+function agentTypeOf(site: Site, file: string): string {
   const meta = parseJsonObject(site.disk.read(file.replace(/\.jsonl$/, '.meta.json'))?.text ?? '');
   return textOf(meta?.agentType) ?? 'unknown';
 }
 
-function find(site: Site): TranscriptFile[] {
-  const projects = path.join(configFolder(site), 'projects');
-  const folders = [site.gitRoot ?? site.cwd, site.mainRoot ?? site.cwd, site.cwd];
-  const slugs = folders.map(slugOf);
-  return site.disk.entries(projects).flatMap(({ name }) => {
-    if (!slugs.some((slug) => name === slug || name.startsWith(`${slug}-`))) return [];
-    // `app-2` and `app/2` have the same slug, so a transcript found by its prefix must name a folder of ours.
-    const isOfProject = (cwd: string | undefined): boolean =>
-      slugs.includes(name) || folders.some((folder) => cwd !== undefined && isInside(folder, cwd));
-    return fastGlob()
-      .sync(PATTERNS, { cwd: path.join(projects, name), suppressErrors: true, followSymbolicLinks: false })
-      .sort()
-      .map((file) => path.join(projects, name, file))
-      .map((file) => ({ path: file, agentType: agentTypeOf(site, file), isOfProject }));
+function transcriptsIn(site: Site, folder: string): TranscriptFile[] {
+  return site.disk.entries(folder).flatMap(({ name }): TranscriptFile[] => {
+    const place = path.join(folder, name);
+    const sessionId = name.replace(/\.jsonl$/, '');
+    if (name !== sessionId)
+      return [{ path: place, sessionId, agentType: name.startsWith('agent-') ? 'unknown' : undefined }];
+    return site.disk.filesBelow(path.join(place, 'subagents'), /^agent-.*\.jsonl$/).map((file) => ({
+      path: file,
+      sessionId,
+      // A second file to open, which a reader that remembers this transcript never asks for.
+      get agentType() {
+        return agentTypeOf(site, file);
+      },
+    }));
   });
+}
+
+function find(site: Site, folders?: readonly string[]): TranscriptFile[] {
+  const projects = path.join(configFolder(site), 'projects');
+  return site.disk
+    .entries(projects)
+    .filter(({ name }) => !folders || mayLieIn(name, folders))
+    .flatMap(({ name }) => transcriptsIn(site, path.join(projects, name)));
+}
+
+/**
+ * `a-b` and `a.b` share a slug, so the folder that a transcript names decides. One that has another slug
+ * altogether is where the project was before it moved.
+ */
+function isFiledUnder(file: TranscriptFile, folders: readonly string[], startFolder: string | undefined): boolean {
+  const names = file.path.split(path.sep).map(comparable);
+  const isInOurFolder = folders.some((folder) => names.includes(comparable(slugOf(folder))));
+  return isInOurFolder && !(startFolder && mayLieIn(slugOf(startFolder), folders));
 }
 
 function hasOwnSession(site: Site): boolean | undefined {
@@ -39,4 +58,4 @@ function hasOwnSession(site: Site): boolean | undefined {
   return id ? fs.existsSync(path.join(configFolder(site), 'projects', slugOf(site.cwd), `${id}.jsonl`)) : undefined;
 }
 
-export const history: History = { find, hasOwnSession };
+export const history: History = { find, isFiledUnder, contents, hasOwnSession };

@@ -1,10 +1,8 @@
 import { isObject, textOf } from '../../base/values.js';
 import { type Hooks, readCommonInput, type ToolAction, type ToolCall, writeCommonReply } from '../hook-format.js';
-import { stringsOf, valueAt } from '../settings.js';
+import { stringsOf, textAt, valueAt } from '../settings.js';
 
 const THRIFT_TOOL = /^mcp__(?:.*[_-])?thrift(?:[_-]memory)?__(\w+)$/;
-
-const textAt = (value: unknown, ...keys: string[]): string => textOf(valueAt(value, ...keys)) ?? '';
 
 function actionOf(name: string, input: Record<string, unknown>, response: unknown): ToolAction | undefined {
   switch (name) {

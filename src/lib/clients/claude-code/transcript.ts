@@ -1,29 +1,31 @@
 import path from 'node:path';
-import { sum, textOf } from '../../base/values.js';
-import { countAt, stringsOf, valueAt } from '../settings.js';
+import { textOf } from '../../base/values.js';
+import { countAt, stringsOf, timeOf, valueAt } from '../settings.js';
 import type { TranscriptEvent, TranscriptFormat, Usage } from '../transcript-format.js';
 import { compactsAtTokens, windowTokens } from './window.js';
 
-const INPUTS = ['input_tokens', 'cache_creation_input_tokens', 'cache_read_input_tokens'];
 const LIFETIMES = ['1h', '5m'] as const;
 
 function usageOf(record: Record<string, unknown>): Usage[] {
   const [id, model, usage] = ['id', 'model', 'usage'].map((key) => valueAt(record.message, key));
   if (model === '<synthetic>' || record.isApiErrorMessage) return [];
-  const wrote = (lifetime: string): boolean =>
-    countAt(usage, 'cache_creation', `ephemeral_${lifetime}_input_tokens`) > 0;
+  const [input, cacheRead] = [countAt(usage, 'input_tokens'), countAt(usage, 'cache_read_input_tokens')];
+  const written = countAt(usage, 'cache_creation_input_tokens');
+  const wrote = (lifetime: string): number => countAt(usage, 'cache_creation', `ephemeral_${lifetime}_input_tokens`);
+  const cacheWrite1h = Math.min(written, wrote('1h'));
+  const output = countAt(usage, 'output_tokens');
   return [
     {
       kind: 'usage',
-      promptTokens: sum(INPUTS, (key) => countAt(usage, key)),
+      promptTokens: input + cacheRead + written,
+      billed: { input, cacheRead, cacheWrite5m: written - cacheWrite1h, cacheWrite1h, output },
       id: textOf(id),
-      at: Date.parse(textOf(record.timestamp) ?? '') || undefined,
+      at: timeOf(record.timestamp),
       model: textOf(model),
       requestedModel: textOf(record.requestedModel),
       cacheLifetime: LIFETIMES.find(wrote) ?? LIFETIMES.find((lifetime) => lifetime === record.promptCacheRequested),
       speed: valueAt(usage, 'speed') === 'fast' ? 'fast' : undefined,
       isSubAgent: record.isSidechain === true,
-      cwd: textOf(record.cwd),
     },
   ];
 }

@@ -1,4 +1,5 @@
 import type { Client } from '../client.js';
+import { history } from './history.js';
 import { hooks } from './hooks.js';
 import { instructions } from './instructions.js';
 import { oneShot } from './one-shot.js';
@@ -14,6 +15,7 @@ export const gemini: Client = {
   instructions,
   hooks,
   transcript,
+  history,
   setup,
   oneShot,
 };

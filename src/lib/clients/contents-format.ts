@@ -1,0 +1,99 @@
+// All that a transcript tells when it is read from its start: what entered the context, and what the agent did.
+import type { TranscriptEvent } from './transcript-format.js';
+
+export interface TranscriptFile {
+  path: string;
+  /** A sub-agent's transcript has the id of its session, where the file's place tells it. */
+  sessionId: string;
+  /** Set for a sub-agent's own transcript. */
+  agentType?: string;
+  /** Where the session was started, if the client notes that outside the transcript. */
+  startFolder?: string;
+}
+
+export interface ToolCallEvent {
+  kind: 'tool-call';
+  /** Shared with its result. The calls of one script share one id. */
+  id: string;
+  /** The client's own name for it. */
+  tool: string;
+  action: 'read' | 'edit' | 'command' | 'other';
+  /** As the agent wrote them, so they may be relative to the start folder. */
+  paths: string[];
+  command?: string;
+}
+
+/** One entry of what the client offers the model. For MCP, `name` is the server's. */
+export interface ListingEvent {
+  kind: 'listing';
+  of: 'skill' | 'agent' | 'mcp-tool-name' | 'mcp-schema' | 'mcp-instructions';
+  name: string;
+  text: string;
+  /** A schema that the model asked for, and that requests do not carry from the start. */
+  isOnDemand?: boolean;
+}
+
+export interface LoadedEvent {
+  kind: 'loaded';
+  /** `system` is the client's prompt and tools, `notice` its other remarks, and `mention` a file named in a prompt. */
+  of: 'system' | 'notice' | 'instructions' | 'skill' | 'summary' | 'mention';
+  /** The file, or the skill. */
+  name?: string;
+  text: string;
+}
+
+/** A text is as the model got it. A request's `usage` follows all that it carried, and precedes its reply's calls. */
+export type SessionEvent = (
+  | Extract<TranscriptEvent, { kind: 'usage' | 'compaction' }>
+  | { kind: 'start'; folder: string; isSubAgent?: boolean; sessionId?: string }
+  /** What the user typed, or a sub-agent's task. */
+  | { kind: 'prompt'; text: string; at?: number }
+  | ToolCallEvent
+  | { kind: 'tool-result'; id: string; text: string; images?: number }
+  /** A slash command counts as a skill. Compare names by `nameKey`. */
+  | { kind: 'use'; of: 'skill' | 'agent' | 'mcp'; name: string }
+  /** Claude Code names the event and, where it can be told, the command. The others tell only the moment. */
+  | { kind: 'hook-output'; moment: 'start' | 'prompt' | 'other'; text: string; event?: string; command?: string }
+  | ListingEvent
+  | LoadedEvent
+  | { kind: 'skipped'; why: 'torn' | 'repeated' | 'unknown' }
+) & {
+  /** The client wrote it down after the request that first carried it. */
+  isRecordedLate?: boolean;
+};
+
+export type TranscriptRecord = Record<string, unknown>;
+
+/** The part of a client's parser that no hook needs. It takes usage and compactions from `TranscriptFormat`. */
+export interface Contents {
+  /** A parser for one transcript, to be given each record in order, and then undefined. */
+  open(): (record: TranscriptRecord | undefined) => SessionEvent[];
+  /** How bulky lines that tell nothing begin. They are not parsed. */
+  ignoredStart?: string;
+}
+
+/** Clients spell one name in several ways: `my-db` is `my_db` inside a tool's name, and `a:b` is `a_b`. */
+export function nameKey(name: string): string {
+  return name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '_');
+}
+
+/** A call, and the skills that it uses by opening their files. */
+export function toolCallEvents(call: Omit<ToolCallEvent, 'kind'>): SessionEvent[] {
+  const named = call.command ?? call.paths.join(' ');
+  const skills = named.includes('SKILL.md') ? [...named.matchAll(/[\\/]([^\\/]{1,100})[\\/]SKILL\.md/g)] : [];
+  const uses = skills.map(([, name = '']): SessionEvent => ({ kind: 'use', of: 'skill', name }));
+  return [{ kind: 'tool-call', ...call }, ...uses];
+}
+
+/** The server in a name of the form `mcp__SERVER__TOOL`. */
+export function serverOf(tool: string): string | undefined {
+  return tool.startsWith('mcp__') ? tool.split('__')[1] : undefined;
+}
+
+/** The entries of a list of `- NAME: DESCRIPTION`, where a description may be absent or take several lines. */
+export function listEntries(list: string): { name: string; text: string }[] {
+  return list
+    .split(/\n(?=- )/)
+    .filter((text) => text.startsWith('- '))
+    .map((text) => ({ name: /^- (.*?)(?::\s|:?$)/m.exec(text)?.[1] ?? '', text }));
+}

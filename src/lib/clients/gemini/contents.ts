@@ -1,0 +1,110 @@
+import { isObject } from '../../base/values.js';
+import {
+  type Contents,
+  type SessionEvent,
+  type ToolCallEvent,
+  type TranscriptRecord,
+  toolCallEvents,
+} from '../contents-format.js';
+import { listAt, textAt, timeOf, valueAt } from '../settings.js';
+import { transcript } from './transcript.js';
+
+const ACTIONS = new Map<string, ToolCallEvent['action']>([
+  ['read_file', 'read'],
+  ['replace', 'edit'],
+  ['write_file', 'edit'],
+  ['run_shell_command', 'command'],
+]);
+
+const HOOK_TEXT = /<hook_context>.*?<\/hook_context>/gs;
+const INSTRUCTIONS = /--- Context from: (.+?) ---\n.*?--- End of Context from: \1 ---/gs;
+const SERVER_TEXT =
+  /The following are instructions provided by the tool server '(.+?)':.*?end of server instructions\]---/gs;
+
+/** Hooks' text, instruction files and servers' instructions are pasted into prompts and tool results. */
+function takeApart(text: string, moment: 'start' | 'prompt' | 'other'): { rest: string; events: SessionEvent[] } {
+  const events: SessionEvent[] = [];
+  const take = (event: SessionEvent): string => {
+    events.push(event);
+    return '';
+  };
+  const rest = text
+    .replace(HOOK_TEXT, (found) => take({ kind: 'hook-output', moment, text: found }))
+    .replace(SERVER_TEXT, (found, name: string) => take({ kind: 'listing', of: 'mcp-instructions', name, text: found }))
+    .replace(INSTRUCTIONS, (found, name: string) => take({ kind: 'loaded', of: 'instructions', name, text: found }));
+  return { rest: rest.trim(), events };
+}
+
+function textEvents(text: string, isFirstPart: boolean, at: number | undefined): SessionEvent[] {
+  // The start's hooks stand before the prompt, and the prompt's own follow it as a part.
+  const { rest, events } = takeApart(text, isFirstPart ? 'start' : 'prompt');
+  if (rest === '') return events;
+  const isTyped = !/^<(session|loaded)_context>/.test(rest);
+  return [...events, isTyped ? { kind: 'prompt', text: rest, at } : { kind: 'loaded', of: 'notice', text: rest }];
+}
+
+function usesOf(tool: string, call: unknown): SessionEvent[] {
+  if (tool === 'activate_skill') return [{ kind: 'use', of: 'skill', name: textAt(call, 'args', 'name') }];
+  if (tool === 'invoke_agent') return [{ kind: 'use', of: 'agent', name: textAt(call, 'args', 'agent_name') }];
+  const name = /\((.+) MCP Server\)$/.exec(textAt(call, 'displayName'))?.[1] ?? /^mcp_([^_]+)_/.exec(tool)?.[1];
+  return name ? [{ kind: 'use', of: 'mcp', name }] : [];
+}
+
+/** A message is written again, whole, each time it changes. */
+class Parser {
+  readonly #seen = new Set<string>();
+
+  eventsOf(record: TranscriptRecord): SessionEvent[] {
+    if (record.$set) return listAt(record.$set, 'messages').flatMap((it) => (isObject(it) ? this.eventsOf(it) : []));
+    if (record.type === 'user') return this.#userEvents(record);
+    if (record.type !== 'gemini') {
+      const isKnown = record.sessionId || record.$rewindTo || /^(info|warning|error)$/.test(textAt(record, 'type'));
+      return isKnown ? [] : [{ kind: 'skipped', why: 'unknown' }];
+    }
+    const usage = record.tokens ? transcript.eventsOf(record).filter((event) => event.kind === 'usage') : [];
+    return [...usage, ...listAt(record, 'toolCalls').flatMap((call) => this.#callEvents(call))];
+  }
+
+  #isNew(kind: string, id: string): boolean {
+    return id === '' || this.#seen.size < this.#seen.add(`${kind} ${id}`).size;
+  }
+
+  #callEvents(call: unknown): SessionEvent[] {
+    const [id, tool] = [textAt(call, 'id'), textAt(call, 'name')];
+    const results = listAt(call, 'result').flatMap((part) => this.#resultEvents(part));
+    if (!this.#isNew('call', id)) return results;
+    const action = ACTIONS.get(tool) ?? 'other';
+    const file = textAt(call, 'args', 'file_path') || textAt(call, 'args', 'absolute_path');
+    const command = action === 'command' ? textAt(call, 'args', 'command') : undefined;
+    return [
+      ...toolCallEvents({ id, tool, action, paths: file ? [file] : [], command }),
+      ...usesOf(tool, call),
+      ...results,
+    ];
+  }
+
+  #resultEvents(part: unknown): SessionEvent[] {
+    const [id, response] = [textAt(part, 'functionResponse', 'id'), valueAt(part, 'functionResponse', 'response')];
+    if (!response || !this.#isNew('result', id)) return [];
+    const { rest, events } = takeApart(textAt(response, 'output') || textAt(response, 'error'), 'other');
+    return [{ kind: 'tool-result', id, text: rest }, ...events];
+  }
+
+  #userEvents(record: TranscriptRecord): SessionEvent[] {
+    if (!this.#isNew('message', textAt(record, 'id'))) return [{ kind: 'skipped', why: 'repeated' }];
+    const parts = typeof record.content === 'string' ? [{ text: record.content }] : listAt(record, 'content');
+    if (transcript.eventsOf(record).some(({ kind }) => kind === 'compaction'))
+      return [{ kind: 'compaction' }, { kind: 'loaded', of: 'summary', text: textAt(parts[0], 'text') }];
+    return parts.flatMap((part, index) => [
+      ...this.#resultEvents(part),
+      ...textEvents(textAt(part, 'text'), index === 0, timeOf(record.timestamp)),
+    ]);
+  }
+}
+
+export const contents: Contents = {
+  open() {
+    const parser = new Parser();
+    return (record) => (record ? parser.eventsOf(record) : []);
+  },
+};

@@ -1,0 +1,34 @@
+import { createHash } from 'node:crypto';
+import path from 'node:path';
+import type { History, Site } from '../client.js';
+import type { TranscriptFile } from '../contents-format.js';
+import { readSettings } from '../settings.js';
+import { contents } from './contents.js';
+import { configFolder } from './instructions.js';
+
+/** A session's file name ends in this much of its id, and its sub-agents' folder starts with it. */
+const SHORT_ID_LENGTH = 8;
+
+function transcriptsIn(site: Site, project: string, startFolder: string | undefined): TranscriptFile[] {
+  const chats = path.join(project, 'chats');
+  return site.disk.filesBelow(chats, /\.jsonl?$/).map((file) => {
+    const { dir, name } = path.parse(file);
+    return dir === chats
+      ? { path: file, startFolder, sessionId: name.slice(-SHORT_ID_LENGTH) }
+      : { path: file, startFolder, sessionId: path.basename(dir).slice(0, SHORT_ID_LENGTH), agentType: 'unknown' };
+  });
+}
+
+function find(site: Site, folders: readonly string[] = []): TranscriptFile[] {
+  const projects = path.join(configFolder(site), 'tmp');
+  const registry = readSettings(site.disk, path.join(configFolder(site), 'projects.json'), 'json', /projects/);
+  const named = new Map(Object.entries(registry.projects ?? {}).map(([folder, name]) => [name, folder]));
+  // Older versions name a project's folder by the hash of its path.
+  for (const folder of folders) named.set(createHash('sha256').update(folder).digest('hex'), folder);
+  return site.disk.entries(projects).flatMap(({ name }) => {
+    const marked = site.disk.read(path.join(projects, name, '.project_root'))?.text.trim();
+    return transcriptsIn(site, path.join(projects, name), marked || named.get(name));
+  });
+}
+
+export const history: History = { find, contents };
