@@ -39,7 +39,7 @@ export default class Audit extends ThriftCommand {
     path: Flags.string({ summary: 'The folder where the agent is started. Default: this one.', helpValue: 'DIR' }),
     client: Flags.option({ options: CLIENT_IDS })({ summary: 'Report on this client alone.' }),
     all: Flags.boolean({ summary: 'List every file, section and finding, not just the largest.' }),
-    history: Flags.boolean({ summary: "Price the files as billed, from this project's Claude Code transcripts." }),
+    history: Flags.boolean({ summary: "Price the files as billed, from this project's transcripts." }),
     sessions: amountFlag({
       summary: `Sessions a day. Default: ${DEFAULT_ASSUMPTIONS.sessionsPerDay}, or what --history finds.`,
     }),
