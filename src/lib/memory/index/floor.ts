@@ -35,6 +35,8 @@ const COVERED_WEIGHT = 5;
 const RARE_WEIGHT = 0.95;
 const SYNONYM_COVERAGE = 0.7;
 
+type Match = Pick<ScoredPiece, 'matched'> & { piece: Pick<ScoredPiece['piece'], 'memoryId' | 'copyOf'> };
+
 function signOf({ word, weight, pieceCount, isTechnical }: CountedConcept, hasCode: boolean): number {
   const technical = isTechnical ? SIGNS.technicalWord : 0;
   if (pieceCount > 0) return technical + SIGNS.knownWord * weight;
@@ -43,7 +45,7 @@ function signOf({ word, weight, pieceCount, isTechnical }: CountedConcept, hasCo
 }
 
 /** How much of the task's weight a piece holds, itself or through a synonym of a technical word. */
-function coveredWeight(said: readonly CountedConcept[], { matched }: ScoredPiece): number {
+function coveredWeight(said: readonly CountedConcept[], { matched }: Match): number {
   const hasSynonymOf = (word: string): boolean =>
     matched.some(({ impliedBy }) => impliedBy?.kind === 'synonym' && impliedBy.causes.includes(word));
   return sum(said, (concept) => {
@@ -53,13 +55,13 @@ function coveredWeight(said: readonly CountedConcept[], { matched }: ScoredPiece
 }
 
 /** A small store lacks most of any task's words, so a memory that is plainly about its activity must count. */
-function isMemoryOnActivity({ piece, matched }: ScoredPiece): boolean {
+function isMemoryOnActivity({ piece, matched }: Match): boolean {
   if (!piece.memoryId && !piece.copyOf) return false;
   const activities = matched.flatMap(({ impliedBy }) => (impliedBy?.kind === 'activity' ? [impliedBy] : []));
   return new Set(activities).size < activities.length;
 }
 
-function confidenceIn(query: Query, concepts: readonly CountedConcept[], ranked: readonly ScoredPiece[]): number {
+export function confidenceIn(query: Query, concepts: readonly CountedConcept[], ranked: readonly Match[]): number {
   const said = concepts.filter(({ impliedBy }) => !impliedBy);
   const bestCovered = ranked.reduce((best, piece) => Math.max(best, coveredWeight(said, piece)), 0);
   const saidWeight = sum(said, ({ weight }) => weight);

@@ -1,0 +1,52 @@
+import { programOf, splitLine } from './shell-line.js';
+import type { Topic } from './topic.js';
+
+export interface CommandMatch {
+  /** The topic's entry, and the command of the line that it fits. */
+  before: string;
+  command: string;
+}
+
+const SCRIPT_RUNNER = /^(npm|pnpm|yarn|bun)$/;
+const isOption = (word: string): boolean => word.startsWith('-');
+
+function argumentsOf([program = '', ...rest]: readonly string[]): string[] {
+  const runAt = SCRIPT_RUNNER.test(programOf(program)) ? rest.indexOf('run') : -1;
+  return rest.filter((_, at) => at !== runAt).flatMap((word) => (/^--[^=]+=/.test(word) ? splitOption(word) : word));
+}
+
+const splitOption = (word: string): string[] => [word.slice(0, word.indexOf('=')), word.slice(word.indexOf('=') + 1)];
+
+function isWord(wanted: string, word: string): boolean {
+  if (wanted.endsWith('*')) return word.startsWith(wanted.slice(0, -1));
+  // `-rf` is in `-fr`, and `-f` in both.
+  const areLetters = /^-[a-z]{1,3}$/i.test(wanted) && /^-[a-z]{1,4}$/i.test(word);
+  return areLetters ? [...wanted].every((letter) => word.includes(letter)) : wanted === word.replace(/^\.\//, '');
+}
+
+/**
+ * The entry's leading words must lead the command too, though options may stand between them: `git push` fits
+ * `git -C app push`, and not `git stash push`. From its first option on, its words may stand anywhere.
+ */
+function fits(entry: readonly string[], command: readonly string[]): boolean {
+  if (programOf(entry[0] ?? '') !== programOf(command[0] ?? '')) return false;
+  const [wanted, given] = [argumentsOf(entry).map((word) => word.replace(/^\.\//, '')), argumentsOf(command)];
+  const leading = wanted.some(isOption) ? wanted.slice(0, wanted.findIndex(isOption)) : wanted;
+  let found = 0;
+  for (const [at, word] of given.entries()) {
+    if (found === leading.length) break;
+    if (isWord(leading[found] as string, word)) found++;
+    else if (!isOption(word) && !isOption(given[at - 1] ?? '')) return false;
+  }
+  return found === leading.length && wanted.slice(found).every((one) => given.some((word) => isWord(one, word)));
+}
+
+/** @param commands as `commandsIn` gives them. */
+export function matchCommands({ before = [] }: Topic, commands: readonly string[][]): CommandMatch | undefined {
+  for (const entry of before) {
+    const words = splitLine(entry).at(-1);
+    const command = words && commands.find((one) => fits(words, one));
+    if (command) return { before: entry, command: command.join(' ') };
+  }
+  return undefined;
+}

@@ -1,0 +1,159 @@
+// Which topics a prompt, a file or a command brings, and why. Hooks act on this, and whatever explains or checks
+// delivery asks the same function. It reads no project, no home and no clock.
+import { sum } from '../../base/values.js';
+import { countTokens } from '../../text/tokens.js';
+import { taskIn } from '../task.js';
+import { type CommandMatch, matchCommands } from './by-command.js';
+import { matchPaths, type PathMatch } from './by-path.js';
+import { type PromptMatch, rankTopics } from './by-prompt.js';
+import { commandsIn } from './shell-line.js';
+import type { Holding, Topic } from './topic.js';
+import { pointerText, wholeText } from './wording.js';
+
+export type Occasion =
+  | { kind: 'prompt'; prompt: string }
+  /** Read, edited or written. From the project's root, with forward slashes. */
+  | { kind: 'files'; files: readonly string[] }
+  /** A shell line that is about to run. */
+  | { kind: 'command'; command: string };
+
+export type Reason =
+  | 'matched'
+  | 'no-match'
+  /** The prompt is small talk, or seems to be about none of the topics. */
+  | 'not-a-task'
+  | 'unrelated'
+  /** Other topics match the prompt better, or none matches it well. */
+  | 'less-certain'
+  | 'already-held'
+  | 'already-named'
+  /** For what is left of this push's budget. */
+  | 'too-large'
+  /** The context would cost more than with the unslimmed file. */
+  | 'no-room';
+
+export interface Decision {
+  topic: Topic;
+  /** A pointer names the file in one line. */
+  arrives: 'whole' | 'pointer' | 'no';
+  /** It arrives as the reason for which the command is denied. */
+  denies: boolean;
+  /** Why it arrives whole, or why it does not. */
+  reason: Reason;
+  match?: PromptMatch | PathMatch | CommandMatch;
+  /** What arrives, and its tokens. */
+  text: string;
+  tokens: number;
+}
+
+export interface Limits {
+  /** For all that arrives at once. */
+  budgetTokens?: number;
+  /** Whether the client takes this much text whole. */
+  fits?(text: string): boolean;
+}
+
+export const TOPIC_BUDGET_TOKENS = 1500;
+/** The header and the client's label around one push. */
+const FRAME_TOKENS = 12;
+/** A slim that spared less is too small to bound, and the triggers in it must still work. */
+const LEAST_ROOM_FOR_TRIGGERS = 1000;
+
+/** How sure it must be that a prompt is about the project's topics. */
+const CONFIDENCE = { whole: 0.7, pointer: 0.4 };
+/** The share of the best score that the second topic needs to arrive whole, and the next few to be named. */
+const SHARE = { whole: 0.35, pointer: 0.5 };
+const MAX_MATCHES = 3;
+
+/** The most that a topic deserves, before what the context holds and can take is considered. */
+type Claim = Pick<Decision, 'topic' | 'arrives' | 'reason' | 'match'>;
+
+const unmatched = (topic: Topic, reason: Reason = 'no-match'): Claim => ({ topic, arrives: 'no', reason });
+
+function promptClaims(topics: readonly Topic[], prompt: string, { sparedTokens, spentTokens }: Holding): Claim[] {
+  const task = taskIn(prompt);
+  if (!task || topics.length === 0) return topics.map((topic) => unmatched(topic, 'not-a-task'));
+  const { confidence, matches } = rankTopics(topics, task);
+  // The more of the remaining room a second topic would take, the surer it must be.
+  const roomShareOf = ({ text }: Topic): number => countTokens(text) / Math.max(1, sparedTokens - spentTokens);
+  const claims = [...matches].map(([topic, match], rank): Claim => {
+    if (confidence < CONFIDENCE.pointer) return { topic, match, arrives: 'no', reason: 'unrelated' };
+    const isLeading = rank === 0 || (rank === 1 && match.share >= SHARE.whole + roomShareOf(topic));
+    if (isLeading && confidence >= CONFIDENCE.whole) return { topic, match, arrives: 'whole', reason: 'matched' };
+    const isNamed = rank < MAX_MATCHES && match.share >= SHARE.pointer;
+    return { topic, match, arrives: isNamed ? 'pointer' : 'no', reason: 'less-certain' };
+  });
+  return [...claims, ...topics.filter((topic) => !matches.has(topic)).map((topic) => unmatched(topic))];
+}
+
+function claimsFor(topics: readonly Topic[], occasion: Occasion, holding: Holding): Claim[] {
+  if (occasion.kind === 'prompt') return promptClaims(topics, occasion.prompt, holding);
+  const commands =
+    occasion.kind === 'command' && topics.some(({ before }) => before) ? commandsIn(occasion.command) : [];
+  return topics.map((topic) => {
+    const match = occasion.kind === 'files' ? matchPaths(topic, occasion.files) : matchCommands(topic, commands);
+    return match ? { topic, match, arrives: 'whole', reason: 'matched' } : unmatched(topic);
+  });
+}
+
+/** Kept back for a topic that has not arrived, so that it can still be named, however late it comes up. */
+function reserveFor(topic: Topic, { whole, named }: Holding): number {
+  const isSettled = topic.isUnbounded || whole.has(topic.path) || named.has(topic.path);
+  return isSettled ? 0 : FRAME_TOKENS + countTokens(pointerText(topic));
+}
+
+function hasRoom(topic: Topic, topics: readonly Topic[], holding: Holding, { kind }: Occasion): boolean {
+  const spentTokens = holding.spentTokens + FRAME_TOKENS + countTokens(wholeText(topic));
+  if (topic.isUnbounded || (kind !== 'prompt' && spentTokens <= LEAST_ROOM_FOR_TRIGGERS)) return true;
+  const reservedTokens = sum(topics, (other) => (other === topic ? 0 : reserveFor(other, holding)));
+  return spentTokens + reservedTokens <= holding.sparedTokens;
+}
+
+/** Stands in `named` once a topic has denied, since one that was only named would otherwise deny again. */
+export const deniedName = ({ path }: Pick<Topic, 'path'>): string => `${path} denied`;
+
+/** The context once these decisions are carried out. */
+export function holdingAfter(holding: Holding, decisions: readonly Decision[]): Holding {
+  const arrived = decisions.filter(({ arrives }) => arrives !== 'no');
+  const [whole, named] = [new Set(holding.whole), new Set(holding.named)];
+  for (const { topic, arrives, denies } of arrived) {
+    (arrives === 'whole' ? whole : named).add(topic.path);
+    if (denies) named.add(deniedName(topic));
+  }
+  const spentTokens = sum(arrived, ({ topic, tokens }) => (topic.isUnbounded ? 0 : tokens));
+  return { ...holding, whole, named, spentTokens: holding.spentTokens + spentTokens + (spentTokens && FRAME_TOKENS) };
+}
+
+/** One decision for each topic. For a prompt the best match is first. A topic arrives whole or not at all. */
+export function decide(topics: readonly Topic[], before: Holding, occasion: Occasion, limits: Limits = {}): Decision[] {
+  const { budgetTokens = TOPIC_BUDGET_TOKENS, fits = (text) => text.length <= 8000 } = limits;
+  const isCommand = occasion.kind === 'command';
+  const arrived: Decision[] = [];
+  let [holding, pushed] = [before, ''];
+  const isWithinBudget = (text: string): boolean => countTokens(pushed + text) <= budgetTokens && fits(pushed + text);
+
+  function settle({ topic, arrives, reason }: Claim): Pick<Claim, 'arrives' | 'reason'> {
+    if (arrives === 'no') return { arrives, reason };
+    if (holding.whole.has(topic.path)) return { arrives: 'no', reason: 'already-held' };
+    const isNamed = holding.named.has(isCommand ? deniedName(topic) : topic.path);
+    if (isCommand && isNamed) return { arrives: 'no', reason: 'already-named' };
+    let lack = arrives === 'whole' ? undefined : reason;
+    if (!lack && !isWithinBudget(wholeText(topic))) lack = 'too-large';
+    if (!lack && !hasRoom(topic, topics, holding, occasion)) lack = 'no-room';
+    if (!lack) return { arrives, reason };
+    if (isNamed) return { arrives: 'no', reason: 'already-named' };
+    return isWithinBudget(pointerText(topic))
+      ? { arrives: 'pointer', reason: lack }
+      : { arrives: 'no', reason: 'too-large' };
+  }
+
+  return claimsFor(topics, occasion, before).map((claim) => {
+    const { arrives, reason } = settle(claim);
+    if (arrives === 'no') return { ...claim, arrives, reason, denies: false, text: '', tokens: 0 };
+    const text = arrives === 'whole' ? wholeText(claim.topic) : pointerText(claim.topic);
+    const decision = { ...claim, arrives, reason, denies: isCommand, text, tokens: countTokens(text) };
+    arrived.push(decision);
+    [holding, pushed] = [holdingAfter(before, arrived), `${pushed}${text}\n`];
+    return decision;
+  });
+}

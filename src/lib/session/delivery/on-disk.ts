@@ -1,0 +1,20 @@
+// The topics that slimmed files list, as delivery takes them.
+import { portablePath } from '../../disk/paths.js';
+import { type SlimmedFile, textOrNothing } from '../../topics/slimmed.js';
+import { readTopicFile } from '../../topics/topic-file.js';
+import type { Topic } from './topic.js';
+
+/** Those of format version 1 are left out. They are large and bundle subjects, so recall takes them by the piece. */
+export function topicsOf(slimmed: readonly SlimmedFile[], root: string): Topic[] {
+  const topics = slimmed
+    .filter(({ index }) => index.climbs !== undefined)
+    .flatMap(({ folder, topics }) =>
+      topics.map(({ file, label }): Topic => {
+        const { text, when = '', cues, paths, before } = readTopicFile(textOrNothing(file) ?? '');
+        const place = { path: portablePath(root, file), folder: portablePath(root, folder) };
+        // A maintainer may have reworded the index.
+        return { ...place, text, when: `${label} ${when === label ? '' : when}`.trim(), cues, paths, before };
+      }),
+    );
+  return [...new Map(topics.filter(({ text }) => text !== '').map((topic) => [topic.path, topic])).values()];
+}

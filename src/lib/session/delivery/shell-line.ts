@@ -1,0 +1,67 @@
+// The commands that a shell line runs. It serves a reminder, so it reads what agents write and not every disguise.
+import parse from 'shell-quote/parse.js';
+
+/** Past this a line is a script or data, and only its start is read. */
+const MAX_CHARACTERS = 20_000;
+const HERE_DOCUMENT = /(?<!<)<<-?[ \t]*(['"]?)(\w+)\1(.*)\n(?:[\s\S]*?\n)??[ \t]*\2[ \t]*(?=\n|$)/g;
+/** The library knows one line only, so line ends and comments outside quotes are settled first. */
+const LINE_PARTS = /\\\n|\\.|'[^']*'|"(?:\\[\s\S]|[^"\\])*"|(?<=^|\s)#.*|[\n`#]/g;
+const PLAIN_PARTS: Record<string, string> = { '\\\n': ' ', '\n': ' ; ', '`': ' ; ', '#': '\\#' };
+const REDIRECTION = /^&?[<>](?!\()/;
+const ASSIGNMENT = /^\w+\+?=/;
+const KEYWORD = /^([{!]|if|then|else|elif|do|while|until)$/;
+const SHELL = /^((ba|z|da)?sh|pwsh|powershell)$/;
+/** What stands before the command that it runs. */
+const RUNNER =
+  /^(sudo|env|time|timeout|nohup|nice|exec|xargs|npx|bunx|uvx|(ba|z)?sh|(npm|pnpm|yarn|bundle) (exec|dlx)|(uv|poetry|pipenv) run|python3? -m)(?= )/;
+
+export const programOf = (word: string): string => word.replace(/^.*[\\/]|\.(exe|cmd|bat)$/gi, '');
+
+/** The words of each command, as written. */
+export function splitLine(line: string): string[][] {
+  const oneLine = line
+    .slice(0, MAX_CHARACTERS)
+    .replaceAll('\r\n', '\n')
+    .replace(HERE_DOCUMENT, '$3')
+    .replace(LINE_PARTS, (part) => PLAIN_PARTS[part] ?? (part.startsWith('#') ? '' : part));
+  const commands: string[][] = [[]];
+  let isTarget = false;
+  for (const entry of entriesOf(oneLine)) {
+    const word = typeof entry === 'string' ? entry : 'pattern' in entry ? entry.pattern : undefined;
+    const operator = typeof entry === 'object' && word === undefined && 'op' in entry ? entry.op : '';
+    if (word !== undefined && !isTarget) commands.at(-1)?.push(word);
+    isTarget = REDIRECTION.test(operator);
+    if (operator && !isTarget) commands.push([]);
+  }
+  return commands
+    .map((words) => from(words, (word) => !ASSIGNMENT.test(word) && !KEYWORD.test(word)))
+    .filter((words) => words.length > 0);
+}
+
+function entriesOf(line: string): ReturnType<typeof parse> {
+  try {
+    return parse(line, (name) => `$${name}`);
+  } catch {
+    // The shell will refuse it too.
+    return [];
+  }
+}
+
+function from(words: readonly string[], isStart: (word: string) => boolean): string[] {
+  const start = words.findIndex(isStart);
+  return start < 0 ? [] : words.slice(start);
+}
+
+function withInner(words: string[], depth: number): string[][] {
+  const [first = '', ...rest] = words;
+  if (words.length === 0 || depth === 0) return [];
+  const scriptAt = SHELL.test(programOf(first)) ? rest.findIndex((word) => /^-([a-z]*c|command)$/i.test(word)) : -1;
+  const runner = RUNNER.exec([programOf(first), ...rest.slice(0, 2)].join(' '))?.[0];
+  const afterRunner = runner ? words.slice(runner.split(' ').length) : [];
+  const inner =
+    scriptAt >= 0 ? splitLine(rest[scriptAt + 1] ?? '') : [from(afterRunner, (word) => !/^[-\d]|^\w+=/.test(word))];
+  return [words, ...inner.flatMap((one) => withInner(one, depth - 1))];
+}
+
+/** With those that `sudo`, `npx`, `bash -c` and the like run in turn. */
+export const commandsIn = (line: string): string[][] => splitLine(line).flatMap((words) => withInner(words, 4));

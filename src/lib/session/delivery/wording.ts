@@ -1,0 +1,13 @@
+// How topics stand in a context.
+import { escapeWrapperTags } from '../slice-format.js';
+import type { Topic } from './topic.js';
+
+/** The label tells the agent that opening the file would bring nothing more. */
+export const wholeText = ({ path, text }: Topic): string =>
+  escapeWrapperTags(`[${path}, whole: do not open it]\n${text.trim()}\n`);
+
+/** The index in the core already says when the topic is needed. */
+export const pointerText = ({ path }: Topic): string => `Read ${path} for this.\n`;
+
+export const DENIAL_OPENING = 'Not run yet: this project has rules for that command.';
+export const DENIAL_CLOSING = 'This reminder comes once. You may now run the command again, if the rules allow it.';
