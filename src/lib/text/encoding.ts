@@ -53,13 +53,12 @@ function isMostlyUtf8(bytes: Buffer): boolean {
 }
 
 /**
- * The lines beyond ASCII, which English and code around them would drown. None where accents only come singly:
+ * The words beyond ASCII, which English and code around them would drown. None where accents only come singly:
  * from those the detector cannot tell Windows-1252 from Windows-1251, in which "café" is "cafй".
  */
 function evidenceIn(bytes: Buffer): string {
   const saved = bytes.toString('latin1');
-  if (!/[\x80-\xff]{4}/.test(saved)) return '';
-  return `${[...new Set(saved.split('\n').filter((line) => /[\x80-\xff]/.test(line)))].join('\n')}\n`;
+  return /[\x80-\xff]{4}/.test(saved) ? `${[...new Set(saved.match(/[\x80-\xff][^\n ]*/g))].join(' ')}\n` : '';
 }
 
 function encodingOf(bytes: Buffer): Encoding {
