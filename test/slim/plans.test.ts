@@ -41,7 +41,11 @@ describe("slim with an agent's plan", () => {
     expect(project.snapshot()).to.deep.equal(files);
 
     const report = await project.json(['slim', '--plan', '-', '--apply'], { input });
-    expect(report).to.deep.include({ status: 'applied', plannedBy: 'plan', warnings: [] });
+    expect(report).to.deep.include({
+      status: 'applied',
+      plannedBy: 'plan',
+      warnings: ['After reading, this plan saves too little to be worth its diff.'],
+    });
     expect(project.read('CLAUDE.md')).to.include('- maps.md: drawing a map\n').and.include('menus stage');
     expect(readTopicFile(project.read('.thrift/topics/maps.md'))).to.deep.equal({
       ...{ when: maps.when, cues: words.cues, paths: words.paths, before: words.before },

@@ -8,7 +8,7 @@ import { homesOf } from './layout/homes.js';
 import { endOfIndex, renderIndex, renewIndex, type Site, type StandingIndex, withIndex } from './layout/index-lines.js';
 import { type Layout, layOut, type PlaceChooser } from './layout/lay-out.js';
 import { doubtsOn } from './plans/doubts.js';
-import { uniqueName } from './plans/names.js';
+import { nameSet, uniqueName } from './plans/names.js';
 import type { Plan } from './plans/plan.js';
 import { judge } from './rules/judge.js';
 import type { PathLookup } from './rules/paths.js';
@@ -69,16 +69,16 @@ export type Planner = (choices?: Choices, choosePlaces?: PlaceChooser) => Draft;
 
 const AT_ROOT: Site = { source: 'AGENTS.md', folder: '.', slimFolder: SLIM_FOLDERS.shared };
 
+const SAVES_LITTLE = 'After reading, this plan saves too little to be worth its diff.';
+
 const joinLines = (lines: readonly string[]): string => `${lines.join('\n')}\n`;
 
 function withUniqueNames(plan: Plan, taken: readonly string[], warnings: string[]): Plan {
-  const names = [...taken];
+  const names = nameSet(taken);
   return plan.map((topic) => {
-    const others = plan.filter((other) => other !== topic).map(({ name }) => name);
-    const name = uniqueName(topic.name, [...names, ...others]);
+    const name = uniqueName(topic.name, names);
     if (name !== topic.name)
       warnings.push(`Topic "${topic.name}" is saved as ${name}.md, since its own name is in use.`);
-    names.push(name);
     return { ...topic, name };
   });
 }
@@ -123,7 +123,14 @@ export function createPlanner(
       generated,
       sections: describeSections(outline, verdicts, layout),
       topics,
-      warnings: given && base ? [...renamings, ...doubtsOn(outline, base, layout, judgements)] : [],
+      warnings:
+        given && base
+          ? [
+              ...renamings,
+              ...doubtsOn(outline, base, layout, judgements),
+              ...(whyNotWorthIt(figures) ? [SAVES_LITTLE] : []),
+            ]
+          : [],
       layout,
       core,
     };

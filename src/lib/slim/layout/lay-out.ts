@@ -165,6 +165,7 @@ export function layOut(outline: Outline, plan: Plan, site: Site, choose: PlaceCh
   const chosen = choose(runs, placesOf(outline, repeated, numbers, readOutline(coreLines.join('\n'))));
   const places = new Map(runs.map((run, at) => [run, chosen[at] as Place]));
 
+  const wordsByName = new Map(plan.map((topic) => [topic.name, topic]));
   const topics = [...byTopic].map(([name, own]): LaidOutTopic => {
     const path = pathOf(name);
     const textAt = (range: LineRange): string =>
@@ -176,7 +177,7 @@ export function layOut(outline: Outline, plan: Plan, site: Site, choose: PlaceCh
       const gapAbove = (at: number): string => (parts[at - 1]?.to === (parts[at]?.from ?? 0) - 1 ? '\n' : '\n\n');
       return parts.map((part, at) => (at > 0 ? gapAbove(at) : '') + textAt(part)).join('');
     });
-    const planned = renderWords(plan.find((topic) => topic.name === name) ?? {});
+    const planned = renderWords(wordsByName.get(name) ?? {});
     const { text, hasPlace: _, ...words } = readTopicFile([...bodies, ...planned].join('\n'));
     const headings = ownHeadings(outline, own);
     const label = labelOf(words.when, headings);

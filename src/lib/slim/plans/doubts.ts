@@ -1,11 +1,11 @@
 // What a maintainer should look at in a plan that is obeyed all the same.
-import { formatCount, preview } from '../../text/display.js';
+import { formatCount, plural, preview } from '../../text/display.js';
 import { linesIn } from '../../text/markdown.js';
 import { countTokens } from '../../text/tokens.js';
 import { readTopicFile } from '../../topics/topic-file.js';
 import type { Layout } from '../layout/lay-out.js';
 import type { Judgement } from '../rules/judge.js';
-import type { Outline } from '../structure/outline.js';
+import { groupBy, type Outline } from '../structure/outline.js';
 import { findTies, fixedLines, type Unit } from '../structure/units.js';
 import type { Plan } from './plan.js';
 import { findCut } from './read-plan.js';
@@ -55,11 +55,18 @@ function* doubtsOnLines(
     const goesOn = [1, 2].some((back) => fixed.get(line - back) === what && homes.get(line - back) === topic);
     if (topic && !goesOn) yield [topic, `moves ${what} at line ${line}, which belongs in the core`];
   }
-  for (const [{ from, section }, { isBinding, reason }] of judgements) {
-    const topic = homes.get(from);
-    if (topic && section.load === 'always') yield [topic, `moves line ${from}, which is marked thrift:always`];
-    else if (topic && isBinding && REASONS_TO_STAY.includes(reason))
-      yield [topic, `moves line ${from}, which every task may need: ${preview(outline.lines[from - 1] ?? '', 60)}`];
+  const binding = [...judgements].filter(
+    ([{ from, section }, { isBinding, reason }]) =>
+      homes.has(from) && (section.load === 'always' || (isBinding && REASONS_TO_STAY.includes(reason))),
+  );
+  for (const [topic = '', own] of groupBy(
+    binding.map(([unit]) => unit),
+    ({ from }) => homes.get(from),
+  )) {
+    const { from, section } = own[0] as Unit;
+    const lines = `line ${from}${own.length > 1 ? ` and ${plural(own.length - 1, 'more rule')}` : ''}`;
+    const why = section.load === 'always' ? 'marked thrift:always' : 'which every task may need';
+    yield [topic, `moves ${lines}, ${why}: "${preview(outline.lines[from - 1] ?? '', 60)}"`];
   }
 }
 
@@ -73,5 +80,5 @@ export function doubtsOn(
     .filter(({ ranges }) => ranges.some(({ from }) => from <= (outline.frontMatter?.to ?? 0)))
     .map(({ name }): [string, string] => [name, 'names the front matter, which stays']);
   const doubts = [...frontMatter, ...doubtsOnTopics(plan, layout), ...doubtsOnLines(outline, layout, judgements)];
-  return doubts.map(([topic, doubt]) => `Topic "${topic}" ${doubt.replace(/(?<![.…])$/, '.')}`);
+  return doubts.map(([topic, doubt]) => `Topic "${topic}" ${doubt}.`);
 }

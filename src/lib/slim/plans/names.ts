@@ -42,10 +42,13 @@ export function slugOf(title: string): string {
 }
 
 /** Compared in lower case, as Windows and macOS do. */
-export function uniqueName(wanted: string, taken: readonly string[]): string {
+export const nameSet = (names: readonly string[]): Set<string> => new Set(names.map((name) => name.toLowerCase()));
+
+/** Adds the name that it returns to `taken`. */
+export function uniqueName(wanted: string, taken: Set<string>): string {
   const stem = isLoadedName(wanted) || WINDOWS_DEVICE.test(wanted) ? `${wanted}-notes` : wanted;
-  const used = new Set(taken.map((name) => name.toLowerCase()));
   let name = stem;
-  for (let copy = 2; used.has(name.toLowerCase()); copy++) name = `${stem}-${copy}`;
+  for (let copy = 2; taken.has(name.toLowerCase()); copy++) name = `${stem}-${copy}`;
+  taken.add(name.toLowerCase());
   return name;
 }

@@ -1,6 +1,6 @@
 // The rules' plan: for a file in one piece, or for what is still undecided in one that has a plan already.
 import { linesIn, textOf } from '../../text/markdown.js';
-import { uniqueName } from '../plans/names.js';
+import { nameSet, uniqueName } from '../plans/names.js';
 import { type Plan, rangesOf } from '../plans/plan.js';
 import { groupBy, lineageOf, type Outline } from '../structure/outline.js';
 import type { Unit } from '../structure/units.js';
@@ -34,11 +34,10 @@ export function revise(
     else homeless.push(unit);
   }
 
-  const names = [...taken, ...plan.map(({ name }) => name)];
+  const names = nameSet([...taken, ...plan.map(({ name }) => name)]);
   const paths = new Map<string, string[] | undefined>();
   for (const subject of gatherSubjects(outline, homeless, (unit) => !!verdicts.get(unit)?.isAsked)) {
     const name = uniqueName(subject.name, names);
-    names.push(name);
     const isAuthored = subject.units.some(({ section }) => lineageOf(section).some(({ hasOccasion }) => hasOccasion));
     if (!isAuthored)
       paths.set(name, proposePaths(subject.units.map((unit) => textOf(outline, unit)).join('\n'), lookUp));

@@ -25,8 +25,7 @@ const isDependent = ({ title }: Section): boolean => wording.DEPENDENT_HEADING.t
 
 function nameOf(outline: Outline, section: Section): string {
   const parent = subjectsOf(outline, section).at(-2);
-  const needsParent =
-    isDependent(section) || outline.sections.some((one) => one !== section && one.title === section.title);
+  const needsParent = isDependent(section) || outline.repeatedTitles.has(section.title);
   return parent && needsParent ? `${slugOf(parent.title)}-${slugOf(section.title)}` : slugOf(section.title);
 }
 
@@ -68,7 +67,8 @@ function subjectsUnder(outline: Outline, head: Section, units: readonly Unit[]):
     return (isMixed && !head.hasOccasion) || (isLarge && tokensOf(own) >= MIN_PART_TOKENS);
   };
   const apart = [...parts].filter(standsApart);
-  const rest = units.filter((unit) => !apart.some(([, own]) => own.includes(unit)));
+  const parted = new Set(apart.flatMap(([, own]) => own));
+  const rest = units.filter((unit) => !parted.has(unit));
   return [
     ...(rest.length > 0 ? [{ name: nameOf(outline, head), units: rest }] : []),
     ...apart.flatMap(([section, own]) => subjectsUnder(outline, section, own)),

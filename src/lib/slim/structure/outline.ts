@@ -8,6 +8,8 @@ export interface Outline extends MarkdownDocument {
   title?: Section;
   /** By line number. Front matter is in no section. */
   sectionAt: (Section | undefined)[];
+  /** The titles that more than one section has. */
+  repeatedTitles: ReadonlySet<string>;
   spans: Spans;
   /** The headings and blocks that hold an `@` import, which only works in a file that the client loads. */
   imports: LineRange[];
@@ -53,6 +55,9 @@ export function readOutline(text: string, importExists: (name: string) => boolea
     ...document,
     title,
     sectionAt,
+    repeatedTitles: new Set(
+      [...groupBy(document.sections, (one) => one.title)].flatMap(([text, all]) => (all.length > 1 ? text : [])),
+    ),
     spans: findSpans(document),
     imports: findImports(document, importExists),
     extentOf,
