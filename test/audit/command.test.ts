@@ -100,7 +100,7 @@ What that costs in Claude Code
     [['--path', 'CLAUDE.md'], 'is a file'],
     [['--client', 'vim'], 'claude-code, codex'],
     [['--price-per-mtok', '1,5'], '--price-per-mtok must be a number'],
-    [['--history', '--client', 'cursor'], "only Claude Code's transcripts"],
+    [['--history', '--client', 'cursor'], "Gemini CLI's transcripts"],
   ]) {
     it(`explains what is wrong with ${args.join(' ')}`, async () => {
       const { code, stdout, stderr } = await createSandbox({ 'CLAUDE.md': RULES }).run(['audit', ...args]);
