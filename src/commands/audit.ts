@@ -1,9 +1,10 @@
 import { Flags } from '@oclif/core';
 import { renderMarkdown } from '../cli/audit/markdown.js';
+import { probeFlags, probeIfAsked } from '../cli/audit/probing.js';
 import { renderTerminal } from '../cli/audit/terminal.js';
 import { ThriftCommand } from '../cli/command.js';
 import { countFlag } from '../cli/flags.js';
-import { auditProject } from '../lib/audit/audit.js';
+import { auditProject, requireFolder } from '../lib/audit/audit.js';
 import { DEFAULT_ASSUMPTIONS } from '../lib/audit/projection.js';
 import type { AuditReport } from '../lib/audit/report.js';
 import { ThriftError } from '../lib/base/errors.js';
@@ -26,13 +27,14 @@ const amountFlag = Flags.custom<number>({
 });
 
 export default class Audit extends ThriftCommand {
-  static override summary = "Show what each coding agent's instruction files cost, and what to cut.";
+  static override summary = 'Show what each coding agent carries in every request, and what to cut.';
   static override description =
-    'Lists what Claude Code, Codex, Gemini CLI, Cursor, Windsurf, Cline and Copilot load at start and on demand, by the rules of each. It needs no set-up, writes nothing and sends nothing.';
+    'Lists what Claude Code, Codex, Gemini CLI, Cursor, Windsurf, Cline and Copilot load at start and on demand, by the rules of each: instruction files, skills, agents, MCP servers and session hooks. It needs no set-up and writes nothing. Without --probe it runs nothing and sends nothing.';
   static override examples = [
     '<%= config.bin %> audit',
     '<%= config.bin %> audit --client codex --sessions 20 --price-per-mtok 1.75',
     '<%= config.bin %> audit --history',
+    '<%= config.bin %> audit --probe --max-standing-tokens 8000',
     '<%= config.bin %> audit --max-tokens 4000 --markdown',
   ];
   static override flags = {
@@ -52,14 +54,22 @@ export default class Audit extends ThriftCommand {
       default: DEFAULT_ASSUMPTIONS.pricePerMTok,
     }),
     'max-tokens': countFlag({ summary: 'Exit with 1 if a client loads more than this at start.' }),
+    'max-standing-tokens': countFlag({
+      summary: "Exit with 1 if all that stands in a client's requests is more than this.",
+    }),
+    ...probeFlags,
+    yes: Flags.boolean({ char: 'y', summary: 'Do not ask before probing.' }),
     markdown: Flags.boolean({ summary: 'Print Markdown, for a pull-request comment.', exclusive: ['json'] }),
   };
 
   async run(): Promise<AuditReport> {
     const { flags } = await this.parse(Audit);
     const { env, stdout } = process;
+    const cwd = expandPath(flags.path ?? '.', env);
+    requireFolder(cwd);
     const report = auditProject({
-      cwd: expandPath(flags.path ?? '.', env),
+      cwd,
+      offers: await probeIfAsked(flags, { cwd, env }, (text) => this.notify(text)),
       shellFolder: process.cwd(),
       env,
       client: flags.client,
@@ -68,10 +78,11 @@ export default class Audit extends ThriftCommand {
       tokenBudget: flags.budget,
       pricePerMTok: flags['price-per-mtok'],
       maxTokens: flags['max-tokens'],
+      maxStandingTokens: flags['max-standing-tokens'],
     });
 
     for (const warning of report.warnings) this.notify(`Warning: ${warning}`);
-    if (report.limit?.exceededBy.length) process.exitCode = 1;
+    if (report.limit?.exceededBy.length || report.standingLimit?.exceededBy.length) process.exitCode = 1;
     if (this.jsonEnabled()) return report;
 
     const view = { home: realPath(userHome(env)), showsAll: flags.all };

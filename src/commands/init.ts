@@ -1,6 +1,6 @@
-import readline from 'node:readline/promises';
 import { Flags } from '@oclif/core';
 import { ThriftCommand } from '../cli/command.js';
+import { confirm } from '../cli/confirm.js';
 import { clientsWith } from '../lib/clients/registry.js';
 import { applyInit, type ClientPlan, type InitPlan, planInit } from '../lib/setup/init.js';
 
@@ -14,15 +14,6 @@ function clientLines({ name, files, notes }: ClientPlan): string[] {
   });
   const body = [...lines, ...notes];
   return body.length > 0 ? [name, ...body.map((line) => `  ${line}`)] : [`${name}: nothing to change`];
-}
-
-async function confirm(question: string): Promise<boolean> {
-  const terminal = readline.createInterface({ input: process.stdin, output: process.stderr });
-  // Ctrl+C and Ctrl+D close the prompt without an answer.
-  const closed = new Promise<string>((resolve) => terminal.once('close', () => resolve('no')));
-  const answer = await Promise.race([terminal.question(question).catch(() => 'no'), closed]);
-  terminal.close();
-  return /^(y|yes|)$/i.test(answer.trim());
 }
 
 export default class Init extends ThriftCommand {
@@ -53,7 +44,7 @@ export default class Init extends ThriftCommand {
     if (edits.some(({ action }) => action !== 'remove')) this.print(`\nEach runs ${plan.bin} with node.`);
 
     const asks = process.stdin.isTTY && !flags.yes && !this.jsonEnabled();
-    if (flags['dry-run'] || (asks && !(await confirm('Make these changes? [Y/n] ')))) {
+    if (flags['dry-run'] || (asks && !(await confirm('Make these changes?', 'yes')))) {
       this.print('Nothing was changed.');
       return { ...plan, applied: false };
     }

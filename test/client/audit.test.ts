@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { auditProject } from '../../src/lib/audit/audit.js';
-import { readDefinitions } from '../../src/lib/clients/claude-code/definitions.js';
+import { standing } from '../../src/lib/clients/claude-code/standing.js';
 import { siteOf } from '../../src/lib/clients/site.js';
 import { agent, clientOf, pathsOf } from '../audit/run.js';
 import { CLAUDE_CODE_LAYOUTS, shortName } from '../clients/claude-code-layouts.js';
@@ -72,7 +72,7 @@ describe('the audit equals what Claude Code sends:', () => {
     const { requests } = await runClaude(placeOf(laid));
     const listed = requestText(requests[0]).match(/^.*OURS.*$/gm);
     expect(listed).to.have.length(6);
-    expect(readDefinitions(siteOf(laid.place)).map(({ listing }) => listing)).to.have.members(listed);
+    expect(standing.inventory(siteOf(laid.place)).definitions.map(({ listing }) => listing)).to.have.members(listed);
   });
 
   for (const [limit, settings, env, described] of [

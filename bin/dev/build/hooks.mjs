@@ -15,7 +15,7 @@ const UNUSED_PARTS = {
 };
 
 function withoutClientParts(parts = ['setup', 'history']) {
-  const filter = new RegExp(String.raw`clients[\\/][^\\/]+[\\/](${parts.join('|')})\.ts$`);
+  const filter = new RegExp(String.raw`clients[\\/][^\\/]+[\\/](${[...parts, 'standing'].join('|')})\.ts$`);
   return {
     name: 'without-client-parts',
     setup: (bundler) =>

@@ -9,8 +9,8 @@ export interface GridRow {
   label: string;
   /** When or why it loads. */
   note?: string;
-  /** One for each client; undefined where the client does not load the file. */
-  tokens: (number | undefined)[];
+  /** One for each client; undefined where the client does not load the file, and null where the figure is unknown. */
+  tokens: (number | null | undefined)[];
 }
 
 /** A row for each file and a column for each client that loads any. */

@@ -2,7 +2,8 @@
 import type { AuditReport } from '../../lib/audit/report.js';
 import { formatCount } from '../../lib/text/display.js';
 import type { FileGrid, GridRow } from './grid.js';
-import { type Bar, oneLine, outline, type Part, type View } from './outline.js';
+import { outline } from './outline.js';
+import { type Bar, oneLine, type Part, type View } from './parts.js';
 
 const BAR_COLUMNS = 12;
 
@@ -22,7 +23,8 @@ const cell = (text: string): string => code(text).replaceAll('|', '\\|');
 const tableRow = (cells: readonly string[]): string => `| ${cells.join(' | ')} |`;
 
 function gridLines({ clients, start, total, onDemand, caption }: FileGrid): string[] {
-  const figures = ({ tokens }: GridRow): string[] => tokens.map((it) => (it === undefined ? '' : formatCount(it)));
+  const figures = ({ tokens }: GridRow): string[] =>
+    tokens.map((it) => (it === undefined ? '' : it === null ? '?' : formatCount(it)));
   const table = (title: string, rows: readonly GridRow[]): string[] => [
     tableRow([title, ...clients]),
     tableRow([':--', ...clients.map(() => '--:')]),

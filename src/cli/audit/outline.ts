@@ -6,41 +6,14 @@ import type { AuditReport, ClientCost, Finding, NotebookCost } from '../../lib/a
 import { sum } from '../../lib/base/values.js';
 import { DEFAULT_CLIENT } from '../../lib/clients/registry.js';
 import { isInside, portablePath } from '../../lib/disk/paths.js';
-import { formatCount, plural, printable } from '../../lib/text/display.js';
-import { type FileGrid, fileGrid } from './grid.js';
+import { formatCount, plural } from '../../lib/text/display.js';
+import { fileGrid } from './grid.js';
 import { historyLines, projectionLines } from './money.js';
-
-export interface View {
-  home: string;
-  /** List everything, not just the largest few. */
-  showsAll: boolean;
-}
-
-export interface Bar {
-  label: string;
-  tokens: number;
-  /** From 0 to 1, of the longest bar. */
-  share: number;
-}
-
-/** Something said about a file or folder. */
-export interface Remark {
-  path?: string;
-  text: string;
-}
-
-export type Part = { title?: string } & (
-  | { grid: FileGrid }
-  | { bars: Bar[] }
-  | { remarks: Remark[] }
-  | { sentences: string[]; command?: string }
-);
+import type { Bar, Part, Remark, View } from './parts.js';
+import { hasMoreThanFiles, standingLimitPart, standingParts } from './standing.js';
 
 const MAX_BARS = 6;
 const MAX_REMARKS = 5;
-
-/** A file's name can hold anything, even a line break. */
-export const oneLine = (text: string): string => printable(text).replace(/[\n\t]/g, ' ');
 
 /** The shortest plain way to name a file that is outside the audited folder. */
 export function shortPath(file: string, root: string, home: string): string {
@@ -74,24 +47,6 @@ function sectionBars(client: ClientCost, view: View, nameOf: (file: string) => s
   return [
     ...bars,
     { label: `${plural(rest.length, 'more section')} (--all)`, tokens: sum(rest, (it) => it.tokens), share: 0 },
-  ];
-}
-
-function descriptionsPart({ name, descriptions, descriptionTokens }: ClientCost, view: View): Part[] {
-  if (descriptions.length === 0) return [];
-  const kinds = (['skill', 'command', 'agent'] as const).flatMap((kind) => {
-    const count = descriptions.filter((description) => description.kind === kind).length;
-    return count > 0 ? plural(count, kind) : [];
-  });
-  const title = `${name} also sends ${plural(descriptionTokens, 'token')} to describe ${listed(kinds)}`;
-  if (!view.showsAll) return [{ sentences: [`${title}.`] }];
-  const sorted = descriptions.toSorted((a, b) => b.tokens - a.tokens);
-  const longest = sorted[0]?.tokens ?? 1;
-  return [
-    {
-      title,
-      bars: sorted.map(({ kind, name, tokens }) => ({ label: `${name} (${kind})`, tokens, share: tokens / longest })),
-    },
   ];
 }
 
@@ -140,6 +95,7 @@ function costParts(report: AuditReport, view: View, nameOf: (file: string) => st
     ];
   }
   const grid = { grid: fileGrid(clients, view.showsAll, nameOf) };
+  if (clients.some(hasMoreThanFiles)) grid.grid.total.label = 'Total of the files';
   if (focus.startTokens === 0) return [grid];
 
   const bars = sectionBars(focus, view, nameOf);
@@ -166,7 +122,7 @@ export function outline(report: AuditReport, view: View): Part[] {
     ...(report.history
       ? [{ title: `As billed, from your ${focusName} history`, sentences: historyLines(report.history, focusName) }]
       : []),
-    ...report.clients.flatMap((client) => descriptionsPart(client, view)),
+    ...standingParts(report, view, nameOf),
     ...remarks('Worth fixing', findingRemarks(report.findings, view, nameOf)),
     ...remarks(
       'Notebooks',
@@ -182,6 +138,7 @@ export function outline(report: AuditReport, view: View): Part[] {
         })),
     ),
     ...limitPart(report),
+    ...standingLimitPart(report),
     { title: 'Next', sentences: [report.next.message], command: report.next.command },
   ];
 }

@@ -4,7 +4,8 @@ import type { AuditReport } from '../../lib/audit/report.js';
 import { sum } from '../../lib/base/values.js';
 import { formatCount } from '../../lib/text/display.js';
 import type { FileGrid, GridRow } from './grid.js';
-import { type Bar, oneLine, outline, type Part, type Remark, shortPath, type View } from './outline.js';
+import { outline, shortPath } from './outline.js';
+import { type Bar, oneLine, type Part, type Remark, type View } from './parts.js';
 
 export interface Terminal extends View {
   columns: number;
@@ -62,7 +63,8 @@ class Page {
   grid({ clients, start, total, onDemand, caption }: FileGrid): string[] {
     const { columns } = this.terminal;
     const rows = [...start, total, ...onDemand];
-    const cellsOf = (row: GridRow): string[] => row.tokens.map((it) => (it === undefined ? '·' : formatCount(it)));
+    const cellsOf = (row: GridRow): string[] =>
+      row.tokens.map((it) => (it === undefined ? '·' : it === null ? '?' : formatCount(it)));
     const heads = clients.map((name) => (clients.length > MAX_FULL_NAMES ? name.replace(/ .*/, '') : name));
     const wanted = longest(rows.flatMap(({ label, note = '' }) => [label, INDENT + note]));
     const tight = heads.map((head, at) => longest([head, ...rows.map((row) => cellsOf(row)[at] ?? '')]));

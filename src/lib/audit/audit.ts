@@ -9,7 +9,8 @@ import { clientWithHistory, readHistory } from './history.js';
 import { reportedPath } from './names.js';
 import { nextStep } from './next-step.js';
 import { type Assumptions, DEFAULT_ASSUMPTIONS, project } from './projection.js';
-import type { AuditReport, NotebookCost } from './report.js';
+import type { AuditReport, Limit, NotebookCost } from './report.js';
+import type { Offers } from './standing/offers.js';
 import { type Survey, surveyPlace } from './survey.js';
 import { unloadedFiles } from './unloaded.js';
 
@@ -18,11 +19,14 @@ export interface AuditOptions extends Place, Partial<Assumptions> {
   client?: ClientId;
   history?: boolean;
   maxTokens?: number;
+  maxStandingTokens?: number;
+  /** What the MCP servers answered, if they were probed. */
+  offers?: Offers;
   /** Where the user will type the next command, if not in `cwd`. */
   shellFolder?: string;
 }
 
-function requireFolder(folder: string): void {
+export function requireFolder(folder: string): void {
   try {
     if (!fs.statSync(folder).isDirectory()) {
       throw new ThriftError('not_a_folder', `${folder} is a file. Give --path the folder where the agent is started.`);
@@ -50,7 +54,7 @@ export function auditProject(options: AuditOptions): AuditReport {
   const survey = surveyPlace(options);
   const { site } = survey;
   const loadings = survey.loadings.filter(({ client }) => client.id === (options.client ?? client.id));
-  const clients = clientCosts(site, loadings);
+  const clients = clientCosts(site, loadings, options.offers);
 
   // The first wins a tie. One client's history says nothing about another.
   const focus = clients
@@ -64,8 +68,10 @@ export function auditProject(options: AuditOptions): AuditReport {
   });
 
   const focusFiles = loadings.find(({ client }) => client.id === focus.id)?.files ?? [];
-  const { maxTokens } = options;
-  const exceededBy = clients.filter(({ startTokens }) => startTokens > (maxTokens ?? startTokens)).map(({ id }) => id);
+  const limitOn = (total: 'startTokens' | 'standingTokens', maxTokens: number | undefined): Limit | undefined =>
+    maxTokens === undefined
+      ? undefined
+      : { maxTokens, exceededBy: clients.filter((client) => client[total] > maxTokens).map(({ id }) => id) };
   return {
     root: site.cwd,
     clients,
@@ -75,7 +81,8 @@ export function auditProject(options: AuditOptions): AuditReport {
     projection,
     history,
     next: nextStep(site, focusFiles, realPath(options.shellFolder ?? site.cwd)),
-    limit: maxTokens === undefined ? undefined : { maxTokens, exceededBy },
+    limit: limitOn('startTokens', options.maxTokens),
+    standingLimit: limitOn('standingTokens', options.maxStandingTokens),
     warnings: [...site.disk.warnings],
   };
 }

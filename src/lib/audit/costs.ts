@@ -4,6 +4,9 @@ import { countTokens } from '../text/tokens.js';
 import { reportedPath } from './names.js';
 import type { ClientCost, FileCost, SectionCost } from './report.js';
 import { sectionCosts } from './sections.js';
+import { standingItems, totalOf } from './standing/items.js';
+import { observe } from './standing/observed.js';
+import type { Offers } from './standing/offers.js';
 import type { ClientLoading } from './survey.js';
 
 function remembering<Value>(compute: (text: string) => Value): (text: string) => Value {
@@ -16,7 +19,7 @@ function remembering<Value>(compute: (text: string) => Value): (text: string) =>
 }
 
 /** Counts what each client loads. Several send the same text, which is measured once. */
-export function clientCosts(site: Site, loadings: readonly ClientLoading[]): ClientCost[] {
+export function clientCosts(site: Site, loadings: readonly ClientLoading[], offers?: Offers): ClientCost[] {
   const tokensOf = remembering(countTokens);
   const sectionsOf = remembering<SectionCost[]>(sectionCosts);
 
@@ -33,9 +36,11 @@ export function clientCosts(site: Site, loadings: readonly ClientLoading[]): Cli
     };
   };
 
-  return loadings.map(({ client: { id, name, instructions }, files: loaded, definitions }) => {
-    const files = loaded.map(fileCost);
-    const descriptions = definitions.map(({ kind, name, path, listing }) => ({
+  return loadings.map((loading) => {
+    const { id, name, instructions } = loading.client;
+    const files = loading.files.map(fileCost);
+    const standing = standingItems(site, loading, observe(site, loading.client, offers), tokensOf);
+    const descriptions = loading.inventory.definitions.map(({ kind, name, path, listing }) => ({
       kind,
       name,
       path: reportedPath(site, path),
@@ -50,6 +55,8 @@ export function clientCosts(site: Site, loadings: readonly ClientLoading[]): Cli
       files,
       descriptionTokens: sum(descriptions, ({ tokens }) => tokens),
       descriptions,
+      standingTokens: totalOf(standing),
+      standing,
     };
   });
 }

@@ -1,3 +1,5 @@
+import { isUtf8 } from 'node:buffer';
+import fs from 'node:fs';
 import type { LoadedFile, Site } from '../clients/client.js';
 import type { SourceFile } from '../clients/disk.js';
 import { realPath } from '../disk/files.js';
@@ -35,15 +37,44 @@ function cuts(site: Site, files: readonly LoadedFile[]): ClientFinding[] {
 }
 
 function garbled(site: Site, { client, files }: ClientLoading): ClientFinding[] {
-  if (!client.instructions.garblesUtf16) return [];
-  return files
-    .filter(({ source }) => source.form.encoding.startsWith('utf-16'))
-    .map(({ source }) => {
-      const tokens = countTokens(encodeText(source.text, source.form).toString());
-      const says = (clients: string): string =>
-        `Saved as UTF-16, so ${clients} sends ${formatCount(tokens)} tokens of garbage instead. Save it as UTF-8.`;
-      return { kind: 'encoding', path: reportedPath(site, source.path), tokens, says };
-    });
+  return files.flatMap(({ source: { path, text, form } }): ClientFinding[] => {
+    // A file that is UTF-8 but for a few bytes is decoded as UTF-8, which marks them.
+    const isDamaged = form.encoding === 'utf-8' && text.includes('\ufffd') && !isUtf8(fs.readFileSync(path));
+    if (form.encoding === 'utf-8' && !isDamaged) return [];
+    const finding = { kind: 'encoding', path: reportedPath(site, path) } as const;
+    const isUtf16 = form.encoding.startsWith('utf-16');
+    const saved = isDamaged ? 'Some bytes are not UTF-8' : `Saved as ${isUtf16 ? 'UTF-16' : form.encoding}`;
+    const advising = (effect: (clients: string) => string) => (clients: string) =>
+      `${saved}, so ${effect(clients)}. Save it as UTF-8.`;
+    if (!client.instructions.assumesUtf8) return [{ ...finding, says: advising((who) => `${who} may garble it`) }];
+
+    const sent = encodeText(text, form).toString();
+    if (isUtf16) {
+      const tokens = countTokens(sent);
+      return [
+        { ...finding, tokens, says: advising((who) => `${who} would send ${formatCount(tokens)} tokens of garbage`) },
+      ];
+    }
+    const line = text.slice(0, text.search(isDamaged ? /\ufffd/ : /[^\0-\x7f]/)).split('\n').length;
+    const lost = plural(sent.split('\ufffd').length - 1, 'character');
+    return [{ ...finding, line, says: advising((who) => `${who} would garble ${lost}`) }];
+  });
+}
+
+/** One for each file: what is known of a client says more than what may be. */
+function encodings(site: Site, loadings: readonly ClientLoading[]): Finding[] {
+  const knownFirst = [true, false].flatMap((isKnown) =>
+    merged(
+      loadings.filter(({ client }) => !!client.instructions.assumesUtf8 === isKnown),
+      (loading) => garbled(site, loading),
+    ),
+  );
+  return knownFirst.filter(({ path }, at) => knownFirst.findIndex((other) => other.path === path) === at);
+}
+
+function pitfalls(site: Site, loading: ClientLoading): Finding[] {
+  const found = loading.client.instructions.pitfalls?.(site, loading) ?? [];
+  return found.map((pitfall) => ({ ...pitfall, path: reportedPath(site, pitfall.path) }));
 }
 
 function skips(site: Site, { files, skipped }: ClientLoading): ClientFinding[] {
@@ -98,10 +129,11 @@ export function findProblems({ site, tree }: Survey, loadings: readonly ClientLo
     }),
   );
   return [
-    ...merged(loadings, (loading) => garbled(site, loading)),
+    ...encodings(site, loadings),
     ...merged(loadings, ({ files }) => cuts(site, files)),
     ...merged(loadings, ({ files }) => repeats(site, files)),
     ...merged(loadings, (loading) => skips(site, loading)),
+    ...loadings.flatMap((loading) => pitfalls(site, loading)),
     ...missing,
   ];
 }

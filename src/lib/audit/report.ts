@@ -29,6 +29,28 @@ export interface DescriptionCost {
   tokens: number;
 }
 
+/** One thing that every request carries, with the client's words around it. */
+export interface StandingItem {
+  kind: 'instructions' | 'skill' | 'command' | 'agent' | 'mcp' | 'hook' | 'wrapper';
+  name: string;
+  owner: 'project' | 'user' | 'plugin' | 'client';
+  plugin?: string;
+  /** The file that declares it. */
+  path?: string;
+  /** Null when unknown. */
+  tokens: number | null;
+  source: 'files' | 'transcript' | 'probe' | 'unknown';
+  /** A server's instructions are counted, and its tools are unknown. */
+  isPartial?: boolean;
+  /** What the client's cap on its list of skills took from this one. */
+  lost?: 'description' | 'end of description' | 'entry';
+}
+
+export interface Limit {
+  maxTokens: number;
+  exceededBy: ClientId[];
+}
+
 export interface ClientCost {
   id: ClientId;
   name: string;
@@ -36,9 +58,12 @@ export interface ClientCost {
   startTokens: number;
   onDemandTokens: number;
   files: FileCost[];
-  /** Sent at start too, but not part of `startTokens`. Known for Claude Code only. */
+  /** Sent at start too, but not part of `startTokens`. */
   descriptionTokens: number;
   descriptions: DescriptionCost[];
+  /** The sum of the known items of `standing`. */
+  standingTokens: number;
+  standing: StandingItem[];
 }
 
 export interface UnloadedFile {
@@ -58,7 +83,7 @@ export interface NotebookCost {
 }
 
 export interface Finding {
-  kind: 'cut' | 'encoding' | 'skipped' | 'repeat' | 'missing-path';
+  kind: 'cut' | 'encoding' | 'skipped' | 'scope' | 'repeat' | 'missing-path';
   path: string;
   line?: number;
   tokens?: number;
@@ -130,6 +155,7 @@ export interface AuditReport {
   projection: Projection;
   history?: History;
   next: NextStep;
-  limit?: { maxTokens: number; exceededBy: ClientId[] };
+  limit?: Limit;
+  standingLimit?: Limit;
   warnings: string[];
 }

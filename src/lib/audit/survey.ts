@@ -1,18 +1,20 @@
 // Gathers what every client loads in one place, before anything is counted.
 import path from 'node:path';
-import type { Client, Definition, Loading, Notebook, Place, Site } from '../clients/client.js';
+import type { Client, Loading, Notebook, Place, Site } from '../clients/client.js';
 import type { SourceFile } from '../clients/disk.js';
 import { CLIENTS } from '../clients/registry.js';
 import { onceEach, whole } from '../clients/rules.js';
 import { siteOf } from '../clients/site.js';
+import type { Inventory } from '../clients/standing-format.js';
 import { foldersDownTo } from '../disk/paths.js';
 import { SLIM_FOLDERS, topicsFolder } from '../topics/record.js';
 import { readSlimmed } from '../topics/slimmed.js';
+import { inventoryOf } from './standing/items.js';
 import { type Tree, walkTree } from './tree.js';
 
 export interface ClientLoading extends Loading {
   client: Client;
-  definitions: Definition[];
+  inventory: Inventory;
   notebooks: Notebook[];
 }
 
@@ -65,14 +67,13 @@ export function surveyPlace(place: Place): Survey {
   const site = { ...start, subfolders: tree.subfolders };
   const loadings = CLIENTS.map((client): ClientLoading => {
     const { files, skipped } = client.instructions.load(site);
-    const definitions = client.agents?.definitions(site) ?? [];
-    const notebooks = client.agents?.notebooks(site, definitions) ?? [];
+    const notebooks = client.agents?.notebooks(site) ?? [];
     const loaded = notebooks.filter(({ definition }) => definition).map(({ file }) => file);
     return {
       client,
       files: loaded.length > 0 ? onceEach([...files, ...loaded]) : files,
       skipped,
-      definitions,
+      inventory: inventoryOf(site, client),
       notebooks,
     };
   });

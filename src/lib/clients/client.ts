@@ -3,6 +3,7 @@ import type { Contents, TranscriptFile } from './contents-format.js';
 import type { Disk, SourceFile } from './disk.js';
 import type { Hooks } from './hook-format.js';
 import type { OneShot } from './one-shot.js';
+import type { Standing } from './standing-format.js';
 import type { TranscriptFormat } from './transcript-format.js';
 
 /** As in `--client`, and the name of the client's folder here and of its wiring in hooks/. */
@@ -64,6 +65,13 @@ export interface SkippedFile {
   isIntended?: boolean;
 }
 
+export interface Pitfall {
+  kind: 'skipped' | 'scope';
+  path: string;
+  /** Whole sentences. */
+  message: string;
+}
+
 export interface Loading {
   /** In the order sent. A file that is sent twice appears twice. */
   files: LoadedFile[];
@@ -86,21 +94,12 @@ export interface Instructions {
   sentTextOf?(text: string): string;
   /** The names that a text imports, of those for which `exists` holds. */
   importsOf?(text: string, exists: (name: string) => boolean): string[];
-  /** It reads every file as UTF-8. */
-  garblesUtf16?: boolean;
+  /** It reads every file as UTF-8, however the file was saved. */
+  assumesUtf8?: boolean;
+  /** Files that their author would expect it to treat otherwise. The audit asks; hooks do not. */
+  pitfalls?(site: Site, loading: Loading): Pitfall[];
   /** Where it keeps its own notes on the project. Undefined when they are switched off. */
   autoMemoryFolder?(site: Site): string | undefined;
-}
-
-/** A skill, command or agent. Only a line about it is sent at start; its body waits until it is used. */
-export interface Definition {
-  kind: 'skill' | 'command' | 'agent';
-  name: string;
-  path: string;
-  /** Its line in the list that every request carries. */
-  listing: string;
-  /** For an agent, the place of its notebook: `project`, `user` or `local`. */
-  memory?: string;
 }
 
 export interface Notebook {
@@ -117,8 +116,7 @@ export interface Agents {
   bare: readonly string[];
   /** Where a project keeps its agents' notebooks. */
   notebooksFolder: string;
-  definitions(site: Site): Definition[];
-  notebooks(site: Site, definitions: readonly Definition[]): Notebook[];
+  notebooks(site: Site): Notebook[];
   /** How the client spells the folder of the agent whose name passes, if it loads that agent's notebook. */
   notebookFolderName(site: Site, isAgent: (name: string) => boolean): string | undefined;
 }
@@ -186,6 +184,7 @@ export interface Client {
   /** Whether a hook call shows that it comes from this client. Some clients run the hooks wired for another. */
   isCaller?(payload: Record<string, unknown>, env: Environment): boolean;
   instructions: Instructions;
+  standing?: Standing;
   agents?: Agents;
   hooks?: Hooks;
   transcript?: TranscriptFormat;

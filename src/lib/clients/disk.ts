@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { errorCode, errorMessage, fileError } from '../base/errors.js';
 import { isMissing, readTextFile, realPath, statOrNothing } from '../disk/files.js';
-import type { DecodedText } from '../text/encoding.js';
+import { type DecodedText, PLAIN_FORM } from '../text/encoding.js';
 
 export interface SourceFile extends DecodedText {
   /** As the client names it, which may be a link. */
@@ -15,7 +15,16 @@ export class Disk {
   readonly warnings = new Set<string>();
   readonly #files = new Map<string, SourceFile | undefined>();
 
+  /** @param shows hides the files for which it is false. */
+  constructor(private readonly shows: (file: string) => boolean = () => true) {}
+
+  /** From now on the file reads as this text, to work out what a change would do. */
+  pretend(file: string, text: string): void {
+    this.#files.set(file, { text, form: PLAIN_FORM, path: file, realPath: realPath(file) });
+  }
+
   read(file: string): SourceFile | undefined {
+    if (!this.shows(file)) return undefined;
     if (!this.#files.has(file)) this.#files.set(file, this.#readFresh(file));
     return this.#files.get(file);
   }

@@ -1,6 +1,8 @@
 // What the clients that send files more or less as they are have in common.
 import path from 'node:path';
-import type { LoadedFile, Site } from './client.js';
+import { findCheckout } from '../disk/git.js';
+import { foldersDownTo } from '../disk/paths.js';
+import type { LoadedFile, Pitfall, Site } from './client.js';
 import type { SourceFile } from './disk.js';
 import { splitFrontMatter } from './front-matter.js';
 
@@ -39,6 +41,18 @@ export function ruleFiles(
     const { frontMatter, body } = splitFrontMatter(source.text);
     return { source, ...triggerOf(frontMatter), sentText: () => body.trim() };
   });
+}
+
+/** The files of the repository around this one, for a client that searches only the `searched` folders. */
+export function aboveSubmodule(site: Site, client: string, names: readonly string[], searched: string[]): Pitfall[] {
+  const parent = site.gitRoot && site.gitRoot === site.mainRoot && findCheckout(path.dirname(site.gitRoot));
+  // A home folder under git is no project's parent.
+  if (!parent || parent.root === site.home || parent.root === site.gitRoot) return [];
+  const message = `Not loaded by ${client} here: it stops at the root of this submodule. Repeat in the submodule the rules that apply to it.`;
+  return foldersDownTo(parent.root, site.cwd)
+    .filter((folder) => !searched.includes(folder))
+    .flatMap((folder) => site.disk.readAll(names.map((name) => path.join(folder, name))).slice(0, 1))
+    .map((source) => ({ kind: 'skipped', path: source.path, message }));
 }
 
 /** One entry for each real file. If one of its names loads at start, that one counts. */

@@ -1,13 +1,14 @@
 import path from 'node:path';
-import type { Agents, Definition, LoadedFile, Notebook, Site } from '../client.js';
-import { readDefinitions } from './definitions.js';
+import type { Agents, LoadedFile, Notebook, Site } from '../client.js';
+import { readAgents } from './definitions.js';
 import { cutMemory } from './memory.js';
 import { configFolder } from './paths.js';
 import { readSwitches } from './switches.js';
 
 const NOTEBOOKS = '.claude/agent-memory';
 
-function findNotebooks(site: Site, definitions: readonly Definition[]): Notebook[] {
+function findNotebooks(site: Site): Notebook[] {
+  const definitions = readAgents(site);
   const folders = [
     ['project', path.join(site.cwd, NOTEBOOKS)],
     ['local', path.join(site.cwd, '.claude', 'agent-memory-local')],
@@ -32,10 +33,9 @@ function findNotebooks(site: Site, definitions: readonly Definition[]): Notebook
 export const agents: Agents = {
   bare: ['Explore', 'Plan'],
   notebooksFolder: NOTEBOOKS,
-  definitions: readDefinitions,
   notebooks: findNotebooks,
   notebookFolderName(site, isAgent) {
-    const definition = readDefinitions(site).find(({ name, memory }) => memory === 'project' && isAgent(name));
+    const definition = readAgents(site).find(({ name, memory }) => memory === 'project' && isAgent(name));
     return definition && readSwitches(site).memoryFolder ? definition.name.replace(/[^\w-]/g, '-') : undefined;
   },
 };

@@ -5,6 +5,8 @@ import { hooks } from './hooks.js';
 import { instructions } from './instructions.js';
 import { oneShot } from './one-shot.js';
 import { setup } from './setup.js';
+import { standing } from './standing.js';
+import { defersSchemas } from './switches.js';
 import { transcript } from './transcript.js';
 
 export const claudeCode: Required<Client> = {
@@ -14,7 +16,7 @@ export const claudeCode: Required<Client> = {
   // A client that is started from another's shell inherits its variables, so only the id is proof.
   isCaller: ({ session_id: id }, env) => id !== undefined && id === env.CLAUDE_CODE_SESSION_ID,
   costs: {
-    defersSchemas: (env) => !/^(false|0)$/i.test(env.ENABLE_TOOL_SEARCH ?? ''),
+    defersSchemas,
     isPlugin: (env) => !!env.CLAUDE_PLUGIN_ROOT,
   },
   nativeRules: {
@@ -23,6 +25,7 @@ export const claudeCode: Required<Client> = {
     frontMatter: (globs) => ['paths:', ...globs.map((glob) => `  - ${JSON.stringify(glob)}`)],
   },
   instructions,
+  standing,
   agents,
   hooks,
   transcript,

@@ -1,9 +1,9 @@
 import path from 'node:path';
-import { statOrNothing } from '../../disk/files.js';
+import { realPath, statOrNothing } from '../../disk/files.js';
 import { foldersUpFrom, isInside } from '../../disk/paths.js';
-import type { Instructions, LoadedFile, Loading, Site, SkippedFile } from '../client.js';
+import type { Instructions, LoadedFile, Loading, Pitfall, Site, SkippedFile } from '../client.js';
 import type { SourceFile } from '../disk.js';
-import { globField, splitFrontMatter } from '../front-matter.js';
+import { globField, lineField, splitFrontMatter } from '../front-matter.js';
 import { AT_START, IN_ITS_FOLDER, onMatch, type Trigger } from '../rules.js';
 import { isImportable } from './importable.js';
 import { autoMemory } from './memory.js';
@@ -15,6 +15,7 @@ const MAX_HOPS = 4;
 const SHARED_NAMES = ['CLAUDE.md', '.claude/CLAUDE.md'];
 const LOCAL_NAME = 'CLAUDE.local.md';
 const AGENTS_NAMES = ['AGENTS.md', '.claude/AGENTS.md'];
+const REPLACED = 'a CLAUDE.md takes its place';
 
 /** How a file was reached. Its imports inherit this. */
 interface Origin {
@@ -124,12 +125,36 @@ function addInstructions(site: Site, switches: Switches, collector: Collector): 
       if (readsAgents && !(isFallback && hasOwnFile(folder))) {
         if (isFallback || !collector.hasCopyOf(file)) collector.add(file, { trigger });
       } else if (isFallback && collector.counts(file)) {
-        collector.skipped.push({ path: file, reason: 'a CLAUDE.md takes its place', isIntended: true });
+        collector.skipped.push({ path: file, reason: REPLACED, isIntended: true });
       }
     }
   };
   for (const folder of chain) addFolder(folder, AT_START);
   for (const folder of site.subfolders) addFolder(folder, IN_ITS_FOLDER);
+}
+
+function pitfalls(site: Site, { files, skipped }: Loading): Pitfall[] {
+  const hasOwnFile = (folder: string): boolean =>
+    site.disk.readAll([...SHARED_NAMES, LOCAL_NAME].map((name) => path.join(folder, name))).length > 0;
+  const unread = site.subfolders
+    .filter((folder) => !hasOwnFile(folder))
+    .map((folder) => path.join(folder, 'AGENTS.md'))
+    .filter((file) => skipped.some((skip) => skip.path === file && skip.reason === REPLACED))
+    .filter((file) => !files.some(({ source }) => source.realPath === realPath(file)));
+  const unscoped = files.filter(({ source, load }) => {
+    if (load !== 'start' || !source.path.includes(path.join('.claude', 'rules'))) return false;
+    const { frontMatter } = splitFrontMatter(source.text);
+    const isMeantAlways = lineField(frontMatter, 'alwaysApply') === 'true';
+    return !isMeantAlways && globField(frontMatter, 'globs').some((glob) => !/^\*\*(\/\*)?$/.test(glob));
+  });
+  const [unreadMessage, unscopedMessage] = [
+    'Not loaded by Claude Code, because a CLAUDE.md above it turns AGENTS.md off. Put a CLAUDE.md beside it that says @AGENTS.md.',
+    'Claude Code ignores "globs:", and sends this rule in every request. Write "paths:" instead.',
+  ];
+  return [
+    ...unread.map((file): Pitfall => ({ kind: 'skipped', path: file, message: unreadMessage })),
+    ...unscoped.map(({ source }): Pitfall => ({ kind: 'scope', path: source.path, message: unscopedMessage })),
+  ];
 }
 
 function load(site: Site): Loading {
@@ -148,7 +173,8 @@ export const instructions: Instructions = {
   globalFiles: (site) => [path.join(configFolder(site), 'CLAUDE.md')],
   sentTextOf,
   importsOf,
-  garblesUtf16: true,
+  assumesUtf8: true,
+  pitfalls,
   autoMemoryFolder: (site) => readSwitches(site).memoryFolder,
   load,
 };

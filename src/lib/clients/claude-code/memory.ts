@@ -3,6 +3,8 @@ import { formatCount } from '../../text/display.js';
 import type { Cut, LoadedFile, Site } from '../client.js';
 import { isEmptyWhenSent, sentTextOf } from './text.js';
 
+export const AUTO_MEMORY_NOTE = 'auto-memory';
+
 const MAX_LINES = 200;
 const MAX_CHARACTERS = 25_000;
 
@@ -24,7 +26,7 @@ export function autoMemory(site: Site, folder: string): LoadedFile[] {
   const index: LoadedFile = {
     source,
     load: 'start',
-    note: 'auto-memory',
+    note: AUTO_MEMORY_NOTE,
     sentText: () => cutMemory(sentTextOf(source.text)).kept.replace(/^/gm, '> '),
     get cut(): Cut | undefined {
       return cutMemory(sentTextOf(source.text)).cut;

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { lazyPackage } from '../../base/package.js';
-import { parseJsonObject } from '../../base/values.js';
+import { type Environment, parseJsonObject } from '../../base/values.js';
 import { expandPath } from '../../disk/paths.js';
 import type { Site } from '../client.js';
 import { readSettings, type Settings, stringsOf, valueAt } from '../settings.js';
@@ -24,24 +24,35 @@ const picomatch = lazyPackage<typeof import('picomatch')>('picomatch');
 
 const withSlashes = (file: string): string => file.split(path.sep).join('/');
 
-/** Read apart from other files, because this one grows to many megabytes. */
-function readApproval(site: Site): boolean {
+export const defersSchemas = (env: Environment): boolean => !/^(false|0)$/i.test(env.ENABLE_TOOL_SEARCH ?? '');
+
+/** The user's state, and its part about this project. Read apart from other files, because it grows to many megabytes. */
+export function readState(site: Site): { user?: Settings; project?: unknown } {
   try {
-    const state = parseJsonObject(fs.readFileSync(stateFile(site), 'utf8'));
-    return valueAt(state, 'projects', withSlashes(projectRoot(site)), 'hasClaudeMdExternalIncludesApproved') === true;
+    const user = parseJsonObject(fs.readFileSync(stateFile(site), 'utf8'));
+    return { user, project: valueAt(user, 'projects', withSlashes(projectRoot(site))) };
   } catch {
-    return false;
+    return {};
   }
 }
 
-/** The user's settings, then the project's. Later ones win. */
-export function settingsLayers(site: Site, wanted: RegExp): Settings[] {
+/** The user's, then the project's. Later ones win. */
+export function settingsFiles(site: Site): string[] {
   return [
     path.join(configFolder(site), 'settings.json'),
     // From a subfolder, the root's shared settings are ignored but its local ones still apply.
     path.join(site.cwd, '.claude', 'settings.json'),
     ...[site.cwd, projectRoot(site)].map((folder) => path.join(folder, '.claude', 'settings.local.json')),
-  ].map((file) => readSettings(site.disk, file, 'json', wanted));
+  ];
+}
+
+export function settingsLayers(site: Site, wanted: RegExp): Settings[] {
+  return settingsFiles(site).map((file) => readSettings(site.disk, file, 'json', wanted));
+}
+
+/** With the variables that its settings add. */
+export function sessionEnvironment(site: Site): Environment {
+  return Object.assign({}, site.env, ...settingsLayers(site, /"env"/).map((layer) => layer.env));
 }
 
 export function lastSetting(layers: readonly Settings[], ...keys: string[]): unknown {
@@ -72,7 +83,7 @@ export function readSwitches(site: Site): Switches {
       return matchesExclude(withSlashes(file));
     },
     allowsExternalImports: () => {
-      isApproved ??= readApproval(site);
+      isApproved ??= valueAt(readState(site).project, 'hasClaudeMdExternalIncludesApproved') === true;
       return isApproved;
     },
   };

@@ -26,6 +26,11 @@ function projectFolders({ cwd, gitRoot }: Site, markers: unknown): string[] {
   return above.slice(0, Math.max(0, above.findIndex(isRoot)) + 1).reverse();
 }
 
+/** What the user's table of `projects` says of one of the project's `folders`. */
+export function trustIn(site: Site, projects: unknown, folders: readonly string[], folder: string): unknown {
+  return [folder, folders[0], site.mainRoot].map((key) => key && valueAt(projects, key, 'trust_level')).find(Boolean);
+}
+
 export function readProjectConfig(site: Site): ProjectConfig {
   const read = (folder: string, wanted: RegExp): Settings =>
     readSettings(site.disk, path.join(folder, 'config.toml'), 'toml', wanted);
@@ -37,8 +42,7 @@ export function readProjectConfig(site: Site): ProjectConfig {
     .filter(({ own }) => Object.keys(own).length > 0);
   // Nearly every user has trusted some folder, and a hook should not load the TOML parser for that alone.
   const { projects } = layers.length > 0 ? read(configFolder(site), /trust_level/) : user;
-  const trustOf = (folder: string): unknown =>
-    [folder, folders[0], site.mainRoot].map((key) => key && valueAt(projects, key, 'trust_level')).find(Boolean);
+  const trustOf = (folder: string): unknown => trustIn(site, projects, folders, folder);
   const trusted = layers.filter(({ folder }) => trustOf(folder) === 'trusted').map(({ own }) => own);
   return { folders, settings: Object.assign({}, user, ...trusted), isDistrusted: trustOf(site.cwd) === 'untrusted' };
 }

@@ -4,6 +4,7 @@ import { hooks } from './hooks.js';
 import { instructions } from './instructions.js';
 import { oneShot } from './one-shot.js';
 import { setup } from './setup.js';
+import { standing } from './standing.js';
 import { transcript } from './transcript.js';
 
 export const codex: Client = {
@@ -12,6 +13,7 @@ export const codex: Client = {
   handshake: /codex/i,
   costs: { defersSchemas: () => true },
   instructions,
+  standing,
   hooks,
   transcript,
   history,

@@ -5,7 +5,7 @@ import { formatCount } from '../../text/display.js';
 import { normaliseNewlines } from '../../text/encoding.js';
 import type { Instructions, Loading, Site } from '../client.js';
 import type { SourceFile } from '../disk.js';
-import { AT_START, whole } from '../rules.js';
+import { AT_START, aboveSubmodule, whole } from '../rules.js';
 import { stringsOf } from '../settings.js';
 import { configFolder, readProjectConfig } from './config.js';
 
@@ -67,5 +67,7 @@ export const instructions: Instructions = {
   evidence: 'observed',
   entryFiles: NAMES.toReversed(),
   globalFiles,
+  assumesUtf8: true,
+  pitfalls: (site) => aboveSubmodule(site, 'Codex', NAMES, readProjectConfig(site).folders),
   load,
 };

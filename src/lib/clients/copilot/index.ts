@@ -1,5 +1,6 @@
 import type { Client } from '../client.js';
 import { instructions } from './instructions.js';
+import { standing } from './standing.js';
 
 export const copilot: Client = {
   id: 'copilot',
@@ -13,4 +14,5 @@ export const copilot: Client = {
     frontMatter: (globs) => [`applyTo: ${JSON.stringify(globs.join(','))}`],
   },
   instructions,
+  standing,
 };

@@ -4,6 +4,7 @@ import { hooks } from './hooks.js';
 import { instructions } from './instructions.js';
 import { oneShot } from './one-shot.js';
 import { setup } from './setup.js';
+import { standing } from './standing.js';
 import { transcript } from './transcript.js';
 
 export const gemini: Client = {
@@ -13,6 +14,7 @@ export const gemini: Client = {
   // It gives every tool a parameter of its own, `wait_for_previous`.
   costs: { addedTokensPerSchema: 54 },
   instructions,
+  standing,
   hooks,
   transcript,
   history,

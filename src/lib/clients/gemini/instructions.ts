@@ -2,7 +2,7 @@ import path from 'node:path';
 import { expandPath, isInside } from '../../disk/paths.js';
 import type { Instructions, LoadedFile, Loading, Site } from '../client.js';
 import type { SourceFile } from '../disk.js';
-import { AT_START, nestedFiles, onceEach, whole, wholeFiles } from '../rules.js';
+import { AT_START, aboveSubmodule, nestedFiles, onceEach, whole, wholeFiles } from '../rules.js';
 import { readSettings, stringsOf, valueAt } from '../settings.js';
 import { foldersFromRoot } from '../site.js';
 
@@ -85,5 +85,7 @@ export const instructions: Instructions = {
   settingsFolder: '.gemini',
   globalFiles: (site) => contextNames(site, configFolder(site)).map((name) => path.join(configFolder(site), name)),
   importsOf: (text, exists) => importNames(text).filter(exists),
+  assumesUtf8: true,
+  pitfalls: (site) => aboveSubmodule(site, 'Gemini CLI', contextNames(site, configFolder(site)), foldersFromRoot(site)),
   load,
 };

@@ -1,0 +1,137 @@
+// What stands in every request besides the client's own prompt and tools, and the settings that take it out.
+import { type Environment, isObject, textOf } from '../base/values.js';
+import type { LoadedFile, Site } from './client.js';
+import { type Settings, stringsOf, valueAt } from './settings.js';
+
+/** Something that a file declares. */
+export interface Declared {
+  name: string;
+  path: string;
+  /** The plugin that brings it. */
+  plugin?: string;
+}
+
+/** A skill, command or agent. Only a line about it is sent at start; its body waits until it is used. */
+export interface Definition extends Declared {
+  kind: 'skill' | 'command' | 'agent';
+  /** Its entry in the list that every request carries. */
+  listing: string;
+  /** What the client's cap on that list took from it. */
+  lost?: 'description' | 'end of description' | 'entry';
+}
+
+export type ServerAddress =
+  | { command: string; args: string[]; env: Record<string, string>; cwd?: string }
+  | { url: string; headers: Record<string, string>; isSse: boolean };
+
+export interface McpServer extends Declared {
+  address: ServerAddress;
+  /** The command line or URL with its variables unexpanded, since they may hold secrets. */
+  shown: string;
+  /** Its entry in the client's settings. */
+  entry: Settings;
+}
+
+/** What a server answers when a client connects. */
+export interface ServerOffer {
+  instructions?: string;
+  tools: { name: string; description?: string; inputSchema?: object; _meta?: Settings }[];
+}
+
+/** What a client makes of that. */
+export interface ServerText {
+  instructions: string;
+  tools: string[];
+}
+
+export interface Plugin extends Declared {
+  /** It does something that leaves no use in a transcript, such as running hooks. */
+  actsUnasked: boolean;
+}
+
+/** All that is switched on. */
+export interface Inventory {
+  definitions: Definition[];
+  servers: McpServer[];
+  /** Those that run when a session starts, named by their command lines. */
+  hooks: Declared[];
+  plugins: Plugin[];
+  /** The instruction files that plugins bring. */
+  pluginFiles?: (LoadedFile & { plugin: string })[];
+}
+
+export interface Carried extends Pick<Inventory, 'definitions'> {
+  files: LoadedFile[];
+  hasServerInstructions: boolean;
+}
+
+export interface Target extends Declared {
+  kind: Definition['kind'] | 'mcp' | 'plugin';
+}
+
+/** One change to a settings file, which is JSON unless its name ends in `.toml`. */
+export type Switch = { file: string; keys: string[] } & (
+  | { set: string | boolean; beside?: Record<string, string> }
+  | { append: string | Record<string, string | boolean> }
+);
+
+export interface Standing {
+  inventory(site: Site): Inventory;
+  /** The client's words around one instruction file. */
+  fileFrame?(file: LoadedFile): string;
+  /** The tokens of its words that belong to no one item, such as the heading of a list. */
+  sharedTokens?(site: Site, contents: Carried): number;
+  serverText?(site: Site, server: McpServer, offer: ServerOffer): ServerText;
+  /** Its transcripts hold a server's instructions, but not the server's tools. */
+  recordsNoTools?: boolean;
+  /** How to switch it off for this user and project alone, or why that cannot be done. */
+  switchFor?(site: Site, target: Target): Switch | { impossible: string };
+}
+
+export const entriesOf = (value: unknown): [string, unknown][] => (isObject(value) ? Object.entries(value) : []);
+
+export function firstOfEachName<Item extends Declared>(items: readonly Item[]): Item[] {
+  const seen = new Set<string>();
+  return items.filter(({ name }) => !seen.has(name) && seen.add(name));
+}
+
+/** `${NAME}` and `${NAME:-default}`. */
+export function expandVariables(text: string, env: Environment): string {
+  return text.replace(/\$\{(\w+)(?::-([^}]*))?\}/g, (whole, name: string, fallback?: string) => {
+    return env[name] ?? fallback ?? whole;
+  });
+}
+
+/** The servers in a table of the shape that all clients share. */
+export function serversIn(
+  table: unknown,
+  origin: Omit<Declared, 'name'>,
+  expand: (text: string) => string = String,
+): McpServer[] {
+  const expandAll = (value: unknown): Record<string, string> =>
+    Object.fromEntries(entriesOf(value).map(([key, text]) => [key, expand(String(text))]));
+
+  return entriesOf(table).flatMap(([name, entry]): McpServer[] => {
+    if (!isObject(entry)) return [];
+    const [command, url, cwd] = [textOf(entry.command), textOf(entry.httpUrl ?? entry.url), textOf(entry.cwd)];
+    if (command) {
+      const [args, env] = [stringsOf(entry.args), expandAll(entry.env)];
+      const address = { command: expand(command), args: args.map(expand), env, cwd: cwd && expand(cwd) };
+      return [{ ...origin, name, entry, address, shown: [command, ...args].join(' ') }];
+    }
+    if (!url) return [];
+    const address = { url: expand(url), headers: expandAll(entry.headers), isSse: entry.type === 'sse' };
+    return [{ ...origin, name, entry, address, shown: url }];
+  });
+}
+
+/** The commands that a table of hooks runs when a new session starts. */
+export function sessionHooksIn(table: unknown, origin: Omit<Declared, 'name'>): Declared[] {
+  const runsAtStartup = (group: unknown): boolean => /^$|\*|startup/.test(textOf(valueAt(group, 'matcher')) ?? '');
+  return [valueAt(table, 'SessionStart')]
+    .flat()
+    .filter(runsAtStartup)
+    .flatMap((group) => valueAt(group, 'hooks'))
+    .map((hook) => [...stringsOf(valueAt(hook, 'command')), ...stringsOf(valueAt(hook, 'args'))].join(' '))
+    .flatMap((name) => (name ? [{ ...origin, name }] : []));
+}
