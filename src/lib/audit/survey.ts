@@ -1,11 +1,10 @@
 // Gathers what every client loads in one place, before anything is counted.
 import path from 'node:path';
-import type { Client, Loading, Notebook, Place, Site } from '../clients/client.js';
+import type { Client, Inventory, Loading, Notebook, Place, Site } from '../clients/client.js';
 import type { SourceFile } from '../clients/disk.js';
 import { CLIENTS } from '../clients/registry.js';
 import { onceEach, whole } from '../clients/rules.js';
 import { siteOf } from '../clients/site.js';
-import type { Inventory } from '../clients/standing-format.js';
 import { foldersDownTo } from '../disk/paths.js';
 import { SLIM_FOLDERS, topicsFolder } from '../topics/record.js';
 import { readSlimmed } from '../topics/slimmed.js';

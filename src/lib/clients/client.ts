@@ -3,7 +3,16 @@ import type { Contents, TranscriptFile } from './contents-format.js';
 import type { Disk, SourceFile } from './disk.js';
 import type { Hooks } from './hook-format.js';
 import type { OneShot } from './one-shot.js';
-import type { Standing } from './standing-format.js';
+import type {
+  Declared,
+  Definition,
+  McpServer,
+  Plugin,
+  ServerOffer,
+  ServerText,
+  Switch,
+  Target,
+} from './standing-format.js';
 import type { TranscriptFormat } from './transcript-format.js';
 
 /** As in `--client`, and the name of the client's folder here and of its wiring in hooks/. */
@@ -100,6 +109,36 @@ export interface Instructions {
   pitfalls?(site: Site, loading: Loading): Pitfall[];
   /** Where it keeps its own notes on the project. Undefined when they are switched off. */
   autoMemoryFolder?(site: Site): string | undefined;
+}
+
+/** All that is switched on. */
+export interface Inventory {
+  definitions: Definition[];
+  servers: McpServer[];
+  /** Those that run when a session starts, named by their command lines. */
+  hooks: Declared[];
+  plugins: Plugin[];
+  /** The instruction files that plugins bring. */
+  pluginFiles?: (LoadedFile & { plugin: string })[];
+}
+
+export interface Carried extends Pick<Inventory, 'definitions'> {
+  files: LoadedFile[];
+  hasServerInstructions: boolean;
+}
+
+/** What stands in its requests beside the instruction files. */
+export interface Standing {
+  inventory(site: Site): Inventory;
+  /** The client's words around one instruction file. */
+  fileFrame?(file: LoadedFile): string;
+  /** The tokens of its words that belong to no one item, such as the heading of a list. */
+  sharedTokens?(site: Site, contents: Carried): number;
+  serverText?(site: Site, server: McpServer, offer: ServerOffer): ServerText;
+  /** Its transcripts hold a server's instructions, but not the server's tools. */
+  recordsNoTools?: boolean;
+  /** How to switch it off for this user and project alone, or why that cannot be done. */
+  switchFor?(site: Site, target: Target): Switch | { impossible: string };
 }
 
 export interface Notebook {

@@ -1,6 +1,5 @@
 // What stands in every request besides the client's own prompt and tools, and the settings that take it out.
 import { type Environment, isObject, textOf } from '../base/values.js';
-import type { LoadedFile, Site } from './client.js';
 import { type Settings, stringsOf, valueAt } from './settings.js';
 
 /** Something that a file declares. */
@@ -49,22 +48,6 @@ export interface Plugin extends Declared {
   actsUnasked: boolean;
 }
 
-/** All that is switched on. */
-export interface Inventory {
-  definitions: Definition[];
-  servers: McpServer[];
-  /** Those that run when a session starts, named by their command lines. */
-  hooks: Declared[];
-  plugins: Plugin[];
-  /** The instruction files that plugins bring. */
-  pluginFiles?: (LoadedFile & { plugin: string })[];
-}
-
-export interface Carried extends Pick<Inventory, 'definitions'> {
-  files: LoadedFile[];
-  hasServerInstructions: boolean;
-}
-
 export interface Target extends Declared {
   kind: Definition['kind'] | 'mcp' | 'plugin';
 }
@@ -74,19 +57,6 @@ export type Switch = { file: string; keys: string[] } & (
   | { set: string | boolean; beside?: Record<string, string> }
   | { append: string | Record<string, string | boolean> }
 );
-
-export interface Standing {
-  inventory(site: Site): Inventory;
-  /** The client's words around one instruction file. */
-  fileFrame?(file: LoadedFile): string;
-  /** The tokens of its words that belong to no one item, such as the heading of a list. */
-  sharedTokens?(site: Site, contents: Carried): number;
-  serverText?(site: Site, server: McpServer, offer: ServerOffer): ServerText;
-  /** Its transcripts hold a server's instructions, but not the server's tools. */
-  recordsNoTools?: boolean;
-  /** How to switch it off for this user and project alone, or why that cannot be done. */
-  switchFor?(site: Site, target: Target): Switch | { impossible: string };
-}
 
 export const entriesOf = (value: unknown): [string, unknown][] => (isObject(value) ? Object.entries(value) : []);
 

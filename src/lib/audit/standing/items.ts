@@ -1,7 +1,7 @@
 // Counts all that stands in one client's requests, besides the client's own prompt and tools.
 import { sum } from '../../base/values.js';
-import type { Client, LoadedFile, Site } from '../../clients/client.js';
-import type { Declared, Inventory, McpServer, ServerOffer } from '../../clients/standing-format.js';
+import type { Client, Inventory, LoadedFile, Site } from '../../clients/client.js';
+import type { Declared, McpServer, ServerOffer } from '../../clients/standing-format.js';
 import { isInside } from '../../disk/paths.js';
 import { countTokens } from '../../text/tokens.js';
 import { reportedPath } from '../names.js';

@@ -1,15 +1,13 @@
 import path from 'node:path';
 import { isObject } from '../../base/values.js';
 import { statOrNothing } from '../../disk/files.js';
-import type { Site } from '../client.js';
+import type { Inventory, Site, Standing } from '../client.js';
 import { readSettings, stringsOf, valueAt } from '../settings.js';
 import {
   type Declared,
   entriesOf,
   firstOfEachName,
-  type Inventory,
   type Plugin,
-  type Standing,
   type Switch,
   sessionHooksIn,
   type Target,

@@ -3,17 +3,14 @@ import { isObject, sum } from '../../base/values.js';
 import { statOrNothing } from '../../disk/files.js';
 import { isInside } from '../../disk/paths.js';
 import { countTokens } from '../../text/tokens.js';
-import type { Site } from '../client.js';
+import type { Carried, Inventory, Site, Standing } from '../client.js';
 import { trimmed } from '../described.js';
 import { readSettings, type Settings, valueAt } from '../settings.js';
 import {
-  type Carried,
   type Definition,
   entriesOf,
   firstOfEachName,
-  type Inventory,
   type McpServer,
-  type Standing,
   type Switch,
   serversIn,
   sessionHooksIn,

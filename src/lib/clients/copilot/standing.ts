@@ -1,9 +1,9 @@
 // Skills, as Copilot CLI lists them in every request.
 import path from 'node:path';
-import type { Site } from '../client.js';
+import type { Site, Standing } from '../client.js';
 import { readDescribed } from '../described.js';
 import { foldersFromRoot } from '../site.js';
-import { type Definition, firstOfEachName, type Standing } from '../standing-format.js';
+import { type Definition, firstOfEachName } from '../standing-format.js';
 
 /** Skills past it are listed by name alone. */
 const BUDGET_CHARACTERS = 15_000;

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { statOrNothing } from '../../disk/files.js';
-import type { Site } from '../client.js';
+import type { Inventory, Site, Standing } from '../client.js';
 import { readDescribed } from '../described.js';
 import { wholeFiles } from '../rules.js';
 import { readSettings, type Settings, stringsOf, valueAt } from '../settings.js';
@@ -8,11 +8,9 @@ import {
   type Definition,
   expandVariables,
   firstOfEachName,
-  type Inventory,
   type McpServer,
   type ServerOffer,
   type ServerText,
-  type Standing,
   type Switch,
   serversIn,
   sessionHooksIn,
@@ -22,9 +20,9 @@ import { type Extension, enabledExtensions, enablementFile, folderRule } from '.
 import { configFolder } from './instructions.js';
 
 /** Its rule on which instructions win, and the tags around them. */
-const HEADING_TOKENS = { files: 78, servers: 18 };
+const HEADING_TOKENS = { files: 90, servers: 18 };
 /** It adds this parameter to every tool, with a description of about this length. */
-const ADDED_PARAMETER = { wait_for_previous: { type: 'boolean', description: 'word '.repeat(45).trim() } };
+const ADDED_PARAMETER = { wait_for_previous: { type: 'boolean', description: 'word '.repeat(46).trim() } };
 
 interface Layer {
   file: string;
