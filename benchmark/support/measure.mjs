@@ -7,7 +7,7 @@ const MEMORY_PROBE = fileURLToPath(new URL('peak-memory.cjs', import.meta.url));
 
 export const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 
-function timedRun({ args, input = '', cwd, env }) {
+export function timedRun({ args, input = '', cwd, env }) {
   const stdio = ['pipe', 'pipe', 'pipe', 'pipe', 'ignore', 'pipe'];
   const command = ['-c', TIMED, 'bash', process.execPath, ...args];
   const options = { input, cwd, env, stdio, encoding: 'utf8', maxBuffer: 2 ** 28 };

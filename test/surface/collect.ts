@@ -62,12 +62,14 @@ const REPORTS = [
   ['panel memories'],
   ['forget', '675f7a1e'],
   ['compact'],
+  ['sync', '../memories.git'],
   ['init', '--dry-run'],
   ['doctor'],
 ];
 
 async function reports() {
   const sandbox = exampleSandbox();
+  sandbox.git(['init', '--bare', '../memories.git']);
   const found = {};
   for (const [command, ...args] of REPORTS) {
     const { stdout } = await sandbox.run([...command.split(' '), ...args, '--json']);

@@ -69,6 +69,7 @@ export function remember(workspace: Workspace, request: RememberRequest): Rememb
   const { old, retires = [] } = replaces === undefined ? {} : findReplaced(workspace, replaces);
   const fresh = createRecord(newMemory(workspace, request, old), workspace.now());
   if (retires.length > 0) fresh.retires = retires;
+  if (old) fresh.firstId = old.firstId ?? old.id;
 
   return workspace.store.write<Remembered>((db) => {
     const collections = collectionsInScope(db, workspace, fresh.scope, fresh);

@@ -47,6 +47,7 @@ function fieldsOf(record: MemoryRecord): Fields {
     disabled: disabled || undefined,
     ...rest,
     imported: undefined,
+    firstId: undefined,
     // A list item cannot show it, and 0.0.7 stored files with their final newline.
     padding:
       text === text.trim() ? undefined : [text.slice(0, -text.trimStart().length), text.slice(text.trimEnd().length)],

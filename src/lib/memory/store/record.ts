@@ -24,6 +24,8 @@ export interface MemoryRecord {
   cues?: string;
   /** The ids of shared memories that this one replaced, so that their owners do not export them again. */
   retires?: string[];
+  /** Where its line of replacements began, so that sync can tell two replacements of one memory. */
+  firstId?: string;
   pinned: boolean;
   disabled: boolean;
   /** The o200k_base count of `text`. */

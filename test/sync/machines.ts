@@ -1,0 +1,53 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { selectRecords } from '../../src/lib/memory/index/record-reader.js';
+import { sync } from '../../src/lib/transfer/sync/sync.js';
+import { createSandbox, scratchFolder, writeFiles } from '../support/sandbox.js';
+import { memoryIn } from '../support/workspace.js';
+
+export function bareRepository() {
+  const folder = path.join(scratchFolder(), 'memories.git');
+  createSandbox().git(['init', '--bare', '--quiet', '--template=', folder]);
+  return folder;
+}
+
+export const originConfig = (url) => ({ '.git/config': `[remote "origin"]\n\turl = ${url}\n` });
+
+export function setHook(remote, name, script) {
+  writeFiles(remote, { [`hooks/${name}`]: `#!/bin/sh\n${script}\n` });
+  fs.chmodSync(path.join(remote, 'hooks', name), 0o755);
+}
+
+/** A home with its own clone of one project, and a clock that is `skewMs` off. */
+export function machine(remote, { skewMs = 0, files = originConfig('https://example.invalid/team/shop.git') } = {}) {
+  const sandbox = createSandbox(files);
+  const memory = memoryIn(sandbox);
+  const { workspace } = memory;
+  let ticks = 0;
+  workspace.now = () => 1_800_000_000_000 + skewMs + ticks++;
+  const records = () => workspace.store.read((db) => selectRecords(db, 'ORDER BY id'));
+  return {
+    ...sandbox,
+    ...memory,
+    records,
+    syncFolder: `${sandbox.storePath}.sync`,
+    stored: () =>
+      records()
+        .map(({ text, disabled }) => (disabled ? `(${text})` : text))
+        .sort(),
+    edit: (id, patch) => workspace.store.update(id, () => patch, workspace.now()),
+    forget: (id) => workspace.store.remove(id),
+    sync: (to = remote) => sync(workspace, { remote: to, controlPath: sandbox.controlPath, env: sandbox.env }),
+  };
+}
+
+/** Two machines that both hold one memory. */
+export function pair(options = {}) {
+  const remote = bareRepository();
+  const [a, b] = [machine(remote, options), machine(remote)];
+  const { id } = a.remember('Deploy on Monday.', { tags: ['old'] });
+  const syncAll = () => [a, b, a].map((one) => one.sync());
+  a.sync();
+  b.sync();
+  return { remote, a, b, id, syncAll };
+}
