@@ -13,7 +13,10 @@ export type {
   RecallQuery,
   RecallResult,
   RememberArgs,
+  RemovalFilter,
+  ReviewOptions,
   SearchMemoryArgs,
 } from './lib/api/types.js';
 export { ThriftError } from './lib/base/errors.js';
+export type { Finding } from './lib/memory/review/finding.js';
 export type { MemoryRecord, Scope } from './lib/memory/store/record.js';

@@ -20,6 +20,7 @@ const OUTCOMES: Record<Explanation['outcome'], string> = {
   duplicate: 'left out: the same text stands elsewhere',
   'already-loaded': 'left out: the client has loaded it',
   'already-held': 'left out: the context holds it',
+  expired: 'left out: it has expired',
   superseded: 'left out: an exported copy that the store overrides',
 };
 

@@ -26,7 +26,17 @@ export const callerFlags = {
   'session-id': Flags.string({ summary: 'The session whose memories are in scope.', helpValue: 'ID' }),
 };
 
+export const projectFlags = {
+  project: Flags.string({
+    summary: "Only this project's memories: its folder, or the folder's name.",
+    helpValue: 'DIR',
+  }),
+  'all-projects': Flags.boolean({ summary: "Other projects' memories too.", exclusive: ['project'] }),
+};
+
 export const tagsFlag = Flags.custom<string>({ multiple: true, multipleNonGreedy: true, helpValue: 'TAG' });
+
+export const OFF_IN_A_SHELL = 'Thrift is off for this project, so its hooks and MCP tools do nothing. Run "thrift on".';
 
 export function workspaceFrom(flags: PathFlagValues & { 'file-root'?: string; 'file-memory'?: boolean }): Workspace {
   return openWorkspace({

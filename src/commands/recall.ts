@@ -3,7 +3,7 @@ import { countFlag } from '../cli/flags.js';
 import { describeExplanation, describeReceipt, noteOn } from '../cli/recall-report.js';
 import { textOrStdin } from '../cli/stdin.js';
 import { TextCommand } from '../cli/text-command.js';
-import { callerFlags, tagsFlag, workspaceFlags, workspaceFrom } from '../cli/workspace.js';
+import { callerFlags, OFF_IN_A_SHELL, tagsFlag, workspaceFlags, workspaceFrom } from '../cli/workspace.js';
 import { type Recall as Recalled, recall } from '../lib/memory/recall/recall.js';
 import type { Receipt } from '../lib/memory/recall/receipt.js';
 import { DEFAULT_BUDGET_TOKENS } from '../lib/memory/recall/request.js';
@@ -36,7 +36,8 @@ export default class Recall extends TextCommand {
 
   async run(): Promise<Output> {
     const { args, flags } = await this.parse(Recall);
-    const result = recall(workspaceFrom(flags), {
+    const workspace = workspaceFrom(flags);
+    const result = recall(workspace, {
       task: args.task && (await textOrStdin(args.task)),
       budgetTokens: flags.budget,
       agentId: flags['agent-id'],
@@ -55,6 +56,7 @@ export default class Recall extends TextCommand {
       this.notify(describeReceipt(receipt));
     }
     if (note && (!this.jsonEnabled() || result.allowance.notice)) this.notify(note);
+    if (workspace.isOff()) this.notify(OFF_IN_A_SHELL);
     return { text, ...receipt, memories, note, warnings, explanations };
   }
 }

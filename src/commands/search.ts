@@ -3,15 +3,17 @@ import { countFlag } from '../cli/flags.js';
 import { noteOn } from '../cli/recall-report.js';
 import { TextCommand } from '../cli/text-command.js';
 import { callerFlags, tagsFlag, workspaceFlags, workspaceFrom } from '../cli/workspace.js';
+import { formatTime } from '../lib/base/time.js';
 import { DEFAULT_SEARCH_LIMIT, type FoundMemory, search, withRecords } from '../lib/memory/search.js';
 import { shortId } from '../lib/memory/store/record.js';
 
 /** A person reads this, not a model, so only the limit and the owner's controls bound it. */
 const NO_BUDGET = Number.MAX_SAFE_INTEGER;
 
-function describe({ id, scope, pinned, tags = [], text, source }: FoundMemory): string {
+function describe({ id, scope, pinned, tags = [], text, source, age, expiresAt }: FoundMemory): string {
   const exportedIn = source && !id.startsWith(source.path) && source.path;
-  const labels = [scope, exportedIn, pinned && 'pinned', ...tags.map((tag) => `#${tag}`)].filter(Boolean);
+  const times = [age && `${age} old`, expiresAt && `expires ${formatTime(expiresAt)}`];
+  const labels = [scope, exportedIn, pinned && 'pinned', ...times, ...tags.map((tag) => `#${tag}`)].filter(Boolean);
   return `${[shortId(id), ...labels].join('  ')}\n${text.replace(/^/gm, '    ')}`;
 }
 

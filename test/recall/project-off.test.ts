@@ -1,5 +1,12 @@
+import fs from 'node:fs';
+import path from 'node:path';
 import { expect } from 'chai';
+import { JsonlStore, ScopedRetriever, ThriftMcpServer } from '../../src/index.js';
 import { isProjectOff } from '../../src/lib/accounting/controls.js';
+import { sandboxWith, sessionIn } from '../hooks/session.js';
+import { hookNames, hookPayload } from '../support/hooks.js';
+import { closeMcpClients, connectMcp } from '../support/mcp.js';
+import { writeFiles } from '../support/sandbox.js';
 
 describe('whether a project is off', () => {
   const offFor = (...projectsOff) => ({
@@ -20,5 +27,61 @@ describe('whether a project is off', () => {
     const controls = offFor({ path: '/notes' });
     expect(isProjectOff(controls, { path: '/notes/2026' })).to.equal(true);
     expect(isProjectOff(controls, { id: 'a', path: '/notes/tool' })).to.equal(false);
+  });
+});
+
+describe('thrift off', () => {
+  after(closeMcpClients);
+  const FACT = 'Refund webhooks are signed with the rotating merchant key.';
+  const withFact = () => sandboxWith([{ text: FACT, scope: 'org', project: undefined }], { 'src/a.ts': '' });
+
+  it('silences every hook in the project, and in no other, until thrift on', async () => {
+    const box = withFact();
+    expect(await box.json(['off'], { cwd: path.join(box.project, 'src') })).to.deep.equal({
+      project: box.project,
+      off: true,
+      changed: true,
+    });
+    for (const hook of hookNames) {
+      const input = hookPayload('session-start.startup', { cwd: box.project });
+      expect(await box.run([hook], { input }), hook).to.include({ code: 0, stdout: '', stderr: '' });
+    }
+    expect(await sessionIn(box).prompt('verify the refund webhooks')).to.equal('');
+    expect(fs.existsSync(box.meterPath)).to.equal(false);
+
+    writeFiles(box.root, { 'other/.git/HEAD': '' });
+    expect(await sessionIn({ ...box, project: path.join(box.root, 'other') }).start()).to.include(FACT);
+    await box.json(['on']);
+    expect(await sessionIn(box).prompt('verify the refund webhooks')).to.include(FACT);
+    expect((await box.json(['on'])).changed).to.equal(false);
+  });
+
+  it('binds every tool of a running server, which says why', async () => {
+    const box = withFact();
+    const mcp = await connectMcp(box);
+    const log = fs.readFileSync(box.storePath, 'utf8');
+    await box.json(['off']);
+    for (const tool of ['recall', 'search_memory', 'remember', 'forget', 'memory_read', 'memory_append']) {
+      expect((await mcp.call(tool, { text: 'New.' })).text, tool).to.include('Thrift is off for this project');
+    }
+    expect(fs.readFileSync(box.storePath, 'utf8')).to.equal(log);
+    await box.json(['on']);
+    expect((await mcp.json('recall')).memories).to.have.length(1);
+  });
+
+  it('shows in doctor and the panel, leaves typed commands working, and binds the library', async () => {
+    const box = withFact();
+    await box.json(['off']);
+    expect((await box.run(['doctor'])).stdout).to.include('Thrift is off for this project');
+    expect((await box.json(['panel', 'summary'])).projectsOff).to.deep.equal([box.project]);
+    expect((await box.run(['panel', 'summary'])).stdout).to.include('Thrift is off for project.');
+    const typed = await box.run(['recall']);
+    expect(typed.stdout).to.include(FACT);
+    expect(typed.stderr).to.include('Thrift is off');
+
+    const store = new JsonlStore({ path: box.storePath, projectRoot: box.project });
+    const server = new ThriftMcpServer({ store, retriever: new ScopedRetriever({ controlPath: box.controlPath }) });
+    expect(server.recall({})).to.deep.include({ memories: [] });
+    expect(() => server.remember({ text: 'New.' })).to.throw(/is off/);
   });
 });

@@ -11,6 +11,7 @@ import {
   moneyAssumptions,
   netAdvice,
   netBreakdown,
+  offNotice,
   proxyVerdict,
   qualityVerdict,
 } from '../../lib/panel/wording.js';
@@ -65,6 +66,7 @@ export function summaryText(summary: Summary, since?: number): string {
   const { killSwitch, controlsFault } = summary;
   const blocks = [
     killSwitch ? [`!! ${KILL_SWITCH_ON.toUpperCase()} !!`, 'Lift it with "thrift panel kill off".'] : [],
+    [offNotice(summary) ?? []].flat(),
     controlsFault ? [`!! ${controlsFault}`] : [],
     ...(hasNoFigures(summary) ? [...emptyBlocks(since), summary.warnings] : figureBlocks(summary)),
     filesBehind(summary).map(({ name, path, content }) => labelled(name, `${path} (${content})`)),

@@ -1,4 +1,5 @@
 import Table from 'cli-table3';
+import { hasExpired } from '../../lib/memory/store/record.js';
 import { dollars, percent, signed } from '../../lib/panel/formats.js';
 import type { AgentView, MemoryView } from '../../lib/panel/views.js';
 import { scopeName } from '../../lib/panel/wording.js';
@@ -58,7 +59,10 @@ const MEMORY_COLUMNS: Column<MemoryView>[] = [
   { title: 'Scope', cell: (memory) => preview(scopeName(memory), 24) },
   {
     title: 'State',
-    cell: ({ pinned, disabled }) => [pinned && 'pinned', disabled && 'disabled'].filter(Boolean).join(', '),
+    cell: (memory) =>
+      [memory.pinned && 'pinned', memory.disabled && 'disabled', hasExpired(memory, Date.now()) && 'expired']
+        .filter(Boolean)
+        .join(', '),
   },
   { title: 'Tokens', align: 'right', cell: ({ tokens }) => formatCount(tokens) },
   { title: 'Recalls', align: 'right', cell: ({ recalls }) => formatCount(recalls) },

@@ -3,7 +3,7 @@ import { isCount, isObject, parseJsonObject } from '../base/values.js';
 import { readTextFile, writeAtomically } from '../disk/files.js';
 import { SESSION_HOOK } from '../disk/hook-health.js';
 import { withLock } from '../disk/lock.js';
-import { belongsTo, type Project, type ProjectRef } from '../disk/project.js';
+import { asProject, belongsTo, type Project, type ProjectRef } from '../disk/project.js';
 
 /** The owner's limits, as in control.json. Maps, because an agent may be called `constructor`. */
 export interface Controls {
@@ -94,13 +94,26 @@ export function updateControls(controlPath: string, change: (controls: Controls)
 
 /** The entries that switch a project off. It may be a folder's project, or the one that a memory records. */
 export function switchesOver({ projectsOff }: Controls, project: Project, userHome?: string): ProjectRef[] {
-  // What a memory records has no git folder, but only a repository has an id or an origin.
-  const known = { gitFolder: project.id || project.origin ? project.path : undefined, ...project };
-  return projectsOff.filter((off) => off.path === project.path || belongsTo(off, known, userHome));
+  return projectsOff.filter((off) => off.path === project.path || belongsTo(off, asProject(project), userHome));
 }
 
 export function isProjectOff(controls: Controls, project: Project, userHome?: string): boolean {
   return switchesOver(controls, project, userHome).length > 0;
+}
+
+export const PROJECT_OFF =
+  'Thrift is off for this project, so nothing is recalled or saved. The user can run "thrift on" to change that.';
+
+/** Reads the file anew on every call. A damaged one is for `allowanceFor` to report. */
+export function isSwitchedOff(controlPath: string, project: () => Project | undefined, userHome?: string): boolean {
+  let controls: Controls;
+  try {
+    controls = readControls(controlPath);
+  } catch {
+    return false;
+  }
+  const here = controls.projectsOff.length > 0 ? project() : undefined;
+  return here !== undefined && isProjectOff(controls, here, userHome);
 }
 
 /** Reads the file anew on every call, so that a change binds a running server at once. Never throws. */

@@ -2,18 +2,34 @@ import { errorCode, ThriftError } from '../base/errors.js';
 import { isObject } from '../base/values.js';
 import { expandPath } from '../disk/paths.js';
 import { claimProject, findProject, type Project, type ProjectRef } from '../disk/project.js';
+import { memoriesMatching } from '../memory/filter.js';
+import { forgetShown } from '../memory/forget.js';
 import { recordsWithIds, selectRecords } from '../memory/index/record-reader.js';
-import { MemoryStore, patched } from '../memory/memory-store.js';
-import { createRecord, requireOwner, requireText } from '../memory/store/checks.js';
+import { type MemoryPatch, MemoryStore, patched } from '../memory/memory-store.js';
+import type { Finding } from '../memory/review/finding.js';
+import { review } from '../memory/review/review.js';
+import { createRecord, requireExpiry, requireOwner, requireText } from '../memory/store/checks.js';
 import type { MemoryRecord } from '../memory/store/record.js';
 import { cleanTags } from '../memory/store/tags.js';
-import type { MemoryInput } from './types.js';
+import type { OwnerView } from '../memory/workspace.js';
+import type { MemoryInput, RemovalFilter, ReviewOptions } from './types.js';
 
 export interface JsonlStoreOptions {
   /** The log; its index and lock are created beside it. Without a path, the store is in memory. */
   path?: string;
   /** A folder of the project that scope `project` means. */
   projectRoot?: string;
+}
+
+/** A misspelt part must not widen a removal. */
+function requireFilter(filter: RemovalFilter): RemovalFilter {
+  const parts = ['tags', 'scope', 'olderThan', 'project'];
+  const given = Object.entries(isObject(filter) ? filter : {});
+  if (given.length > 0 && given.every(([part, value]) => parts.includes(part) && value != null)) return filter;
+  throw new ThriftError(
+    'invalid_arguments',
+    `Give a list of ids, or a filter with values for any of: ${parts.join(', ')}.`,
+  );
 }
 
 /** Plain storage, with no duplicate or secret check. `ThriftMcpServer.remember` adds those. */
@@ -45,8 +61,10 @@ export class JsonlStore {
 
   update(id: string, patch: Partial<MemoryInput> & { disabled?: boolean }, now = Date.now()): MemoryRecord | undefined {
     if (patch.text !== undefined) requireText(patch.text);
-    const checked = { ...patch, tags: cleanTags(patch.tags) };
-    const patchOf = (record: MemoryRecord): Partial<MemoryRecord> => {
+    const { expires, ...fields } = patch;
+    const expiry = expires !== undefined && { expiresAt: requireExpiry(expires, Number(now)) };
+    const checked = { ...fields, ...expiry, tags: cleanTags(patch.tags) };
+    const patchOf = (record: MemoryRecord): MemoryPatch => {
       const project = record.project ?? this.projectFor(patch);
       const changesOwner = [patch.scope, patch.agentId, patch.sessionId].some((value) => value !== undefined);
       if (changesOwner) requireOwner(patched(record, { ...checked, project }, now));
@@ -57,6 +75,26 @@ export class JsonlStore {
 
   remove(id: string): boolean {
     return this.ifStored(id, () => this.store.remove(id)) !== undefined;
+  }
+
+  /** Removes these ids, or all that meet a filter, as one removal. Returns the records that went. */
+  removeAll(which: string[] | RemovalFilter, now = Date.now()): MemoryRecord[] {
+    const view = this.viewAt(now);
+    const records = Array.isArray(which)
+      ? this.store.read((db) => recordsWithIds(db, which))
+      : memoriesMatching(view, requireFilter(which));
+    const removed = new Set(forgetShown(view, records).map(({ id }) => id));
+    return records.filter(({ id }) => removed.has(id));
+  }
+
+  /** Brings back the last removal, unless `compact` came since. Returns the records that are back. */
+  undoRemove(): MemoryRecord[] {
+    return this.store.undoRemoval().flatMap((change) => (change.op === 'put' ? change.record : []));
+  }
+
+  /** What is probably wrong or dead weight. It changes nothing. */
+  review({ meterLogPath, ...request }: ReviewOptions = {}, now = Date.now()): Finding[] {
+    return review({ ...this.viewAt(now), meterPath: meterLogPath && expandPath(meterLogPath, process.env) }, request);
   }
 
   /** Every record that has the given values, disabled ones and other projects' too, oldest first. */
@@ -85,6 +123,10 @@ export class JsonlStore {
     return this.options.projectRoot === undefined
       ? undefined
       : findProject(expandPath(this.options.projectRoot, process.env));
+  }
+
+  private viewAt(now: number): OwnerView {
+    return { store: this.store, project: () => this.project(), now: () => Number(now) };
   }
 
   private projectFor({ scope }: Partial<MemoryInput>): ProjectRef | undefined {

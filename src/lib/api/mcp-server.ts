@@ -7,7 +7,7 @@ import { DEFAULT_BUDGET_TOKENS } from '../memory/recall/request.js';
 import { remember } from '../memory/remember.js';
 import { search, withRecords } from '../memory/search.js';
 import type { MemoryRecord } from '../memory/store/record.js';
-import type { Workspace } from '../memory/workspace.js';
+import { refuseIfOff, type Workspace } from '../memory/workspace.js';
 import type { InMemoryMeter } from './in-memory-meter.js';
 import { JsonlStore } from './jsonl-store.js';
 import { recallInto, ScopedRetriever } from './scoped-retriever.js';
@@ -41,6 +41,7 @@ export class ThriftMcpServer {
     this.defaultBudgetTokens = requireCount('defaultTokenBudget', defaultTokenBudget);
     this.workspace = {
       ...base,
+      meterPath: options.meterLogPath ? expandPath(options.meterLogPath, process.env) : base.meterPath,
       allowance: (agentId, requested) => this.lowered(agentId, base.allowance(agentId, requested)),
       meter: (row) => {
         this.record(row);
@@ -50,6 +51,7 @@ export class ThriftMcpServer {
   }
 
   remember(args: RememberArgs, now = Date.now()): MemoryRecord {
+    refuseIfOff(this.workspace);
     return remember({ ...this.workspace, now: () => Number(now) }, args);
   }
 

@@ -1,7 +1,8 @@
-import { allowanceFor } from '../accounting/controls.js';
+import { allowanceFor, isSwitchedOff, PROJECT_OFF } from '../accounting/controls.js';
 import { appendMeterRow } from '../accounting/meter/rows.js';
 import { ThriftError } from '../base/errors.js';
 import { expandPath } from '../disk/paths.js';
+import { findProject, type Project } from '../disk/project.js';
 import { recall } from '../memory/recall/recall.js';
 import { DEFAULT_BUDGET_TOKENS, type RecallRequest } from '../memory/recall/request.js';
 import { withRecords } from '../memory/search.js';
@@ -57,13 +58,19 @@ export class ScopedRetriever {
       this.options.controlPath,
       this.options.meterLogPath,
     ].map(expand);
+    const place = (): Project | undefined => store.project() ?? (fileRoot ? findProject(fileRoot) : undefined);
+    const isOff = (): boolean => !!controlPath && isSwitchedOff(controlPath, place);
     return {
       store: store.store,
       project: () => store.project(),
       sources: fileRoot ? { root: requireFolder(fileRoot), cwd: fileRoot } : undefined,
-      allowance: (agentId, budgetTokens) =>
-        controlPath ? allowanceFor(controlPath, agentId, budgetTokens) : { budgetTokens },
+      allowance: (agentId, budgetTokens) => {
+        if (isOff()) return { budgetTokens: 0, notice: PROJECT_OFF };
+        return controlPath ? allowanceFor(controlPath, agentId, budgetTokens) : { budgetTokens };
+      },
+      isOff,
       meter: (row) => (meterLogPath ? appendMeterRow(meterLogPath, row) : undefined),
+      meterPath: meterLogPath,
       now: Date.now,
     };
   }

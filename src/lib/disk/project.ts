@@ -48,6 +48,11 @@ export function claimProject({ id, origin, path, gitFolder }: Project): ProjectR
   return { id: id ?? (gitFolder === undefined ? undefined : ensureId(gitFolder)), origin, path };
 }
 
+/** What a memory records has no git folder, but only a repository has an id or an origin. */
+export function asProject(ref: ProjectRef): Project {
+  return { gitFolder: ref.id || ref.origin ? ref.path : undefined, ...ref };
+}
+
 /** Whether a memory stored under `ref` belongs to `project`. */
 export function belongsTo(ref: ProjectRef, project: Project, userHome: string | undefined): boolean {
   const isLocalClone = ref.path === project.origin || (ref.origin === project.path && !!project.gitFolder);

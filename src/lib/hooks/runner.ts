@@ -1,6 +1,7 @@
 import { errorMessage } from '../base/errors.js';
 import { logHookFailure, switchedOffHooks } from '../disk/hook-health.js';
 import { resolvePaths } from '../disk/paths.js';
+import { isHookOff } from '../session/off.js';
 import { preview } from '../text/display.js';
 import { parseHookFlags } from './flags.js';
 import type { Hook } from './hook.js';
@@ -34,7 +35,8 @@ async function answer(hook: Hook, args: readonly string[], report: (failure: unk
     meterPath: flags.text('meter-path'),
     controlPath: flags.text('control-path'),
   };
-  const reply = hook.run({ client, input, flags, paths: resolvePaths(overrides, env), env, now: Date.now(), report });
+  const call = { client, input, flags, paths: resolvePaths(overrides, env), env, now: Date.now(), report };
+  const reply = isHookOff(call) ? undefined : hook.run(call);
   if (!reply) return;
 
   const { stdout, stderr } = renderReply(reply, client, hook.format === 'plain' || !input.event ? undefined : input);

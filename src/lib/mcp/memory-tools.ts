@@ -1,6 +1,7 @@
 import * as z from 'zod';
+import { ThriftError } from '../base/errors.js';
 import { requireCount } from '../base/values.js';
-import { forget } from '../memory/forget.js';
+import { forget, forgetAll, undoRemoval } from '../memory/forget.js';
 import { COMPACT_JSON_FORMAT, RECORDS_JSON_FORMAT } from '../memory/recall/formats.js';
 import { lineFingerprints } from '../memory/recall/held.js';
 import { type Recall, recall } from '../memory/recall/recall.js';
@@ -11,6 +12,7 @@ import { DEFAULT_SEARCH_LIMIT, search } from '../memory/search.js';
 import { SCOPES, shortId } from '../memory/store/record.js';
 import { preview } from '../text/display.js';
 import { noteOn, recallReply } from './replies.js';
+import { reviewReply } from './review-reply.js';
 import { type CallContext, countArgument, defineTool, type Tool } from './tool.js';
 
 /** Room for the longest memory in English, and well under the 50,000 characters past which a client cuts a result. */
@@ -18,6 +20,8 @@ const SEARCH_CAP_TOKENS = 5000;
 
 /** An agent looks up its session's tag to learn what is saved already. What it cannot see, it saves again. */
 const TAG_LOOKUP_LIMIT = 50;
+
+const RESTORED_IDS_SHOWN = 20;
 
 const caller = {
   agentId: z.string().optional(),
@@ -48,6 +52,7 @@ const rememberTool = defineTool({
     ...caller,
     pinned: z.boolean().optional().describe('Recall for every task'),
     cues: z.string().optional().describe('Other words that should find it'),
+    expires: z.string().optional().describe('7d or a date'),
     replaces: z.string().optional().describe('Id of the outdated memory'),
     allowSecret: z.boolean().optional(),
   },
@@ -60,7 +65,12 @@ const rememberTool = defineTool({
       project: _project,
       similar,
       ...record
-    } = remember(workspace, { ...args, ...owner, replaces: args.replaces || undefined });
+    } = remember(workspace, {
+      ...args,
+      ...owner,
+      replaces: args.replaces || undefined,
+      expires: args.expires || undefined,
+    });
     context.hold(lineFingerprints(record.text));
     // Other memories' text is an injection like any other, so the owner's controls bind it.
     const mayShow = workspace.allowance(agentId || DEFAULT_AGENT_ID, 1).budgetTokens > 0;
@@ -81,7 +91,7 @@ const recallTool = defineTool({
     tokenBudget: countArgument.optional(),
     ...caller,
     full: z.boolean().optional().describe('Whole records'),
-    mode: z.enum(['full', 'thin']).optional().describe('With taskId and outcome: labels the receipt only'),
+    mode: z.enum(['full', 'thin']).optional().describe('Labels the receipt only'),
     taskId: z.string().optional(),
     outcome: z.string().optional(),
     synthetic: z.boolean().optional(),
@@ -104,8 +114,17 @@ const searchTool = defineTool({
   name: 'search_memory',
   effect: 'reads',
   description: `Browse memories by words or tags, as whole records. Default limit ${DEFAULT_SEARCH_LIMIT}.`,
-  input: { task: z.string().optional(), ...caller, limit: countArgument.optional() },
-  run(context, { limit, ...selection }) {
+  input: {
+    task: z.string().optional(),
+    ...caller,
+    limit: countArgument.optional(),
+    review: z.boolean().optional().describe('Only expired or doubtful'),
+  },
+  run(context, { limit, review, ...selection }) {
+    if (review) {
+      const most = requireCount('limit', limit ?? DEFAULT_SEARCH_LIMIT, 1);
+      return reviewReply(context.workspace, idsOf(context, selection), most, SEARCH_CAP_TOKENS);
+    }
     const result = search(context.workspace, {
       ...selection,
       ...idsOf(context, selection),
@@ -132,9 +151,18 @@ const searchTool = defineTool({
 const forgetTool = defineTool({
   name: 'forget',
   effect: 'deletes',
-  description: 'Delete a wrong or outdated memory by id.',
-  input: { id: z.string() },
-  run: ({ workspace }, { id }) => JSON.stringify({ forgotten: forget(workspace, id).id }),
+  description: 'Delete outdated memories, or undo that.',
+  input: { id: z.string().optional(), ids: z.array(z.string()).optional(), undo: z.boolean().optional() },
+  run({ workspace }, { id, ids = [], undo }) {
+    const all = id ? [id, ...ids] : ids;
+    if (all.length > 0 === (undo === true)) throw new ThriftError('invalid_arguments', 'Give either id, ids or undo.');
+    if (id && ids.length === 0) return JSON.stringify({ forgotten: forget(workspace, id).id });
+    const changed = (undo ? undoRemoval(workspace) : forgetAll(workspace, all)).map((memory) => shortId(memory.id));
+    // The owner's last removal may have been of thousands.
+    return JSON.stringify(
+      undo ? { restored: changed.slice(0, RESTORED_IDS_SHOWN), count: changed.length } : { forgotten: changed },
+    );
+  },
 });
 
 export const MEMORY_TOOLS: readonly Tool[] = [rememberTool, recallTool, searchTool, forgetTool];

@@ -7,7 +7,7 @@ import { packageVersion } from '../base/package.js';
 import { type Environment, sum } from '../base/values.js';
 import type { Client } from '../clients/client.js';
 import { CLIENTS } from '../clients/registry.js';
-import type { Workspace } from '../memory/workspace.js';
+import { refuseIfOff, type Workspace } from '../memory/workspace.js';
 import { printable } from '../text/display.js';
 import { countTokens } from '../text/tokens.js';
 import { callerFrom, ServerLedger } from './server-ledger.js';
@@ -50,6 +50,7 @@ function callTool(
     const offered = tools.map(({ definition }) => definition.name).join(', ');
     if (!tool)
       throw new ThriftError('unknown_tool', `There is no tool ${JSON.stringify(name)}. Use one of: ${offered}.`);
+    refuseIfOff(context.workspace);
     return { content: tool.call(context, args).map((text) => ({ type: 'text', text })) };
   } catch (error) {
     if (!(error instanceof ThriftError)) context.warn(String((error as Error).stack));

@@ -4,12 +4,13 @@ import { LIST } from '../disk/sql-lists.js';
 import type { Sqlite } from '../disk/sqlite.js';
 import { canonicalText } from '../text/fingerprint.js';
 import { fileOfPiece } from '../text/piece-id.js';
+import { recordsWithIds } from './index/record-reader.js';
 import { findByPrefix, unknownId } from './memory-store.js';
 import { findSources } from './sources/discover.js';
 import { type Fields, parseExported, teammateMark } from './sources/exported.js';
-import type { Change } from './store/entries.js';
 import { type MemoryRecord, retiredBy, toRecord } from './store/record.js';
-import type { Workspace } from './workspace.js';
+import { removalOf } from './store/removals.js';
+import type { OwnerView, Workspace } from './workspace.js';
 
 export interface Forgotten {
   id: string;
@@ -32,6 +33,8 @@ interface SharedCopy extends Forgotten {
   fields: Fields;
 }
 
+type Target = MemoryRecord | SharedCopy;
+
 export const importNoteOf = (record: object): ImportNote | undefined => (record as { imported?: ImportNote }).imported;
 
 /** Those of `ids` that the log has deleted. */
@@ -40,7 +43,7 @@ export function deletedAmong(db: Sqlite, ids: readonly string[]): Set<string> {
   return new Set(rows.map(({ id }) => id));
 }
 
-function exportedCopies({ sources, dataHome }: Workspace): SharedCopy[] {
+function exportedCopies({ sources, dataHome }: OwnerView): SharedCopy[] {
   return (sources ? findSources(sources, undefined, dataHome) : []).flatMap(({ file, name }) => {
     try {
       const copies = parseExported(readTextFile(file)?.text ?? '')?.copies ?? [];
@@ -74,23 +77,55 @@ function requireCopy(copies: readonly SharedCopy[], idOrPrefix: string): SharedC
   throw new ThriftError('ambiguous_id', `Several ids start with ${JSON.stringify(prefix)}. Give more of the id.`);
 }
 
-/** Deletes a stored memory, or hides a teammate's exported one. Exported copies with the same text go with it. */
-export function forget(workspace: Workspace, idOrPrefix: string): Forgotten {
-  refuseLinesOfAFile(idOrPrefix);
-  const exported = exportedCopies(workspace);
-
-  return workspace.store.write((db) => {
+/** One removal. Exported copies with the same text go with each memory. */
+function remove(view: OwnerView, find: (db: Sqlite, copies: readonly SharedCopy[]) => Target[]): Forgotten[] {
+  const exported = exportedCopies(view);
+  return view.store.write((db) => {
     const copies = notDeleted(db, exported);
-    const stored = findByPrefix(db, idOrPrefix);
-    const { id, text } = stored ?? requireCopy(copies, idOrPrefix);
-    const canonical = canonicalText(text);
-    const same = copies.filter((copy) => copy.id === id || canonicalText(copy.text) === canonical);
-    const teammates = same.filter((copy) => {
-      return copy.id === stored?.id ? importNoteOf(stored)?.shared : !findByPrefix(db, copy.id);
+    const copiesBy = new Map<string, SharedCopy[]>();
+    for (const copy of copies) {
+      for (const key of [copy.id, canonicalText(copy.text)])
+        if (!copiesBy.get(key)?.push(copy)) copiesBy.set(key, [copy]);
+    }
+    const targets = new Map(find(db, copies).map((target) => [target.id, target]));
+    const ids = new Set(targets.keys());
+    const result = [...targets.values()].map((target) => {
+      const { id, text } = target;
+      const same = [id, canonicalText(text)].flatMap((key) => copiesBy.get(key) ?? []);
+      const teammates = same.filter((copy) => {
+        return copy.id === id && !('fields' in target) ? importNoteOf(target)?.shared : !findByPrefix(db, copy.id);
+      });
+      for (const copy of teammates) ids.add(copy.id).add(teammateMark(copy.id));
+      return { id, text, ...(same[0] && { sharedIn: same[0].sharedIn }) };
     });
-    const ids = new Set([id, ...teammates.flatMap((copy) => [copy.id, teammateMark(copy.id)])]);
-    const changes = [...ids].map((deletedId): Change => ({ op: 'del', id: deletedId }));
-    return { changes, result: { id, text, ...(same[0] && { sharedIn: same[0].sharedIn }) } };
+    return { changes: removalOf(ids), result };
+  });
+}
+
+/** Deletes stored memories, or hides teammates' exported ones. If one id is unknown, none goes. */
+export function forgetAll(view: OwnerView, idsOrPrefixes: readonly string[]): Forgotten[] {
+  idsOrPrefixes.forEach(refuseLinesOfAFile);
+  return remove(view, (db, copies) => idsOrPrefixes.map((id) => findByPrefix(db, id) ?? requireCopy(copies, id)));
+}
+
+export const forget = (view: OwnerView, idOrPrefix: string): Forgotten => forgetAll(view, [idOrPrefix])[0] as Forgotten;
+
+/** Deletes what the owner was shown and agreed to, less any that has gone or been rewritten since. */
+export function forgetShown(view: OwnerView, shown: readonly Forgotten[]): Forgotten[] {
+  const texts = new Map(shown.map(({ id, text }) => [id, text]));
+  return remove(view, (db) => recordsWithIds(db, [...texts.keys()]).filter(({ id, text }) => texts.get(id) === text));
+}
+
+/** Brings back the latest removal that still stands, as it was. */
+export function undoRemoval(view: OwnerView): Forgotten[] {
+  const copies = new Map(exportedCopies(view).map(({ id, text, sharedIn }) => [id, { id, text, sharedIn }]));
+  const changes = view.store.undoRemoval();
+  if (changes.length === 0) {
+    throw new ThriftError('nothing_to_undo', 'There is no removal to undo. Any before "thrift compact" is final.');
+  }
+  return changes.flatMap((change) => {
+    if (change.op === 'put') return { id: change.record.id, text: change.record.text };
+    return change.id.startsWith(teammateMark('')) ? [] : (copies.get(change.id) ?? { id: change.id, text: '' });
   });
 }
 

@@ -9,9 +9,10 @@ import { followMemories } from './index/follow-log.js';
 import { recordsWithIds, recordsWithPrefix } from './index/record-reader.js';
 import { applyEntries } from './index/record-writer.js';
 import { INDEX_SCHEMA } from './index/schema.js';
-import { type Change, parseLine } from './store/entries.js';
-import { appendChanges, type CompactReport, compactLog } from './store/log.js';
+import { type Change, type Entry, parseLine } from './store/entries.js';
+import { appendChanges, type CompactReport, compactLog, reversalIn } from './store/log.js';
 import type { MemoryRecord } from './store/record.js';
+import { removalOf, reversalOf } from './store/removals.js';
 
 const AMBIGUOUS_IDS_SHOWN = 5;
 
@@ -29,12 +30,19 @@ export interface Decision<Result> {
   result: Result;
 }
 
-export type MemoryPatch = Partial<Omit<MemoryRecord, 'id' | 'tokens' | 'createdAt' | 'updatedAt'>>;
+export type MemoryPatch = Partial<Omit<MemoryRecord, 'id' | 'tokens' | 'createdAt' | 'updatedAt' | 'expiresAt'>> & {
+  /** Null lifts the expiry. */
+  expiresAt?: number | null;
+};
 
 export function patched(record: MemoryRecord, patch: MemoryPatch, now: number): MemoryRecord {
   const given = Object.fromEntries(Object.entries(patch).filter(([, value]) => value !== undefined));
   const { id, createdAt } = record;
-  return { ...record, ...given, id, createdAt, tokens: countTokens(patch.text ?? record.text), updatedAt: now };
+  const text = patch.text ?? record.text;
+  const next: MemoryRecord = { ...record, ...given, id, createdAt, tokens: countTokens(text), updatedAt: now };
+  if (text !== record.text) next.confirmedAt = now;
+  if (patch.expiresAt === null) delete next.expiresAt;
+  return next;
 }
 
 /** The memory with this id, or the only one whose id starts so. */
@@ -69,6 +77,8 @@ export function requireByPrefix(db: Sqlite, idOrPrefix: string): MemoryRecord {
 /** The log of memories and its index, shared with any number of other processes. */
 export class MemoryStore {
   readonly index: DerivedDatabase;
+  /** Stands for the log where there is no path. */
+  private entriesInMemory: Entry[] = [];
 
   constructor(private readonly options: StoreOptions = {}) {
     const indexPath = options.path && `${realPath(options.path)}.index`;
@@ -115,14 +125,27 @@ export class MemoryStore {
   remove(idOrPrefix: string): MemoryRecord {
     return this.write((db) => {
       const record = requireByPrefix(db, idOrPrefix);
-      return { changes: [{ op: 'del', id: record.id }], result: record };
+      return { changes: removalOf([record.id]), result: record };
+    });
+  }
+
+  /** Reverses the latest removal that still stands, and returns what it wrote. */
+  undoRemoval(): Change[] {
+    const { path } = this.options;
+    return this.write(() => {
+      const changes = path === undefined ? reversalOf(this.entriesInMemory) : reversalIn(path);
+      return { changes, result: changes };
     });
   }
 
   /** Erases forgotten and replaced text from the log and the index. */
   compact(): CompactReport {
     const { path, waitMs } = this.options;
-    if (path === undefined) return { memories: 0, bytesBefore: 0, bytesAfter: 0, setAsideLines: 0 };
+    if (path === undefined) {
+      const last = new Map(this.entriesInMemory.map((entry) => [entry.op === 'other' ? entry.json : entry.id, entry]));
+      this.entriesInMemory = [...last.values()].filter(({ op }) => op === 'put');
+      return { memories: 0, bytesBefore: 0, bytesAfter: 0, setAsideLines: 0 };
+    }
     const report = withLock(path, () => compactLog(path), waitMs);
     this.index.erase();
     this.read(() => undefined);
@@ -137,6 +160,7 @@ export class MemoryStore {
   private writeInMemory<Result>(db: Sqlite, { changes, result }: Decision<Result>): Result {
     const entries = changes.flatMap((change) => parseLine(JSON.stringify(change)).entries);
     db.transaction('write', () => applyEntries(db, entries));
+    for (const entry of entries) this.entriesInMemory.push(entry);
     return result;
   }
 

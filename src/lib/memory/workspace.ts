@@ -1,4 +1,4 @@
-import { type Allowance, allowanceFor } from '../accounting/controls.js';
+import { type Allowance, allowanceFor, isSwitchedOff, PROJECT_OFF } from '../accounting/controls.js';
 import { appendMeterRow, type MeterRow } from '../accounting/meter/rows.js';
 import { ThriftError } from '../base/errors.js';
 import { type Environment, requireSwitch } from '../base/values.js';
@@ -19,9 +19,19 @@ export interface Workspace {
   /** Thrift's own folder, which is never a source. */
   dataHome?: string;
   allowance(agentId: string, requestedTokens: number): Allowance;
+  /** Whether `thrift off` holds here. It binds hooks and tools, but not what the owner types. */
+  isOff(): boolean;
   meter(row: MeterRow): void;
+  /** Where past recalls can be looked up. */
+  meterPath?: string;
   now(): number;
 }
+
+/** What listing, reviewing and removing need. The panel has this much without being in a project. */
+export type OwnerView = Pick<
+  Workspace,
+  'store' | 'project' | 'now' | 'userHome' | 'meterPath' | 'sources' | 'dataHome'
+>;
 
 export interface WorkspaceOptions extends Omit<StoreOptions, 'path'> {
   paths: ThriftPaths;
@@ -40,19 +50,26 @@ export function requireFolder(folder: string): string {
   );
 }
 
+export function refuseIfOff(workspace: Workspace): void {
+  if (workspace.isOff()) throw new ThriftError('project_off', PROJECT_OFF);
+}
+
 export function openWorkspace({ paths, cwd, env, fileRoot, fileMemory, ...storeOptions }: WorkspaceOptions): Workspace {
   const namedRoot = fileRoot || env.THRIFT_FILE_ROOT;
   const root = namedRoot ? requireFolder(expandPath(namedRoot, env)) : undefined;
   const readsFiles = fileMemory ?? requireSwitch('THRIFT_FILE_MEMORY', env.THRIFT_FILE_MEMORY || '1');
   const project = (): Project => findProject(root ?? cwd);
+  const home = realPath(userHome(env));
   return {
     store: new MemoryStore({ ...storeOptions, path: paths.storePath }),
     project,
     sources: readsFiles ? { root: root ?? project().path, cwd } : undefined,
-    userHome: realPath(userHome(env)),
+    userHome: home,
     dataHome: paths.home,
     allowance: (agentId, requestedTokens) => allowanceFor(paths.controlPath, agentId, requestedTokens),
+    isOff: () => isSwitchedOff(paths.controlPath, project, home),
     meter: (row) => appendMeterRow(paths.meterPath, row),
+    meterPath: paths.meterPath,
     now: Date.now,
   };
 }

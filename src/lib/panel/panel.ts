@@ -108,6 +108,7 @@ export class Panel {
       agents: meter.tallies.size,
       memoryCount: sum(store.collections, ({ records }) => records),
       killSwitch: controls.killSwitch,
+      projectsOff: controls.projectsOff.map((project) => project.path),
       controlsFault: fault,
       warnings: [...skipped(meter.badLines, meterPath), ...skipped(store.badLines, storePath)],
       paths: { storePath, meterLogPath: meterPath, controlPath },

@@ -52,6 +52,8 @@ export interface Summary extends Figures {
   agents: number;
   memoryCount: number;
   killSwitch: boolean;
+  /** The folders of the projects that `thrift off` holds for. */
+  projectsOff: string[];
   /** Why the owner's limits cannot be read. Nothing is injected while that lasts. */
   controlsFault?: string;
   warnings: string[];

@@ -80,6 +80,11 @@ export function chargeList({ charges }: Summary): string {
     .join(', ');
 }
 
+export function offNotice({ projectsOff }: Summary): string | undefined {
+  if (projectsOff.length === 0) return undefined;
+  return `Thrift is off for ${projectsOff.map(folderName).join(', ')}. Run "thrift on" there to undo that.`;
+}
+
 export function filesBehind({ paths, memoryCount, runs, killSwitch, controlsFault }: Summary): FileView[] {
   return [
     { name: 'Store', path: paths.storePath, content: plural(memoryCount, 'memory', 'memories') },

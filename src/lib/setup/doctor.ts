@@ -1,10 +1,11 @@
 import fs from 'node:fs';
-import { readControls } from '../accounting/controls.js';
+import { isSwitchedOff, readControls } from '../accounting/controls.js';
 import { fileError } from '../base/errors.js';
 import type { Place } from '../clients/client.js';
-import { statOrNothing } from '../disk/files.js';
+import { realPath, statOrNothing } from '../disk/files.js';
 import { type HookFailure, hookLogFiles, readHookFailures } from '../disk/hook-health.js';
-import { foldersUpFrom, type ThriftPaths } from '../disk/paths.js';
+import { foldersUpFrom, type ThriftPaths, userHome } from '../disk/paths.js';
+import { findProject } from '../disk/project.js';
 import { MemoryStore, type StoreOptions } from '../memory/memory-store.js';
 import { plural, preview } from '../text/display.js';
 import { type Check, type Finding, ok, problem, runCheck, splitAdvice, warning } from './check.js';
@@ -74,6 +75,13 @@ function checkControls(controlPath: string): Finding {
   return ok(agentBudgets.size > 0 ? `${plural(agentBudgets.size, 'agent')} with a budget.` : 'No limits are set.');
 }
 
+function checkSwitch(controlPath: string, { cwd, env }: Place): Finding[] {
+  if (!isSwitchedOff(controlPath, () => findProject(cwd), realPath(userHome(env)))) return [];
+  return [
+    warning('Thrift is off for this project: no hook acts, and MCP neither recalls nor saves.', 'Run "thrift on".'),
+  ];
+}
+
 function checkFailures(home: string, now: number): Finding[] {
   const kinds = new Map<string, { last: HookFailure; count: number }>();
   for (const failure of readHookFailures(home).filter(({ at }) => at <= now && now - at < RECENT_DAYS * 86_400_000)) {
@@ -99,6 +107,7 @@ export function diagnose({ paths, now, onProgress, ...place }: DoctorRequest): D
     ...runCheck('Store', () => checkStore(store, paths)),
     ...runCheck('Index', () => (statOrNothing(paths.storePath)?.isFile() ? checkIndex(store) : [])),
     ...runCheck('Controls', () => checkControls(paths.controlPath)),
+    ...runCheck('Project', () => checkSwitch(paths.controlPath, place)),
     ...runCheck('Hook errors', () => checkFailures(paths.home, now)),
   ];
   store.index.close();

@@ -15,7 +15,6 @@ export interface PieceDetails extends Piece {
   memoryId?: string;
   /** The stored memory that it is an exported copy of. */
   copyOf?: string;
-  createdAt?: number;
   /** The tokens of its heading and lead. */
   frameTokens: number;
   /** How many pieces of its section come before and after it. */
@@ -53,7 +52,7 @@ export function analysePieces(
   pieces: readonly CutPiece[],
   firstId: number,
   language: Language | undefined,
-  shared: Pick<IndexedPiece, 'at' | 'memoryId' | 'createdAt'>,
+  shared: Pick<IndexedPiece, 'at' | 'memoryId' | 'createdAt' | 'confirmedAt' | 'expiresAt'>,
 ): IndexedPiece[] {
   const labelTerms = memoised((text) => [...new Set(termsOf(text, language))].join(' '));
   const labelTokens = memoised(countTokens);

@@ -99,7 +99,8 @@ type PackedRow = [
 
 /** Field by field, because spreading gives objects of many shapes, which slows all of ranking. */
 function unpack([id, at, tokens, words, fingerprint, terms, details]: PackedRow): IndexedPiece {
-  const { text, heading, lead, tail, memoryId, copyOf, createdAt, isFirstInSection, isFiller } = details;
+  const { text, heading, lead, tail, memoryId, copyOf, createdAt, confirmedAt, expiresAt, isFirstInSection, isFiller } =
+    details;
   const { from = DEFAULTS.from, to = DEFAULTS.to, gap = DEFAULTS.gap, section = DEFAULTS.section } = details;
   const {
     pinned = DEFAULTS.pinned,
@@ -110,7 +111,7 @@ function unpack([id, at, tokens, words, fingerprint, terms, details]: PackedRow)
   // biome-ignore format: a line for each field would hide that this is one flat copy
   return {
     id, at, tokens, words, fingerprint, terms, text, from, to, gap, heading, lead, tail, section, isFirstInSection,
-    pinned, isFiller, memoryId, copyOf, createdAt, frameTokens, before, after,
+    pinned, isFiller, memoryId, copyOf, createdAt, confirmedAt, expiresAt, frameTokens, before, after,
   };
 }
 

@@ -7,7 +7,7 @@ import { wordsOf } from '../../text/words.js';
 import { cutIntoPieces } from '../sources/cut.js';
 import { type CutPiece, wholePiece } from '../sources/piece.js';
 import type { Entry } from '../store/entries.js';
-import { MAX_MEMORY_CHARACTERS, type MemoryRecord, toRecord } from '../store/record.js';
+import { hasExpired, MAX_MEMORY_CHARACTERS, type MemoryRecord, toRecord } from '../store/record.js';
 import { type Collection, ensureCollection, memoryCollections, ownerOf, pieceIdAt } from './collections.js';
 import { analysePieces, type IndexedPiece } from './indexed-piece.js';
 import { addPieces, removePieces } from './piece-table.js';
@@ -39,7 +39,12 @@ function removeRecords(db: Sqlite, ids: string): Map<string, Placement> {
   return new Map(old.map((placement) => [placement.id, placement]));
 }
 
-function addRecords(db: Sqlite, records: readonly MemoryRecord[], old: ReadonlyMap<string, Placement>): void {
+function addRecords(
+  db: Sqlite,
+  records: readonly MemoryRecord[],
+  old: ReadonlyMap<string, Placement>,
+  now: number,
+): void {
   const collections = new Map<string, Collection>();
   const kept: SqlValue[][] = [];
   const fresh: SqlValue[][] = [];
@@ -58,7 +63,8 @@ function addRecords(db: Sqlite, records: readonly MemoryRecord[], old: ReadonlyM
     const firstPiece = staysPut ? before.firstPiece : pieceIdAt(collection.id, collection.nextPosition);
     if (!staysPut) collection.nextPosition += pieces.length;
 
-    const { id, text, pinned, disabled, createdAt, updatedAt } = record;
+    const { id, text, pinned, disabled, createdAt, updatedAt, confirmedAt, expiresAt } = record;
+    const isExpired = hasExpired(record, now);
     const columns = [
       id,
       collection.id,
@@ -68,12 +74,15 @@ function addRecords(db: Sqlite, records: readonly MemoryRecord[], old: ReadonlyM
       Number(pinned),
       Number(disabled),
       updatedAt,
+      expiresAt ?? null,
+      Number(isExpired),
     ];
     (before ? kept : fresh).push([before?.seq ?? null, ...columns, JSON.stringify(record)]);
-    if (disabled) continue;
+    if (disabled || isExpired) continue;
     const language = detectLanguage(wordsOf(text));
     if (language && !collection.languages.includes(language)) collection.languages.push(language);
-    indexed.push(analysePieces(pieces, firstPiece, language, { at: updatedAt, memoryId: id, createdAt }));
+    const shared = { at: updatedAt, memoryId: id, createdAt, confirmedAt, expiresAt };
+    indexed.push(analysePieces(pieces, firstPiece, language, shared));
   }
   insertRows(db, 'INSERT INTO records', [...kept, ...fresh]);
   addPieces(db, indexed.flat());
@@ -88,14 +97,25 @@ function addRecords(db: Sqlite, records: readonly MemoryRecord[], old: ReadonlyM
   }
 }
 
+/** Indexes stored records anew, as they stand at `now`. */
+export function reindexRecords(db: Sqlite, records: readonly MemoryRecord[], now: number): void {
+  addRecords(db, records, removeRecords(db, JSON.stringify(records.map(({ id }) => id))), now);
+}
+
 /** Applies a stretch of the log. Only each id's last entry matters. */
 export function applyEntries(db: Sqlite, entries: readonly Entry[]): void {
   const last = new Map(entries.flatMap((entry) => (entry.op === 'other' ? [] : [[entry.id, entry] as const])));
   const ids = JSON.stringify([...last.keys()]);
   const records = [...last.values()].flatMap((entry) => (entry.op === 'put' ? [toRecord(entry.record)] : []));
-  const deletions = [...last.values()].flatMap((entry) => (entry.op === 'del' ? [[entry.id]] : []));
-  addRecords(db, records, removeRecords(db, ids));
-  db.run(`DELETE FROM deletions WHERE id IN ${LIST}`, ids);
+  const isDeleted = new Map<string, boolean>();
+  for (const entry of entries) {
+    const id = entry.op === 'other' ? entry.unhides : entry.id;
+    if (id !== undefined) isDeleted.set(id, entry.op === 'del');
+  }
+  const deletions = [...isDeleted].flatMap(([id, isGone]) => (isGone ? [[id]] : []));
+  // A first guess at what has expired. Each recall corrects it by its own clock.
+  addRecords(db, records, removeRecords(db, ids), Date.now());
+  db.run(`DELETE FROM deletions WHERE id IN ${LIST}`, JSON.stringify([...isDeleted.keys()]));
   insertRows(db, 'INSERT INTO deletions', deletions);
 }
 

@@ -2,7 +2,7 @@ import type { Schema } from '../../disk/derived-database.js';
 import { FOLLOWER_TABLES } from '../../disk/log-follower.js';
 
 /** Raise this when the tables, the cutting or the terms change: every index then rebuilds itself. */
-const INDEX_VERSION = 6;
+const INDEX_VERSION = 7;
 
 /**
  * A collection is what becomes visible as a whole: one source file, or the memories of one scope and owner.
@@ -19,10 +19,12 @@ const TABLES = `${FOLLOWER_TABLES}
   CREATE INDEX collections_by_kind ON collections (isFile);
   CREATE TABLE records (
     seq INTEGER PRIMARY KEY, id TEXT UNIQUE, collection INTEGER, firstPiece INTEGER, pieceCount INTEGER,
-    fingerprint TEXT, pinned INTEGER, disabled INTEGER, updatedAt INTEGER, json TEXT
+    fingerprint TEXT, pinned INTEGER, disabled INTEGER, updatedAt INTEGER, expiresAt INTEGER, isExpired INTEGER,
+    json TEXT
   );
   CREATE INDEX records_by_text ON records (fingerprint);
   CREATE INDEX records_by_age ON records (collection, pinned, updatedAt);
+  CREATE INDEX records_by_expiry ON records (isExpired, expiresAt) WHERE expiresAt IS NOT NULL;
   CREATE TABLE deletions (id TEXT PRIMARY KEY) WITHOUT ROWID;
   CREATE TABLE pieces (
     id INTEGER PRIMARY KEY, collection INTEGER, pinned INTEGER, at INTEGER, tokens INTEGER, words INTEGER,

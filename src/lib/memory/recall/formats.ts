@@ -1,4 +1,5 @@
 import { printable } from '../../text/display.js';
+import { withAge } from '../store/age.js';
 import { type MemoryRecord, shortId } from '../store/record.js';
 import type { RecalledMemory } from './merge.js';
 
@@ -23,7 +24,7 @@ export const TEXT_FORMAT: SliceFormat = {
   render: (memories) =>
     printable(
       memories
-        .map((memory, at) => `${labelOf(memory, memories[at - 1])}${memory.source ? '' : '- '}${memory.text}\n`)
+        .map((memory, at) => `${labelOf(memory, memories[at - 1])}${memory.source ? '' : '- '}${withAge(memory)}\n`)
         .join('')
         .replaceAll('\r\n', '\n'),
     ),
@@ -31,7 +32,7 @@ export const TEXT_FORMAT: SliceFormat = {
 };
 
 export const COMPACT_JSON_FORMAT: SliceFormat = {
-  render: (memories) => JSON.stringify(memories.map(({ id, text }) => ({ id: shortId(id), text }))),
+  render: (memories) => JSON.stringify(memories.map(({ id, text, age }) => ({ id: shortId(id), text, age }))),
   tokensPerMemory: 14,
 };
 

@@ -2,12 +2,13 @@
 
 import { fingerprintOf } from '../../text/fingerprint.js';
 import type { IndexedPiece } from '../index/indexed-piece.js';
+import { AGE_SUFFIX } from '../store/age.js';
 
 const filledLines = (text: string): string[] => text.split('\n').filter((line) => line.trim() !== '');
 
 /** For text that did not come from a recall, and so was never cut into pieces. */
 export function lineFingerprints(text: string): string[] {
-  return [...new Set(filledLines(text).map(fingerprintOf))];
+  return [...new Set(filledLines(text).map((line) => fingerprintOf(line.replace(AGE_SUFFIX, ''))))];
 }
 
 export function isHeld(piece: IndexedPiece, held: ReadonlySet<string>): boolean {

@@ -3,6 +3,7 @@
 import { pieceId } from '../../text/piece-id.js';
 import type { IndexedPiece } from '../index/indexed-piece.js';
 import type { Excerpt } from '../sources/piece.js';
+import { ageSince, statedAt } from '../store/age.js';
 
 export interface RecalledMemory {
   /** A stored memory's id, or `path:from-to` for lines of a file. */
@@ -11,6 +12,8 @@ export interface RecalledMemory {
   /** Lines count from 1. A heading, table header or lead-in from further up may stand above them in `text`. */
   source?: { path: string; from: number; to: number };
   pinned?: true;
+  /** Such as `14 months`, for a memory that is older than 30 days. */
+  age?: string;
 }
 
 function runsOf(pieces: readonly IndexedPiece[]): [IndexedPiece, ...IndexedPiece[]][] {
@@ -23,7 +26,7 @@ function runsOf(pieces: readonly IndexedPiece[]): [IndexedPiece, ...IndexedPiece
   return runs;
 }
 
-function mergeText(pieces: readonly IndexedPiece[], path: string | undefined): RecalledMemory[] {
+function mergeText(pieces: readonly IndexedPiece[], path: string | undefined, now: number): RecalledMemory[] {
   let shownHeading: Excerpt | undefined;
   let previous: IndexedPiece | undefined;
   let shownLead: number | undefined;
@@ -41,15 +44,16 @@ function mergeText(pieces: readonly IndexedPiece[], path: string | undefined): R
     shownHeading = first.heading;
     shownLead = last.lead?.from ?? last.from;
     previous = last;
-    const pinned = first.pinned ? { pinned: true as const } : {};
-    if (path === undefined) return { id: first.memoryId as string, text, ...pinned };
+    const age = ageSince(statedAt(first), now);
+    const marks = { ...(first.pinned && { pinned: true as const }), ...(age && { age }) };
+    if (path === undefined) return { id: first.memoryId as string, text, ...marks };
     const from = heading && first.isFirstInSection ? heading.from : first.from;
-    return { id: first.copyOf ?? pieceId(path, from, last.to), text, source: { path, from, to: last.to }, ...pinned };
+    return { id: first.copyOf ?? pieceId(path, from, last.to), text, source: { path, from, to: last.to }, ...marks };
   });
 }
 
 /** Each file or stored memory stands where its best piece ranked. */
-export function mergePieces(chosen: readonly { piece: IndexedPiece; path?: string }[]): RecalledMemory[] {
+export function mergePieces(chosen: readonly { piece: IndexedPiece; path?: string }[], now: number): RecalledMemory[] {
   const texts = new Map<string | undefined, { path?: string; pieces: IndexedPiece[] }>();
   for (const { piece, path } of chosen) {
     const key = path ?? piece.memoryId;
@@ -57,5 +61,5 @@ export function mergePieces(chosen: readonly { piece: IndexedPiece; path?: strin
     text.pieces.push(piece);
     texts.set(key, text);
   }
-  return [...texts.values()].flatMap(({ path, pieces }) => mergeText(pieces, path));
+  return [...texts.values()].flatMap(({ path, pieces }) => mergeText(pieces, path, now));
 }

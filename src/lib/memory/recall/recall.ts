@@ -6,6 +6,7 @@ import { requireCount, sum } from '../../base/values.js';
 import { badLinesOf } from '../../disk/log-follower.js';
 import type { Sqlite } from '../../disk/sqlite.js';
 import { plural } from '../../text/display.js';
+import { followClock } from '../index/expiry.js';
 import { recordsWithIds } from '../index/record-reader.js';
 import { searchCollections } from '../index/search.js';
 import type { MemoryRecord } from '../store/record.js';
@@ -113,7 +114,7 @@ function assemble(
   const footerFor = (chosen: readonly Candidate[]): string =>
     request.footer?.(leftOutOf(relevant, chosen, unlisted.pieces)) ?? '';
   const emitter: Emitter = {
-    emit: (chosen) => format.render(mergePieces(chosen), recordOf) + footerFor(chosen),
+    emit: (chosen) => format.render(mergePieces(chosen, searchable.now), recordOf) + footerFor(chosen),
     tokensPerMemory: format.tokensPerMemory,
   };
   const room = { budgetTokens: allowance.budgetTokens, maxCharacters, limit };
@@ -122,7 +123,7 @@ function assemble(
   const baselineTokens = sum(searchable.collections, (collection) => collection.tokens);
   return {
     text: slice.text,
-    memories: mergePieces(slice.chosen),
+    memories: mergePieces(slice.chosen, searchable.now),
     receipt: receiptFor(slice, relevant, unlisted, baselineTokens, emitter),
     allowance,
     fingerprints: slice.chosen.map(({ piece }) => piece.fingerprint),
@@ -155,6 +156,7 @@ export function recall(workspace: Workspace, asked: RecallRequest): Recall {
   const allowance = workspace.allowance(request.agentId || DEFAULT_AGENT_ID, request.budgetTokens);
 
   const search = (db: Sqlite, isCurrent: boolean): Recall => {
+    followClock(db, workspace.now(), request.indexingDeadline);
     const sources = indexSources(db, workspace, request);
     return db.transaction('read', () => {
       // Half a log may hold memories that its other half forgets.

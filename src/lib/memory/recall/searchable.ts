@@ -17,6 +17,7 @@ export interface Searchable {
   /** Sources that were left out because the caller's context holds them. */
   loaded: Collection[];
   loadedFingerprints: ReadonlySet<string>;
+  now: number;
 }
 
 export interface IndexedSources {
@@ -79,5 +80,6 @@ export function findSearchable(
     names: new Map(files.map(({ id, owner }) => [id, nameOf.get(owner.file as string) as string])),
     loaded,
     loadedFingerprints: new Set(fingerprintsIn(db, loaded)),
+    now: workspace.now(),
   };
 }

@@ -7,7 +7,7 @@ import type { IndexedPiece } from '../index/indexed-piece.js';
 import { readPieces } from '../index/piece-table.js';
 import { supersededCopies } from '../index/record-reader.js';
 import { searchCollections } from '../index/search.js';
-import type { Scope } from '../store/record.js';
+import { hasExpired, type Scope } from '../store/record.js';
 import { isHeld } from './held.js';
 import type { Selection } from './request.js';
 import type { Searchable } from './searchable.js';
@@ -16,7 +16,8 @@ import type { Searchable } from './searchable.js';
 const SPARE_PIECES = 40;
 const MAX_DEPTH = 100_000;
 
-export type Verdict = 'relevant' | 'below-floor' | 'duplicate' | 'already-loaded' | 'already-held' | 'superseded';
+export type Verdict =
+  'relevant' | 'below-floor' | 'duplicate' | 'already-loaded' | 'already-held' | 'superseded' | 'expired';
 
 export interface Candidate {
   piece: IndexedPiece;
@@ -82,6 +83,7 @@ function judge(db: Sqlite, found: readonly Found[], searchable: Searchable, sele
   const firstSeenIn = new Map<string, string | number>();
 
   const verdictOn = ({ piece, verdict }: Found): Verdict => {
+    if (hasExpired(piece, searchable.now)) return 'expired';
     if (verdict !== 'relevant') return verdict;
     if (selection.accepts && !selection.accepts(piece)) return 'below-floor';
     if (piece.copyOf && superseded.has(piece.copyOf)) return 'superseded';

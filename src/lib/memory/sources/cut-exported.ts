@@ -1,3 +1,4 @@
+import { timeOrNothing } from '../store/record.js';
 import { cutIntoPieces } from './cut.js';
 import { type Copy, type ExportedFile, handWrittenText } from './exported.js';
 import { type CutPiece, wholePiece } from './piece.js';
@@ -23,6 +24,9 @@ function piecesOf({ text, fields, from, to }: Copy): CutPiece[] {
     tags: [fields.tags].flat().filter((tag) => typeof tag === 'string'),
     cues: typeof fields.cues === 'string' ? fields.cues : '',
     pinned: fields.pinned === true,
+    createdAt: timeOrNothing(fields.createdAt),
+    confirmedAt: timeOrNothing(fields.confirmedAt),
+    expiresAt: timeOrNothing(fields.expiresAt),
   }));
 }
 

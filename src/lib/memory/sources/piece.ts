@@ -20,6 +20,10 @@ export interface Piece extends Excerpt {
   pinned?: boolean;
   /** Rules, tags and comments. They are part of the file, but no task is about them. */
   isFiller?: boolean;
+  /** For a memory, stored or exported: the times of its record. */
+  createdAt?: number;
+  confirmedAt?: number;
+  expiresAt?: number;
 }
 
 /** A piece with the words that find it but are not part of it. */

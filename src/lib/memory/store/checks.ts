@@ -1,5 +1,6 @@
 // What may be stored. Every surface that writes a memory or a notebook comes through here.
 import { ThriftError } from '../../base/errors.js';
+import { formatTime, requireTime } from '../../base/time.js';
 import { formatCount } from '../../text/display.js';
 import { findSecret } from '../../text/secrets.js';
 import { countTokens } from '../../text/tokens.js';
@@ -10,6 +11,8 @@ const MAX_LABEL_CHARACTERS = 2000;
 
 export type NewMemory = Pick<MemoryRecord, 'scope' | 'project' | 'agentId' | 'sessionId' | 'text' | 'tags' | 'cues'> & {
   pinned?: boolean;
+  /** A duration, a date or `never`. */
+  expires?: string;
 };
 
 export function requireText(text: unknown, maxCharacters = MAX_MEMORY_CHARACTERS): string {
@@ -36,6 +39,14 @@ export function requireScope(scope: unknown): Scope {
   throw new ThriftError('invalid_scope', `Unknown scope ${JSON.stringify(scope)}. Use one of: ${SCOPES.join(', ')}.`);
 }
 
+/** Null for `never`. */
+export function requireExpiry(expires: unknown, now: number): number | null {
+  if (typeof expires === 'string' && /^\s*never\s*$/i.test(expires)) return null;
+  const at = requireTime('The expiry', expires, 'after', now);
+  if (at > now) return at;
+  throw new ThriftError('invalid_time', `The expiry, ${formatTime(at)}, has passed already. Give a later one.`);
+}
+
 export function requireOwner({ scope, project, agentId, sessionId }: Omit<NewMemory, 'text'>): void {
   if (requireScope(scope) === 'agent' && !agentId?.trim()) {
     throw new ThriftError(
@@ -58,7 +69,7 @@ export function requireOwner({ scope, project, agentId, sessionId }: Omit<NewMem
 }
 
 export function createRecord(memory: NewMemory, now: number): MemoryRecord {
-  const { scope, project, agentId, sessionId, cues, pinned } = memory;
+  const { scope, project, agentId, sessionId, cues, pinned, expires = 'never' } = memory;
   requireOwner(memory);
   const text = requireText(memory.text);
   const tags = cleanTags(memory.tags);
@@ -82,6 +93,7 @@ export function createRecord(memory: NewMemory, now: number): MemoryRecord {
     tokens: countTokens(text),
     createdAt: now,
     updatedAt: now,
+    expiresAt: requireExpiry(expires, now) ?? undefined,
   };
   // As it will be read back: without the fields that are undefined.
   return JSON.parse(JSON.stringify(record)) as MemoryRecord;

@@ -2,7 +2,8 @@
 import { ThriftError } from '../../base/errors.js';
 import { appendLines, writeAtomically } from '../../disk/files.js';
 import { decodeLines, type LineLog, stretchesOf, withLineLog } from '../../disk/line-log.js';
-import { type Change, parseLine } from './entries.js';
+import { type Change, type Entry, parseLine } from './entries.js';
+import { reversalOf } from './removals.js';
 
 const COMPACT_ATTEMPTS = 5;
 
@@ -26,6 +27,12 @@ export function appendChanges(logPath: string, changes: readonly Change[]): stri
   return stampBefore;
 }
 
+function* entriesOf(log: LineLog): Generator<Entry> {
+  for (const { bytes } of stretchesOf(log, 0)) for (const line of decodeLines(bytes)) yield* parseLine(line).entries;
+}
+
+export const reversalIn = (logPath: string): Change[] => withLineLog(logPath, (log) => reversalOf(entriesOf(log)));
+
 interface Replay {
   live: Map<string, string>;
   /** Deletions stay, as bare ids, so that an exported copy of a forgotten memory stays hidden. */
@@ -41,7 +48,8 @@ function replay(log: LineLog): Replay {
       if (rejects.length > 0) state.rejects.push(rejects.join(''));
       for (const entry of entries) {
         if (entry.op === 'other') {
-          state.unknown.push(entry.json);
+          if (entry.unhides) state.deleted.delete(entry.unhides);
+          else state.unknown.push(entry.json);
         } else if (entry.op === 'put') {
           state.live.set(entry.id, entry.json);
           state.deleted.delete(entry.id);

@@ -26,6 +26,8 @@ export interface MemoryRecord {
   retires?: string[];
   /** Where its line of replacements began, so that sync can tell two replacements of one memory. */
   firstId?: string;
+  /** The keys of review's findings that the owner has dismissed. */
+  kept?: string[];
   pinned: boolean;
   disabled: boolean;
   /** The o200k_base count of `text`. */
@@ -56,7 +58,8 @@ export function shortId(id: string): string {
 }
 
 const textOrNothing = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
-const timeOrNothing = (value: unknown): number | undefined => (Number.isFinite(value) ? (value as number) : undefined);
+export const timeOrNothing = (value: unknown): number | undefined =>
+  Number.isFinite(value) ? (value as number) : undefined;
 
 function toProjectRef(value: unknown): ProjectRef | undefined {
   if (!isObject(value) || typeof value.path !== 'string') return undefined;

@@ -1,7 +1,7 @@
 import { Box, useApp, useStdout } from 'ink';
 import { type ReactElement, useEffect, useMemo, useState } from 'react';
 import type { Panel } from '../panel.js';
-import { KILL_SWITCH_EFFECT, KILL_SWITCH_ON, TABS } from '../wording.js';
+import { KILL_SWITCH_EFFECT, KILL_SWITCH_ON, offNotice, TABS } from '../wording.js';
 import { Confirm } from './dialogs/confirm.js';
 import { KeyboardContext, Keys, useKeyboard } from './keyboard.js';
 import { type Hint, hintLines, Lines, rule } from './lines.js';
@@ -102,9 +102,11 @@ export function App({ panel, hasColour, pollMs = 500 }: AppProps): ReactElement 
 
   const width = Math.max(SMALLEST.columns, columns) - 2;
   const fault = error ?? overview?.summary.controlsFault;
+  const off = overview && offNotice(overview.summary);
   const header = [
     tabLine(tab, width),
     isKilled ? killBanner(width) : rule(width),
+    ...(off ? wrap(off, width, { bold: true }).slice(0, 2) : []),
     ...(fault ? wrap(fault, width, { tone: 'loss', bold: true }).slice(0, 4) : []),
   ];
   const hints: Hint[] = [

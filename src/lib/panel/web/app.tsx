@@ -1,6 +1,6 @@
 import { type ReactElement, useEffect, useSyncExternalStore } from 'react';
 import type { Overview } from '../views.js';
-import { TABS } from '../wording.js';
+import { offNotice, TABS } from '../wording.js';
 import { UNREACHABLE } from './api.js';
 import { useLive, useView } from './live.js';
 import { Fault } from './parts/basics.js';
@@ -26,6 +26,7 @@ export function App(): ReactElement {
   const { isOnline } = useLive();
   const { data: overview, error } = useView<Overview>('overview');
   const isKilled = overview?.summary.killSwitch ?? false;
+  const off = overview && offNotice(overview.summary);
 
   useEffect(() => {
     document.title = `${isKilled ? 'Kill switch on · ' : ''}${tab} · Thrift`;
@@ -56,6 +57,7 @@ export function App(): ReactElement {
       <main>
         <h1 className="unseen">{tab}</h1>
         <Fault message={isOnline ? (error ?? overview?.summary.controlsFault) : UNREACHABLE} />
+        {off && <p className="advice">{off}</p>}
         {overview && tab === 'Overview' && <OverviewView {...overview} />}
         {overview && tab === 'Agents' && <AgentsView pricing={overview.summary.pricing} />}
         {tab === 'Memories' && <MemoriesView />}

@@ -1,0 +1,101 @@
+// Finds memories that say nearly the same, or the same but for a number or a negation.
+import { termsOf } from '../../text/terms.js';
+import type { MemoryRecord } from '../store/record.js';
+
+export interface Pair {
+  older: MemoryRecord;
+  newer: MemoryRecord;
+  /** What they disagree in. Absent for a near duplicate. */
+  differsIn?: 'number' | 'negation';
+}
+
+/** A text without its numbers and negations, which are compared apart. */
+interface Statement {
+  record: MemoryRecord;
+  terms: Set<string>;
+  numbers: string[];
+  /** The term after the first negation. Empty if that ends the text. */
+  negated?: string;
+}
+
+const NUMBER_WORDS = 'zero one two three four five six seven eight nine ten eleven twelve'.split(' ');
+const NUMBER = new RegExp(String.raw`\d+(?:[.,:]\d+)*|\b(?:${NUMBER_WORDS.join('|')})\b`, 'gi');
+const NEGATION_WORDS = String.raw`not|no|never|cannot|\p{L}{2,6}n['’]t|dont|avoid|without|nicht|nie|niemals|kein\p{L}{0,2}|não|nunca|ne|pas|jamais|non|niet|nooit|geen|не|нет|никогда`;
+const NEGATION = new RegExp(
+  String.raw`(?<![\p{L}-])(?:${NEGATION_WORDS})(?![\p{L}-])|不要|不能|不|没有|禁止|ない|ません|않|금지`,
+  'giu',
+);
+/** The other side of "never", which tells nothing of the subject. */
+const EMPHASIS = /\b(?:always|ever|longer)\b/gi;
+
+/** Shares of terms in common, as Dice's coefficient. */
+const NEAR = 0.7;
+/** Where each has a word of its own and a number differs too, they are mostly about two things. */
+const SAME_SUBJECT = 0.85;
+/** A rewording keeps some of the rarest terms. These two bound the comparisons for each memory. */
+const RAREST_TERMS = 4;
+const LATEST_PER_TERM = 12;
+
+function numberIn(match: string): string {
+  const named = NUMBER_WORDS.indexOf(match.toLowerCase());
+  return named < 0 ? match.replace(/,(?=\d{3}\b)/g, '') : String(named);
+}
+
+function statementOf(record: MemoryRecord): Statement {
+  const [opening = '', ...negated] = record.text.replace(NUMBER, ' ').replace(EMPHASIS, ' ').split(NEGATION);
+  const negatedTerms = termsOf(negated.join(' '));
+  return {
+    record,
+    terms: new Set([...termsOf(opening), ...negatedTerms]),
+    numbers: record.text.match(NUMBER)?.map(numberIn) ?? [],
+    negated: negated.length > 0 ? (negatedTerms[0] ?? '') : undefined,
+  };
+}
+
+function differenceOf(a: Statement, b: Statement): Pair['differsIn'] {
+  const lacks = (one: Statement, other: Statement): boolean => other.numbers.some((n) => !one.numbers.includes(n));
+  if (lacks(a, b) && lacks(b, a)) return 'number';
+  if (a.negated === b.negated) return undefined;
+  if (a.negated === undefined || b.negated === undefined) return 'negation';
+  // "Tabs, not spaces" beside "spaces, not tabs".
+  return a.terms.has(b.negated) && b.terms.has(a.negated) ? 'negation' : undefined;
+}
+
+/** 0 unless they are a pair. A disagreement outranks any likeness. */
+function strengthOf(a: Statement, b: Statement): number {
+  let shared = 0;
+  for (const term of a.terms) if (b.terms.has(term)) shared++;
+  const closeness = (2 * shared) / (a.terms.size + b.terms.size);
+  if (closeness < NEAR) return 0;
+  const difference = differenceOf(a, b);
+  const eachHasItsOwn = shared < Math.min(a.terms.size, b.terms.size);
+  if (difference === 'number' && eachHasItsOwn && closeness < SAME_SUBJECT) return 0;
+  return closeness + (difference ? 1 : 0);
+}
+
+/** Each memory with the earlier one that it is closest to, of those that `mayPair` allows. `records` is oldest first. */
+export function findPairs(
+  records: readonly MemoryRecord[],
+  mayPair: (older: MemoryRecord, newer: MemoryRecord) => boolean,
+): Pair[] {
+  const statements = records.map(statementOf);
+  const counts = new Map<string, number>();
+  for (const { terms } of statements) for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + 1);
+  const countOf = (term: string): number => counts.get(term) as number;
+
+  const holders = new Map<string, Statement[]>();
+  return statements.flatMap((statement) => {
+    const shared = [...statement.terms].filter((term) => countOf(term) > 1);
+    const rarest = shared.sort((a, b) => countOf(a) - countOf(b) || (a < b ? -1 : 1)).slice(0, RAREST_TERMS);
+    // In a large store every term is common, but their combination is not.
+    const keys = rarest.length > 1 ? [...rarest, rarest.join(' ')] : rarest;
+    let best: { other: Statement; strength: number } | undefined;
+    for (const other of new Set(keys.flatMap((key) => holders.get(key)?.slice(-LATEST_PER_TERM) ?? []))) {
+      const strength = strengthOf(other, statement);
+      if (strength > (best?.strength ?? 0) && mayPair(other.record, statement.record)) best = { other, strength };
+    }
+    for (const key of keys) if (!holders.get(key)?.push(statement)) holders.set(key, [statement]);
+    if (!best) return [];
+    return { older: best.other.record, newer: statement.record, differsIn: differenceOf(best.other, statement) };
+  });
+}

@@ -1,0 +1,95 @@
+// What the owner can do about a finding, besides forgetting. Each refuses a memory that changed since it was shown.
+import { ThriftError } from '../../base/errors.js';
+import type { Sqlite } from '../../disk/sqlite.js';
+import { type MemoryPatch, patched, requireByPrefix } from '../memory-store.js';
+import { refuseSecrets, requireText } from '../store/checks.js';
+import type { Change } from '../store/entries.js';
+import { hasExpired, type MemoryRecord, retiredBy } from '../store/record.js';
+import { removalOf } from '../store/removals.js';
+import type { OwnerView } from '../workspace.js';
+import type { Finding } from './finding.js';
+import { review } from './review.js';
+
+type Shown = Pick<MemoryRecord, 'id' | 'text'>;
+
+const KEPT_KEYS = 20;
+
+function current(db: Sqlite, { id, text }: Shown): MemoryRecord {
+  const record = requireByPrefix(db, id);
+  if (record.text === text) return record;
+  throw new ThriftError('conflict', 'Another process changed this memory meanwhile. Review it again.');
+}
+
+function checkedText(text: string): string {
+  const checked = requireText(text).trim();
+  refuseSecrets(checked, '"thrift remember --replace ID --allow-secret"');
+  return checked;
+}
+
+/** Its age starts again, and it is revived if it had expired. */
+function renewed(record: MemoryRecord, patch: MemoryPatch, now: number): MemoryRecord {
+  return patched(record, { confirmedAt: now, expiresAt: hasExpired(record, now) ? null : undefined, ...patch }, now);
+}
+
+const put = (record: MemoryRecord): Change => ({ op: 'put', record });
+
+function keepWith(view: OwnerView, shown: readonly Shown[], findings: readonly Finding[]): MemoryRecord[] {
+  const lasting = findings.filter(({ kind }) => kind !== 'expired' && kind !== 'never-recalled');
+  return view.store.write((db) => {
+    const records = shown.map((memory) => {
+      const record = current(db, memory);
+      const keys = lasting.filter(({ memories }) => memories.some(({ id }) => id === record.id)).map(({ key }) => key);
+      const kept = [...new Set([record.kept ?? [], keys].flat())].slice(-KEPT_KEYS);
+      return renewed(record, { kept: keys.length > 0 ? kept : undefined }, view.now());
+    });
+    return { changes: records.map(put), result: records };
+  });
+}
+
+/** Says that the finding's memories hold as they are, so that it is not shown again. */
+export function keepFinding(view: OwnerView, finding: Finding): MemoryRecord[] {
+  return keepWith(view, finding.memories, [finding]);
+}
+
+/** The same for memories named by id, whatever was found about them. */
+export function keepMemories(view: OwnerView, idsOrPrefixes: readonly string[]): MemoryRecord[] {
+  const records = view.store.read((db) => idsOrPrefixes.map((id) => requireByPrefix(db, id)));
+  return keepWith(view, records, review(view, { allProjects: true, kinds: ['conflict', 'duplicate', 'missing-file'] }));
+}
+
+export function rewrite(view: OwnerView, memory: Shown, text: string): MemoryRecord {
+  const patch = { text: checkedText(text) };
+  return view.store.write((db) => {
+    const record = renewed(current(db, memory), patch, view.now());
+    return { changes: [put(record)], result: record };
+  });
+}
+
+const BREADTH = ['session', 'agent', 'project', 'org'];
+
+/**
+ * Leaves one memory with `text` and the tags, cues and pin of both. It is the newer, unless the older has the wider
+ * scope. The other is removed, which can be undone.
+ */
+export function mergePair(view: OwnerView, [older, newer]: readonly [Shown, Shown], text: string): MemoryRecord {
+  const checked = checkedText(text);
+  return view.store.write((db) => {
+    const [a, b] = [current(db, older), current(db, newer)];
+    if (a.id === b.id) throw new ThriftError('invalid_arguments', 'A merge takes two memories. Name another.');
+    const [stays, goes] = BREADTH.indexOf(a.scope) > BREADTH.indexOf(b.scope) ? [a, b] : [b, a];
+    const union = (listOf: (record: MemoryRecord) => string[] | undefined): string[] | undefined => {
+      const all = new Set([stays, goes].flatMap((record) => listOf(record) ?? []));
+      return all.size > 0 ? [...all] : undefined;
+    };
+    const patch = {
+      text: checked,
+      tags: union(({ tags }) => tags),
+      cues: union(({ cues }) => cues?.split(/\s+/))?.join(' '),
+      retires: union(retiredBy),
+      pinned: a.pinned || b.pinned,
+      expiresAt: a.expiresAt && b.expiresAt ? Math.max(a.expiresAt, b.expiresAt) : null,
+    };
+    const record = renewed(stays, patch, view.now());
+    return { changes: [put(record), ...removalOf([goes.id])], result: record };
+  });
+}
