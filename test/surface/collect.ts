@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { connectMcp } from '../support/mcp.js';
 import { createSandbox, fixturePath, repositoryRoot } from '../support/sandbox.js';
+import { Conversation, words } from '../usage/conversation.js';
 
 const readJson = (name) => JSON.parse(fs.readFileSync(path.join(repositoryRoot, name), 'utf8'));
 
@@ -47,6 +48,7 @@ function commands() {
 
 const REPORTS = [
   ['audit'],
+  ['usage', '--all'],
   ['remember', 'Refunds need approval.', '--tag=a', '--cues=b'],
   ['recall', 'refund an invoice'],
   ['search', 'invoice'],
@@ -72,6 +74,11 @@ const REPORTS = [
 
 async function reports() {
   const sandbox = exampleSandbox();
+  new Conversation(sandbox)
+    .call('Bash', { command: 'ls' }, words(9000))
+    .call('Read', { file_path: 'a' }, words(9000))
+    .reply()
+    .save();
   sandbox.git(['init', '--bare', '../memories.git']);
   const found = {};
   for (const [command, ...args] of REPORTS) {

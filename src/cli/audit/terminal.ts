@@ -24,7 +24,7 @@ const LINES = ['top', 'bottom', 'mid', 'left', 'right', 'middle', 'left-mid', 'r
 const CORNERS = ['top', 'bottom'].flatMap((side) => ['left', 'mid', 'right'].map((place) => `${side}-${place}`));
 const NO_BORDERS = Object.fromEntries([...LINES, ...CORNERS].map((name) => [name, '']));
 
-const widthOf = (text: string): number => text.length + (text.match(WIDE)?.length ?? 0);
+export const widthOf = (text: string): number => text.length + (text.match(WIDE)?.length ?? 0);
 const longest = (texts: readonly string[]): number => texts.reduce((most, text) => Math.max(most, widthOf(text)), 0);
 
 /** Fills lines with the pieces, breaking inside one only if it is too long by itself. */
@@ -41,7 +41,7 @@ function fill(pieces: readonly string[], columns: number, hanging = ''): string[
   return [...lines, line.trimEnd()];
 }
 
-const wrap = (text: string, columns: number, hanging = ''): string[] =>
+export const wrap = (text: string, columns: number, hanging = ''): string[] =>
   fill(oneLine(text).split(/(?<= )(?! )/), columns, hanging);
 
 /** A label and its figures. Rows are drawn one by one, as cli-table3 lays out a whole table in quadratic time. */

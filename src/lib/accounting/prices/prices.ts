@@ -47,8 +47,13 @@ function rateAt(listed: ListedPrice[string], promptTokens: number): number | und
   return listed.tiers.findLast((tier) => promptTokens > tier.start)?.price ?? listed.base;
 }
 
+/** A search of the list is slow, and a history asks for the same few models at every request. */
+const listedPrices = new Map<string, ListedPrice>();
+const MAX_REMEMBERED_MODELS = 1000;
+
 function listedPrice(id: string, promptTokens: number): ModelPrice | undefined {
-  const listed = priceList().calcPrice({}, id)?.model_price ?? {};
+  const listed = listedPrices.get(id) ?? priceList().calcPrice({}, id)?.model_price ?? {};
+  if (listedPrices.size < MAX_REMEMBERED_MODELS) listedPrices.set(id, listed);
   const rate = (name: string): number | undefined => rateAt(listed[name], promptTokens);
   const [input, output] = [rate('input_mtok'), rate('output_mtok')];
   if (input === undefined || output === undefined) return undefined;

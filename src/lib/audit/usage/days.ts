@@ -1,0 +1,33 @@
+import { ThriftError } from '../../base/errors.js';
+
+const DAY_MS = 86_400_000;
+export const DAYS_PER_MONTH = 30;
+
+/** `2026-12-01`, in the local time zone. */
+export function dayOf(at: number): string {
+  const date = new Date(at);
+  const padded = (part: number, length = 2): string => String(part).padStart(length, '0');
+  return `${padded(date.getFullYear(), 4)}-${padded(date.getMonth() + 1)}-${padded(date.getDate())}`;
+}
+
+/** From the first of them to the last, both included. */
+export function daysSpanned(days: readonly string[]): number {
+  const sorted = [...new Set(days)].sort();
+  const [first, last] = [sorted[0], sorted.at(-1)];
+  return first && last ? (Date.parse(last) - Date.parse(first)) / DAY_MS + 1 : 0;
+}
+
+/** The first day that `--since` lets in. `7d` is today and the six days before it. */
+export function requireDay(text: string, now: number): string {
+  const [, count, unit] = /^([1-9]\d{0,3})([dw])$/i.exec(text.trim()) ?? [];
+  if (count) {
+    const date = new Date(now);
+    return dayOf(date.setDate(date.getDate() + 1 - Number(count) * (unit?.toLowerCase() === 'w' ? 7 : 1)));
+  }
+  const day = /^(\d{4})-?(\d\d)-?(\d\d)$/.exec(text.trim())?.slice(1).join('-');
+  if (day && dayOf(Date.parse(`${day}T12:00`)) === day) return day;
+  throw new ThriftError(
+    'invalid_date',
+    `--since must be a date such as 2026-12-01, or a span such as 7d or 2w; got ${JSON.stringify(text)}.`,
+  );
+}

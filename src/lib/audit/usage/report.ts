@@ -1,0 +1,92 @@
+// The shape of `thrift usage --json`. Money is in US dollars at list prices, and null where no price is known.
+import type { BilledTokens } from '../../clients/transcript-format.js';
+
+export const CAUSES = [
+  'system',
+  'instructions',
+  'skills',
+  'mcp',
+  'hooks',
+  'prompts',
+  'tool-results',
+  'output',
+  'other',
+] as const;
+export type Cause = (typeof CAUSES)[number];
+
+export interface Spend {
+  /** The model's own tokens, counted again for each request that carried them. */
+  tokens: number;
+  usd: number | null;
+}
+
+export interface NamedSpend extends Spend {
+  name: string;
+}
+
+export interface CauseSpend extends Spend {
+  id: Cause;
+  /** Its costliest tools, instruction files, skills, servers or hook events. */
+  parts: NamedSpend[];
+}
+
+export interface GroupSpend extends Spend {
+  requests: number;
+}
+
+export interface DaySpend extends GroupSpend {
+  /** `2026-12-01`, in the local time zone. */
+  day: string;
+  causes: (Spend & { id: Cause })[];
+}
+
+export interface Occurrences {
+  count: number;
+  usd: number | null;
+}
+
+export interface Advice {
+  id: 'slim' | 'unload' | 'compact' | 'pauses' | 'model-changes' | 'command' | 'file' | 'hook';
+  /** What to change, and what the figure assumes. */
+  message: string;
+  monthlyUsd: number;
+  /** One that starts with `/` is typed in the client. */
+  command: string;
+}
+
+export interface UsageReport {
+  /** Null for all projects. */
+  project: string | null;
+  since: string | null;
+  /** From the day of the first request to the day of the last. */
+  dayCount: number;
+  requests: number;
+  totalTokens: number;
+  billedTokens: BilledTokens;
+  /** Of the models with a known price. Null if there were requests and none had one. */
+  totalUsd: number | null;
+  monthlyUsd: number | null;
+  unpricedModels: string[];
+  causes: CauseSpend[];
+  /** The costliest tool results, by the file that was read or edited and by the program that was run. */
+  files: NamedSpend[];
+  commands: NamedSpend[];
+  /** These three are parts of the total, which cut across the causes. A rewrite counts what it cost above a read. */
+  cacheRewrites: Record<'afterPause' | 'afterModelChange' | 'unexplained', Occurrences>;
+  /** `usd` is for caching the new context. `summariesUsd` estimates the requests that wrote the summaries. */
+  compactions: Occurrences & { summariesUsd: number | null };
+  subAgents: GroupSpend & { count: number };
+  days: DaySpend[];
+  models: (GroupSpend & { model: string })[];
+  projects: (GroupSpend & { project: string })[];
+  sessions: (GroupSpend & { id: string; client: string; project: string; lastDay: string })[];
+  /** At most three, the best first. Their savings overlap. */
+  advice: Advice[];
+  /** What must be said beside the figures. */
+  notes: string[];
+  skippedLines: Record<'torn' | 'repeated' | 'unknown', number>;
+  warnings: string[];
+}
+
+/** Advice, with what it would have saved over the requests that were read. */
+export type Change = Omit<Advice, 'monthlyUsd'> & { usd: number };

@@ -1,0 +1,121 @@
+// Adds tallies up, by cause and by day, model, project and session.
+import { sum } from '../../base/values.js';
+import { DAYS_PER_MONTH, daysSpanned } from './days.js';
+import {
+  CAUSES,
+  type Cause,
+  type GroupSpend,
+  type NamedSpend,
+  type Occurrences,
+  type Spend,
+  type UsageReport,
+} from './report.js';
+import {
+  addTokens,
+  countOf,
+  grouped,
+  ifPriced,
+  noTokens,
+  type PartGroup,
+  type Row,
+  type TranscriptTally,
+  tokensOf,
+} from './tally.js';
+
+export interface ProjectTally extends TranscriptTally {
+  project: string;
+}
+
+const MAX_LISTED = 10;
+
+export const rowsOf = (tallies: readonly TranscriptTally[]): Row[] => tallies.flatMap(({ rows }) => rows);
+const costliestFirst = (a: Spend, b: Spend): number => (b.usd ?? 0) - (a.usd ?? 0) || b.tokens - a.tokens;
+
+function spendOf(rows: readonly Row[]): GroupSpend {
+  const tokens = sum(rows, ({ billed }) => tokensOf(billed));
+  return { requests: countOf(rows, 'requests'), tokens, usd: ifPriced(rows, countOf(rows, 'usd')) };
+}
+
+/** Rounded so that the tokens still add up. */
+function causesOf(rows: readonly Row[]): (Spend & { id: Cause })[] {
+  let exactTokens = 0;
+  return CAUSES.map((id, at) => {
+    const before = Math.round(exactTokens);
+    exactTokens += sum(rows, ({ causes }) => causes[at]?.[0] ?? 0);
+    const usd = sum(rows, ({ causes }) => causes[at]?.[1] ?? 0);
+    return { id, tokens: Math.round(exactTokens) - before, usd: ifPriced(rows, usd) };
+  });
+}
+
+function partsOf(rows: readonly Row[], group: PartGroup): NamedSpend[] {
+  const totals = new Map<string, NamedSpend>();
+  for (const { parts, isPriced } of rows) {
+    for (const part of parts[group] ?? []) {
+      const total = totals.get(part[0]) ?? { name: part[0], tokens: 0, usd: null };
+      totals.set(total.name, total);
+      total.tokens += part[1];
+      if (isPriced) total.usd = (total.usd ?? 0) + part[2];
+    }
+  }
+  return [...totals.values()].sort(costliestFirst).slice(0, MAX_LISTED);
+}
+
+function sessionsOf(tallies: readonly ProjectTally[]): UsageReport['sessions'] {
+  return [...grouped(tallies, ({ client, sessionId }) => `${client} ${sessionId}`).values()].flatMap((own) => {
+    const [first] = own;
+    const lastDay = rowsOf(own)
+      .map(({ day }) => day)
+      .sort()
+      .at(-1);
+    if (!first || !lastDay) return [];
+    return { id: first.sessionId, client: first.client, project: first.project, lastDay, ...spendOf(rowsOf(own)) };
+  });
+}
+
+export type Totals = Omit<UsageReport, 'project' | 'since' | 'advice' | 'notes' | 'warnings'>;
+
+export function totalsOf(tallies: readonly ProjectTally[]): Totals {
+  const rows = rowsOf(tallies);
+  const { requests, tokens, usd } = spendOf(rows);
+  const dayCount = daysSpanned(rows.map(({ day }) => day));
+  const occurrences = (name: keyof UsageReport['cacheRewrites'] | 'compactions'): Occurrences => {
+    const where = rows.filter(({ counts }) => counts[name]);
+    return { count: countOf(where, name), usd: ifPriced(where, countOf(where, `${name}Usd`)) };
+  };
+  const compactions = occurrences('compactions');
+  const used = tallies.filter((tally) => tally.rows.length > 0);
+  const skipped = (why: keyof Totals['skippedLines']): number => sum(tallies, (tally) => tally.skipped[why]);
+  return {
+    dayCount,
+    requests,
+    totalTokens: tokens,
+    billedTokens: rows.reduce((total, { billed }) => addTokens(total, billed), noTokens()),
+    totalUsd: usd,
+    monthlyUsd: usd && (usd / dayCount) * DAYS_PER_MONTH,
+    unpricedModels: [...new Set(rows.filter(({ isPriced }) => !isPriced).map(({ model }) => model))].sort(),
+    causes: causesOf(rows).map((cause) => ({ ...cause, parts: partsOf(rows, cause.id) })),
+    files: partsOf(rows, 'file'),
+    commands: partsOf(rows, 'command'),
+    cacheRewrites: {
+      afterPause: occurrences('afterPause'),
+      afterModelChange: occurrences('afterModelChange'),
+      unexplained: occurrences('unexplained'),
+    },
+    compactions: { ...compactions, summariesUsd: compactions.usd === null ? null : countOf(rows, 'summariesUsd') },
+    subAgents: {
+      count: used.filter((tally) => tally.rows.some(({ isSubAgent }) => isSubAgent)).length,
+      ...spendOf(rows.filter(({ isSubAgent }) => isSubAgent)),
+    },
+    days: [...grouped(rows, ({ day }) => day)]
+      .sort(([a], [b]) => (a < b ? -1 : 1))
+      .map(([day, own]) => ({ day, ...spendOf(own), causes: causesOf(own) })),
+    models: [...grouped(rows, ({ model }) => model)]
+      .map(([model, own]) => ({ model, ...spendOf(own) }))
+      .sort(costliestFirst),
+    projects: [...grouped(used, ({ project }) => project)]
+      .map(([project, own]) => ({ project, ...spendOf(rowsOf(own)) }))
+      .sort(costliestFirst),
+    sessions: sessionsOf(used).sort(costliestFirst),
+    skippedLines: { torn: skipped('torn'), repeated: skipped('repeated'), unknown: skipped('unknown') },
+  };
+}

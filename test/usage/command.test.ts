@@ -1,0 +1,159 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect } from 'chai';
+import { createSandbox, repositoryRoot, writeFiles } from '../support/sandbox.js';
+import { Conversation, usageIn, words } from './conversation.js';
+
+const jsonLines = (records) => records.map((record) => JSON.stringify(record)).join('\n');
+const cacheOf = (box) => path.join(box.thriftHome, 'cache', fs.readdirSync(path.join(box.thriftHome, 'cache'))[0]);
+const repeated = (talk, times, step) => Array.from({ length: times }).reduce(step, talk);
+
+describe('thrift usage', () => {
+  it('says where to look when there is no history', async () => {
+    const box = createSandbox();
+    expect((await box.run(['usage'])).stdout).to.match(/No request was found.*Try\s+--all/s);
+    expect(await box.json(['usage'])).to.deep.include({ totalUsd: 0, requests: 0, advice: [] });
+    expect(fs.existsSync(box.thriftHome)).to.equal(false);
+  });
+
+  it('keeps to this project and to --since, unless told otherwise', async () => {
+    const box = createSandbox();
+    new Conversation(box)
+      .reply()
+      .pause(2 * 24 * 60)
+      .reply()
+      .save();
+    new Conversation(box, `${box.project}-old`).reply().save('b');
+    const requestsFor = async (...args) => (await box.json(['usage', ...args])).requests;
+    expect([await requestsFor(), await requestsFor('--all'), await requestsFor('--since=20260102')]).to.deep.equal([
+      2, 3, 1,
+    ]);
+    const { stdout } = await box.run(['usage', '--all', '--by=day,session']);
+    expect(stdout).to.match(/By day.*2026-01-03.*By model.*By project.*project-old.*By session.*subscription/s);
+  });
+
+  for (const since of ['yesterday', '2026-02-30', '0d']) {
+    it(`explains what is wrong with --since ${since}`, async () => {
+      const { code, stderr } = await createSandbox().run(['usage', '--since', since]);
+      expect([code, stderr.includes('--since must be a date such as')]).to.deep.equal([1, true]);
+    });
+  }
+
+  it('skips and counts torn, repeated and unknown lines, and takes the final count of a request', () => {
+    const box = createSandbox();
+    const talk = new Conversation(box).reply(1);
+    const [first] = talk.lines;
+    talk.lines = [
+      `\ufeff${first}\r`,
+      first.replace('"output_tokens":1', '"output_tokens":70'),
+      '{"type":"novel"}',
+      first.slice(0, 50),
+    ];
+    talk.save();
+    const { skippedLines, billedTokens, requests } = usageIn(box);
+    expect(skippedLines).to.deep.equal({ torn: 1, repeated: 1, unknown: 1 });
+    expect([requests, billedTokens.output]).to.deep.equal([1, 70]);
+  });
+
+  it('follows transcripts that grow, fork and go, and survives a damaged cache', () => {
+    const box = createSandbox();
+    const talk = new Conversation(box).reply();
+    talk.save();
+    expect(usageIn(box).requests).to.equal(1);
+    const parent = talk.reply().save();
+    expect(usageIn(box).requests).to.equal(2);
+    talk.reply().save('fork');
+    expect(usageIn(box).sessions.map(({ id, requests }) => [id, requests])).to.have.deep.members([
+      ['a', 2],
+      ['fork', 1],
+    ]);
+    fs.rmSync(parent);
+    const report = usageIn(box);
+    expect(report.requests).to.equal(3);
+    expect(usageIn(box)).to.deep.equal(report);
+    fs.truncateSync(cacheOf(box), 40);
+    expect(usageIn(box)).to.deep.equal(report);
+  });
+
+  it('stores no text of a conversation', () => {
+    const box = createSandbox();
+    new Conversation(box)
+      .prompt('SECRET')
+      .call('Bash', { command: 'KEY=SECRET deploy SECRET' }, 'SECRET')
+      .reply()
+      .save();
+    usageIn(box);
+    expect(fs.readFileSync(cacheOf(box), 'utf8'))
+      .to.include('deploy')
+      .and.not.include('SECRET');
+  });
+
+  it("counts a sub-agent's requests in its session", () => {
+    const box = createSandbox();
+    new Conversation(box).reply().save();
+    new Conversation(box).reply().reply().save('a/subagents/agent-x');
+    const { subAgents, sessions } = usageIn(box);
+    expect(subAgents).to.include({ count: 1, requests: 2 });
+    expect(sessions.map(({ requests }) => requests)).to.deep.equal([3]);
+  });
+
+  it('reads the older formats of Codex and Gemini CLI', () => {
+    const box = createSandbox();
+    const timestamp = '2026-01-01T12:00:00Z';
+    const count = (total) => {
+      const last_token_usage = { input_tokens: 1000, cached_input_tokens: 400, output_tokens: 10 };
+      const info = { last_token_usage, total_token_usage: { input_tokens: total } };
+      return { timestamp, type: 'event_msg', payload: { type: 'token_count', info } };
+    };
+    const item = (payload) => ({ type: 'response_item', payload: { call_id: 'c', ...payload } });
+    const rollout = (cwd) => [
+      { type: 'session_meta', payload: { id: cwd, cwd } },
+      { type: 'turn_context', payload: { model: 'gpt-5.4' } },
+      item({ type: 'function_call', name: 'shell', arguments: '{"command":["bash","-lc","cargo test"]}' }),
+      item({ type: 'function_call_output', output: words(100) }),
+      ...[1000, 1000, 2000].map(count),
+    ];
+    const message = {
+      id: 'g',
+      timestamp,
+      type: 'gemini',
+      model: 'gemini-2.5-pro',
+      tokens: { input: 500, thoughts: 7 },
+    };
+    writeFiles(box.home, {
+      '.codex/sessions/2026/01/01/ours.jsonl': jsonLines(rollout(box.project)),
+      '.codex/archived_sessions/theirs.jsonl': jsonLines(rollout(box.home)),
+      '.gemini/tmp/project/.project_root': box.project,
+      '.gemini/tmp/project/chats/session-1.json': JSON.stringify({ messages: [message] }, null, 2),
+    });
+    const report = usageIn(box);
+    expect(report.billedTokens).to.include({ input: 1700, cacheRead: 800, output: 27 });
+    expect(report.commands[0].name).to.equal('cargo test');
+    expect(usageIn(box, { all: true, client: 'codex' }).requests).to.equal(4);
+  });
+
+  it('ends with the three best changes, and says that slimming is not one', async () => {
+    const box = createSandbox();
+    const talk = repeated(new Conversation(box), 40, (it) => it.call('Bash', { command: 'npm test' }, words(6000)));
+    repeated(talk.pause(90), 60, (it) => it.reply()).save();
+    const { advice, monthlyUsd } = await box.json(['usage']);
+    expect(advice.map(({ id }) => id)).to.have.members(['compact', 'command', 'pauses']);
+    expect(advice.every((it, at) => it.monthlyUsd < (advice[at - 1]?.monthlyUsd ?? monthlyUsd))).to.equal(true);
+    expect((await box.run(['usage'])).stdout).to.match(
+      /Slimming is not among.*What would save most.*3\. \$[\d.]+ a month/s,
+    );
+  });
+
+  it('advises slimming where a large instruction file is the cost', async () => {
+    const content = fs.readFileSync(path.join(repositoryRoot, 'bin', 'dev', 'example', 'instructions.txt'), 'utf8');
+    const box = createSandbox({ 'CLAUDE.md': content });
+    new Conversation(box)
+      .attach({ type: 'instructions', files: [{ content }] }, content)
+      .reply()
+      .reply()
+      .save();
+    const { advice, notes } = await box.json(['usage']);
+    expect(advice[0]).to.include({ id: 'slim', command: 'thrift slim CLAUDE.md' });
+    expect(notes.join()).to.not.include('Slimming');
+  });
+});
