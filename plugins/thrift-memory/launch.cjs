@@ -73,6 +73,9 @@ function launch(args) {
 const args = process.argv.slice(2);
 const isHook = !['mcp', 'slim', '--version'].includes(args[0]);
 try {
+  // The server answers hooks too. Where init has wired the session, it has wired those.
+  if (args[0] === 'mcp' && orNothing(() => isWiredByInit('session-context')))
+    env.THRIFT_DISABLED_HOOKS = 'prompt-context,tool-context,context-watch';
   if (!(isHook && orNothing(() => isWiredByInit(args[0])))) launch(args);
 } catch (error) {
   if (args[0] === 'session-context' || args[0] === 'prompt-context') orNothing(tellOnce);

@@ -1,4 +1,5 @@
 import { Flags } from '@oclif/core';
+import { TOPIC_BUDGET_TOKENS } from '../lib/session/delivery/decide.js';
 import { MEMORY_CAP_TOKENS, PUSH_BUDGET_TOKENS } from '../lib/session/push.js';
 import { countFlag } from './flags.js';
 import { hookFlags } from './hook-command.js';
@@ -16,9 +17,11 @@ export const recallHookFlags = {
 
 /** The flags of the hooks that push during a context. */
 export const pushFlags = {
-  budget: countFlag({ summary: 'The most tokens to inject at a time.', default: PUSH_BUDGET_TOKENS }),
+  budget: countFlag({
+    summary: `The most tokens to inject at a time. Default: ${TOPIC_BUDGET_TOKENS} of whole topics and ${PUSH_BUDGET_TOKENS} of memories.`,
+  }),
   'context-cap': countFlag({
-    summary: `The most tokens to push into one context. Default: ${MEMORY_CAP_TOKENS}, plus a share of what slim saves.`,
+    summary: `The most tokens to push into one context. Default: ${MEMORY_CAP_TOKENS}, and topics up to what slim saves.`,
   }),
   ...recallHookFlags,
 };

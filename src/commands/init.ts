@@ -30,13 +30,23 @@ export default class Init extends ThriftCommand {
       summary: 'Only this client, found or not. Repeatable.',
     }),
     undo: Flags.boolean({ summary: 'Remove what init added. Memories stay.' }),
+    'process-hooks': Flags.boolean({
+      summary:
+        'In Claude Code, run every hook as a process, not in the MCP server. For settings that Copilot CLI reads too.',
+    }),
     'dry-run': Flags.boolean({ summary: 'Only show the changes.' }),
     yes: Flags.boolean({ char: 'y', summary: 'Do not ask.' }),
   };
 
   async run(): Promise<InitPlan & { applied: boolean }> {
     const { flags } = await this.parse(Init);
-    const request = { cwd: process.cwd(), env: process.env, clients: flags.client, undo: flags.undo };
+    const request = {
+      cwd: process.cwd(),
+      env: process.env,
+      clients: flags.client,
+      undo: flags.undo,
+      processHooks: flags['process-hooks'],
+    };
     const plan = planInit(request);
     this.print(plan.clients.flatMap(clientLines).join('\n'));
     const edits = plan.clients.flatMap(({ files }) => files.flatMap((file) => file.edits));

@@ -30,11 +30,13 @@ export default class Mcp extends ThriftCommand {
 
   async run(): Promise<void> {
     const { flags } = await this.parse(Mcp);
-    const [{ serveOverStdio }, { MEMORY_TOOLS }, { notebookTools }] = await Promise.all([
+    const [{ serveOverStdio }, { MEMORY_TOOLS }, { notebookTools }, { hookServer }] = await Promise.all([
       import('../lib/mcp/server.js'),
       import('../lib/mcp/memory-tools.js'),
       import('../lib/mcp/notebook-tools.js'),
+      import('../lib/hooks/served.js'),
     ]);
+    const place = { cwd: process.cwd(), env: process.env };
     await serveOverStdio({
       workspace: workspaceFrom(flags),
       tools: [
@@ -42,7 +44,8 @@ export default class Mcp extends ThriftCommand {
         ...(flags.tools === 'memory' ? [] : notebookTools(notebookPlaceFrom(flags))),
       ],
       defaultBudgetTokens: flags['default-budget'],
-      place: { cwd: process.cwd(), env: process.env },
+      place,
+      serveHook: hookServer(this.argv, place),
     });
   }
 }

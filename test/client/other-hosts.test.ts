@@ -46,7 +46,7 @@ describe("Claude Code's hooks, run by Copilot CLI", () => {
     wireAsFirstRelease(box);
     shareHooks(box);
     expect(await startsSubAgent(box)).to.equal(false);
-    await box.json(['init', '--client', 'claude-code']);
+    await box.json(['init', '--client', 'claude-code', '--process-hooks']);
     shareHooks(box);
     expect(await startsSubAgent(box)).to.equal(true);
     expect(readJsonLines(box.meterPath)).to.deep.equal([]);

@@ -101,7 +101,7 @@ describe('prompt-context', () => {
     expect(sizes.reduce((a, b) => a + b)).to.be.within(400, 500);
   });
 
-  it('pushes topics until most of the saving is back, then points to them', async () => {
+  it('pushes topics until the saving is nearly used, then points to them', async () => {
     const box = await slimmedSandbox();
     const session = sessionIn(box);
     await session.start();
@@ -111,7 +111,7 @@ describe('prompt-context', () => {
     expect(texts.at(-1))
       .to.include(`Read ${box.topicWith('newsletter').path} for this.`)
       .and.not.include('Stage');
-    expect(netOf(box)).to.be.above(0.25 * box.record.movedTokens);
+    expect(netOf(box)).to.be.within(0, 500);
   });
 
   it('pushes no topic into a context that loaded the file before it was slimmed', async () => {

@@ -80,13 +80,28 @@ export const HANDBOOK = [
     return `## ${area} pipeline\n<!-- thrift:on-demand -->\n\n${lines.join('\n')}\n`;
   }),
   '## Commits\n<!-- thrift:on-demand -->\n\n- A commit subject starts with the ticket number.\n',
-  '## Money\n<!-- thrift:on-demand -->\n\n- Amounts in `src/payments/` are whole cents.\n',
+  '## Money\n<!-- thrift:paths src/payments/** -->\n\n- Amounts in `src/payments/` are whole cents.\n',
 ].join('\n');
 
-export async function slimmedSandbox(memories = []) {
-  const box = sandboxWith(memories, { 'CLAUDE.md': HANDBOOK });
-  const report = await box.json(['slim', 'CLAUDE.md', '--apply']);
-  const record = { ...report, ...savingOf(readSlimmed(path.join(box.project, 'CLAUDE.md'), box.project)) };
+export const MIGRATION_RULE = 'Every migration has a down step.';
+export const DEPLOY_RULE = 'Announce a deploy in the channel first.';
+/** With a topic for some files, and one for a command. */
+export const TRIGGERED_HANDBOOK = `${HANDBOOK}
+## Migrations
+<!-- thrift:paths db/** -->
+
+- ${MIGRATION_RULE}
+
+## Deploys
+<!-- thrift:before touch deployed -->
+
+- ${DEPLOY_RULE}
+`;
+
+export async function slimmedSandbox(memories = [], { name = 'CLAUDE.md', text = HANDBOOK } = {}) {
+  const box = sandboxWith(memories, { [name]: text });
+  const report = await box.json(['slim', name, '--apply']);
+  const record = { ...report, ...savingOf(readSlimmed(path.join(box.project, name), box.project)) };
   const textOf = (file) => fs.readFileSync(path.join(box.project, file), 'utf8');
   const topicWith = (words) =>
     record.topics.map((topic) => ({ ...topic, text: textOf(topic.path) })).find(({ text }) => text.includes(words));

@@ -32,7 +32,12 @@ describe('thrift init', () => {
     expect(JSON.parse(box.read('.claude.json')).mcpServers).to.have.keys('db', 'thrift');
     expect(parseToml(box.read('.codex/config.toml')).mcp_servers.thrift.args).to.deep.equal([thriftBin, 'mcp']);
     expect(box.read('.gemini/settings.json')).to.include('"é" }, // dark\r\n');
-    expect(parseJsonc(box.read('.gemini/settings.json').slice(1)).hooks).to.have.keys('SessionStart', 'BeforeAgent');
+    expect(parseJsonc(box.read('.gemini/settings.json').slice(1)).hooks).to.have.keys(
+      'SessionStart',
+      'BeforeAgent',
+      'BeforeTool',
+      'AfterTool',
+    );
   });
 
   it('changes nothing on a dry run or a second run, and --undo restores every byte', async () => {
@@ -97,6 +102,32 @@ describe('thrift init', () => {
     });
   }
 
+  const promptHooks = (box, file = '.claude/settings.json') =>
+    JSON.parse(box.read(file)).hooks.UserPromptSubmit[0].hooks;
+
+  it('has the server answer the hooks, unless it is asked not to or the server is another', async () => {
+    const [usual, asked] = [homeWith(), homeWith()];
+    const other = homeWith({ '.claude.json': '{"mcpServers":{"thrift":{"command":"thrift-memory"}}}' });
+    await asked.json(['init', '--process-hooks']);
+    for (const box of [usual, asked, other]) await box.json(['init']);
+    expect([usual, asked, other].map((box) => promptHooks(box)[0].type)).to.eql(['mcp_tool', 'command', 'command']);
+    expect(asked.read('.claude/settings.json')).to.not.include('mcp_tool');
+  });
+
+  it("keeps the user's flags when it upgrades a hook", async () => {
+    const box = homeWith();
+    wireAsFirstRelease(box);
+    writeFiles(box.home, {
+      '.claude/settings.json': box.read('.claude/settings.json').replace('"prompt-context"', '$&, "--budget=9"'),
+      '.codex/hooks.json': box.read('.codex/hooks.json').replace('context-watch', '$& --step-pct 9'),
+    });
+    await box.json(['init']);
+    expect(promptHooks(box)[0].command).to.match(/prompt-context --budget=9$/);
+    const [prompt, watch] = promptHooks(box, '.codex/hooks.json');
+    expect([prompt.command.includes('--watch'), watch.command.includes('--step-pct 9')]).to.eql([false, true]);
+    expect(await box.json(['init'])).to.include({ applied: false });
+  });
+
   it('leaves wiring made for 0.0.7 alone, and adds nothing beside it', async () => {
     const server = '{"mcpServers":{"memory":{"command":"thrift-memory"}}}';
     const hooks = { SessionStart: [{ hooks: [{ command: 'thrift-memory session-context' }] }] };
@@ -110,9 +141,9 @@ describe('thrift init', () => {
     const [old, fresh] = [homeWith(), homeWith()];
     wireAsFirstRelease(old);
     const complaints = async () => (await old.json(['doctor'])).checks.filter(({ status }) => status !== 'ok');
-    const [outdated, ...others] = await complaints();
-    expect([outdated.name, outdated.status, others]).to.deep.equal(['Claude Code', 'warning', []]);
-    expect(outdated.detail).to.include('outdated');
+    const outdated = await complaints();
+    expect(outdated.map(({ name }) => name)).to.deep.equal(['Claude Code', 'Codex', 'Gemini CLI']);
+    for (const { status, detail } of outdated) expect(`${status} ${detail}`).to.match(/^warning .*outdated/);
     await Promise.all([old.json(['init']), fresh.json(['init', '--client', 'claude-code,codex,gemini,cursor'])]);
     expect(old.snapshot()).to.deep.equal(fresh.snapshot());
     expect(await complaints()).to.deep.equal([]);

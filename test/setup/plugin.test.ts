@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect } from 'chai';
 import { packageVersion } from '../../src/lib/base/package.js';
+import { servedHook } from '../../src/lib/clients/claude-code/served-hook.js';
 import { readWiring } from '../../src/lib/setup/wiring.js';
 import { hookNames, hookPayload } from '../support/hooks.js';
 import { writeFiles } from '../support/sandbox.js';
@@ -16,7 +17,12 @@ describe('the plugin', () => {
     // biome-ignore lint/suspicious/noTemplateCurlyInString: Claude Code expands it
     const { hooks } = readWiring('claude-code', '${CLAUDE_PLUGIN_ROOT}/launch.cjs');
     // In double quotes, so that a shell expands the variable where the client has not.
-    expect(JSON.parse(pluginFile('hooks/hooks.json').replaceAll('\\"', "'")).hooks).to.deep.equal(hooks);
+    const own = JSON.parse(pluginFile('hooks/hooks.json').replaceAll('\\"', "'")).hooks;
+    const served = (event, hook) => servedHook(event, hook, 'plugin:thrift-memory:thrift');
+    const formOf = (event) => (handler) => served(event, handler.command.split(' ').at(-1)) ?? handler;
+    for (const [event, groups] of Object.entries(hooks))
+      expect(own[event]).to.deep.equal(groups.map((group) => ({ ...group, hooks: group.hooks.map(formOf(event)) })));
+    expect(own).to.have.keys(Object.keys(hooks));
     const wired = Object.values(hooks)
       .flat()
       .flatMap((group) => group.hooks.map(({ command }) => command.split(' ').at(-1)));

@@ -194,6 +194,8 @@ export interface Setup {
   configFiles(site: Site): ConfigFiles;
   /** What the user must still do once hooks are written. */
   afterwards?: string;
+  /** The handler by which the running MCP server answers a hook, at the events where it can. */
+  servedHook?(event: string, hook: string, server: string): object | undefined;
   findPlugin?(site: Site): EnabledPlugin | undefined;
   /** The value that its settings give a variable in a hook's environment. */
   hookVariable?(site: Site, name: string): string | undefined;

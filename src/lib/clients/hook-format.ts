@@ -1,5 +1,5 @@
 // Hook calls and replies in Thrift's terms, and the JSON for them that most clients share.
-import { type Environment, isCount, textOf } from '../base/values.js';
+import { type Environment, isCount, isObject, textOf } from '../base/values.js';
 import { valueAt } from './settings.js';
 
 type Fields = Record<string, unknown>;
@@ -7,6 +7,7 @@ type Fields = Record<string, unknown>;
 /** What a tool call does, whatever the client calls the tool. Results are empty until it has run. */
 export type ToolAction =
   | { kind: 'read'; file: string; text: string; textAsSent(): string }
+  | { kind: 'edit'; files: string[] }
   | { kind: 'command'; command: string; output: string }
   | { kind: 'delegate'; task: string; agentType: string; inputWithTask(task: string): Fields }
   | { kind: 'load-schemas'; query: string; tools: string[]; thriftTools: string[] }
@@ -47,6 +48,8 @@ export interface HookReply {
   notice?: string;
   /** Replaces the whole input of a tool that has yet to run. */
   updatedInput?: Fields;
+  /** Stops a tool that has yet to run. The model reads this instead of a result. */
+  denial?: string;
 }
 
 export interface Hooks {
@@ -56,6 +59,10 @@ export interface Hooks {
   write(reply: HookReply, input: HookInput): object;
   /** A hook's text as the model gets it. */
   labelled?(text: string, input: HookInput): string;
+  /** A denial as the model gets it, without the call that it stopped. */
+  labelledDenial?(reason: string, input: HookInput): string;
+  /** The payload, from the arguments of a hook that calls the running MCP server. */
+  payloadFrom?(args: Fields): Fields;
   /** Its limit on a hook's text is in bytes, not characters. */
   countsBytes?: boolean;
   /** Only text that comes with a prompt stays in its context, and no hook tells of a compaction. */
@@ -79,7 +86,30 @@ export function readCommonInput(payload: Fields, defaultCwd: string): HookInput 
   };
 }
 
-export function writeCommonReply({ context, notice, updatedInput }: HookReply, { event }: HookInput): object {
+/** @param events the client's names for the events before and after a tool. */
+export function readToolCall(
+  payload: Fields,
+  events: readonly [before: string, after: string],
+  actionOf: (name: string, input: Fields, response: unknown) => ToolAction | undefined,
+): ToolCall | undefined {
+  const hasRun = payload.hook_event_name === events[1];
+  if (!hasRun && payload.hook_event_name !== events[0]) return undefined;
+  const [name, input] = [textOf(payload.tool_name) ?? '', isObject(payload.tool_input) ? payload.tool_input : {}];
+  const action = actionOf(name, input, payload.tool_response);
+  return action && { ...action, name, id: textOf(payload.tool_use_id), input, hasRun };
+}
+
+const PATCHED_FILE = /^\*\*\* (?:Add File|Update File|Delete File|Move to): (.+)/gm;
+
+/** The files in a patch for `apply_patch`, the tool with which OpenAI's models edit in several clients. */
+export const patchedFiles = (patch: string): string[] =>
+  [...patch.matchAll(PATCHED_FILE)].map(([, file = '']) => file.trim());
+
+export function writeCommonReply({ context, notice, updatedInput, denial }: HookReply, { event }: HookInput): object {
+  if (denial) {
+    const decision = { permissionDecision: 'deny', permissionDecisionReason: denial };
+    return { hookSpecificOutput: { hookEventName: event, ...decision }, systemMessage: notice };
+  }
   const hookSpecificOutput =
     context || updatedInput ? { hookEventName: event, additionalContext: context, updatedInput } : undefined;
   return { hookSpecificOutput, systemMessage: notice };

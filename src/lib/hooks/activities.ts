@@ -7,14 +7,23 @@ import type { Selection } from '../memory/recall/request.js';
 export interface Activity extends Pick<Selection, 'task' | 'accepts'> {
   /** Each is acted on once in a context. */
   names: string[];
+  /** Finds a topic on the activity by its title. */
+  about?: RegExp;
 }
 
 /** `git` as a command, with options such as `-C dir` before its verb. */
 const GIT_VERB = /(?:^|[;&|(\n])\s*git(?:\s+-[cC]\s+(?:"[^"]*"|'[^']*'|\S+)|\s+--[\w=-]+)*\s+([a-z-]+)/g;
 
+const PULL_REQUEST = /pull.request|\bPRs?\b/i;
 const GIT_ACTIVITIES = [
-  { name: 'commit', after: ['status', 'diff', 'add'], task: 'commit 提交 コミット' },
-  { name: 'pull-request', after: ['commit', 'push'], task: 'pull request PR', mention: /pull.request|\bPRs?\b/i },
+  { name: 'commit', after: ['status', 'diff', 'add'], task: 'commit 提交 コミット', about: /\bcommit|提交|コミット/i },
+  {
+    name: 'pull-request',
+    after: ['commit', 'push'],
+    task: 'pull request PR',
+    about: PULL_REQUEST,
+    mention: PULL_REQUEST,
+  },
 ];
 
 /** A heading with one of these names is not about that folder. */
@@ -27,8 +36,8 @@ export function activityAfterCommand(command: string, done: ReadonlySet<string>)
   const verbs = [...command.matchAll(GIT_VERB)].map(([, verb]) => verb as string);
   const found = GIT_ACTIVITIES.find(({ name, after }) => !done.has(name) && after.some((verb) => verbs.includes(verb)));
   if (!found) return undefined;
-  const { name, task, mention } = found;
-  return { names: [name], task, accepts: mention && ((piece) => mention.test(wordingOf(piece))) };
+  const { name, task, about, mention } = found;
+  return { names: [name], task, about, accepts: mention && ((piece) => mention.test(wordingOf(piece))) };
 }
 
 /** Matches the folder as a path (`src/pay`, `pay/`, `src/pay/*.ts`), but not a path that merely passes through it. */

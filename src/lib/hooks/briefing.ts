@@ -5,10 +5,11 @@ import { NetChange } from '../accounting/ledger/net-change.js';
 import type { ToolCall } from '../clients/hook-format.js';
 import { SESSION_HOOK, switchedOffHooks } from '../disk/hook-health.js';
 import { HookContext } from '../session/context.js';
-import { openingAsk, pushFor, recallFor, START_BUDGET_TOKENS } from '../session/push.js';
+import { deliver } from '../session/deliver.js';
+import { openingAsk, recallFor, START_BUDGET_TOKENS } from '../session/push.js';
 import { taskIn } from '../session/task.js';
 import type { HookCall, HookReply } from './hook.js';
-import { TOOL_HOOK } from './tool-results.js';
+import { TOOL_HOOK } from './triggers.js';
 
 export function briefSubAgent(call: HookCall, tool: ToolCall<'delegate'>): HookReply | undefined {
   const task = taskIn(tool.task);
@@ -23,7 +24,11 @@ export function briefSubAgent(call: HookCall, tool: ToolCall<'delegate'>): HookR
     context.log.add({ held: opening.fingerprints });
   }
 
-  const { context: slice, notice } = pushFor(context, { task }, (text) => `\n\n${text}`);
+  const { context: slice, notice } = deliver(context, {
+    occasion: { kind: 'prompt', prompt: task },
+    ask: { task },
+    asSent: (text) => `\n\n${text}`,
+  });
   context.settle();
   return slice ? { updatedInput: tool.inputWithTask(`${tool.task}\n\n${slice}`), notice } : undefined;
 }

@@ -11,4 +11,6 @@ export interface Hook {
   format?: 'json' | 'plain';
   /** Undefined prints nothing. The hook consults the owner's controls itself, through `allowanceFor`. */
   run(call: HookCall): HookReply | undefined;
+  /** Hooks that answer the same event in the same call. Each is switched off, and fails, by itself. */
+  alongside?(call: HookCall): Hook[];
 }

@@ -26,6 +26,17 @@ export function renderReply(reply: HookReply, client: HookClient, input: HookInp
   if (input === undefined) return { stdout: line(context), stderr: line(notice) };
 
   const { updatedInput } = reply;
-  const json = (context || notice || updatedInput) && client.hooks.write({ context, notice, updatedInput }, input);
+  const denial = reply.denial && escapeWrapperTags(reply.denial);
+  const said = { context, notice, updatedInput, denial };
+  const json = Object.values(said).some(Boolean) && client.hooks.write(said, input);
   return { stdout: json ? line(JSON.stringify(json)) : '', stderr: '' };
+}
+
+/** Several replies to one event as one. Undefined if none says anything. */
+export function joinReplies(replies: readonly (HookReply | undefined)[]): HookReply | undefined {
+  const given = replies.filter((reply) => reply !== undefined);
+  if (given.length < 2) return given[0];
+  const joined = (part: 'context' | 'notice', separator: string): string =>
+    given.flatMap((reply) => reply[part] || []).join(separator);
+  return { ...Object.assign({}, ...given), context: joined('context', '\n'), notice: joined('notice', ' ') };
 }

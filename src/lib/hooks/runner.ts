@@ -1,12 +1,11 @@
+// A hook as a process of its own.
 import { errorMessage } from '../base/errors.js';
-import { logHookFailure, switchedOffHooks } from '../disk/hook-health.js';
-import { resolvePaths } from '../disk/paths.js';
-import { isHookOff } from '../session/off.js';
+import { switchedOffHooks } from '../disk/hook-health.js';
 import { preview } from '../text/display.js';
 import { parseHookFlags } from './flags.js';
 import type { Hook } from './hook.js';
 import { callerOf, parsePayload } from './input.js';
-import { renderReply } from './output.js';
+import { logFailure, respond } from './respond.js';
 import { readStdin, writeTo } from './stdio.js';
 
 /** The folder may have been deleted under a running client. */
@@ -18,44 +17,28 @@ function workingFolder(): string {
   }
 }
 
-async function answer(hook: Hook, args: readonly string[], report: (failure: unknown) => void): Promise<void> {
+function report(hookName: string, failure: unknown): void {
+  writeTo(2, `thrift ${hookName}: ${preview(errorMessage(failure), 500)}\n`);
+  logFailure(process.env, hookName, failure);
+}
+
+async function answer(hook: Hook, args: readonly string[]): Promise<void> {
   const { env } = process;
   const stdin = await readStdin();
-  if (switchedOffHooks(env).includes(hook.name)) return;
+  if (switchedOffHooks(env).includes(hook.name) && !hook.alongside) return;
 
-  const flags = parseHookFlags(args, report);
+  const flags = parseHookFlags(args, (failure) => report(hook.name, failure));
   const payload = parsePayload(stdin);
   const { hooks, ...caller } = callerOf(flags.text('client'), payload, env);
   // It would not understand the reply, and nothing may count as delivered.
   if (!hooks) return;
-  const client = { ...caller, hooks };
-  const input = hooks.read(payload, workingFolder(), env);
-  const overrides = {
-    storePath: flags.text('store-path'),
-    meterPath: flags.text('meter-path'),
-    controlPath: flags.text('control-path'),
-  };
-  const call = { client, input, flags, paths: resolvePaths(overrides, env), env, now: Date.now(), report };
-  const reply = isHookOff(call) ? undefined : hook.run(call);
-  if (!reply) return;
-
-  const { stdout, stderr } = renderReply(reply, client, hook.format === 'plain' || !input.event ? undefined : input);
-  writeTo(1, stdout);
-  writeTo(2, stderr);
+  const output = respond(hook, { client: { ...caller, hooks }, payload, flags, cwd: workingFolder(), env, report });
+  if (!output) return;
+  writeTo(1, output.stdout);
+  writeTo(2, output.stderr);
 }
 
-/**
- * The one place where hooks fail open. It never rejects and never sets an exit code: any code but 0 discards
- * the output, and 2 blocks the user's prompt.
- */
+/** It never rejects and never sets an exit code: any code but 0 discards the output, and 2 blocks the user's prompt. */
 export async function runHook(hook: Hook, args: readonly string[]): Promise<void> {
-  const report = (failure: unknown): void => {
-    writeTo(2, `thrift ${hook.name}: ${preview(errorMessage(failure), 500)}\n`);
-    try {
-      logHookFailure(resolvePaths({}, process.env).home, hook.name, failure, Date.now());
-    } catch {
-      // The home itself is unusable, which `thrift doctor` finds without the log.
-    }
-  };
-  await answer(hook, args, report).catch(report);
+  await answer(hook, args).catch((failure) => report(hook.name, failure));
 }

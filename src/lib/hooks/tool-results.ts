@@ -2,18 +2,19 @@
 import path from 'node:path';
 import { ContextLog } from '../accounting/ledger/context-log.js';
 import { chargeSchema } from '../accounting/ledger/overhead.js';
-import type { ToolCall } from '../clients/hook-format.js';
-import { realPath } from '../disk/files.js';
+import { patchedFiles, type ToolCall } from '../clients/hook-format.js';
+import { realPath, statOrNothing } from '../disk/files.js';
 import { isInside, portablePath } from '../disk/paths.js';
 import { findProject } from '../disk/project.js';
 import { lineFingerprints } from '../memory/recall/held.js';
 import { contextLogFileOf, type HookContext, inContext } from '../session/context.js';
-import { pushFor } from '../session/push.js';
+import { deliver } from '../session/deliver.js';
+import { placesIn } from '../session/delivery/shell-files.js';
 import { countTokens } from '../text/tokens.js';
 import { type Activity, activityAfterCommand, activityAfterRead } from './activities.js';
 import type { HookCall, HookReply } from './hook.js';
-
-export const TOOL_HOOK = 'tool-context';
+import { joinReplies } from './output.js';
+import { afterFiles, TOOL_HOOK } from './triggers.js';
 
 const TOPICS_FOLDER = /\.thrift[\\/](local[\\/])?topics\b/;
 /** The other files that hooks draw on. */
@@ -28,15 +29,20 @@ const exchangeOf = ({ name, input }: ToolCall, result: string): string =>
 function pushOnce(
   call: HookCall,
   activityOf: (done: ReadonlySet<string>) => Activity | undefined,
+  preceding: HookReply | undefined,
 ): HookReply | undefined {
   const file = contextLogFileOf(call);
   if (!file || !activityOf(new ContextLog(file).done)) return undefined;
   return inContext(call, TOOL_HOOK, (context) => {
     const activity = activityOf(context.log.done);
     if (!activity) return undefined;
-    const { names, task, accepts } = activity;
+    const { names, task, about, accepts } = activity;
     context.log.add({ done: names });
-    return pushFor(context, { task, accepts, floor: accepts ? 'any' : 'normal' });
+    context.precedingText = preceding?.context ?? '';
+    return deliver(context, {
+      occasion: about && { kind: 'activity', about },
+      ask: { task, accepts, floor: accepts ? 'any' : 'normal' },
+    });
   });
 }
 
@@ -54,7 +60,10 @@ export function afterRead(call: HookCall, tool: ToolCall<'read'>): HookReply | u
   const [root, absolute] = [findProject(launchFolder).path, realPath(path.resolve(cwd, tool.file))];
   if (tool.file === '' || !isInside(root, absolute)) return undefined;
   const file = portablePath(root, absolute);
-  if (!NOTES.test(file)) return pushOnce(call, (done) => activityAfterRead(file, done));
+  if (!NOTES.test(file)) {
+    const byFile = afterFiles(call, [tool.file]);
+    return joinReplies([byFile, pushOnce(call, (done) => activityAfterRead(file, done), byFile)]);
+  }
 
   const charged = TOPICS_FOLDER.test(file) ? exchangeOf(tool, tool.textAsSent()) : '';
   return inContext(call, TOOL_HOOK, (context) => noteOpened(context, tool.text, charged));
@@ -64,7 +73,9 @@ export function afterCommand(call: HookCall, tool: ToolCall<'command'>): HookRep
   const { command, output } = tool;
   if (TOPICS_FOLDER.test(command) && READER.test(command))
     inContext(call, TOOL_HOOK, (context) => noteOpened(context, output, exchangeOf(tool, output)));
-  return pushOnce(call, (done) => activityAfterCommand(command, done));
+  const files = placesIn(command, call.input.cwd).files.filter((file) => statOrNothing(file)?.isFile());
+  const byFile = afterFiles(call, [...files, ...patchedFiles(command)]);
+  return joinReplies([byFile, pushOnce(call, (done) => activityAfterCommand(command, done), byFile)]);
 }
 
 export function afterSchemasLoaded(call: HookCall, tool: ToolCall<'load-schemas'>): HookReply | undefined {

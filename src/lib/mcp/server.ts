@@ -22,6 +22,8 @@ export interface McpOptions {
   defaultBudgetTokens: number;
   /** Where the client was started. Without it, no file counts as already loaded. */
   place?: { cwd: string; env: Environment };
+  /** Answers the tool `hook`, which only the client's own hooks call. It is not listed, so it costs no tokens. */
+  serveHook?(client: Client | undefined, args: Record<string, unknown>): string;
 }
 
 const warned = new Set<string>();
@@ -106,8 +108,10 @@ export async function serveOverStdio(options: McpOptions): Promise<void> {
     ledger.offered = tools.map(({ definition }) => definition.name);
     return { tools: tools.map(({ definition }) => definition) };
   });
-  server.setRequestHandler(CallToolRequestSchema, ({ params }) =>
-    answer(options, ledger, params.name, params.arguments ?? {}),
+  server.setRequestHandler(CallToolRequestSchema, ({ params: { name, arguments: args = {} } }) =>
+    name === 'hook' && options.serveHook
+      ? { content: [{ type: 'text', text: options.serveHook(clientOf(), args) }] }
+      : answer(options, ledger, name, args),
   );
   if (place) {
     process.once('exit', () => orWarn(() => ledger.close()));

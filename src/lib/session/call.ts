@@ -2,6 +2,7 @@ import type { Environment } from '../base/values.js';
 import type { ClientWith } from '../clients/client.js';
 import type { HookInput } from '../clients/hook-format.js';
 import type { ThriftPaths } from '../disk/paths.js';
+import type { MemoryStore } from '../memory/memory-store.js';
 
 export type HookClient = ClientWith<'hooks'>;
 
@@ -23,6 +24,8 @@ export interface HookCall {
   paths: ThriftPaths;
   env: Environment;
   now: number;
+  /** Set in a process that lives on, which keeps its stores open between calls. By path. */
+  stores?: Map<string, MemoryStore>;
   /** Logs a failure that the hook can carry on after. Throwing logs it too, and prints nothing. */
   report(failure: unknown): void;
 }

@@ -15,6 +15,7 @@ import { notebooksLoadedFor } from '../notebook/loaded.js';
 import { fingerprintOf } from '../text/fingerprint.js';
 import { countTokens } from '../text/tokens.js';
 import type { HookCall } from './call.js';
+import { topicsPartOf } from './delivery/wording.js';
 import { pauseOptimiser, resumeOptimiser } from './optimiser.js';
 import { likelyParentOf, replay } from './replay.js';
 import { labelled } from './slice-format.js';
@@ -32,6 +33,15 @@ export function contextLogFileOf(call: HookCall): string | undefined {
   return key && ContextLog.fileOf(call.paths.home, key);
 }
 
+export function workspaceOf({ paths, env, flags, input, stores }: HookCall): Workspace {
+  const [fileRoot, fileMemory] = [flags.text('file-root'), flags.isOn('file-memory')];
+  const waiting = { waitMs: WAIT_MS, onProgress: stores ? undefined : resumeOptimiser };
+  const workspace = openWorkspace({ paths, env, cwd: input.launchFolder, fileRoot, fileMemory, ...waiting });
+  const store = stores?.get(paths.storePath) ?? workspace.store;
+  stores?.set(paths.storePath, store);
+  return { ...workspace, store };
+}
+
 export class HookContext {
   readonly workspace: Workspace;
   readonly netChange = new NetChange();
@@ -47,11 +57,8 @@ export class HookContext {
     readonly via: string,
     readonly log = new ContextLog(contextLogFileOf(call)),
   ) {
-    const { paths, env, flags } = call;
-    const [fileRoot, fileMemory] = [flags.text('file-root'), flags.isOn('file-memory')];
-    pauseOptimiser();
-    const store = { waitMs: WAIT_MS, onProgress: resumeOptimiser };
-    this.workspace = openWorkspace({ paths, env, cwd: call.input.launchFolder, fileRoot, fileMemory, ...store });
+    if (!call.stores) pauseOptimiser();
+    this.workspace = workspaceOf(call);
     this.root = this.workspace.sources?.root ?? this.workspace.project()?.path ?? call.input.launchFolder;
   }
 
@@ -128,7 +135,7 @@ export class HookContext {
   /** Takes in a slice that no hook of this context pushed. */
   inherit(slice: string, isCharged: boolean): void {
     if (isCharged) this.netChange.charge('hook', countTokens(labelled(this.call, slice)));
-    this.log.add({ held: lineFingerprints(slice) });
+    this.log.add({ held: lineFingerprints(slice), topicTokens: countTokens(topicsPartOf(slice)) });
   }
 }
 

@@ -20,7 +20,7 @@ export const START_BUDGET_TOKENS = 1500;
 export const PUSH_BUDGET_TOKENS = 500;
 /** The most that a context is pushed after its start, besides what `slim` earned for topics. */
 export const MEMORY_CAP_TOKENS = 2000;
-/** Of what `slim` spared a context, this much may come back as topic text. The rest stays saved. */
+/** Of what `slim` spared a context, this much may come back as pieces of format version 1's topics. The rest stays saved. */
 const TOPIC_SHARE = 0.6;
 const MAX_POINTERS = 2;
 const POINTED_FILE = /(?<=^Read ).+(?= for this\.$)/gm;
@@ -30,7 +30,7 @@ const MAX_CHARACTERS = 9000;
 export type Ask = Omit<RecallRequest, 'receipt'>;
 
 /** The owner's limits on the hook bind it also where it speaks to a named agent. */
-function allowanceOf({ workspace, via, agentId }: HookContext, tokens: number): Allowance {
+export function allowanceOf({ workspace, via, agentId }: HookContext, tokens: number): Allowance {
   const own = workspace.allowance(agentId, tokens);
   const hooks = agentId === via ? own : workspace.allowance(via, own.budgetTokens);
   return hooks.limitedBy ? hooks : own;
@@ -108,17 +108,14 @@ export function pushOpening(context: HookContext, budgetTokens: number, isRepeat
   return { context: result.text, notice: noticeOn(result) };
 }
 
-/** What bears on a task. `asSent` gives the slice as it will stand in the request. */
-export function pushFor(
-  context: HookContext,
-  ask: Omit<Ask, 'budgetTokens'>,
-  asSent = (text: string): string => labelled(context.call, text),
-): HookReply {
+/** The memories and pieces of notes that bear on a task. `asSent` gives the slice as it will stand in the request. */
+export function pushPieces(context: HookContext, ask: Ask, asSent: (text: string) => string): HookReply {
   const { call, log } = context;
   const topicCap = Math.floor(Math.max(0, log.sparedTokens) * TOPIC_SHARE);
-  const roomTokens = (call.flags.count('context-cap') ?? MEMORY_CAP_TOKENS + topicCap) - log.pushedTokens;
+  const capTokens = call.flags.count('context-cap') ?? MEMORY_CAP_TOKENS + Math.max(topicCap, log.topicTokens);
+  const roomTokens = capTokens - log.pushedTokens;
   const labelTokens = Math.ceil(asSent('').length / 4);
-  const budgetTokens = Math.min(call.flags.count('budget') ?? PUSH_BUDGET_TOKENS, roomTokens - labelTokens);
+  const budgetTokens = Math.min(ask.budgetTokens, roomTokens - labelTokens);
   if (budgetTokens <= 0) return {};
 
   const footer = ({ files }: LeftOut): string =>

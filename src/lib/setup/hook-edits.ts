@@ -1,14 +1,17 @@
+import { isDeepStrictEqual } from 'node:util';
+import { textOf } from '../base/values.js';
 import { valueAt } from '../clients/settings.js';
+import { type HookForm, inUsersForm } from './hook-forms.js';
 import type { JsonDocument, JsonPath } from './json-document.js';
 import {
   asLaunch,
   commandLine,
   type Edit,
-  hookLine,
   type Launch,
   type Outcome,
   ownCommand,
   runsBin,
+  SERVER_NAME,
   type Wiring,
 } from './wiring.js';
 
@@ -17,12 +20,21 @@ interface Placed {
   event: string;
   /** The group's matcher and the handler's `if`. */
   filter: string;
-  launch: Launch;
+  handler: unknown;
+  /** Absent where the MCP server is called. */
+  launch?: Launch;
+  /** The hook's, if `init` wrote it. */
+  name?: string;
   groupPath: JsonPath;
   path: JsonPath;
 }
 
 const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+
+function servedName(handler: unknown): string | undefined {
+  const isOwn = valueAt(handler, 'server') === SERVER_NAME && valueAt(handler, 'tool') === 'hook';
+  return isOwn ? textOf(valueAt(handler, 'input', 'hook')) : undefined;
+}
 
 function handlersIn(events: [string, unknown][]): Placed[] {
   return events.flatMap(([event, groups]) =>
@@ -31,59 +43,81 @@ function handlersIn(events: [string, unknown][]): Placed[] {
       return listOf(valueAt(group, 'hooks')).flatMap((handler, at) => {
         const launch = asLaunch(handler);
         const filter = `${valueAt(group, 'matcher') ?? ''} ${valueAt(handler, 'if') ?? ''}`.trim();
-        return launch ? [{ event, filter, launch, groupPath, path: [...groupPath, 'hooks', at] }] : [];
+        const name = ownCommand(launch) ?? servedName(handler);
+        return [{ event, filter, handler, launch, name, groupPath, path: [...groupPath, 'hooks', at] }];
       });
     }),
   );
 }
 
-const keyOf = ({ event, filter, launch }: Placed): string => `${event} ${filter} ${ownCommand(launch)}`;
-const label = ({ event, filter, launch }: Placed): string =>
-  `${event} hook ${ownCommand(launch)}${filter && ` for ${filter}`}`;
+const keyOf = ({ event, filter, name }: Placed): string => `${event} ${filter} ${name}`;
+const label = ({ event, filter, name }: Placed): string => `${event} hook ${name}${filter && ` for ${filter}`}`;
 
 /** Last first, so that each removal leaves the other paths valid. */
-function removeHandlers(document: JsonDocument, handlers: Placed[]): Edit[] {
+function removeHandlers(document: JsonDocument, handlers: Placed[]): void {
   for (const { groupPath, path } of handlers.toReversed()) {
     const isAlone = listOf(document.get([...groupPath, 'hooks'])).length === 1;
     document.remove(isAlone ? groupPath : path);
   }
-  return handlers.map((handler) => ({ action: 'remove', what: label(handler) }));
 }
 
 function isWiredByHand(present: Placed, event: string, name: string | undefined): boolean {
   const pattern = new RegExp(`thrift\\S*\\s+${name}(\\s|$)`);
-  return present.event === event && !ownCommand(present.launch) && pattern.test(commandLine(present.launch));
+  return present.event === event && !present.name && !!present.launch && pattern.test(commandLine(present.launch));
 }
 
-/** Makes Thrift's hooks in the document exactly `wanted`, and touches no other hook. */
-export function reconcileHooks(document: JsonDocument, wanted: Wiring['hooks'], bin: string): Outcome {
+/** Makes a handler that is in the right place what `wanted` says. The user's timeout on a process stays. */
+function update(document: JsonDocument, present: Placed, wanted: Placed, bin: string): Edit[] {
+  const { launch, path } = present;
+  if (launch && wanted.launch) {
+    if (!launch.args && launch.command === wanted.launch.command) return [];
+    document.set([...path, 'command'], wanted.launch.command);
+    if (launch.args) document.remove([...path, 'args']);
+  } else {
+    if (isDeepStrictEqual(valueAt(present.handler, 'input'), valueAt(wanted.handler, 'input'))) return [];
+    document.set(path, wanted.handler);
+  }
+  const isSound = launch ? runsBin(launch, bin) : !wanted.launch;
+  return [{ action: 'update', what: label(present), isOutdated: isSound || undefined }];
+}
+
+/** Makes Thrift's hooks in the document exactly those of `wiring`, and touches no other hook. */
+export function reconcileHooks(document: JsonDocument, wiring: Wiring['hooks'], bin: string, form: HookForm): Outcome {
   const present = handlersIn(document.entries(['hooks']));
-  const missing = new Set(handlersIn(Object.entries(wanted)).map(keyOf));
+  const own = present.filter(({ name }) => name);
+  const processes = own.flatMap(({ event, launch }) => (launch ? { event, launch } : []));
+  const wanted = inUsersForm(wiring, processes, form, bin);
+  const byKey = new Map(handlersIn(Object.entries(wanted)).map((handler) => [keyOf(handler), handler]));
+  const missing = new Set(byKey.keys());
   const outcome: Outcome = { edits: [], foreign: [] };
 
   const surplus: Placed[] = [];
-  for (const handler of present.filter(({ launch }) => ownCommand(launch))) {
-    const { launch, path } = handler;
+  for (const handler of own) {
     if (!missing.delete(keyOf(handler))) surplus.push(handler);
-    else if (launch.args || !runsBin(launch, bin)) {
-      document.set([...path, 'command'], hookLine(launch, bin));
-      if (launch.args) document.remove([...path, 'args']);
-      outcome.edits.push({ action: 'update', what: label(handler), isOutdated: runsBin(launch, bin) || undefined });
-    }
+    else outcome.edits.push(...update(document, handler, byKey.get(keyOf(handler)) as Placed, bin));
   }
-  outcome.edits.push(...removeHandlers(document, surplus));
+  // An earlier release wired other events and tools. What it wrote still works.
+  const isEarlier = (handler: Placed): boolean => byKey.size > 0 && !byKey.has(keyOf(handler));
+  const isUpgrade = surplus.some(isEarlier);
 
   for (const [event, groups] of Object.entries(wanted)) {
     for (const group of groups) {
       const added = handlersIn([[event, [group]]]).filter((handler) => {
-        const byHand = present.find((other) => isWiredByHand(other, event, ownCommand(handler.launch)));
-        if (byHand) outcome.foreign.push(`the ${event} hook "${commandLine(byHand.launch)}"`);
+        const byHand = present.find((other) => isWiredByHand(other, event, handler.name))?.launch;
+        if (byHand) outcome.foreign.push(`the ${event} hook "${commandLine(byHand)}"`);
         return !byHand && missing.has(keyOf(handler));
       });
-      const hooks = added.map(({ path }) => group.hooks[path.at(-1) as number]);
-      if (hooks.length > 0) document.append(['hooks', event], { ...group, hooks });
-      outcome.edits.push(...added.map((handler): Edit => ({ action: 'add', what: label(handler) })));
+      if (added.length > 0) document.append(['hooks', event], { ...group, hooks: added.map(({ handler }) => handler) });
+      const isOutdated = (handler: Placed): true | undefined => (isUpgrade && handler.filter !== '') || undefined;
+      outcome.edits.push(
+        ...added.map((one): Edit => ({ action: 'add', what: label(one), isOutdated: isOutdated(one) })),
+      );
     }
   }
+  // Only now, so that an event keeps its place in the file.
+  removeHandlers(document, surplus);
+  outcome.edits.push(
+    ...surplus.map((one): Edit => ({ action: 'remove', what: label(one), isOutdated: isEarlier(one) || undefined })),
+  );
   return outcome;
 }

@@ -6,10 +6,11 @@ import { siteOf } from '../clients/site.js';
 import { readTextFile, statOrNothing, writeAtomically } from '../disk/files.js';
 import { encodeText, PLAIN_FORM } from '../text/encoding.js';
 import { reconcileHooks } from './hook-edits.js';
+import type { HookForm } from './hook-forms.js';
 import { installedClients, type SetupClient } from './installed.js';
 import { JsonDocument, unusableConfig } from './json-document.js';
 import { reconcileJsonServer, reconcileTomlServer } from './server-edits.js';
-import { type Edit, type Outcome, readWiring, thriftBin, type Wiring } from './wiring.js';
+import { type Edit, type Outcome, readWiring, SERVER_NAME, thriftBin, type Wiring } from './wiring.js';
 
 /** `.claude.json` holds history too, and grows to many megabytes. */
 const MAX_CONFIG_BYTES = 128 * 1024 * 1024;
@@ -18,6 +19,8 @@ export interface InitRequest extends Place {
   /** Default: those found on this machine. */
   clients?: readonly ClientId[];
   undo?: boolean;
+  /** Start a process for every hook, also where the MCP server could answer it. */
+  processHooks?: boolean;
 }
 
 export interface FilePlan {
@@ -59,14 +62,14 @@ function requireLinkTarget(path: string): void {
   if (target) throw unusableConfig(path, `it is a link to ${target}, which does not exist`);
 }
 
-function draftFile(path: string, target: ConfigFiles, wanted: Wiring | undefined): Draft {
+function draftFile(path: string, target: ConfigFiles, wanted: Wiring | undefined, hookForm: HookForm): Draft {
   const bin = thriftBin();
   requireLinkTarget(path);
   const { text = '', form = PLAIN_FORM } = readTextFile(path, MAX_CONFIG_BYTES) ?? {};
   const document = path.endsWith('.toml') ? { file: path, text } : new JsonDocument(path, text);
   const outcomes: Outcome[] = [];
   if (document instanceof JsonDocument) {
-    if (path === target.hooksFile) outcomes.push(reconcileHooks(document, wanted?.hooks ?? {}, bin));
+    if (path === target.hooksFile) outcomes.push(reconcileHooks(document, wanted?.hooks ?? {}, bin, hookForm));
     if (path === target.serverFile) outcomes.push(reconcileJsonServer(document, wanted?.server, bin));
   } else {
     outcomes.push(reconcileTomlServer(document, wanted?.server, bin));
@@ -88,14 +91,25 @@ function pluginNote({ id, isOld, isEverywhere, uninstallCommand }: EnabledPlugin
     : `${provides} in this project. To set up all others, run "thrift init" outside it.`;
 }
 
-function draftClient({ id, name, setup }: SetupClient, site: Site, undo = false): ClientPlan & { files: Draft[] } {
+function draftClient(
+  { id, name, setup }: SetupClient,
+  site: Site,
+  { undo, processHooks }: InitRequest,
+): ClientPlan & { files: Draft[] } {
   const plugin = undo ? undefined : setup.findPlugin?.(site);
   if (plugin && (plugin.isOld || !plugin.isEverywhere)) return { id, name, files: [], notes: [pluginNote(plugin)] };
 
   const target = setup.configFiles(site);
   const wanted = undo || plugin ? undefined : readWiring(id, thriftBin());
   const paths = [...new Set([target.hooksFile ?? target.serverFile, target.serverFile])];
-  const files = paths.map((path) => draftFile(path, target, wanted));
+  const { servedHook } = setup;
+  // Hooks can call only the server that is ours.
+  const isServed = servedHook && draftFile(target.serverFile, target, wanted, {}).foreign.length === 0;
+  const form: HookForm = {
+    served: isServed ? (event, hook) => servedHook(event, hook, SERVER_NAME) : undefined,
+    isProcessOnly: processHooks,
+  };
+  const files = paths.map((path) => draftFile(path, target, wanted, form));
   const notes = plugin ? [pluginNote(plugin)] : [];
   if (wanted && setup.afterwards && files[0]?.edits.length) notes.push(setup.afterwards);
   return { id, name, files, notes };
@@ -105,7 +119,7 @@ function draftAll(request: InitRequest): (ClientPlan & { files: Draft[] })[] {
   const site = siteOf(request);
   const named = request.clients?.flatMap((id) => clientsWith('setup').filter((client) => client.id === id));
   const found = new Set(named ?? installedClients(site));
-  return (found.size > 0 ? [...found] : [DEFAULT_CLIENT]).map((client) => draftClient(client, site, request.undo));
+  return (found.size > 0 ? [...found] : [DEFAULT_CLIENT]).map((client) => draftClient(client, site, request));
 }
 
 function asPlan(drafts: ClientPlan[]): InitPlan {

@@ -43,7 +43,7 @@ export class JsonDocument {
   set(path: JsonPath, value: unknown): void {
     const node = this.nodeAt(path);
     const [parentPath, key] = [path.slice(0, -1), String(path.at(-1))];
-    if (node) this.splice(node.offset, endOf(node), JSON.stringify(value));
+    if (node) this.splice(node.offset, endOf(node), this.writtenLike(node, value));
     else if (this.nodeAt(parentPath)) this.addChild(this.containerAt(parentPath, 'object'), value, key);
     else this.set(parentPath, { [key]: value });
   }
@@ -107,6 +107,15 @@ export class JsonDocument {
     return /^[ \t]*/.exec(this.text.slice(this.text.lastIndexOf('\n', offset) + 1, offset))?.[0] ?? '';
   }
 
+  private get indentUnit(): string {
+    return /^[ \t]+(?=")/m.exec(this.text)?.[0] ?? '  ';
+  }
+
+  private writtenLike(node: Node, value: unknown): string {
+    if (!this.text.slice(node.offset, endOf(node)).includes('\n')) return JSON.stringify(value);
+    return JSON.stringify(value, null, this.indentUnit).replaceAll('\n', `\n${this.indentAt(node.offset)}`);
+  }
+
   /** Goes last, because Codex ties its trust in a hook to the hook's position. */
   private addChild(container: Node, value: unknown, key?: string): void {
     const last = container.children?.at(-1);
@@ -116,7 +125,7 @@ export class JsonDocument {
       this.splice(endOf(last), endOf(last), `, ${label}${JSON.stringify(value)}`);
       return;
     }
-    const unit = /^[ \t]+(?=")/m.exec(this.text)?.[0] ?? '  ';
+    const unit = this.indentUnit;
     const outer = this.indentAt(container.offset);
     const lines = `\n${label}${JSON.stringify(value, null, unit)}`;
     const entry = lines.replaceAll('\n', `\n${last ? this.indentAt(last.offset) : outer + unit}`);

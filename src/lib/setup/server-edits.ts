@@ -3,9 +3,17 @@ import { errorMessage } from '../base/errors.js';
 import { lazyPackage } from '../base/package.js';
 import { isObject } from '../base/values.js';
 import { type JsonDocument, unusableConfig } from './json-document.js';
-import { asLaunch, commandLine, type Edit, type Launch, type Outcome, ownCommand, runsBin } from './wiring.js';
+import {
+  asLaunch,
+  commandLine,
+  type Edit,
+  type Launch,
+  SERVER_NAME as NAME,
+  type Outcome,
+  ownCommand,
+  runsBin,
+} from './wiring.js';
 
-const NAME = 'thrift';
 const toml = lazyPackage<typeof import('smol-toml')>('smol-toml');
 
 /** Our table and its subtables, each up to its last line that is not a comment, with the blank line before it. */

@@ -80,7 +80,9 @@ function checkClient({ id, setup }: SetupClient, site: Site): Finding[] {
     if (editsOf(files, action)) findings.push(problem(`${fault}: ${editsOf(files, action)}.`, run));
   }
   if (editsOf(files, 'upgrade'))
-    findings.push(warning('The hooks are outdated. They work here, but crash in other clients that import them.', run));
+    findings.push(
+      warning('The hooks are outdated. They still work, but may miss the files and commands that topics name.', run),
+    );
   const wired = `Wired in ${files.map((file) => file.path).join(' and ')}.`;
   return findings.length > 0 ? findings : [ok([wired, setup.afterwards ?? ''].join(' ').trim())];
 }

@@ -31,6 +31,8 @@ export interface Outcome {
   foreign: string[];
 }
 
+export const SERVER_NAME = 'thrift';
+
 const PLACEHOLDER = '<thrift>';
 const OWN_BIN = /[\\/]bin[\\/]thrift\.cjs$/;
 const OWN_LINE =

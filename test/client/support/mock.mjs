@@ -34,7 +34,7 @@ function takeRule(rules, request) {
 /**
  * @param script rules of `{when?, repeat?, text?, tools?: [{name, input}], code?, usage?, status?}`. The first unused rule
  *   whose `when` occurs in the input since the last reply (or, as a function, accepts the request) answers, once
- *   unless it has `repeat`. Anything else gets "ok". Anthropic's and chat replies call `tools`; Codex runs `code`.
+ *   unless it has `repeat`. Anything else gets "ok". Codex runs `code`, and the others call `tools`.
  * @returns `{url, requests, close}`. `requests` holds `{url, headers, body}` for each request to a model.
  */
 export async function startMock(script = []) {

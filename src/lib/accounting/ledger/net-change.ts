@@ -11,7 +11,7 @@ const totalOf = (items: Items): number => sum(Object.values(items), (tokens) => 
 /** All that one hook call or tool call does to the net figure, gathered in one place so that nothing counts twice. */
 export class NetChange {
   private items: Items = {};
-  private receipt: MeterRow | undefined;
+  receipt: MeterRow | undefined;
 
   get netTokens(): number {
     return totalOf(this.items);

@@ -22,6 +22,8 @@ export interface MeterRow {
   budgetPressure?: BudgetPressure;
   /** The full ids of stored memories, and `path:from-to` for pieces of files. */
   memoryIds?: string[];
+  /** The topics that a hook sent whole or named, and the glob or command that brought each. No prompt is kept. */
+  topics?: { path: string; arrives: 'whole' | 'pointer'; by: string; reason: string; trigger?: string }[];
   mode?: 'full' | 'thin';
   taskId?: string;
   outcome?: string;

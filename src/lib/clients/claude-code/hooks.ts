@@ -1,5 +1,5 @@
-import { isObject, textOf } from '../../base/values.js';
-import { type Hooks, readCommonInput, type ToolAction, type ToolCall, writeCommonReply } from '../hook-format.js';
+import { parseJsonObject, textOf } from '../../base/values.js';
+import { type Hooks, readCommonInput, readToolCall, type ToolAction, writeCommonReply } from '../hook-format.js';
 import { stringsOf, textAt, valueAt } from '../settings.js';
 
 const THRIFT_TOOL = /^mcp__(?:.*[_-])?thrift(?:[_-]memory)?__(\w+)$/;
@@ -11,7 +11,13 @@ function actionOf(name: string, input: Record<string, unknown>, response: unknow
       const numbered = (): string[] => text.split('\n').map((line, at) => `${at + 1}\t${line}`);
       return { kind: 'read', file: textAt(input, 'file_path'), text, textAsSent: () => numbered().join('\n') };
     }
+    case 'Edit':
+    case 'MultiEdit':
+    case 'Write':
+    case 'NotebookEdit':
+      return { kind: 'edit', files: [textAt(input, 'file_path') || textAt(input, 'notebook_path')] };
     case 'Bash':
+    case 'PowerShell':
       return { kind: 'command', command: textAt(input, 'command'), output: textAt(response, 'stdout') };
     case 'Agent':
     case 'Task':
@@ -31,19 +37,26 @@ function actionOf(name: string, input: Record<string, unknown>, response: unknow
   }
 }
 
-function toolCallOf(payload: Record<string, unknown>): ToolCall | undefined {
-  const hasRun = payload.hook_event_name === 'PostToolUse';
-  if (!hasRun && payload.hook_event_name !== 'PreToolUse') return undefined;
-  const [name, input] = [textAt(payload, 'tool_name'), isObject(payload.tool_input) ? payload.tool_input : {}];
-  const action = actionOf(name, input, payload.tool_response);
-  return action && { ...action, name, id: textOf(payload.tool_use_id), input, hasRun };
+/** In a call to the server every value is text, and a field that the event lacks is empty. See served-hook.ts. */
+function payloadFrom({
+  tool_input,
+  content,
+  stdout,
+  matches,
+  ...fields
+}: Record<string, unknown>): Record<string, unknown> {
+  const tool_response = { file: { content }, stdout, ...parseJsonObject(`{"matches":${textOf(matches) ?? '[]'}}`) };
+  return { ...fields, tool_input: parseJsonObject(textOf(tool_input) ?? ''), tool_response };
 }
 
 export const hooks: Hooks = {
   read(payload, cwd, env) {
     const input = readCommonInput(payload, cwd);
-    return { ...input, launchFolder: (input.event && env.CLAUDE_PROJECT_DIR) || input.cwd, tool: toolCallOf(payload) };
+    const tool = readToolCall(payload, ['PreToolUse', 'PostToolUse'], actionOf);
+    return { ...input, launchFolder: (input.event && env.CLAUDE_PROJECT_DIR) || input.cwd, tool };
   },
+  payloadFrom,
   write: writeCommonReply,
   labelled: (text, { event, tool }) => `${tool ? `${event}:${tool.name}` : event} hook additional context: ${text}`,
+  labelledDenial: (reason, { event, tool }) => `${event}:${tool?.name} hook error: ${reason}`,
 };

@@ -4,6 +4,7 @@ import { statOrNothing } from '../../disk/files.js';
 import type { EnabledPlugin, Setup, Site } from '../client.js';
 import { readSettings, stringsOf, valueAt } from '../settings.js';
 import { configFolder, stateFile } from './paths.js';
+import { servedHook } from './served-hook.js';
 import { lastSetting, settingsLayers } from './switches.js';
 
 function findPlugin(site: Site): EnabledPlugin | undefined {
@@ -41,6 +42,7 @@ export const setup: Setup = {
     return { folder, hooksFile: path.join(folder, 'settings.json'), serverFile: stateFile(site) };
   },
   findPlugin,
+  servedHook,
   hookVariable: (site, name) => stringsOf(lastSetting(settingsLayers(site, /"env"/), 'env', name))[0],
   hooksBlockedBy: (site) =>
     lastSetting(settingsLayers(site, /disableAllHooks/), 'disableAllHooks') === true ? 'disableAllHooks' : undefined,

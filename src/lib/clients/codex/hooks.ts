@@ -1,3 +1,26 @@
-import { type Hooks, readCommonInput, writeCommonReply } from '../hook-format.js';
+import { textOf } from '../../base/values.js';
+import {
+  type Hooks,
+  patchedFiles,
+  readCommonInput,
+  readToolCall,
+  type ToolAction,
+  writeCommonReply,
+} from '../hook-format.js';
+import { textAt } from '../settings.js';
 
-export const hooks: Hooks = { read: readCommonInput, write: writeCommonReply, countsBytes: true };
+/** It has no tool for reading: it reads with the shell. */
+function actionOf(name: string, input: Record<string, unknown>, response: unknown): ToolAction | undefined {
+  const command = textAt(input, 'command');
+  if (name === 'apply_patch') return { kind: 'edit', files: patchedFiles(command) };
+  return name === 'Bash' ? { kind: 'command', command, output: textOf(response) ?? '' } : undefined;
+}
+
+export const hooks: Hooks = {
+  read: (payload, cwd) => ({
+    ...readCommonInput(payload, cwd),
+    tool: readToolCall(payload, ['PreToolUse', 'PostToolUse'], actionOf),
+  }),
+  write: writeCommonReply,
+  countsBytes: true,
+};

@@ -1,9 +1,12 @@
 // Runs for each prompt. It needs no matcher.
 import { SESSION_HOOK } from '../../disk/hook-health.js';
 import { type HookContext, inContext } from '../../session/context.js';
-import { pushFor, pushOpening } from '../../session/push.js';
+import { deliver } from '../../session/deliver.js';
+import { pushOpening } from '../../session/push.js';
 import { taskIn } from '../../session/task.js';
 import type { Hook, HookCall, HookReply } from '../hook.js';
+import { joinReplies } from '../output.js';
+import contextWatch from './context-watch.js';
 
 const NAME = 'prompt-context';
 
@@ -21,13 +24,13 @@ function run(call: HookCall): HookReply | undefined {
   if (!task) return opening;
   return inContext(call, NAME, (context) => {
     context.precedingText = opening?.context ? `${opening.context}\n` : '';
-    const pushed = pushFor(context, { task });
-    if (!pushed.context) return opening?.context ? opening : pushed;
-    return {
-      context: context.precedingText + pushed.context,
-      notice: `${opening?.notice ?? ''} ${pushed.notice ?? ''}`.trim(),
-    };
+    const pushed = deliver(context, { occasion: { kind: 'prompt', prompt: task }, ask: { task } });
+    return opening?.context && !pushed.context ? opening : joinReplies([opening, pushed]);
   });
 }
 
-export default { name: NAME, run } satisfies Hook;
+export default {
+  name: NAME,
+  run,
+  alongside: ({ flags }) => (flags.isOn('watch') ? [contextWatch] : []),
+} satisfies Hook;

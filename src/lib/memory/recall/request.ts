@@ -26,6 +26,8 @@ export interface Selection extends Caller {
   skipInstructionFiles?: boolean;
   /** Leaves out what `slim` moved, which is worth its tokens only when a task calls for it. */
   skipTopics?: boolean;
+  /** Sources that the caller delivers itself, by their names. */
+  skipFiles?: readonly string[];
   /** Real paths of files that the caller's context already holds. Their text is neither returned nor in the baseline. */
   loadedFiles?: readonly string[];
   /** Text in the same context, which is not returned again: earlier recalls' `fingerprints`, or `lineFingerprints`. */

@@ -40,6 +40,7 @@ export function indexSources(db: Sqlite, workspace: Workspace, selection: Select
     : topicsOutOfReach(topics, { root: realPath(root), cwd: realPath(cwd), instructionFiles });
   const wanted = found
     .filter(({ kind }) => kind !== 'instructions' || !selection.skipInstructionFiles)
+    .filter(({ name }) => !selection.skipFiles?.includes(name))
     .filter(({ file }) => !unwanted.has(file));
   const { current, warnings, isFinished } = followSources(
     db,

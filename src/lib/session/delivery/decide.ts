@@ -15,7 +15,9 @@ export type Occasion =
   /** Read, edited or written. From the project's root, with forward slashes. */
   | { kind: 'files'; files: readonly string[] }
   /** A shell line that is about to run. */
-  | { kind: 'command'; command: string };
+  | { kind: 'command'; command: string }
+  /** A step that usually leads to an activity, such as `git status` to a commit. `about` finds its topic's title. */
+  | { kind: 'activity'; about: RegExp };
 
 export type Reason =
   | 'matched'
@@ -86,8 +88,21 @@ function promptClaims(topics: readonly Topic[], prompt: string, { sparedTokens, 
   return [...claims, ...topics.filter((topic) => !matches.has(topic)).map((topic) => unmatched(topic))];
 }
 
+function activityClaims(topics: readonly Topic[], about: RegExp): Claim[] {
+  const wordIn = ({ path, when, text }: Topic): string | undefined =>
+    about.exec([path.replace(/^.*\//, ''), when, /^#+ .*(\s+#+ .*)*/m.exec(text)?.[0]].join('\n'))?.[0];
+  const first = topics.find(wordIn);
+  return topics.map((topic) => {
+    const words = [wordIn(topic) ?? []].flat();
+    const match = { words, implied: [], share: 1 };
+    if (topic === first) return { topic, match, arrives: 'whole', reason: 'matched' };
+    return words.length > 0 ? { topic, match, arrives: 'pointer', reason: 'less-certain' } : unmatched(topic);
+  });
+}
+
 function claimsFor(topics: readonly Topic[], occasion: Occasion, holding: Holding): Claim[] {
   if (occasion.kind === 'prompt') return promptClaims(topics, occasion.prompt, holding);
+  if (occasion.kind === 'activity') return activityClaims(topics, occasion.about);
   const commands =
     occasion.kind === 'command' && topics.some(({ before }) => before) ? commandsIn(occasion.command) : [];
   return topics.map((topic) => {
@@ -104,7 +119,8 @@ function reserveFor(topic: Topic, { whole, named }: Holding): number {
 
 function hasRoom(topic: Topic, topics: readonly Topic[], holding: Holding, { kind }: Occasion): boolean {
   const spentTokens = holding.spentTokens + FRAME_TOKENS + countTokens(wholeText(topic));
-  if (topic.isUnbounded || (kind !== 'prompt' && spentTokens <= LEAST_ROOM_FOR_TRIGGERS)) return true;
+  const isTrigger = kind === 'files' || kind === 'command';
+  if (topic.isUnbounded || (isTrigger && spentTokens <= LEAST_ROOM_FOR_TRIGGERS)) return true;
   const reservedTokens = sum(topics, (other) => (other === topic ? 0 : reserveFor(other, holding)));
   return spentTokens + reservedTokens <= holding.sparedTokens;
 }

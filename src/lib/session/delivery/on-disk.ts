@@ -16,5 +16,8 @@ export function topicsOf(slimmed: readonly SlimmedFile[], root: string): Topic[]
         return { ...place, text, when: `${label} ${when === label ? '' : when}`.trim(), cues, paths, before };
       }),
     );
-  return [...new Map(topics.filter(({ text }) => text !== '').map((topic) => [topic.path, topic])).values()];
+  // Two instruction files may be copies of each other.
+  const isFirst = (topic: Topic, at: number): boolean =>
+    topics.findIndex(({ text, folder }) => text === topic.text && folder === topic.folder) === at;
+  return topics.filter((topic, at) => topic.text !== '' && isFirst(topic, at));
 }

@@ -17,8 +17,8 @@ const RUNNER =
 
 export const programOf = (word: string): string => word.replace(/^.*[\\/]|\.(exe|cmd|bat)$/gi, '');
 
-/** The words of each command, as written. */
-export function splitLine(line: string): string[][] {
+/** The words of each command, as written. With `keepsTargets`, a redirection gives `>` and its file. */
+export function splitLine(line: string, keepsTargets = false): string[][] {
   const oneLine = line
     .slice(0, MAX_CHARACTERS)
     .replaceAll('\r\n', '\n')
@@ -29,7 +29,8 @@ export function splitLine(line: string): string[][] {
   for (const entry of entriesOf(oneLine)) {
     const word = typeof entry === 'string' ? entry : 'pattern' in entry ? entry.pattern : undefined;
     const operator = typeof entry === 'object' && word === undefined && 'op' in entry ? entry.op : '';
-    if (word !== undefined && !isTarget) commands.at(-1)?.push(word);
+    if (word !== undefined && isTarget) commands.at(-1)?.push(...(keepsTargets ? ['>', word] : []));
+    else if (word !== undefined) commands.at(-1)?.push(word);
     isTarget = REDIRECTION.test(operator);
     if (operator && !isTarget) commands.push([]);
   }

@@ -9,5 +9,9 @@ export const wholeText = ({ path, text }: Topic): string =>
 /** The index in the core already says when the topic is needed. */
 export const pointerText = ({ path }: Topic): string => `Read ${path} for this.\n`;
 
-export const DENIAL_OPENING = 'Not run yet: this project has rules for that command.';
-export const DENIAL_CLOSING = 'This reminder comes once. You may now run the command again, if the rules allow it.';
+export const denialText = (rules: string): string =>
+  `Not run yet, because this project has rules for that command.\n\n${rules}\n` +
+  'This reminder comes only once. You may now run the command again, if these rules allow it.';
+
+/** Topics end a slice. */
+export const topicsPartOf = (slice: string): string => /^\[[^\n]+, whole: do not open it\]$.*/ms.exec(slice)?.[0] ?? '';

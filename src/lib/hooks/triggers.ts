@@ -1,0 +1,67 @@
+// A topic's `paths` and `before`. Every edit and command comes here, so most calls must end before the lock is taken.
+import path from 'node:path';
+import { allowanceFor } from '../accounting/controls.js';
+import { ContextLog } from '../accounting/ledger/context-log.js';
+import type { ToolCall } from '../clients/hook-format.js';
+import { realPath } from '../disk/files.js';
+import { switchedOffHooks } from '../disk/hook-health.js';
+import { portablePath } from '../disk/paths.js';
+import { contextLogFileOf, inContext, workspaceOf } from '../session/context.js';
+import { deliver, denyOnce } from '../session/deliver.js';
+import { matchCommands } from '../session/delivery/by-command.js';
+import { matchPaths } from '../session/delivery/by-path.js';
+import { holdingOf, topicsAround } from '../session/delivery/in-context.js';
+import { placesIn } from '../session/delivery/shell-files.js';
+import { commandsIn } from '../session/delivery/shell-line.js';
+import type { Topic } from '../session/delivery/topic.js';
+import type { HookCall, HookReply } from './hook.js';
+
+export const TOOL_HOOK = 'tool-context';
+/** The name by which denials alone are muted or switched off. */
+const DENIALS = 'before-command';
+
+interface Surroundings {
+  root: string;
+  topics: Topic[];
+  lacksAny(matching: readonly Topic[]): boolean;
+}
+
+/** Undefined without a session, in which nothing could be recorded. */
+function surroundingsOf(call: HookCall, folders: readonly string[]): Surroundings | undefined {
+  const [file, { sources }] = [contextLogFileOf(call), workspaceOf(call)];
+  if (!file || !sources) return undefined;
+  const [log, root] = [new ContextLog(file), realPath(sources.root)];
+  // Where no hook reports a compaction, the log may be of a context that has ended.
+  const isCurrent = log.seenBytes === undefined;
+  return {
+    root,
+    topics: topicsAround(sources, log, folders),
+    lacksAny: (some) => some.length > 0 && (!isCurrent || holdingOf(log, root, some).whole.size < some.length),
+  };
+}
+
+/** A deleted file has no real path of its own. */
+const realFile = (file: string): string => path.join(realPath(path.dirname(file)), path.basename(file));
+
+/** @param given as the tool named them. */
+export function afterFiles(call: HookCall, given: readonly string[]): HookReply | undefined {
+  const named = given.filter(Boolean).map((file) => realFile(path.resolve(call.input.cwd, file)));
+  const absolute = [...new Set([...named, ...named.map(realPath)])];
+  const around = absolute.length > 0 ? surroundingsOf(call, absolute.map(path.dirname)) : undefined;
+  if (!around) return undefined;
+  const { root, topics } = around;
+  const files = absolute.map((file) => portablePath(root, file)).filter((file) => !/^\.\.\/|^\w:/.test(file));
+  if (!around.lacksAny(topics.filter((topic) => matchPaths(topic, files)))) return undefined;
+  return inContext(call, TOOL_HOOK, (context) => deliver(context, { topics, occasion: { kind: 'files', files } }));
+}
+
+/** `inContext` throws if the denial cannot be recorded, and the command then runs. */
+export function beforeCommand(call: HookCall, { command }: ToolCall<'command'>): HookReply | undefined {
+  if (switchedOffHooks(call.env).includes(DENIALS)) return undefined;
+  const around = surroundingsOf(call, placesIn(command, call.input.cwd).folders);
+  if (!around?.topics.some(({ before }) => before)) return undefined;
+  const commands = commandsIn(command);
+  if (!around.lacksAny(around.topics.filter((topic) => matchCommands(topic, commands)))) return undefined;
+  if (allowanceFor(call.paths.controlPath, DENIALS, 1).budgetTokens === 0) return undefined;
+  return inContext(call, TOOL_HOOK, (context) => denyOnce(context, around.topics, command));
+}

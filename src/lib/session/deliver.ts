@@ -1,0 +1,135 @@
+// Carries out what `decide` says: whole topics, then what memories add, as one push with one receipt.
+import { sum } from '../base/values.js';
+import type { HookReply } from '../clients/hook-format.js';
+import { plural } from '../text/display.js';
+import { countTokens } from '../text/tokens.js';
+import type { HookContext } from './context.js';
+import { type Decision, decide, type Occasion, TOPIC_BUDGET_TOKENS } from './delivery/decide.js';
+import { holdingOf, noteArrived, topicsAround } from './delivery/in-context.js';
+import type { Topic } from './delivery/topic.js';
+import { denialText } from './delivery/wording.js';
+import { type Ask, allowanceOf, PUSH_BUDGET_TOKENS, pushPieces } from './push.js';
+import { fitsClient, HEADER, labelled } from './slice-format.js';
+
+const HEADER_TOKENS = 5;
+
+export interface Delivery {
+  /** What brings topics. */
+  occasion?: Occasion;
+  /** Default: those where the agent is. */
+  topics?: readonly Topic[];
+  /** What to recall from memories and notes. */
+  ask?: Omit<Ask, 'budgetTokens'>;
+  /** The text as it will stand in the request. */
+  asSent?(text: string): string;
+}
+
+const textOf = (arrived: readonly Decision[]): string => arrived.map(({ text }) => text).join('\n');
+
+/** The owner's controls and the hook's flags bind topics and memories together. */
+function budgetOf(context: HookContext): number {
+  const { flags } = context.call;
+  const asked = flags.count('budget') ?? TOPIC_BUDGET_TOKENS + PUSH_BUDGET_TOKENS;
+  const leftTokens = (flags.count('context-cap') ?? Number.POSITIVE_INFINITY) - context.log.pushedTokens;
+  return Math.min(allowanceOf(context, asked).budgetTokens, leftTokens);
+}
+
+function meter(
+  context: HookContext,
+  topics: readonly Topic[],
+  arrived: readonly Decision[],
+  by: string,
+  tokens: number,
+): void {
+  const { call, netChange, agentId, via } = context;
+  const { receipt } = netChange;
+  const injectedTokens = (receipt?.injectedTokens ?? 0) + tokens;
+  const baselineTokens = (receipt?.baselineTokens ?? 0) + sum(topics, ({ text }) => countTokens(text));
+  const listed = arrived.map(({ topic, arrives, reason, match = {} }) => {
+    const { glob, before } = match as { glob?: string; before?: string };
+    return { path: topic.path, arrives: arrives as 'whole' | 'pointer', by, reason, trigger: glob ?? before };
+  });
+  const counts = { injectedTokens, baselineTokens, savedTokens: baselineTokens - injectedTokens };
+  netChange.attach({
+    at: call.now,
+    agentId,
+    via,
+    ...receipt,
+    ...counts,
+    topics: arrived.length > 0 ? listed : undefined,
+  });
+}
+
+function noticeOn(arrived: readonly Decision[], tokens: number): string {
+  const names = arrived.map(
+    ({ topic, arrives }) => `${arrives === 'whole' ? 'sent' : 'named'} ${topic.path.replace(/^.*\//, '')}`,
+  );
+  return `Thrift ${names.join(', ')}: ${plural(tokens, 'token')}.`;
+}
+
+function arrivalsFor(
+  context: HookContext,
+  topics: readonly Topic[],
+  occasion: Occasion,
+  budgetTokens: number,
+  frame: (text: string) => string,
+): Decision[] {
+  const { call, log, root, precedingText } = context;
+  const limits = {
+    budgetTokens: call.flags.count('budget') === undefined ? Math.min(budgetTokens, TOPIC_BUDGET_TOKENS) : budgetTokens,
+    fits: (text: string): boolean => fitsClient(call.client, precedingText + frame(text)),
+  };
+  return decide(topics, holdingOf(log, root, topics), occasion, limits).filter(({ arrives }) => arrives !== 'no');
+}
+
+export function deliver(context: HookContext, delivery: Delivery): HookReply {
+  const { call, log, netChange, workspace } = context;
+  const { occasion, ask, asSent = (text) => labelled(call, text) } = delivery;
+  const { topics = topicsAround(workspace.sources, log, [call.input.cwd]) } = delivery;
+  const budgetTokens = budgetOf(context);
+  const headed = (text: string): string => `${HEADER}\n${text}`;
+  const arrived = occasion ? arrivalsFor(context, topics, occasion, budgetTokens - HEADER_TOKENS, headed) : [];
+  const text = textOf(arrived);
+  const [ownTokens, sentTokens] = text ? [countTokens(text), countTokens(asSent(headed(text)))] : [0, 0];
+  if (text) noteArrived(log, arrived, sentTokens);
+
+  context.precedingText += text;
+  const piecesBudget = Math.min(
+    call.flags.count('budget') ?? PUSH_BUDGET_TOKENS,
+    budgetTokens - ownTokens - Number(!!text),
+  );
+  const skipFiles = topics.map(({ path }) => path);
+  let pieces: HookReply = {};
+  // A store that cannot be read must not cost the agent its rules.
+  context.tolerating(() => {
+    if (ask) pieces = pushPieces(context, { ...ask, skipFiles, budgetTokens: piecesBudget }, asSent);
+  });
+  if (!text) {
+    if (pieces.context) meter(context, topics, [], '', 0);
+    return pieces;
+  }
+
+  // Memories have paid for the header and the label.
+  netChange.charge('hook', pieces.context ? ownTokens : sentTokens);
+  meter(context, topics, arrived, occasion?.kind ?? '', pieces.context ? ownTokens : countTokens(headed(text)));
+  return {
+    context: pieces.context ? `${pieces.context}\n${text}` : headed(text),
+    notice: `${noticeOn(arrived, ownTokens)} ${pieces.notice ?? ''}`.trim(),
+  };
+}
+
+/** The call is charged too, since the agent must write it a second time. */
+export function denyOnce(context: HookContext, topics: readonly Topic[], command: string): HookReply | undefined {
+  const { call, log, netChange } = context;
+  const budgetTokens = budgetOf(context) - countTokens(denialText(''));
+  const arrived = arrivalsFor(context, topics, { kind: 'command', command }, budgetTokens, denialText);
+  if (arrived.length === 0) return undefined;
+  const denial = denialText(textOf(arrived));
+  const { tool } = call.input;
+  const asSent = call.client.hooks.labelledDenial?.(denial, call.input) ?? denial;
+  const tokens = countTokens([tool?.name, JSON.stringify(tool?.input), asSent].join('\n'));
+  noteArrived(log, arrived, tokens);
+  netChange.charge('hook', tokens);
+  meter(context, topics, arrived, 'command', countTokens(denial));
+  return { denial, notice: `${noticeOn(arrived, tokens)} The agent may run the command again.` };
+}

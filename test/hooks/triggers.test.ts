@@ -1,0 +1,98 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect } from 'chai';
+import { contextOf } from '../support/hooks.js';
+import { readJsonLines, writeFiles } from '../support/sandbox.js';
+import { DEPLOY_RULE, HANDBOOK, MIGRATION_RULE, sessionIn, slimmedSandbox, TRIGGERED_HANDBOOK } from './session.js';
+
+const slimmed = (name = 'CLAUDE.md') => slimmedSandbox([], { name, text: TRIGGERED_HANDBOOK });
+const edit = async (session, file_path, fields = {}) =>
+  contextOf(await session.tool('PostToolUse', 'Edit', { file_path }, fields)) ?? '';
+
+async function denialOf(session, command = 'touch deployed', fields = {}) {
+  const { stdout } = await session.tool('PreToolUse', 'Bash', { command }, fields);
+  if (stdout === '') return undefined;
+  const { permissionDecision, permissionDecisionReason } = JSON.parse(stdout).hookSpecificOutput;
+  expect(permissionDecision).to.equal('deny');
+  return permissionDecisionReason;
+}
+
+describe('a topic with paths', () => {
+  it('arrives once in each context, and the meter says why', async () => {
+    const box = await slimmed();
+    const session = sessionIn(box);
+    await session.start();
+    expect(await edit(session, 'web/db/1.sql')).to.equal('');
+    expect(await edit(session, 'db/1.sql')).to.include(MIGRATION_RULE);
+    expect([await session.read('db/2.sql'), await session.prompt('add a migration')]).to.deep.equal(['', '']);
+    expect(await edit(session, 'db/1.sql', { agent_id: 'a1', agent_type: 'qa' })).to.include(MIGRATION_RULE);
+    await session.start('compact');
+    expect(await edit(session, 'db/1.sql')).to.include(MIGRATION_RULE);
+    expect(readJsonLines(box.meterPath).at(-1).topics[0]).to.include({ by: 'files', trigger: 'db/**' });
+  });
+
+  it('arrives when the shell reads or writes a file, and not when it lists one', async () => {
+    const box = await slimmed();
+    writeFiles(box.project, { 'db/1.sql': 'x' });
+    for (const line of ["cd db && sed -n '1,9p' 1.sql", 'echo x >> db/1.sql'])
+      expect(await sessionIn(box).command(line), line).to.include(MIGRATION_RULE);
+    expect(await sessionIn(box).command('ls db/1.sql; grep db/none README.md')).to.equal('');
+  });
+
+  it("is found in a package from outside it, and serves only the package's files and commands", async () => {
+    const box = await slimmed('apps/api/CLAUDE.md');
+    const session = sessionIn(box);
+    await session.start();
+    expect([await edit(session, 'db/1.sql'), await denialOf(session)]).to.deep.equal(['', undefined]);
+    expect(await edit(session, 'apps/api/db/1.sql')).to.include(MIGRATION_RULE);
+    expect(await denialOf(session, 'cd apps/api && touch deployed')).to.include(DEPLOY_RULE);
+  });
+});
+
+describe('a topic with before', () => {
+  it('denies one of several calls made at once, and none after that', async () => {
+    const session = sessionIn(await slimmed());
+    await session.start();
+    expect(await denialOf(session, 'touch other')).to.equal(undefined);
+    const denials = (await Promise.all([denialOf(session), denialOf(session)])).filter(Boolean);
+    expect(denials).to.have.length(1);
+    expect(denials[0]).to.include(DEPLOY_RULE).and.include('run the command again');
+    expect(await denialOf(session)).to.equal(undefined);
+  });
+
+  it('does not deny once it was pushed or opened', async () => {
+    const box = await slimmed();
+    const [pushed, opened, topic] = [sessionIn(box), sessionIn(box), box.topicWith(DEPLOY_RULE)];
+    expect(await pushed.prompt('deploy the shop')).to.include(DEPLOY_RULE);
+    await opened.read(topic.path, topic.text);
+    expect([await denialOf(pushed), await denialOf(opened)]).to.deep.equal([undefined, undefined]);
+  });
+
+  it('does not deny when it is switched off, or cannot be recorded', async () => {
+    const box = await slimmed();
+    expect(await denialOf(sessionIn(box, { env: { THRIFT_DISABLED_HOOKS: 'before-command' } }))).to.equal(undefined);
+    expect(await denialOf(sessionIn(box), undefined, { session_id: '' })).to.equal(undefined);
+    for (const controls of ['{"killSwitch":true}', '{"agentDisabled":{"before-command":true}}', '{']) {
+      writeFiles(box.thriftHome, { 'control.json': controls });
+      expect(await denialOf(sessionIn(box)), controls).to.equal(undefined);
+    }
+    fs.rmSync(box.thriftHome, { recursive: true });
+    writeFiles(box.thriftHome, { contexts: '' });
+    expect(await denialOf(sessionIn(box))).to.equal(undefined);
+    fs.rmSync(path.join(box.thriftHome, 'contexts'));
+    expect(await denialOf(sessionIn(box))).to.include(DEPLOY_RULE);
+  });
+});
+
+describe('a topic by prompt', () => {
+  it('arrives whole beside a memory, and although the store cannot be read', async () => {
+    const box = await slimmedSandbox(['The coupon pipeline settings are cached.']);
+    const prompt = 'Where does the coupon pipeline read its settings?';
+    const text = await sessionIn(box).prompt(prompt);
+    expect(text).to.include('are cached').and.include('whole');
+    for (const line of HANDBOOK.split('\n').filter((one) => one.includes('coupon_'))) expect(text).to.include(line);
+    fs.rmSync(box.storePath);
+    fs.mkdirSync(box.storePath);
+    expect(await sessionIn(box).prompt(prompt)).to.include('coupon_13');
+  });
+});
