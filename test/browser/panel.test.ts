@@ -1,32 +1,10 @@
 import { expect } from 'chai';
-import { startServer } from '../panel/serving.js';
-import { DAY, FIRST_PAGE, ledger, memory, NOON, panelOn, receipt } from '../panel/support.js';
-import { launchChromium } from './chromium.mjs';
+import { TABS } from '../../src/lib/panel/wording.js';
+import { DAY, ledger, memory, NOON, receipt } from '../panel/support.js';
+import { useBrowser } from './visit.js';
 
 describe('the web dashboard', () => {
-  let browser: Awaited<ReturnType<typeof launchChromium>>;
-  const cleanups = [];
-  before(async () => {
-    browser = await launchChromium();
-  });
-  afterEach(() => Promise.all(cleanups.splice(0).map((cleanup) => cleanup())));
-  after(() => browser?.close());
-
-  async function visit(hash, content = {}, args = []) {
-    const box = panelOn(content);
-    const server = await startServer(box, args);
-    const page = await browser.newPage();
-    cleanups.push(server.stop, () => page.close());
-    const [faults, requests] = [[], []];
-    page.on('pageerror', (error) => faults.push(error.message));
-    page.on('console', (message) => message.type() === 'error' && faults.push(message.text()));
-    page.on('request', (request) => requests.push(request.url()));
-    await page.goto(`${server.url}#${hash}`);
-    const sees = (text) => page.getByText(text).first().waitFor();
-    const button = (name) => page.getByRole('button', { name, exact: true });
-    const stored = () => box.panel.memories(FIRST_PAGE).items;
-    return { ...box, server, page, faults, requests, sees, button, stored };
-  }
+  const visit = useBrowser();
 
   it('goes from first steps to figures as others write, loading nothing from elsewhere', async () => {
     const { page, sees, addRows, faults, requests, server } = await visit('overview');
@@ -65,7 +43,7 @@ describe('the web dashboard', () => {
   it('asks before the kill switch, by keyboard alone, and then shows it', async () => {
     const { page, sees, controls } = await visit('agents', { oldFiles: true });
     await sees('scout');
-    for (let stop = 0; stop < 6; stop++) await page.keyboard.press('Tab');
+    for (let stop = 0; stop < TABS.length + 2; stop++) await page.keyboard.press('Tab');
     await page.keyboard.press('Enter');
     await sees('Turn the kill switch on?');
     await page.keyboard.press('Enter');
@@ -82,7 +60,7 @@ describe('the web dashboard', () => {
     const token = ['--token', 'a-token-for-this-test'];
     const { page, sees, button, controls } = await visit('agents', { rows: [receipt({ agentId: 'team/a' })] }, token);
     await button('Set budget').click();
-    await page.getByRole('spinbutton').fill('300');
+    await page.getByRole('textbox').fill('300');
     await page.keyboard.press('Enter');
     await sees('Budget 300');
     await button('Mute').click();

@@ -39,7 +39,7 @@ describe("the meter's summary", () => {
         for (const from of [0, since]) {
           const counted = rows.filter(({ at }) => at >= from);
           const total = (field) => counted.reduce((sum, each) => sum + each[field], 0);
-          expect(panel.summary(from)).to.deep.include({
+          expect(panel.summary({ since: from })).to.deep.include({
             runs: counted.length,
             baselineTokens: total('baselineTokens'),
             injectedTokens: total('injectedTokens'),

@@ -10,7 +10,9 @@ export async function startServer(box, args = []) {
   if (!url) throw new Error(`The panel printed no address: ${printed}`);
   const stop = () => {
     child.kill();
+    // A suspended process takes no other signal until it is resumed.
+    if (process.platform !== 'win32') child.kill('SIGCONT');
     return exited;
   };
-  return { url, stop };
+  return { url, stop, signal: (name) => child.kill(name) };
 }

@@ -3,7 +3,8 @@ import { requireCount } from '../../lib/base/values.js';
 import { userHome } from '../../lib/disk/paths.js';
 import { DEFAULT_MODEL, DEFAULT_REQUESTS_PER_CONTEXT, pricingFor } from '../../lib/panel/figures.js';
 import { Panel } from '../../lib/panel/panel.js';
-import type { Summary } from '../../lib/panel/views.js';
+import { PERIODS, type Period, startOf } from '../../lib/panel/periods.js';
+import type { Narrowing, Summary } from '../../lib/panel/views.js';
 import { ThriftCommand } from '../command.js';
 import { countFlag, type PathFlagValues, pathsFrom } from '../flags.js';
 import { progressReporter } from '../progress.js';
@@ -16,10 +17,15 @@ export const memoryIdArg = Args.string({
 
 export const agentArg = Args.string({ description: "The agent's id.", required: true, ignoreStdin: true });
 
-export const sinceFlag = countFlag({
-  summary: 'Count only receipts from this time on, in milliseconds since 1970.',
-  helpValue: 'MS',
-});
+export const narrowingFlags = {
+  project: Flags.string({ summary: 'Only this project: its folder, its name, or "unattributed".', helpValue: 'DIR' }),
+  period: Flags.option({ options: PERIODS })({ summary: 'Only these UTC days, up to today.', exclusive: ['since'] }),
+  since: countFlag({ summary: 'Only from this time on, in milliseconds since 1970.', helpValue: 'MS' }),
+};
+
+export function narrowingFrom({ project, period = 'all', since }: Narrowing & { period?: Period }): Narrowing {
+  return { project, since: since ?? startOf(period, Date.now()) };
+}
 
 export const pricingFlags = {
   model: Flags.string({

@@ -1,5 +1,5 @@
 import { dollars, percent, signed } from '../../lib/panel/formats.js';
-import type { Summary } from '../../lib/panel/views.js';
+import type { Narrowing, Summary } from '../../lib/panel/views.js';
 import {
   AGAINST_EVERYTHING,
   caveats,
@@ -9,6 +9,7 @@ import {
   hasNoFigures,
   KILL_SWITCH_ON,
   moneyAssumptions,
+  NOTHING_NARROWED,
   netAdvice,
   netBreakdown,
   offNotice,
@@ -52,8 +53,9 @@ function figureBlocks(summary: Summary): string[][] {
   ];
 }
 
-function emptyBlocks(since: number | undefined): string[][] {
-  if (since) return [['No receipts since that time. Leave out --since to see them all.']];
+function emptyBlocks({ project, since }: Narrowing): string[][] {
+  if (project) return [[NOTHING_NARROWED]];
+  if (since) return [['No receipts since that time. Leave out --since and --period to see them all.']];
   return [
     [
       'No receipts yet. To get started:',
@@ -62,13 +64,13 @@ function emptyBlocks(since: number | undefined): string[][] {
   ];
 }
 
-export function summaryText(summary: Summary, since?: number): string {
+export function summaryText(summary: Summary, narrowing: Narrowing = {}): string {
   const { killSwitch, controlsFault } = summary;
   const blocks = [
     killSwitch ? [`!! ${KILL_SWITCH_ON.toUpperCase()} !!`, 'Lift it with "thrift panel kill off".'] : [],
     [offNotice(summary) ?? []].flat(),
     controlsFault ? [`!! ${controlsFault}`] : [],
-    ...(hasNoFigures(summary) ? [...emptyBlocks(since), summary.warnings] : figureBlocks(summary)),
+    ...(hasNoFigures(summary) ? [...emptyBlocks(narrowing), summary.warnings] : figureBlocks(summary)),
     filesBehind(summary).map(({ name, path, content }) => labelled(name, `${path} (${content})`)),
   ];
   return blocks.flatMap((lines) => (lines.length > 0 ? [lines.join('\n')] : [])).join('\n\n');

@@ -1,7 +1,7 @@
 import Table from 'cli-table3';
 import { hasExpired } from '../../lib/memory/store/record.js';
 import { dollars, percent, signed } from '../../lib/panel/formats.js';
-import type { AgentView, MemoryView } from '../../lib/panel/views.js';
+import type { AgentView, MemoryView, ProjectFigures } from '../../lib/panel/views.js';
 import { scopeName } from '../../lib/panel/wording.js';
 import { formatCount, preview, printable } from '../../lib/text/display.js';
 
@@ -29,7 +29,6 @@ function table<Row>(columns: readonly Column<Row>[], rows: readonly Row[]): stri
 }
 
 const AGENT_COLUMNS: Column<AgentView>[] = [
-  { title: 'Agent', cell: ({ agentId }) => agentId },
   { title: 'Net', align: 'right', cell: ({ netSavedTokens }) => signed(netSavedTokens) },
   { title: 'Money', align: 'right', cell: ({ estimatedUsd }) => dollars(estimatedUsd) },
   { title: 'Runs', align: 'right', cell: ({ runs }) => formatCount(runs) },
@@ -51,8 +50,24 @@ const PROXY_COLUMN: Column<AgentView> = {
 
 export function agentTable(agents: readonly AgentView[]): string {
   const hasProxy = agents.some(({ proxySavedUsd }) => proxySavedUsd !== null);
-  return table(hasProxy ? AGENT_COLUMNS.toSpliced(-1, 0, PROXY_COLUMN) : AGENT_COLUMNS, agents);
+  const figures = hasProxy ? AGENT_COLUMNS.toSpliced(-1, 0, PROXY_COLUMN) : AGENT_COLUMNS;
+  const tableOf = (kind: AgentView['kind'], title: string): string[] => {
+    const rows = agents.filter((agent) => agent.kind === kind);
+    return rows.length > 0 ? [table([{ title, cell: ({ agentId }) => agentId }, ...figures], rows)] : [];
+  };
+  return [...tableOf('agent', 'Agent'), ...tableOf('hook', 'Hook')].join('\n\n');
 }
+
+const PROJECT_COLUMNS: Column<ProjectFigures>[] = [
+  { title: 'Project', cell: ({ name, off }) => (off ? `${name} (off)` : name) },
+  { title: 'Net', align: 'right', cell: ({ netSavedTokens }) => signed(netSavedTokens) },
+  { title: 'Money', align: 'right', cell: ({ estimatedUsd }) => dollars(estimatedUsd) },
+  { title: 'Runs', align: 'right', cell: ({ runs }) => formatCount(runs) },
+  { title: 'Memories', align: 'right', cell: ({ memoryCount }) => formatCount(memoryCount) },
+  { title: 'Folder', cell: ({ path }) => path ?? '' },
+];
+
+export const projectTable = (projects: readonly ProjectFigures[]): string => table(PROJECT_COLUMNS, projects);
 
 const MEMORY_COLUMNS: Column<MemoryView>[] = [
   { title: 'Id', cell: ({ shortId }) => shortId },

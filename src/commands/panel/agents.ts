@@ -1,8 +1,8 @@
 import { pathFlags } from '../../cli/flags.js';
-import { PanelCommand, panelFrom, pricingFlags, sinceFlag } from '../../cli/panel/command.js';
+import { narrowingFlags, narrowingFrom, PanelCommand, panelFrom, pricingFlags } from '../../cli/panel/command.js';
 import { agentTable } from '../../cli/panel/tables.js';
 import type { AgentView } from '../../lib/panel/views.js';
-import { AGAINST_EVERYTHING, moneyAssumptions, NO_AGENTS } from '../../lib/panel/wording.js';
+import { moneyAssumptions, NET_AND_SAVED, NO_AGENTS } from '../../lib/panel/wording.js';
 
 export default class Agents extends PanelCommand {
   static override summary = "List each agent's cost, saving and limits.";
@@ -12,14 +12,14 @@ export default class Agents extends PanelCommand {
     '<%= config.bin %> panel agents',
     '<%= config.bin %> panel agents --since 1798761600000 --json',
   ];
-  static override flags = { since: sinceFlag, ...pricingFlags, ...pathFlags };
+  static override flags = { ...narrowingFlags, ...pricingFlags, ...pathFlags };
 
   async run(): Promise<{ agents: AgentView[] }> {
     const { flags } = await this.parse(Agents);
     const panel = panelFrom(flags);
-    const agents = panel.agents(flags.since);
+    const agents = panel.agents(narrowingFrom(flags));
     const summary = panel.summary();
-    const legend = `Saved and rate are ${AGAINST_EVERYTHING}. Money is an estimate for net.`;
+    const legend = `${NET_AND_SAVED} Money is an estimate for net.`;
     this.print(
       agents.length === 0 ? NO_AGENTS : `${agentTable(agents)}\n\n${legend}\n${moneyAssumptions(summary.pricing)}`,
     );

@@ -1,5 +1,5 @@
 import { pathFlags } from '../../cli/flags.js';
-import { PanelCommand, panelFrom, pricingFlags, sinceFlag } from '../../cli/panel/command.js';
+import { narrowingFlags, narrowingFrom, PanelCommand, panelFrom, pricingFlags } from '../../cli/panel/command.js';
 import { summaryText } from '../../cli/panel/summary.js';
 import type { Summary } from '../../lib/panel/views.js';
 
@@ -11,12 +11,13 @@ export default class PanelSummary extends PanelCommand {
     '<%= config.bin %> panel summary',
     '<%= config.bin %> panel summary --requests 40 --json',
   ];
-  static override flags = { since: sinceFlag, ...pricingFlags, ...pathFlags };
+  static override flags = { ...narrowingFlags, ...pricingFlags, ...pathFlags };
 
   async run(): Promise<Summary> {
     const { flags } = await this.parse(PanelSummary);
-    const summary = panelFrom(flags).summary(flags.since);
-    this.print(summaryText(summary, flags.since));
+    const narrowing = narrowingFrom(flags);
+    const summary = panelFrom(flags).summary(narrowing);
+    this.print(summaryText(summary, narrowing));
     return summary;
   }
 }

@@ -22,6 +22,12 @@ export interface Allowance {
   notice?: string;
 }
 
+/** The control that lets the agent have nothing at all, if one does. */
+export function withheldBy({ budgetTokens, limitedBy, notice }: Allowance): string | undefined {
+  if (notice === PROJECT_OFF) return 'project-off';
+  return budgetTokens === 0 ? limitedBy : undefined;
+}
+
 /** The name under which the controls know an agent. */
 export const controlName = (agentId: string): string =>
   agentId === SESSION_HOOK.command ? SESSION_HOOK.agentId : agentId;

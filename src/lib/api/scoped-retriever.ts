@@ -1,5 +1,5 @@
 import { allowanceFor, isSwitchedOff, PROJECT_OFF } from '../accounting/controls.js';
-import { appendMeterRow } from '../accounting/meter/rows.js';
+import { appendMeterRow, meteredProject } from '../accounting/meter/rows.js';
 import { ThriftError } from '../base/errors.js';
 import { expandPath } from '../disk/paths.js';
 import { findProject, type Project } from '../disk/project.js';
@@ -69,7 +69,10 @@ export class ScopedRetriever {
         return controlPath ? allowanceFor(controlPath, agentId, budgetTokens) : { budgetTokens };
       },
       isOff,
-      meter: (row) => (meterLogPath ? appendMeterRow(meterLogPath, row) : undefined),
+      meter: (row) => {
+        const project = meterLogPath ? store.project() : undefined;
+        if (meterLogPath) appendMeterRow(meterLogPath, { ...row, project: project && meteredProject(project) });
+      },
       meterPath: meterLogPath,
       now: Date.now,
     };

@@ -1,6 +1,7 @@
 import { allowanceFor } from '../accounting/controls.js';
-import { appendMeterRow } from '../accounting/meter/rows.js';
+import { appendMeterRow, meteredProject } from '../accounting/meter/rows.js';
 import { ThriftError } from '../base/errors.js';
+import { findProject } from '../disk/project.js';
 import type { HookCall } from './hook.js';
 
 /** Whether the owner's controls let the hook, as an agent of that name, add this many tokens. */
@@ -11,7 +12,11 @@ export function mayRemind({ paths, report }: HookCall, hookName: string, tokens:
 }
 
 /** Charges text that is not a recall to the net ledger. A call by hand reaches no context and costs nothing. */
-export function chargeReminder({ input, paths, now, report }: HookCall, hookName: string, tokens: number): void {
+export function chargeReminder(
+  { client, input, paths, now, report }: HookCall,
+  hookName: string,
+  tokens: number,
+): void {
   if (!input.sessionId) return;
   try {
     appendMeterRow(paths.meterPath, {
@@ -24,6 +29,8 @@ export function chargeReminder({ input, paths, now, report }: HookCall, hookName
       kind: 'ledger',
       netTokens: -tokens,
       contextId: input.sessionId,
+      project: meteredProject(findProject(input.launchFolder)),
+      client: client.id,
     });
   } catch (error) {
     report(error);

@@ -73,7 +73,7 @@ export class ServerLedger {
 
   post({ contextId, log, netChange }: Account, agentId = DEFAULT_AGENT_ID): void {
     for (const row of netChange.takeRows({ at: this.workspace.now(), agentId, via: 'mcp', contextId }))
-      this.workspace.meter(row);
+      this.workspace.meter({ ...row, client: this.clientOf()?.id });
     log.save();
   }
 

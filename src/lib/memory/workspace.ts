@@ -1,5 +1,5 @@
 import { type Allowance, allowanceFor, isSwitchedOff, PROJECT_OFF } from '../accounting/controls.js';
-import { appendMeterRow, type MeterRow } from '../accounting/meter/rows.js';
+import { appendMeterRow, type MeterRow, meteredProject } from '../accounting/meter/rows.js';
 import { ThriftError } from '../base/errors.js';
 import { type Environment, requireSwitch } from '../base/values.js';
 import { realPath, statOrNothing } from '../disk/files.js';
@@ -68,7 +68,7 @@ export function openWorkspace({ paths, cwd, env, fileRoot, fileMemory, ...storeO
     dataHome: paths.home,
     allowance: (agentId, requestedTokens) => allowanceFor(paths.controlPath, agentId, requestedTokens),
     isOff: () => isSwitchedOff(paths.controlPath, project, home),
-    meter: (row) => appendMeterRow(paths.meterPath, row),
+    meter: (row) => appendMeterRow(paths.meterPath, { ...row, project: meteredProject(project()) }),
     meterPath: paths.meterPath,
     now: Date.now,
   };

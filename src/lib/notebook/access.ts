@@ -1,8 +1,9 @@
 // What binds and counts every reading of a notebook: the owner's controls and the meter.
 
 import { type Allowance, allowanceFor, readControls } from '../accounting/controls.js';
-import { appendMeterRow, type MeterRow } from '../accounting/meter/rows.js';
+import { appendMeterRow, type MeterRow, meteredProject } from '../accounting/meter/rows.js';
 import { errorMessage } from '../base/errors.js';
+import { findProject } from '../disk/project.js';
 import { notebookName } from '../memory/sources/notebook-folders.js';
 import type { NotebookPlace } from './place.js';
 
@@ -34,7 +35,8 @@ export function notebookAllowance({ paths }: NotebookPlace, agent: string, reque
 export function meterReading(place: NotebookPlace, row: Omit<MeterRow, 'at' | 'savedTokens'>): string[] {
   try {
     const savedTokens = row.baselineTokens - row.injectedTokens;
-    appendMeterRow(place.paths.meterPath, { at: place.now(), ...row, savedTokens });
+    const project = meteredProject(findProject(place.root));
+    appendMeterRow(place.paths.meterPath, { at: place.now(), ...row, savedTokens, project });
     return [];
   } catch (error) {
     return [`The receipt was not saved. ${errorMessage(error)}`];

@@ -1,4 +1,4 @@
-import type { Allowance } from '../accounting/controls.js';
+import { type Allowance, withheldBy } from '../accounting/controls.js';
 import { requireCount } from '../base/values.js';
 import { readTextFile } from '../disk/files.js';
 import { NOTEBOOK_FILE } from '../memory/sources/notebook-folders.js';
@@ -55,6 +55,8 @@ export function readNotebook(place: NotebookPlace, request: ReadRequest): Readin
   };
   const { agent: agentId, injectedTokens, baselineTokens } = reading;
   const netTokens = -countTokens(request.reply?.(reading) ?? kept);
-  const warnings = meterReading(place, { agentId, ...request.receipt, injectedTokens, baselineTokens, netTokens });
+  const withheld = withheldBy({ budgetTokens, ...limit });
+  const tokens = { injectedTokens, baselineTokens: withheld ? 0 : baselineTokens, netTokens };
+  const warnings = meterReading(place, { agentId, ...request.receipt, ...tokens, withheld });
   return { ...reading, warnings };
 }

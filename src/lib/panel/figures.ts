@@ -10,7 +10,7 @@ export const DEFAULT_MODEL = 'claude-sonnet-5-6';
 export const DEFAULT_REQUESTS_PER_CONTEXT = 20;
 
 export function figuresOf(tally: Tally): Figures {
-  const { creditedTokens, runs, baselineTokens, injectedTokens, highPressureRuns } = tally;
+  const { creditedTokens, runs, baselineTokens, injectedTokens, highPressureRuns, withheldRuns } = tally;
   const chargedTokens = sum(CHARGES, (charge) => tally[charge]);
   const savedTokens = baselineTokens - injectedTokens;
   return {
@@ -23,6 +23,7 @@ export function figuresOf(tally: Tally): Figures {
     savedTokens,
     savingsRatio: baselineTokens > 0 ? savedTokens / baselineTokens : 0,
     highPressureRuns,
+    withheldRuns,
   };
 }
 

@@ -1,7 +1,8 @@
 import type { MeterSummary } from '../accounting/meter/summary/meter-summary.js';
-import { recallCounts } from '../accounting/meter/summary/queries.js';
+import { recallCounts, recalledSince } from '../accounting/meter/summary/queries.js';
 import { sum } from '../base/values.js';
-import type { Sqlite } from '../disk/sqlite.js';
+import { LIST } from '../disk/sql-lists.js';
+import type { Sqlite, SqlValue } from '../disk/sqlite.js';
 import { type Collection, memoryCollections } from '../memory/index/collections.js';
 import { type Listing, newestIds, oldestIds, unambiguousId } from '../memory/index/listing.js';
 import { recordsWithIds } from '../memory/index/record-reader.js';
@@ -10,8 +11,8 @@ import { isScope, SCOPES } from '../memory/store/record.js';
 import { preview } from '../text/display.js';
 import { hashText } from '../text/fingerprint.js';
 import { fileOfPiece } from '../text/piece-id.js';
-import { collectionsOfProject, groupByProject } from './projects.js';
-import type { InjectedMemory, MemoryFacets, MemoryQuery, MemoryView, Page } from './views.js';
+import { type Chosen, knownProjects } from './projects.js';
+import type { InjectedMemory, MemoryFacets, MemoryQuery, MemoryState, MemoryView, Page } from './views.js';
 
 const PREVIEW_CHARACTERS = 160;
 
@@ -26,24 +27,47 @@ export function memoryFacets(db: Sqlite): MemoryFacets {
   ]);
   return {
     scopes: Object.fromEntries(counts) as MemoryFacets['scopes'],
-    projects: groupByProject(collections).map(({ name, path, memoryCount }) => ({ name, path, memoryCount })),
+    projects: knownProjects(collections).map(({ name, ref, memoryCount }) => ({ name, path: ref.path, memoryCount })),
+    agents: collections.flatMap(({ owner, records }) => (records > 0 && owner.agentId) || []).sort(),
   };
 }
 
-function listingFor(db: Sqlite, { scope, project, agentId, search }: MemoryQuery): Listing {
+/** All that hold memories, or those of the chosen projects. */
+export function collectionsOf(db: Sqlite, chosen: Chosen | undefined): Collection[] {
+  return chosen ? chosen.projects.flatMap(({ collections }) => collections) : memoryCollections(db);
+}
+
+function conditionFor(state: MemoryState, now: number): [sql: string, value: SqlValue] {
+  const expiry = "json ->> 'expiresAt'";
+  const conditions: Record<MemoryState, [string, SqlValue]> = {
+    active: [`NOT disabled AND coalesce(${expiry} > ?, true)`, now],
+    pinned: ['pinned = ?', 1],
+    disabled: ['disabled = ?', 1],
+    expiring: [`${expiry} > ?`, now],
+    expired: [`${expiry} <= ?`, now],
+  };
+  return conditions[state];
+}
+
+function listingFor(db: Sqlite, meter: MeterSummary, query: MemoryQuery, chosen: Chosen | undefined): Listing {
+  const { scope, agentId, search, state, since } = query;
   if (scope !== undefined && scope !== 'unknown') requireScope(scope);
-  const collections =
-    project === undefined ? memoryCollections(db) : collectionsOfProject(memoryCollections(db), project);
-  return {
-    collections: collections.filter((collection) => scope === undefined || scopeOf(collection) === scope),
-    agentId,
-    search,
-  };
+  const conditions = state ? [conditionFor(state, Date.now())] : [];
+  if (since) {
+    const recalled = meter.read((sums) => recalledSince(sums, since));
+    conditions.push([`(updatedAt >= ${Math.ceil(since)} OR id IN ${LIST})`, JSON.stringify(recalled)]);
+  }
+  const collections = collectionsOf(db, chosen).filter((each) => scope === undefined || scopeOf(each) === scope);
+  return { collections, agentId, search, conditions };
 }
 
-function idsFor(db: Sqlite, meter: MeterSummary, query: MemoryQuery): { ids: string[]; total: number } {
+function idsFor(
+  db: Sqlite,
+  meter: MeterSummary,
+  query: MemoryQuery,
+  listing: Listing,
+): { ids: string[]; total: number } {
   const { order = 'newest', offset, limit } = query;
-  const listing = listingFor(db, query);
   if (order === 'newest') return newestIds(db, listing, offset, limit);
   const counts = meter.read((sums) => recallCounts(sums));
   const direction = order === 'least-recalled' ? 1 : -1;
@@ -53,8 +77,14 @@ function idsFor(db: Sqlite, meter: MeterSummary, query: MemoryQuery): { ids: str
   return { ids: ranked.slice(offset, offset + limit).map(({ id }) => id), total: ranked.length };
 }
 
-export function memoryPage(db: Sqlite, meter: MeterSummary, query: MemoryQuery): Page<MemoryView> {
-  const { ids, total } = idsFor(db, meter, query);
+export function memoryPage(
+  db: Sqlite,
+  meter: MeterSummary,
+  query: MemoryQuery,
+  chosen: Chosen | undefined,
+): Page<MemoryView> {
+  const matches = idsFor(db, meter, query, listingFor(db, meter, query, chosen));
+  const ids = query.ids ?? matches.ids;
   const records = new Map(recordsWithIds(db, ids).map((record) => [record.id, record]));
   const counts = meter.read((sums) => recallCounts(sums, ids));
   const items = ids
@@ -66,7 +96,7 @@ export function memoryPage(db: Sqlite, meter: MeterSummary, query: MemoryQuery):
       shortId: unambiguousId(db, record.id),
       ...(counts.get(record.id) ?? { recalls: 0, lastRecalledAt: null }),
     }));
-  return { items, offset: query.offset, total };
+  return { items, offset: query.offset, total: Math.max(matches.total, query.ids ? query.offset + items.length : 0) };
 }
 
 /** What the ids on some receipts stand for. */

@@ -1,14 +1,21 @@
 import { controlName, updateControls } from '../accounting/controls.js';
 import { ThriftError } from '../base/errors.js';
+import type { ProjectRef } from '../disk/project.js';
+import { memoryCollections } from '../memory/index/collections.js';
+import { recordWithText } from '../memory/index/record-reader.js';
 import type { MemoryPatch, MemoryStore } from '../memory/memory-store.js';
+import { switchProject } from '../memory/project-switch.js';
 import { refuseSecrets, requireText } from '../memory/store/checks.js';
-import type { MemoryRecord } from '../memory/store/record.js';
+import { type MemoryRecord, shortId } from '../memory/store/record.js';
 import { hashText } from '../text/fingerprint.js';
+import { scopeName } from './wording.js';
 
 export interface Edit {
   text: string;
   /** Of the text that the owner started from. If the memory no longer has that text, the edit is refused. */
   textHash: string;
+  /** Refuse a text that another memory has. Otherwise the result names that memory. */
+  refuseDuplicate?: boolean;
 }
 
 function requireAgentId(agentId: string): string {
@@ -28,16 +35,24 @@ export class Owner {
     return this.store.update(id, (record) => ({ [mark]: value ?? !record[mark] }), Date.now());
   }
 
-  edit(id: string, { text, textHash }: Edit): MemoryRecord {
+  edit(id: string, { text, textHash, refuseDuplicate }: Edit): MemoryRecord & { duplicateOf?: string } {
     const checked = requireText(text).trim();
     refuseSecrets(checked, '"thrift remember --replace ID --allow-secret"');
+    const twin = this.store.read((db) => recordWithText(db, memoryCollections(db), checked));
     const patchOf = (record: MemoryRecord): MemoryPatch => {
-      if (hashText(record.text) === textHash) return { text: checked };
-      const message =
-        'Another process changed this memory meanwhile, so your edit was not saved. Look at it again first.';
-      throw new ThriftError('conflict', message);
+      if (hashText(record.text) !== textHash) {
+        const message =
+          'Another process changed this memory meanwhile, so your edit was not saved. Look at it again first.';
+        throw new ThriftError('conflict', message);
+      }
+      if (refuseDuplicate && twin && twin.id !== record.id) {
+        const message = `Memory ${shortId(twin.id)} (${scopeName(twin)}) already says this. Save again to keep both.`;
+        throw new ThriftError('duplicate', message);
+      }
+      return { text: checked };
     };
-    return this.store.update(id, patchOf, Date.now());
+    const record = this.store.update(id, patchOf, Date.now());
+    return { ...record, duplicateOf: twin?.id === record.id ? undefined : twin?.id };
   }
 
   prune(id: string): MemoryRecord {
@@ -55,6 +70,11 @@ export class Owner {
   setMuted(agentId: string, isMuted: boolean): void {
     const name = requireAgentId(agentId);
     updateControls(this.controlPath, ({ mutedAgents }) => (isMuted ? mutedAgents.add(name) : mutedAgents.delete(name)));
+  }
+
+  /** @param refs all under which one project was recorded. */
+  setProjectOff(refs: readonly ProjectRef[], isOff: boolean, userHome?: string): void {
+    for (const ref of refs) switchProject(this.controlPath, ref, isOff, userHome);
   }
 
   setKillSwitch(isOn: boolean): void {

@@ -1,34 +1,48 @@
 import path from 'node:path';
-import { type Controls, readControls } from '../accounting/controls.js';
+import { type Controls, isProjectOff, readControls } from '../accounting/controls.js';
 import { MeterSummary } from '../accounting/meter/summary/meter-summary.js';
-import { agentTallies, dayTallies, latestRows, pairedRuns } from '../accounting/meter/summary/queries.js';
-import { addTallies, emptyTally } from '../accounting/meter/summary/tally.js';
-import { errorMessage } from '../base/errors.js';
+import {
+  agentTallies,
+  dayTallies,
+  latestRows,
+  meteredProjects,
+  pairedRuns,
+  projectTallies,
+  type RowFilter,
+} from '../accounting/meter/summary/queries.js';
+import { NO_PROJECT } from '../accounting/meter/summary/tables.js';
+import { addTallies, type Tally } from '../accounting/meter/summary/tally.js';
+import { errorCode, errorMessage } from '../base/errors.js';
 import { sum } from '../base/values.js';
 import { stampOf, statOrNothing } from '../disk/files.js';
 import { badLinesOf, type Progress } from '../disk/log-follower.js';
 import { isInside, type ThriftPaths } from '../disk/paths.js';
-import { type Collection, memoryCollections } from '../memory/index/collections.js';
+import { memoryCollections } from '../memory/index/collections.js';
 import { MemoryStore } from '../memory/memory-store.js';
 import { plural } from '../text/display.js';
+import { agentViews } from './agents.js';
 import { chargesOf, estimateUsd, figuresOf, pricingFor } from './figures.js';
-import { describeInjected, memoryFacets, memoryPage } from './memories.js';
+import { collectionsOf, describeInjected, memoryFacets, memoryPage } from './memories.js';
 import { Owner } from './owner.js';
+import { type Chosen, chooseProjects, type KnownProject, knownProjects } from './projects.js';
 import type {
   AgentView,
+  Frame,
   MemoryFacets,
   MemoryList,
   MemoryQuery,
   MemoryView,
+  Narrowing,
   Overview,
   Page,
   PageRequest,
   Pricing,
+  ProjectFigures,
   ReceiptView,
   Summary,
   TrendPoint,
 } from './views.js';
-import { filesBehind } from './wording.js';
+import { filesBehind, UNATTRIBUTED } from './wording.js';
 
 const TREND_DAYS = 30;
 
@@ -40,18 +54,16 @@ export interface PanelOptions {
   progress?: (label: string) => Progress;
 }
 
-function memoriesByAgent(collections: readonly Collection[]): Map<string, number> {
-  return new Map(
-    collections.flatMap(({ owner, records }) => (owner.agentId && records ? [[owner.agentId, records]] : [])),
-  );
-}
-
 function shortened(file: string, userHome: string | undefined): string {
   return userHome && isInside(userHome, file) ? path.join('~', path.relative(userHome, file)) : file;
 }
 
 function skipped(lines: number, file: string): string[] {
   return lines === 0 ? [] : [`Skipped ${plural(lines, 'unreadable line')} in ${file}.`];
+}
+
+export function pageOf<Item>(items: readonly Item[], { offset, limit }: PageRequest): Page<Item> {
+  return { items: items.slice(offset, offset + limit), offset, total: items.length };
 }
 
 /** The one model behind the subcommands, the TUI and the web page. Every call sees the files as they are now. */
@@ -79,15 +91,18 @@ export class Panel {
     return stats.map((file) => (file ? stampOf(file) : 'missing')).join('/');
   }
 
-  /** @param since only rows from this time on. */
-  summary(since?: number): Summary {
+  summary(narrowing: Narrowing = {}): Summary {
     const { storePath, meterPath, controlPath } = this.paths;
-    const meter = this.meter.readSince(since, (db) => ({
-      tallies: agentTallies(db),
-      pairedRuns: pairedRuns(db),
+    const { filter, chosen } = this.resolve(narrowing);
+    const meter = this.meter.readSince(filter.since, (db) => ({
+      tallies: agentTallies(db, filter),
+      pairedRuns: pairedRuns(db, filter),
       badLines: badLinesOf(db).length,
     }));
-    const store = this.store.read((db) => ({ collections: memoryCollections(db), badLines: badLinesOf(db).length }));
+    const store = this.store.read((db) => ({
+      collections: collectionsOf(db, chosen),
+      badLines: badLinesOf(db).length,
+    }));
     const { controls, fault } = this.controls();
     const total = addTallies(meter.tallies.values());
     const figures = figuresOf(total);
@@ -115,49 +130,73 @@ export class Panel {
     };
   }
 
-  overview(): Overview {
-    const summary = this.summary();
+  overview(narrowing: Narrowing = {}): Overview {
+    const summary = this.summary(narrowing);
     const files = filesBehind(summary).map((file) => ({ ...file, path: shortened(file.path, this.userHome) }));
-    return { summary, files, trend: this.trend() };
+    return { summary, files, trend: this.trend(narrowing) };
   }
 
-  trend(): TrendPoint[] {
-    return this.meter.read((db) => dayTallies(db, TREND_DAYS)).map(([day, tally]) => ({ day, ...figuresOf(tally) }));
+  trend(narrowing: Narrowing = {}): TrendPoint[] {
+    const { filter } = this.resolve(narrowing);
+    const days = this.meter.readSince(filter.since, (db) => dayTallies(db, filter, TREND_DAYS));
+    return days.map(([day, tally]) => ({ day, ...figuresOf(tally) }));
   }
 
-  /** Every agent that has a receipt, a limit or a memory. Largest net saving first. */
-  agents(since?: number): AgentView[] {
-    const tallies = this.meter.readSince(since, agentTallies);
-    const memories = memoriesByAgent(this.store.read(memoryCollections));
-    const { agentBudgets, mutedAgents } = this.controls().controls;
-    const agents = [...new Set([...tallies.keys(), ...agentBudgets.keys(), ...mutedAgents, ...memories.keys()])];
-    return agents
-      .map((agentId) => {
-        const tally = tallies.get(agentId) ?? emptyTally();
-        const figures = figuresOf(tally);
-        return {
-          agentId,
-          ...figures,
-          estimatedUsd: estimateUsd(this.pricing, figures.netSavedTokens),
-          proxySavedUsd: tally.pricedRequests > 0 ? tally.proxySavedUsd : null,
-          budget: agentBudgets.get(agentId) ?? null,
-          disabled: mutedAgents.has(agentId),
-          memoryCount: memories.get(agentId) ?? 0,
-        };
-      })
-      .sort(
-        (a, b) =>
-          b.netSavedTokens - a.netSavedTokens || b.savedTokens - a.savedTokens || (a.agentId < b.agentId ? -1 : 1),
-      );
+  agents(narrowing: Narrowing = {}): AgentView[] {
+    const { filter } = this.resolve(narrowing);
+    const tallies = this.meter.readSince(filter.since, (db) => agentTallies(db, filter));
+    return agentViews(tallies, this.store.read(memoryCollections), this.controls().controls, this.pricing);
   }
 
-  agentPage({ offset, limit }: PageRequest): Page<AgentView> {
-    const agents = this.agents();
-    return { items: agents.slice(offset, offset + limit), offset, total: agents.length };
+  /** Agents first, then hooks. */
+  agentPage(query: Narrowing & PageRequest): Page<AgentView> {
+    return pageOf(
+      this.agents(query).sort((a, b) => a.kind.localeCompare(b.kind)),
+      query,
+    );
+  }
+
+  /** Largest net saving first, and last the rows that name no project. Together they add up to the summary. */
+  projects(narrowing: Narrowing = {}): ProjectFigures[] {
+    const { filter, chosen } = this.resolve(narrowing);
+    const tallies = this.meter.readSince(filter.since, (db) => projectTallies(db, filter));
+    const { controls } = this.controls();
+    const figuresFor = (keys: string[]): Omit<ProjectFigures, 'name' | 'path' | 'memoryCount' | 'lastAt' | 'off'> => {
+      const figures = figuresOf(addTallies(keys.flatMap((key): Tally | [] => tallies.get(key) ?? [])));
+      return { ...figures, estimatedUsd: estimateUsd(this.pricing, figures.netSavedTokens) };
+    };
+    const named = (chosen?.projects ?? this.knownProjects()).map(
+      ({ name, ref, refs, meterKeys, memoryCount, lastAt }) => {
+        const off = refs.some((each) => isProjectOff(controls, each, this.userHome));
+        return { name, path: ref.path, ...figuresFor(meterKeys), memoryCount, lastAt, off };
+      },
+    );
+    const rest = {
+      name: UNATTRIBUTED,
+      path: null,
+      ...figuresFor([NO_PROJECT]),
+      memoryCount: 0,
+      lastAt: null,
+      off: false,
+    };
+    return [...named.sort((a, b) => b.netSavedTokens - a.netSavedTokens), ...(tallies.has(NO_PROJECT) ? [rest] : [])];
+  }
+
+  /** What surrounds every view of a live face. */
+  frame(): Frame {
+    const { controls, fault } = this.controls();
+    const projects = this.projects().map(({ name, path, off }) => ({ name, key: path ?? UNATTRIBUTED, off }));
+    return { killSwitch: controls.killSwitch, controlsFault: fault, pricing: this.pricing, projects };
+  }
+
+  switchProject(nameOrPath: string, isOff: boolean): void {
+    for (const { refs } of chooseProjects(this.knownProjects(), nameOrPath).projects)
+      this.owner.setProjectOff(refs, isOff, this.userHome);
   }
 
   memories(query: MemoryQuery): Page<MemoryView> {
-    return this.store.read((db) => memoryPage(db, this.meter, query));
+    const { chosen } = this.resolve(query);
+    return this.store.read((db) => memoryPage(db, this.meter, query, chosen));
   }
 
   memoryFacets(): MemoryFacets {
@@ -167,13 +206,19 @@ export class Panel {
   /** For a live view, whose chosen project may lose its last memory at any time. */
   memoryList(query: MemoryQuery): MemoryList {
     const facets = this.memoryFacets();
-    const isGone = query.project !== undefined && !facets.projects.some(({ path }) => path === query.project);
-    return { facets, ...(isGone ? { items: [], offset: 0, total: 0 } : this.memories(query)) };
+    try {
+      return { facets, ...this.memories(query) };
+    } catch (error) {
+      if (errorCode(error) === 'unknown_project') return { facets, items: [], offset: 0, total: 0 };
+      throw error;
+    }
   }
 
   /** Newest first. */
-  receipts({ offset, limit }: PageRequest): Page<ReceiptView> {
-    const { rows, total } = this.meter.read((db) => latestRows(db, offset, limit));
+  receipts(query: Narrowing & PageRequest): Page<ReceiptView> {
+    const { offset, limit } = query;
+    const { filter } = this.resolve(query);
+    const { rows, total } = this.meter.read((db) => latestRows(db, filter, offset, limit));
     const ids = rows.flatMap((row) => row.memoryIds ?? []);
     const describe = this.store.read((db) => describeInjected(db, ids));
     // thrift-memory 0.0.7 names every surface but MCP.
@@ -184,6 +229,16 @@ export class Panel {
   close(): void {
     this.store.index.close();
     this.meter.close();
+  }
+
+  private knownProjects(): KnownProject[] {
+    const { projectsOff } = this.controls().controls;
+    return knownProjects(this.store.read(memoryCollections), this.meter.read(meteredProjects), projectsOff);
+  }
+
+  private resolve({ project, since }: Narrowing): { filter: RowFilter; chosen?: Chosen } {
+    const chosen = project === undefined ? undefined : chooseProjects(this.knownProjects(), project);
+    return { filter: { since, projects: chosen?.meterKeys }, chosen };
   }
 
   /** A damaged file must not hide the figures, least of all from the person who has to repair it. */

@@ -1,51 +1,88 @@
+// The projects that the store, the meter and the controls know of, as one list.
 import path from 'node:path';
+import type { MeteredProject } from '../accounting/meter/summary/queries.js';
+import { NO_PROJECT } from '../accounting/meter/summary/tables.js';
 import { ThriftError } from '../base/errors.js';
 import { sum } from '../base/values.js';
-import { realPath } from '../disk/files.js';
-import type { ProjectRef } from '../disk/project.js';
+import { realPath, statOrNothing } from '../disk/files.js';
+import { findProject, type ProjectRef } from '../disk/project.js';
 import type { Collection } from '../memory/index/collections.js';
 import { folderName } from './formats.js';
-import type { ProjectView } from './views.js';
+import { UNATTRIBUTED } from './wording.js';
 
-export interface ProjectCollections extends ProjectView {
+export interface KnownProject {
+  name: string;
+  /** The one that names it, and all under which it was recorded. */
+  ref: ProjectRef;
+  refs: ProjectRef[];
   collections: Collection[];
+  meterKeys: string[];
+  memoryCount: number;
+  lastAt: number | null;
+}
+
+/** What a project's name or folder stands for. */
+export interface Chosen {
+  projects: KnownProject[];
+  meterKeys: string[];
+}
+
+interface Mention extends Partial<MeteredProject> {
+  ref: ProjectRef;
+  collection?: Collection;
 }
 
 function identitiesOf({ id, origin, path: folder }: ProjectRef): string[] {
   return [id && `id:${id}`, origin && `origin:${origin}`, `path:${folder}`].filter((key): key is string => !!key);
 }
 
-/** Worktrees, moves and second clones each have a collection, but are one project. Largest first. */
-export function groupByProject(collections: readonly Collection[]): ProjectCollections[] {
-  const groups = new Map<string, Collection[]>();
-  for (const collection of collections) {
-    if (!collection.owner.project || collection.records === 0) continue;
-    const joined = new Set(identitiesOf(collection.owner.project).map((key) => groups.get(key) ?? []));
-    const group = [...[...joined].flat(), collection];
-    for (const { owner } of group) for (const key of identitiesOf(owner.project as ProjectRef)) groups.set(key, group);
-  }
-  const projects = [...new Set(groups.values())].map((group) => {
-    const largest = group.reduce((a, b) => (b.records > a.records ? b : a));
-    const folder = (largest.owner.project as ProjectRef).path;
-    return {
-      name: folderName(folder),
-      path: folder,
-      memoryCount: sum(group, ({ records }) => records),
-      collections: group,
-    };
-  });
-  return projects.sort((a, b) => b.memoryCount - a.memoryCount);
+function projectOf(mentions: readonly Mention[]): KnownProject {
+  const collections = mentions.flatMap(({ collection }) => collection ?? []);
+  const weightOf = ({ lastAt, collection }: Mention): number => lastAt ?? collection?.records ?? 0;
+  // Where it was last used, else where most of its memories were stored.
+  const { ref, lastAt = null } = mentions.reduce((a, b) => (weightOf(b) > weightOf(a) ? b : a));
+  return {
+    name: folderName(ref.path),
+    ref,
+    refs: mentions.map((mention) => mention.ref),
+    collections,
+    meterKeys: mentions.flatMap(({ key }) => key ?? []),
+    memoryCount: sum(collections, ({ records }) => records),
+    lastAt,
+  };
 }
 
-export function collectionsOfProject(collections: readonly Collection[], nameOrPath: string): Collection[] {
-  const folders = [nameOrPath, realPath(path.resolve(nameOrPath))];
-  const isNamed = ({ owner: { project } }: Collection): boolean =>
-    !!project && (folders.includes(project.path) || folderName(project.path) === nameOrPath);
-  if (!collections.some(isNamed)) {
-    const message = `No memory belongs to a project ${JSON.stringify(nameOrPath)}. Give its folder, or the folder's name.`;
-    throw new ThriftError('unknown_project', message);
-  }
-  return groupByProject(collections).flatMap((project) =>
-    project.collections.some(isNamed) ? project.collections : [],
+/** Worktrees, moves and second clones are recorded apart, but are one project. Most memories first. */
+export function knownProjects(
+  collections: readonly Collection[],
+  metered: readonly MeteredProject[] = [],
+  switchedOff: readonly ProjectRef[] = [],
+): KnownProject[] {
+  const stored = collections.flatMap((collection) =>
+    collection.owner.project && collection.records > 0 ? [{ ref: collection.owner.project, collection }] : [],
   );
+  const groups = new Map<string, Mention[]>();
+  for (const mention of [...stored, ...metered, ...switchedOff.map((ref) => ({ ref }))]) {
+    const joined = new Set(identitiesOf(mention.ref).map((key) => groups.get(key) ?? []));
+    const group = [...[...joined].flat(), mention];
+    for (const { ref } of group) for (const key of identitiesOf(ref)) groups.set(key, group);
+  }
+  return [...new Set(groups.values())].map(projectOf).sort((a, b) => b.memoryCount - a.memoryCount);
+}
+
+function projectsNamed(projects: readonly KnownProject[], nameOrPath: string): KnownProject[] {
+  const having = (test: (ref: ProjectRef) => boolean): KnownProject[] => projects.filter(({ refs }) => refs.some(test));
+  const folder = realPath(path.resolve(nameOrPath));
+  const named = having((ref) => [nameOrPath, folder].includes(ref.path) || folderName(ref.path) === nameOrPath);
+  if (named.length > 0 || !statOrNothing(folder)?.isDirectory()) return named;
+  const around = identitiesOf(findProject(folder));
+  return having((ref) => identitiesOf(ref).some((key) => around.includes(key)));
+}
+
+export function chooseProjects(known: readonly KnownProject[], nameOrPath: string): Chosen {
+  if (nameOrPath === UNATTRIBUTED) return { projects: [], meterKeys: [NO_PROJECT] };
+  const projects = projectsNamed(known, nameOrPath);
+  if (projects.length > 0) return { projects, meterKeys: projects.flatMap(({ meterKeys }) => meterKeys) };
+  const message = `No memory belongs to a project ${JSON.stringify(nameOrPath)}, and no receipt does. "thrift panel projects" lists them.`;
+  throw new ThriftError('unknown_project', message);
 }

@@ -3,6 +3,14 @@ import type { NumberedRow, PairedRuns, RecallCount } from '../accounting/meter/s
 import type { Charge } from '../accounting/meter/summary/tally.js';
 import type { MemoryRecord, Scope } from '../memory/store/record.js';
 
+/** What a view is narrowed to. */
+export interface Narrowing {
+  /** A project's name or folder, or `unattributed`. */
+  project?: string;
+  /** From this time on. */
+  since?: number;
+}
+
 export interface Figures {
   /** Text kept out of contexts, less all that Thrift put in. Negative when Thrift cost more than it saved. */
   netSavedTokens: number;
@@ -15,6 +23,8 @@ export interface Figures {
   savedTokens: number;
   savingsRatio: number;
   highPressureRuns: number;
+  /** Runs that a control let have nothing. They add nothing to the sums. */
+  withheldRuns: number;
 }
 
 /** What a net token is taken to be worth. */
@@ -67,6 +77,7 @@ export interface TrendPoint extends Figures {
 
 export interface AgentView extends Figures {
   agentId: string;
+  kind: 'agent' | 'hook';
   estimatedUsd: number | null;
   /** Null unless it sent priced requests through the proxy. Negative for a loss. */
   proxySavedUsd: number | null;
@@ -90,26 +101,42 @@ export interface ProjectView {
   memoryCount: number;
 }
 
+export interface ProjectFigures extends Figures {
+  name: string;
+  /** Null for the rows that name no project. */
+  path: string | null;
+  estimatedUsd: number | null;
+  memoryCount: number;
+  lastAt: number | null;
+  /** Switched off. */
+  off: boolean;
+}
+
 /** What the list of memories can be narrowed to. */
 export interface MemoryFacets {
   scopes: Record<Scope | 'unknown', number>;
   projects: ProjectView[];
+  agents: string[];
 }
 
 export type MemoryOrder = 'newest' | 'least-recalled' | 'most-recalled';
+
+export type MemoryState = 'active' | 'pinned' | 'disabled' | 'expiring' | 'expired';
 
 export interface PageRequest {
   offset: number;
   limit: number;
 }
 
-export interface MemoryQuery extends PageRequest {
+/** A period keeps the memories that were changed or recalled in it. */
+export interface MemoryQuery extends PageRequest, Narrowing {
   search?: string;
   scope?: string;
-  /** A project's name or path. */
-  project?: string;
   agentId?: string;
+  state?: MemoryState;
   order?: MemoryOrder;
+  /** The page holds these instead, so that rows keep their places while the owner changes them. */
+  ids?: readonly string[];
 }
 
 export interface Page<Item> {
@@ -120,6 +147,11 @@ export interface Page<Item> {
 
 export interface MemoryList extends Page<MemoryView> {
   facets: MemoryFacets;
+}
+
+export interface Frame extends Pick<Summary, 'killSwitch' | 'controlsFault' | 'pricing'> {
+  /** `key` is what narrows a view to it. */
+  projects: { name: string; key: string; off: boolean }[];
 }
 
 export interface FileView {

@@ -10,6 +10,7 @@ import type {
   FileView,
   InjectedMemory,
   MemoryOrder,
+  MemoryState,
   MemoryView,
   Pricing,
   ReceiptView,
@@ -21,7 +22,10 @@ export const KILL_SWITCH_ON = 'Kill switch is on: no memory is injected';
 export const KILL_SWITCH_EFFECT = 'No agent gets any memory, and the proxy stops trimming, until you turn it off.';
 export const DELETE_EFFECT = 'It is never recalled again. To keep it unused, disable it instead.';
 
-export const TABS = ['Overview', 'Agents', 'Memories', 'Receipts'] as const;
+export const TABS = ['Overview', 'Agents', 'Memories', 'Receipts', 'Projects'] as const;
+
+export const UNATTRIBUTED = 'unattributed';
+export const UNATTRIBUTED_MEANING = 'Unattributed rows name no project: those of earlier releases, and of the proxy.';
 
 export const MEMORY_ORDERS: readonly MemoryOrder[] = ['newest', 'least-recalled', 'most-recalled'];
 
@@ -31,19 +35,37 @@ export const ORDER_NAMES: Readonly<Record<MemoryOrder, string>> = {
   'most-recalled': 'Most recalled',
 };
 
+export const STATE_NAMES: Readonly<Record<MemoryState, string>> = {
+  active: 'Active',
+  pinned: 'Pinned',
+  disabled: 'Disabled',
+  expiring: 'Due to expire',
+  expired: 'Expired',
+};
+
+export const MEMORY_STATES = Object.keys(STATE_NAMES) as MemoryState[];
+
 export const FIRST_STEPS = [
   { command: 'thrift audit', effect: 'See what your instruction files cost.' },
   { command: 'thrift init', effect: 'Connect your agent, so that it recalls by itself.' },
-  { command: 'thrift slim', effect: 'Move what is rarely needed out of every request.' },
+  { command: 'thrift slim', effect: 'See a plan for a smaller file. It changes nothing.' },
+  { command: 'thrift slim --apply', effect: 'Move what is rarely needed out of every request.' },
   { command: 'thrift remember "…"', effect: 'Store a fact, then try thrift recall.' },
 ] as const;
 
 export const NO_AGENTS = 'No agent has recalled anything yet. Connect one with "thrift init".';
+export const NO_PROJECTS = 'No project has a receipt or a memory yet. Connect one with "thrift init".';
+export const NOTHING_NARROWED = 'Nothing was recorded for this project and period.';
 export const NO_MEMORIES = 'Nothing is stored yet. Try: thrift remember "Money is stored as integer cents."';
 export const NO_RECEIPTS = 'Every recall leaves a receipt here. Try: thrift recall "your task"';
 
 /** `org`, `project shop`, `agent qa`. */
-export function scopeName({ scope, project, agentId, sessionId }: MemoryView): string {
+export function scopeName({
+  scope,
+  project,
+  agentId,
+  sessionId,
+}: Pick<MemoryView, 'scope' | 'project' | 'agentId' | 'sessionId'>): string {
   if (scope === 'project' && project) return `project ${folderName(project.path)}`;
   const owner = scope === 'agent' ? agentId : scope === 'session' ? sessionId : undefined;
   return owner ? `${scope} ${owner}` : scope;
@@ -124,9 +146,15 @@ export function proxyVerdict({ proxy }: Summary): string | undefined {
   return `${effect} on ${priced}${plural(requests, 'request')} that cost ${dollars(costUsd)}.`;
 }
 
+export const NET_AND_SAVED =
+  'Net is the change in what requests carry, and a recall always adds to that. Saved only compares a recall with loading everything in scope. So Net can be negative while Saved is positive.';
+export const HOOKS_MEANING =
+  "What Thrift's hooks did for each session's main agent. The saving from slim is counted at session-start.";
+
 /** What an agent's figures do not show. */
-export function agentNotes({ highPressureRuns, proxySavedUsd: saved }: AgentView): string[] {
+export function agentNotes({ highPressureRuns, withheldRuns, proxySavedUsd: saved }: AgentView): string[] {
   return [
+    ...(withheldRuns > 0 ? [`${plural(withheldRuns, 'recall')} withheld`] : []),
     ...(highPressureRuns > 0 ? [`${plural(highPressureRuns, 'run')} short of budget`] : []),
     ...(saved === null ? [] : [`proxy ${savedOrLost(saved)}`]),
   ];
@@ -138,8 +166,9 @@ export function qualityVerdict({ pairedRuns: { pairs, sameOutcome } }: Summary):
 }
 
 /** What the reader should know before trusting the sums. */
-export function caveats({ runsWithoutNet, syntheticRuns, warnings }: Summary): string[] {
+export function caveats({ runsWithoutNet, syntheticRuns, withheldRuns, warnings }: Summary): string[] {
   return [
+    ...(withheldRuns > 0 ? [`Your controls withheld ${plural(withheldRuns, 'recall')}, which saved nothing.`] : []),
     ...(runsWithoutNet > 0 ? [`Net leaves out ${plural(runsWithoutNet, 'run')} in thrift-memory 0.0.7's format.`] : []),
     ...(syntheticRuns > 0 ? [`The sums include ${plural(syntheticRuns, 'synthetic run')}.`] : []),
     ...warnings,
@@ -158,7 +187,9 @@ export function receiptNotes(receipt: ReceiptView): string[] {
   return [
     at > 0 && `${new Date(at).toISOString().slice(0, 16).replace('T', ' ')} UTC`,
     netTokens !== undefined && `net ${signed(netTokens)}`,
-    budgetPressure && PRESSURE_MEANINGS[budgetPressure],
+    receipt.project && folderName(receipt.project.path),
+    receipt.client,
+    budgetPressure && !receipt.withheld && PRESSURE_MEANINGS[budgetPressure],
     mode && `${mode} memory`,
     taskId && `task ${taskId}`,
     outcome && `outcome ${outcome}`,
@@ -176,8 +207,17 @@ export function budgetSet(agentId: string, budgetTokens: number | null): string 
   return `Capped ${agentId} at ${plural(budgetTokens, 'token')} a recall.`;
 }
 
+const WITHHELD_BECAUSE: ReadonlyMap<string, string> = new Map([
+  ['kill-switch', 'the kill switch was on'],
+  ['muted', 'the agent was muted'],
+  ['agent-budget', "the agent's budget was 0"],
+  ['project-off', 'the project was off'],
+  ['damaged-controls', 'control.json was damaged'],
+]);
+
 /** Why a receipt lists no memory. */
-export function noMemoriesReason({ via, injectedTokens }: ReceiptView): string {
+export function noMemoriesReason({ via, injectedTokens, withheld }: ReceiptView): string {
+  if (withheld) return `Withheld: ${WITHHELD_BECAUSE.get(withheld) ?? withheld}. That saves nothing.`;
   if (via === 'proxy') return 'A proxied request: it carries a prompt, not memories.';
   return injectedTokens === 0 ? 'Nothing was injected.' : 'This receipt does not name its memories.';
 }
@@ -191,3 +231,8 @@ export function recallHistory({ recalls, lastRecalledAt }: MemoryView, now: numb
     ? 'never recalled'
     : `recalled ${plural(recalls, 'time')}, last ${ago(lastRecalledAt, now)}`;
 }
+
+export const OFF_EFFECT = 'No hook injects there, and nothing is recalled or saved through MCP. Nothing is deleted.';
+
+export const projectSwitched = (name: string, isOff: boolean): string =>
+  `Thrift is ${isOff ? 'off' : 'on'} in ${name}.`;

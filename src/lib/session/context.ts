@@ -116,7 +116,8 @@ export class HookContext {
     this.log.save();
     if (key && this.hasOpened) markHooked(this.call.paths.home, this.call.client.id, this.call.input.launchFolder);
     const fields = { at: this.call.now, agentId: this.agentId, via: this.via, contextId: key && contextIdOf(key) };
-    for (const row of this.netChange.takeRows(fields)) this.tolerating(() => this.workspace.meter(row));
+    for (const row of this.netChange.takeRows(fields))
+      this.tolerating(() => this.workspace.meter({ ...row, client: this.call.client.id }));
   }
 
   sweep(): void {

@@ -24,6 +24,11 @@ function itemsOf(value: unknown): Record<string, number> | undefined {
   return isValid ? (value as Record<string, number>) : undefined;
 }
 
+function projectOf(value: unknown): MeterRow['project'] {
+  if (!isObject(value) || typeof value.path !== 'string') return undefined;
+  return { id: textOf(value.id), origin: textOf(value.origin), path: value.path };
+}
+
 function parseRow(json: string): ReadRow | undefined {
   const logged = parseJsonObject(json);
   if (!logged || typeof logged.agentId !== 'string') return undefined;
@@ -42,6 +47,10 @@ function parseRow(json: string): ReadRow | undefined {
     kind: isLedger ? 'ledger' : undefined,
     netTokens: numberOf(logged.netTokens),
     netItems: itemsOf(logged.netItems),
+    contextId: textOf(logged.contextId),
+    project: projectOf(logged.project),
+    client: textOf(logged.client),
+    withheld: textOf(logged.withheld),
     budgetPressure: oneOf(logged.budgetPressure, ['none', 'low', 'high'] as const),
     memoryIds: Array.isArray(logged.memoryIds) ? logged.memoryIds.filter((id) => typeof id === 'string') : undefined,
     mode: oneOf(logged.mode, ['full', 'thin'] as const),

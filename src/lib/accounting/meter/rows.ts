@@ -1,4 +1,6 @@
+import path from 'node:path';
 import { appendLines } from '../../disk/files.js';
+import type { Project, ProjectRef } from '../../disk/project.js';
 
 export type BudgetPressure = 'none' | 'low' | 'high';
 
@@ -19,6 +21,11 @@ export interface MeterRow {
   netItems?: Record<string, number>;
   /** The conversation that received the text, where it is known. */
   contextId?: string;
+  project?: ProjectRef;
+  /** The id of the client, such as `claude-code`. */
+  client?: string;
+  /** The control that let this recall have nothing. It saves nothing, so its three token counts are 0. */
+  withheld?: string;
   budgetPressure?: BudgetPressure;
   /** The full ids of stored memories, and `path:from-to` for pieces of files. */
   memoryIds?: string[];
@@ -28,6 +35,11 @@ export interface MeterRow {
   taskId?: string;
   outcome?: string;
   synthetic?: boolean;
+}
+
+/** A worktree's rows name the main checkout, which outlasts it. */
+export function meteredProject({ id, origin, path: folder, gitFolder }: Project): ProjectRef {
+  return { id, origin, path: gitFolder && path.basename(gitFolder) === '.git' ? path.dirname(gitFolder) : folder };
 }
 
 /** One appending write needs no lock, and a receipt is not worth a flush to disk. */

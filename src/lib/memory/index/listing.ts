@@ -8,13 +8,21 @@ import { type Collection, idsOf } from './collections.js';
 export interface Listing {
   collections: readonly Collection[];
   agentId?: string;
-  /** Every word of it must occur in the text, tags, cues or id, in any letter case. */
+  /**
+   * Every word or "quoted phrase" of it must occur in the text, tags, cues, agent or id, in any letter case.
+   * `#word` also finds that tag.
+   */
   search?: string;
+  /** Further conditions on `records`, each with one value. */
+  conditions?: readonly [sql: string, value: SqlValue][];
 }
 
 const MAX_WORDS = 12;
 const MAX_WORD_CHARACTERS = 200;
-const SEARCHED = "concat_ws(' ', json ->> 'text', json ->> 'tags', json ->> 'cues', id)";
+const SEARCHED = "concat_ws(' ', json ->> 'text', json ->> 'tags', json ->> 'cues', json ->> 'agentId', id)";
+const SEARCHED_TAGS = `concat_ws(' ', ${SEARCHED}, (SELECT group_concat('#' || value, ' ') FROM json_each(records.json, '$.tags')))`;
+/** A phrase in straight or curly quotes, whose closing one may be yet to be typed, or a word. */
+const TERM = /["“]([^"”\0]*)["”]?|[^\s\0]+/g;
 
 const likePattern = (word: string): string => `%${word.replace(/[\\%_]/g, '\\$&')}%`;
 
@@ -29,6 +37,7 @@ function globPattern(word: string): string {
 
 /** LIKE is quick but knows only ASCII's letter case. Trying it on the raw JSON first spares most rows the parsing. */
 function conditionsFor(word: string): [sql: string, value: SqlValue][] {
+  if (word.startsWith('#')) return [[`${SEARCHED_TAGS} GLOB ?`, globPattern(word)]];
   if (!/^[ -~]+$/.test(word)) return [[`${SEARCHED} GLOB ?`, globPattern(word)]];
   return [
     ["json LIKE ? ESCAPE '\\'", likePattern(JSON.stringify(word).slice(1, -1))],
@@ -36,12 +45,18 @@ function conditionsFor(word: string): [sql: string, value: SqlValue][] {
   ];
 }
 
-function whereClause({ collections, agentId, search = '' }: Listing): [sql: string, ...values: SqlValue[]] {
-  const words = search
-    .split(/[\s\0]+/)
+function whereClause({
+  collections,
+  agentId,
+  search = '',
+  conditions: further = [],
+}: Listing): [sql: string, ...values: SqlValue[]] {
+  const words = [...search.matchAll(TERM)]
+    .map(([word, phrase]) => phrase ?? word)
     .filter(Boolean)
     .slice(0, MAX_WORDS);
   const conditions: [string, SqlValue][] = words.flatMap((word) => conditionsFor(word.slice(0, MAX_WORD_CHARACTERS)));
+  conditions.push(...further);
   if (agentId !== undefined) conditions.push(["json ->> 'agentId' = ?", agentId]);
   // When every row must be read anyway, the plus keeps SQLite from doing so in the index's order.
   conditions.unshift([`${conditions.length > 0 ? '+' : ''}collection IN ${LIST}`, idsOf(collections)]);

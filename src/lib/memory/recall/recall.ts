@@ -1,6 +1,6 @@
 // The one recall function. The CLI, hooks, MCP and library all call it, so budget, controls and metering agree.
 
-import type { Allowance } from '../../accounting/controls.js';
+import { type Allowance, withheldBy } from '../../accounting/controls.js';
 import { errorMessage } from '../../base/errors.js';
 import { requireCount, sum } from '../../base/values.js';
 import { badLinesOf } from '../../disk/log-follower.js';
@@ -17,7 +17,7 @@ import { type RecordLookup, type SliceFormat, TEXT_FORMAT } from './formats.js';
 import { footerAlone, leftOutOf, rationed } from './left-out.js';
 import { mergePieces, type RecalledMemory } from './merge.js';
 import { type Emitter, pack } from './pack.js';
-import { type Receipt, receiptFor } from './receipt.js';
+import { type Receipt, receiptFor, WITHHELD_RECEIPT } from './receipt.js';
 import { DEFAULT_AGENT_ID, type RecallRequest } from './request.js';
 import { findSearchable, indexSources, type Searchable } from './searchable.js';
 import { type Candidate, select } from './select.js';
@@ -124,7 +124,9 @@ function assemble(
   return {
     text: slice.text,
     memories: mergePieces(slice.chosen, searchable.now),
-    receipt: receiptFor(slice, relevant, unlisted, baselineTokens, emitter),
+    receipt: withheldBy(allowance)
+      ? { ...WITHHELD_RECEIPT }
+      : receiptFor(slice, relevant, unlisted, baselineTokens, emitter),
     allowance,
     fingerprints: slice.chosen.map(({ piece }) => piece.fingerprint),
     shortfall: shortfallOf(db, request, searchable, candidates, slice.chosen),
@@ -143,7 +145,8 @@ function meter(workspace: Workspace, request: RecallRequest, result: Recall): vo
     return;
   }
   const memoryIds = [...new Set(result.memories.map(({ id }) => id))].slice(0, METERED_IDS);
-  workspace.meter({ ...row, injectedTokens, baselineTokens, savedTokens, budgetPressure, memoryIds });
+  const withheld = withheldBy(result.allowance);
+  workspace.meter({ ...row, injectedTokens, baselineTokens, savedTokens, budgetPressure, memoryIds, withheld });
 }
 
 export function recall(workspace: Workspace, asked: RecallRequest): Recall {

@@ -22,6 +22,18 @@ export interface Receipt {
   budgetPressure: BudgetPressure;
 }
 
+/** With nothing in scope for the agent, there is nothing to save and no budget to blame. */
+export const WITHHELD_RECEIPT: Receipt = {
+  injectedTokens: 0,
+  baselineTokens: 0,
+  savedTokens: 0,
+  relevantTokens: 0,
+  skippedForBudget: 0,
+  skippedTokensForBudget: 0,
+  hasMoreRelevantMemory: false,
+  budgetPressure: 'none',
+};
+
 function pressureOf(skippedTokens: number, injectedTokens: number): BudgetPressure {
   if (skippedTokens === 0) return 'none';
   return skippedTokens >= injectedTokens ? 'high' : 'low';

@@ -1,8 +1,9 @@
 import { ThriftError } from '../../base/errors.js';
 import { isCount, requireCount } from '../../base/values.js';
-import type { Panel } from '../panel.js';
-import type { MemoryList, PageRequest } from '../views.js';
-import { MEMORY_ORDERS } from '../wording.js';
+import { type Panel, pageOf } from '../panel.js';
+import { PERIODS, startOf } from '../periods.js';
+import type { MemoryList, Narrowing, PageRequest } from '../views.js';
+import { MEMORY_ORDERS, MEMORY_STATES } from '../wording.js';
 import { type Body, optionalBoolean, requireBoolean, requireConfirmation, requireString } from './body.js';
 
 const DASHBOARD_MEMORIES = 1000;
@@ -19,17 +20,25 @@ export interface Call {
 
 type Route = [method: string, path: string, answer: (call: Call) => object];
 
-function dashboard({ panel }: Call): object {
-  const summary = panel.summary();
+function narrowingIn(query: URLSearchParams): Narrowing {
+  const period = PERIODS.find((known) => known === (query.get('period') || 'all'));
+  if (!period) throw new ThriftError('bad_request', `The period must be one of: ${PERIODS.join(', ')}.`);
+  return { project: query.get('project') || undefined, since: startOf(period, Date.now()) };
+}
+
+function dashboard({ panel, query }: Call): object {
+  const narrowing = narrowingIn(query);
+  const summary = panel.summary(narrowing);
   return {
     generatedAt: Date.now(),
     paths: summary.paths,
     summary,
-    agents: panel.agents(),
-    memories: panel.memories({ offset: 0, limit: DASHBOARD_MEMORIES }).items,
+    agents: panel.agents(narrowing),
+    projects: panel.projects(narrowing),
+    memories: panel.memories({ ...narrowing, offset: 0, limit: DASHBOARD_MEMORIES }).items,
     memoryScopes: panel.memoryFacets().scopes,
-    recentEvents: panel.receipts({ offset: 0, limit: DASHBOARD_RECEIPTS }).items,
-    trend: panel.trend(),
+    recentEvents: panel.receipts({ ...narrowing, offset: 0, limit: DASHBOARD_RECEIPTS }).items,
+    trend: panel.trend(narrowing),
   };
 }
 
@@ -46,7 +55,11 @@ function marking(mark: 'pinned' | 'disabled'): (call: Call) => object {
 
 function edit({ panel, id, body }: Call): object {
   const change = { text: requireString(body, 'text'), textHash: requireString(body, 'textHash') };
-  return { ok: true, text: panel.owner.edit(id, change).text };
+  const { text, duplicateOf } = panel.owner.edit(id, {
+    ...change,
+    refuseDuplicate: optionalBoolean(body, 'refuseDuplicate'),
+  });
+  return { ok: true, text, duplicateOf };
 }
 
 function prune({ panel, id, body }: Call): object {
@@ -68,15 +81,22 @@ function setMuted({ panel, id, body }: Call): object {
   return { ok: true, disabled };
 }
 
-function pageIn(query: URLSearchParams): PageRequest {
+function switchProject({ panel, body }: Call): object {
+  panel.switchProject(requireString(body, 'project'), requireBoolean(body, 'off'));
+  return { ok: true };
+}
+
+function pageIn(query: URLSearchParams): Narrowing & PageRequest {
   const limit = Math.min(MAX_PAGE_ITEMS, requireCount('limit', query.get('limit') ?? MAX_PAGE_ITEMS));
-  return { offset: requireCount('offset', query.get('offset') ?? 0), limit };
+  return { ...narrowingIn(query), offset: requireCount('offset', query.get('offset') ?? 0), limit };
 }
 
 function memoryList({ panel, query }: Call): MemoryList {
-  const [search, scope, project] = ['search', 'scope', 'project'].map((name) => query.get(name) || undefined);
+  const [search, scope, agentId] = ['search', 'scope', 'agent'].map((name) => query.get(name) || undefined);
   const order = MEMORY_ORDERS.find((known) => known === query.get('order'));
-  return panel.memoryList({ ...pageIn(query), search, scope, project, order });
+  const state = MEMORY_STATES.find((known) => known === query.get('state'));
+  const ids = query.has('id') ? query.getAll('id') : undefined;
+  return panel.memoryList({ ...pageIn(query), search, scope, agentId, state, order, ids });
 }
 
 /** `/api` is for programs and stays as it is. `/page` feeds the web page and changes with it. */
@@ -89,8 +109,11 @@ const ROUTES: readonly Route[] = [
   ['DELETE', '/api/memory/:id', prune],
   ['POST', '/api/agent/:id/budget', setBudget],
   ['POST', '/api/agent/:id/mute', setMuted],
+  ['POST', '/page/project/switch', switchProject],
   ['GET', '/page/revision', ({ panel }) => ({ revision: panel.revision() })],
-  ['GET', '/page/overview', ({ panel }) => panel.overview()],
+  ['GET', '/page/overview', ({ panel, query }) => panel.overview(narrowingIn(query))],
+  ['GET', '/page/frame', ({ panel }) => panel.frame()],
+  ['GET', '/page/projects', ({ panel, query }) => pageOf(panel.projects(narrowingIn(query)), pageIn(query))],
   ['GET', '/page/agents', ({ panel, query }) => panel.agentPage(pageIn(query))],
   ['GET', '/page/memories', memoryList],
   ['GET', '/page/receipts', ({ panel, query }) => panel.receipts(pageIn(query))],

@@ -34,6 +34,7 @@ const STATUSES: Readonly<Record<string, number>> = {
   not_found: 404,
   method_not_allowed: 405,
   conflict: 409,
+  duplicate: 409,
   payload_too_large: 413,
   damaged_controls: 500,
   read_failed: 500,

@@ -1,15 +1,18 @@
 import { Box, useApp, useStdout } from 'ink';
 import { type ReactElement, useEffect, useMemo, useState } from 'react';
 import type { Panel } from '../panel.js';
-import { KILL_SWITCH_EFFECT, KILL_SWITCH_ON, offNotice, TABS } from '../wording.js';
+import { PERIODS, type Period, startOf } from '../periods.js';
+import { KILL_SWITCH_EFFECT, projectSwitched, TABS } from '../wording.js';
 import { Confirm } from './dialogs/confirm.js';
+import { killBanner, narrowingRule, tabLine } from './header.js';
 import { KeyboardContext, Keys, useKeyboard } from './keyboard.js';
-import { type Hint, hintLines, Lines, rule } from './lines.js';
-import { type Shell, ShellContext, tryReading } from './shell.js';
-import { type Line, lineWidth, muted, padded, type Span, wrap } from './text.js';
+import { type Hint, hintLines, Lines } from './lines.js';
+import { after, type Shell, ShellContext, tryReading } from './shell.js';
+import { wrap } from './text.js';
 import { AgentsView } from './views/agents.js';
 import { MemoriesView } from './views/memories.js';
 import { OverviewView } from './views/overview.js';
+import { ProjectsView } from './views/projects.js';
 import { ReceiptsView } from './views/receipts.js';
 
 const SMALLEST = { columns: 40, rows: 14 };
@@ -28,21 +31,6 @@ function useSize(): typeof USUAL {
 
 const revisionOf = (panel: Panel): string => `${panel.revision()}@${Math.floor(Date.now() / 60_000)}`;
 
-function tabLine(current: number, width: number): Line {
-  const tabsAs = (label: (name: string, at: number) => string): Span[] =>
-    TABS.map((name, at) =>
-      at === current ? { text: `[${at + 1} ${name}]`, bold: true, tone: 'accent' } : muted(label(name, at)),
-    );
-  const brand: Span = { text: 'Thrift  ', bold: true, tone: 'gain' };
-  const full = [brand, ...tabsAs((name, at) => ` ${at + 1} ${name} `)];
-  return lineWidth(full) <= width ? full : [brand, ...tabsAs((_, at) => ` ${at + 1} `)];
-}
-
-function killBanner(width: number): Line {
-  const text = width < 70 ? 'KILL SWITCH IS ON' : `${KILL_SWITCH_ON.toUpperCase()}. K turns it off.`;
-  return [{ text: padded(` ${text}`, width), tone: 'loss', inverse: true, bold: true }];
-}
-
 interface AppProps {
   readonly panel: Panel;
   readonly hasColour: boolean;
@@ -54,6 +42,9 @@ export function App({ panel, hasColour, pollMs = 500 }: AppProps): ReactElement 
   const { columns, rows } = useSize();
   const [revision, setRevision] = useState(() => revisionOf(panel));
   const [tab, setTab] = useState(0);
+  const [project, setProject] = useState<string>();
+  const [period, setPeriod] = useState<Period>('all');
+  const [drafts] = useState<Shell['drafts']>(new Map());
   const [overlay, setOverlay] = useState<{ dialog?: ReactElement; prompt?: ReactElement }>({});
   const [notice, setNotice] = useState<{ text: string; isError: boolean }>();
   useEffect(() => {
@@ -61,7 +52,7 @@ export function App({ panel, hasColour, pollMs = 500 }: AppProps): ReactElement 
     return () => clearInterval(timer);
   }, [panel, pollMs]);
   // biome-ignore lint/correctness/useExhaustiveDependencies: `revision` stands for the files
-  const { data: overview, error } = useMemo(() => tryReading(() => panel.overview()), [panel, revision]);
+  const { data: frame, error } = useMemo(() => tryReading(() => panel.frame()), [panel, revision]);
 
   const attempt: Shell['attempt'] = (change) => {
     const { data: done = '', error: refusal } = tryReading(change);
@@ -69,7 +60,7 @@ export function App({ panel, hasColour, pollMs = 500 }: AppProps): ReactElement 
     setRevision(revisionOf(panel));
     return refusal === undefined;
   };
-  const isKilled = overview?.summary.killSwitch ?? false;
+  const isKilled = frame?.killSwitch ?? false;
   const flipKillSwitch = (): string => {
     panel.owner.setKillSwitch(!isKilled);
     return `Kill switch is ${isKilled ? 'off' : 'on'}.`;
@@ -96,17 +87,22 @@ export function App({ panel, hasColour, pollMs = 500 }: AppProps): ReactElement 
     right: step(1),
     'shift+tab': step(-1),
     left: step(-1),
+    r: () => setProject(after(project, [undefined, ...(frame?.projects ?? []).map(({ key }) => key)])),
+    t: () => setPeriod(after(period, PERIODS) ?? 'all'),
     K: () => (isKilled ? attempt(flipKillSwitch) : askToKill()),
     q: () => exit(),
   };
 
   const width = Math.max(SMALLEST.columns, columns) - 2;
-  const fault = error ?? overview?.summary.controlsFault;
-  const off = overview && offNotice(overview.summary);
+  const fault = error ?? frame?.controlsFault;
+  const off = frame?.projects.filter(({ key, off }) => off && (project ? key === project : tab === 0)) ?? [];
   const header = [
     tabLine(tab, width),
-    isKilled ? killBanner(width) : rule(width),
-    ...(off ? wrap(off, width, { bold: true }).slice(0, 2) : []),
+    narrowingRule(project, period, width),
+    ...(isKilled ? [killBanner(width)] : []),
+    ...(off.length > 0
+      ? [[{ text: projectSwitched(off.map(({ name }) => name).join(', '), true), tone: 'cost' as const }]]
+      : []),
     ...(fault ? wrap(fault, width, { tone: 'loss', bold: true }).slice(0, 4) : []),
   ];
   const hints: Hint[] = [
@@ -122,6 +118,12 @@ export function App({ panel, hasColour, pollMs = 500 }: AppProps): ReactElement 
     panel,
     revision,
     now: Date.now(),
+    narrowing: { project, since: startOf(period, Date.now()) },
+    showProject: (chosen) => {
+      setProject(chosen);
+      setTab(0);
+    },
+    drafts,
     hasColour,
     width,
     isActive: isActive && !isTooSmall,
@@ -132,10 +134,11 @@ export function App({ panel, hasColour, pollMs = 500 }: AppProps): ReactElement 
     close: () => setOverlay({}),
   };
   const views = {
-    Overview: overview && <OverviewView {...overview} />,
+    Overview: <OverviewView />,
     Agents: <AgentsView />,
     Memories: <MemoriesView />,
     Receipts: <ReceiptsView />,
+    Projects: <ProjectsView />,
   };
 
   // What is hidden stays mounted, so that it keeps its selection and any typed text.

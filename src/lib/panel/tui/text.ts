@@ -3,6 +3,7 @@ import { LRUCache } from 'lru-cache';
 import stringWidth from 'string-width';
 import wrapAnsi from 'wrap-ansi';
 import { printable } from '../../text/display.js';
+import { signed } from '../formats.js';
 
 export interface Span {
   text: string;
@@ -22,6 +23,8 @@ export function toneOf(amount: number): Span['tone'] {
   if (amount === 0) return undefined;
   return amount > 0 ? 'gain' : 'loss';
 }
+
+export const netSpan = (tokens: number): Span => ({ text: signed(tokens), tone: toneOf(tokens) });
 
 function cleaned(text: string): string {
   return printable(text.replace(/\r\n|[\t\n\u2028\u2029]/g, ' '));

@@ -1,34 +1,49 @@
+import { ThriftError } from '../../base/errors.js';
+import type { Edit } from '../owner.js';
+
 export const UNREACHABLE = 'The panel does not answer. Start it again with "thrift panel serve".';
 
-/** Throws the server's own message when it refuses. */
-export async function request<Reply>(path: string, init?: RequestInit): Promise<Reply> {
+const PATIENCE_MS = 3000;
+const ANSWER_MS = 15_000;
+
+/** Throws the server's own code and message when it refuses. */
+export async function request<Reply>(path: string, init?: RequestInit, whenSilent = UNREACHABLE): Promise<Reply> {
   const response = await fetch(path, init).catch(() => {
-    throw new Error(UNREACHABLE);
+    throw new Error(whenSilent);
   });
   const reply: unknown = await response.json();
-  if (!response.ok) throw new Error((reply as { message: string }).message);
-  return reply as Reply;
+  if (response.ok) return reply as Reply;
+  const { error, message } = reply as { error: string; message: string };
+  throw new ThriftError(error, message);
 }
 
-function send(method: string, path: string, body: object): Promise<unknown> {
-  return request(`/api/${path}`, {
-    method,
-    headers: { 'content-type': 'application/json' },
-    body: JSON.stringify(body),
-  });
+/** A suspended server still accepts connections, so only a time limit tells that it is gone. */
+export function ping(whenSilent?: string): Promise<{ revision: string }> {
+  return request('/page/revision', { signal: AbortSignal.timeout(PATIENCE_MS) }, whenSilent);
 }
 
-const memory = (id: string): string => `memory/${encodeURIComponent(id)}`;
-const agent = (id: string): string => `agent/${encodeURIComponent(id)}`;
+export type Change = readonly [method: string, path: string, body: object];
+
+/** A request cannot be taken back, so it is sent only once the server has shown that it is answering. */
+export async function send<Reply>([method, path, body]: Change, cancelled?: AbortSignal): Promise<Reply> {
+  await ping('The panel does not answer, so nothing was changed.');
+  cancelled?.throwIfAborted();
+  const headers = { 'content-type': 'application/json' };
+  const init = { method, headers, body: JSON.stringify(body), signal: AbortSignal.timeout(ANSWER_MS) };
+  return request(path, init, 'The panel stopped answering. The change was sent, and may still take effect.');
+}
+
+const memory = (id: string): string => `/api/memory/${encodeURIComponent(id)}`;
+const agent = (id: string): string => `/api/agent/${encodeURIComponent(id)}`;
 
 /** Each names the state it wants. A toggle could undo what another process has just done. */
 export const changes = {
-  setKillSwitch: (on: boolean): Promise<unknown> => send('POST', 'killswitch', { on, confirm: true }),
-  setPinned: (id: string, pinned: boolean): Promise<unknown> => send('POST', `${memory(id)}/pin`, { pinned }),
-  setDisabled: (id: string, disabled: boolean): Promise<unknown> => send('POST', `${memory(id)}/disable`, { disabled }),
-  edit: (id: string, text: string, textHash: string): Promise<unknown> =>
-    send('POST', `${memory(id)}/edit`, { text, textHash }),
-  prune: (id: string): Promise<unknown> => send('DELETE', memory(id), { confirm: true }),
-  setBudget: (id: string, budget: number | null): Promise<unknown> => send('POST', `${agent(id)}/budget`, { budget }),
-  setMuted: (id: string, disabled: boolean): Promise<unknown> => send('POST', `${agent(id)}/mute`, { disabled }),
+  setKillSwitch: (on: boolean): Change => ['POST', '/api/killswitch', { on, confirm: true }],
+  setPinned: (id: string, pinned: boolean): Change => ['POST', `${memory(id)}/pin`, { pinned }],
+  setDisabled: (id: string, disabled: boolean): Change => ['POST', `${memory(id)}/disable`, { disabled }],
+  edit: (id: string, edit: Edit): Change => ['POST', `${memory(id)}/edit`, edit],
+  prune: (id: string): Change => ['DELETE', memory(id), { confirm: true }],
+  setBudget: (id: string, budget: number | null): Change => ['POST', `${agent(id)}/budget`, { budget }],
+  setMuted: (id: string, disabled: boolean): Change => ['POST', `${agent(id)}/mute`, { disabled }],
+  switchProject: (project: string, off: boolean): Change => ['POST', '/page/project/switch', { project, off }],
 };

@@ -1,32 +1,34 @@
-import { type ReactElement, useEffect, useSyncExternalStore } from 'react';
-import type { Overview } from '../views.js';
-import { offNotice, TABS } from '../wording.js';
+import { type ReactElement, useEffect } from 'react';
+import type { Frame } from '../views.js';
+import { TABS } from '../wording.js';
+import { hrefOf, type Tab, useAddress } from './address.js';
 import { UNREACHABLE } from './api.js';
 import { useLive, useView } from './live.js';
 import { Fault } from './parts/basics.js';
 import { KillBanner, KillSwitch } from './parts/kill-switch.js';
+import { NarrowingBar } from './parts/narrowing-bar.js';
+import { SkipToPager } from './parts/pager.js';
 import { ThemeButton } from './parts/theme-button.js';
 import { AgentsView } from './views/agents.js';
 import { MemoriesView } from './views/memories.js';
 import { OverviewView } from './views/overview.js';
+import { OffNotice, ProjectsView } from './views/projects.js';
 import { ReceiptsView } from './views/receipts.js';
 
-type Tab = (typeof TABS)[number];
-
-const hashOf = (tab: Tab): string => `#${tab.toLowerCase()}`;
-
-function onHashChange(notify: () => void): () => void {
-  window.addEventListener('hashchange', notify);
-  return () => window.removeEventListener('hashchange', notify);
-}
+const VIEWS: Record<Tab, (frame: Frame) => ReactElement> = {
+  Overview: OverviewView,
+  Agents: AgentsView,
+  Memories: MemoriesView,
+  Receipts: ReceiptsView,
+  Projects: ProjectsView,
+};
 
 export function App(): ReactElement {
-  const hash = useSyncExternalStore(onHashChange, () => location.hash);
-  const tab = TABS.find((each) => hashOf(each) === hash) ?? 'Overview';
+  const { tab, narrowing } = useAddress();
   const { isOnline } = useLive();
-  const { data: overview, error } = useView<Overview>('overview');
-  const isKilled = overview?.summary.killSwitch ?? false;
-  const off = overview && offNotice(overview.summary);
+  const { data: frame, error } = useView<Frame>('frame');
+  const isKilled = frame?.killSwitch ?? false;
+  const View = VIEWS[tab];
 
   useEffect(() => {
     document.title = `${isKilled ? 'Kill switch on · ' : ''}${tab} · Thrift`;
@@ -34,6 +36,7 @@ export function App(): ReactElement {
 
   return (
     <>
+      <SkipToPager />
       <header className="top">
         {isKilled && <KillBanner />}
         <div className="bar">
@@ -42,7 +45,7 @@ export function App(): ReactElement {
           </span>
           <nav aria-label="Views">
             {TABS.map((each) => (
-              <a key={each} href={hashOf(each)} aria-current={each === tab ? 'page' : undefined}>
+              <a key={each} href={hrefOf(each, narrowing)} aria-current={each === tab ? 'page' : undefined}>
                 {each}
               </a>
             ))}
@@ -55,13 +58,13 @@ export function App(): ReactElement {
         </div>
       </header>
       <main>
-        <h1 className="unseen">{tab}</h1>
-        <Fault message={isOnline ? (error ?? overview?.summary.controlsFault) : UNREACHABLE} />
-        {off && <p className="advice">{off}</p>}
-        {overview && tab === 'Overview' && <OverviewView {...overview} />}
-        {overview && tab === 'Agents' && <AgentsView pricing={overview.summary.pricing} />}
-        {tab === 'Memories' && <MemoriesView />}
-        {tab === 'Receipts' && <ReceiptsView />}
+        <div className="title">
+          <h1>{tab}</h1>
+          {frame && <NarrowingBar projects={frame.projects} />}
+        </div>
+        <Fault message={isOnline ? (error ?? frame?.controlsFault) : UNREACHABLE} />
+        {frame && <OffNotice projects={frame.projects} />}
+        {frame && <View {...frame} />}
       </main>
     </>
   );

@@ -1,6 +1,6 @@
 import { createContext, type ReactElement, type ReactNode, useContext, useEffect, useState } from 'react';
 import { errorMessage } from '../../base/errors.js';
-import { request, UNREACHABLE } from './api.js';
+import { type Change, ping, request, send, UNREACHABLE } from './api.js';
 
 const POLL_MS = 1000;
 const NOTICE_MS = 4000;
@@ -10,7 +10,9 @@ interface Live {
   revision: string;
   isOnline: boolean;
   /** Announces how a change ended, and shows its effect at once. */
-  apply(change: Promise<unknown>, done: string): Promise<void>;
+  apply(change: Change, done: string): Promise<void>;
+  /** The same for a dialog, which shows a refusal itself. */
+  attempt(change: Change, done: string, cancelled?: AbortSignal): Promise<void>;
 }
 
 const LiveContext = createContext<Live | undefined>(undefined);
@@ -28,7 +30,7 @@ export function LiveProvider({ children }: { readonly children: ReactNode }): Re
     let timer: number;
     const poll = async (): Promise<void> => {
       if (!document.hidden) {
-        const reply = await request<{ revision: string }>('/page/revision').catch(() => undefined);
+        const reply = await ping().catch(() => undefined);
         setFiles(reply ? `${reply.revision}@${Math.floor(Date.now() / 60_000)}` : null);
       }
       timer = window.setTimeout(poll, POLL_MS);
@@ -42,17 +44,15 @@ export function LiveProvider({ children }: { readonly children: ReactNode }): Re
     return () => window.clearTimeout(timer);
   }, [notice]);
 
-  const apply: Live['apply'] = async (change, done) => {
-    const outcome = change.then(
-      () => ({ text: done, isError: false }),
-      (error: unknown) => ({ text: errorMessage(error), isError: true }),
-    );
-    setNotice(await outcome);
-    setChangeCount((count) => count + 1);
+  const attempt: Live['attempt'] = async (change, done, cancelled) => {
+    await send(change, cancelled).finally(() => setChangeCount((count) => count + 1));
+    setNotice({ text: done, isError: false });
   };
+  const apply: Live['apply'] = (change, done) =>
+    attempt(change, done).catch((error: unknown) => setNotice({ text: errorMessage(error), isError: true }));
 
   return (
-    <LiveContext value={{ revision: `${files}#${changeCount}`, isOnline: files !== null, apply }}>
+    <LiveContext value={{ revision: `${files}#${changeCount}`, isOnline: files !== null, apply, attempt }}>
       {children}
       <div className="notices" role="status">
         {notice && <p className={notice.isError ? 'notice error' : 'notice'}>{notice.text}</p>}
@@ -66,12 +66,15 @@ export interface Loaded<Data> {
   error?: string;
 }
 
+export type Query = Readonly<Record<string, string | number | readonly string[]>>;
+
 /** The latest answer from a `/page` route. The last one stays on show while the next loads. */
-export function useView<Data>(name: string, query: Record<string, string | number> = {}): Loaded<Data> {
+export function useView<Data>(name: string, query: Query = {}): Loaded<Data> {
   const { revision } = useLive();
   const [loaded, setLoaded] = useState<Loaded<Data> & { key?: string }>({});
   const [isLoading, setLoading] = useState(false);
-  const path = `/page/${name}?${new URLSearchParams(Object.entries(query).map(([key, value]) => [key, `${value}`]))}`;
+  const pairs = Object.entries(query).flatMap(([key, values]) => [values].flat().map((value) => [key, `${value}`]));
+  const path = `/page/${name}?${new URLSearchParams(pairs)}`;
   const key = `${revision} ${path}`;
 
   // One request at a time: a slow answer must not be overtaken for ever by files that keep changing.

@@ -1,58 +1,38 @@
-import type { Sqlite, SqlValue } from '../../../disk/sqlite.js';
+import { DAY_MS } from '../../../base/time.js';
+import type { ProjectRef } from '../../../disk/project.js';
+import type { Sqlite } from '../../../disk/sqlite.js';
+import { hashText } from '../../../text/fingerprint.js';
 import { fileOfPiece } from '../../../text/piece-id.js';
 import type { ReadRow } from '../read-rows.js';
-import { KEPT_RECEIPTS } from './tables.js';
-import { addTallies, countRow, emptyTally, type Tally } from './tally.js';
+import { ConversationBatch } from './conversations.js';
+import { entryOf, upsert } from './sums.js';
+import { KEPT_RECEIPTS, NO_PROJECT } from './tables.js';
+import { TallyBatch } from './tally-batch.js';
 
-export const DAY_MS = 86_400_000;
+type Task = { project: string } & Partial<Record<'full' | 'thin', [outcome: string, at: number]>>;
 
-const ROWS_A_CALL = 1000;
+const TASK_MERGE = ['project', 'fullOutcome', 'fullAt', 'thinOutcome', 'thinAt']
+  .map((column) => `${column} = coalesce(excluded.${column}, ${column})`)
+  .join(', ');
 
-function entryOf<Key, Value>(map: Map<Key, Value>, key: Key, create: () => Value): Value {
-  const known = map.get(key);
-  if (known) return known;
-  const created = create();
-  map.set(key, created);
-  return created;
-}
-
-function withStored(db: Sqlite, select: string, key: string | number, tally: Tally): string {
-  const stored = db.all<{ tally: string }>(select, key).map((row) => JSON.parse(row.tally) as Tally);
-  return JSON.stringify(addTallies([...stored, tally]));
-}
-
-const jsonOrNull = (text: string | undefined): string | null => (text === undefined ? null : JSON.stringify(text));
-
-/** For a table of three columns. */
-function upsert<Item>(
-  db: Sqlite,
-  table: string,
-  merge: string,
-  items: readonly Item[],
-  rowOf: (item: Item) => SqlValue[],
-): void {
-  const sql = `INSERT INTO ${table} SELECT value ->> 0, value ->> 1, value ->> 2 FROM json_each(?) WHERE true
-    ON CONFLICT DO UPDATE SET ${merge}`;
-  for (let at = 0; at < items.length; at += ROWS_A_CALL)
-    db.run(sql, JSON.stringify(items.slice(at, at + ROWS_A_CALL).map(rowOf)));
-}
+const latest = (rows: ReadRow[]): ReadRow[] => rows.sort((a, b) => a.at - b.at).slice(-KEPT_RECEIPTS);
 
 /** Sums many rows in memory, because a call into SQLite costs far more than a row does. */
 export class Batch {
-  private readonly agents = new Map<string, Tally>();
-  private readonly days = new Map<number, { tally: Tally; firstOffset: number }>();
+  private readonly tallies = new TallyBatch();
+  private readonly conversations = new ConversationBatch();
+  private readonly dayOffsets = new Map<number, number>();
+  private readonly projects = new Map<string, { key: string; ref: ProjectRef; lastAt: number }>();
   private readonly recalls = new Map<string, [count: number, lastAt: number]>();
-  private readonly tasks = new Map<string, { full?: string; thin?: string }>();
-  private receipts: ReadRow[] = [];
+  private readonly tasks = new Map<string, Task>();
+  private readonly receipts = new Map<string, ReadRow[]>();
 
   /** @param offsetBytes a line's start at or before the row. */
   add(row: ReadRow, offsetBytes: number): void {
-    const day = entryOf(this.days, Math.floor(row.at / DAY_MS), () => ({
-      tally: emptyTally(),
-      firstOffset: offsetBytes,
-    }));
-    countRow(day.tally, row);
-    countRow(entryOf(this.agents, row.agentId, emptyTally), row);
+    const [day, project] = [Math.floor(row.at / DAY_MS), this.noteProject(row)];
+    if (!this.dayOffsets.has(day)) this.dayOffsets.set(day, offsetBytes);
+    this.tallies.add(row, day, project);
+    this.conversations.add(row, project, offsetBytes);
     if (row.kind === 'ledger') return;
 
     for (const id of row.memoryIds ?? []) {
@@ -61,29 +41,37 @@ export class Batch {
       recall[1] = Math.max(recall[1], row.at);
     }
     if (row.mode && row.taskId && row.outcome && !row.synthetic) {
-      entryOf(this.tasks, row.taskId, (): { full?: string; thin?: string } => ({}))[row.mode] = row.outcome;
+      this.tasks.set(row.taskId, { ...this.tasks.get(row.taskId), project, [row.mode]: [row.outcome, row.at] });
     }
-    if (this.receipts.push(row) > 2 * KEPT_RECEIPTS) this.dropOldReceipts();
+    const receipts = entryOf(this.receipts, project, () => []);
+    if (receipts.push(row) > 2 * KEPT_RECEIPTS) this.receipts.set(project, latest(receipts));
   }
 
   saveTo(db: Sqlite): void {
-    for (const [agentId, tally] of this.agents) {
-      const key = JSON.stringify(agentId);
-      const total = withStored(db, 'SELECT tally FROM agents WHERE agent = ?', key, tally);
-      db.run('INSERT OR REPLACE INTO agents VALUES (?, ?)', key, total);
-    }
-    for (const [day, { tally, firstOffset }] of this.days) {
-      const total = withStored(db, 'SELECT tally FROM days WHERE day = ?', day, tally);
-      db.run(
-        'INSERT INTO days VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET tally = excluded.tally',
-        day,
-        total,
-        firstOffset,
-      );
-    }
+    this.tallies.saveTo(db);
+    this.conversations.saveTo(db);
+    upsert(db, 'day_offsets', 'firstOffset = min(firstOffset, excluded.firstOffset)', this.dayOffsets, (day) => day);
+    upsert(db, 'projects', 'lastAt = max(lastAt, excluded.lastAt)', this.projects.values(), ({ key, ref, lastAt }) => [
+      key,
+      JSON.stringify(ref),
+      lastAt,
+    ]);
+    upsert(db, 'tasks', TASK_MERGE, this.tasks, ([taskId, { project, full, thin }]) => [
+      JSON.stringify(taskId),
+      project,
+      ...[full, thin].flatMap((run) => (run ? [JSON.stringify(run[0]), run[1]] : [null, null])),
+    ]);
     this.saveRecalls(db);
-    this.saveTasks(db);
     this.saveReceipts(db);
+  }
+
+  /** Returns the key of the row's project. */
+  private noteProject({ project: ref, at }: ReadRow): string {
+    if (!ref) return NO_PROJECT;
+    const name = `${ref.id}\n${ref.origin}\n${ref.path}`;
+    const project = entryOf(this.projects, name, () => ({ key: hashText(name), ref, lastAt: at }));
+    project.lastAt = Math.max(project.lastAt, at);
+    return project.key;
   }
 
   private saveRecalls(db: Sqlite): void {
@@ -96,29 +84,12 @@ export class Batch {
     ]);
   }
 
-  private saveTasks(db: Sqlite): void {
-    upsert(
-      db,
-      'tasks',
-      'fullOutcome = coalesce(excluded.fullOutcome, fullOutcome), thinOutcome = coalesce(excluded.thinOutcome, thinOutcome)',
-      [...this.tasks],
-      ([taskId, { full, thin }]) => [taskId, full, thin].map(jsonOrNull),
-    );
-  }
-
   private saveReceipts(db: Sqlite): void {
-    this.dropOldReceipts();
-    db.run(
-      "INSERT INTO receipts (at, json) SELECT value ->> 'at', value FROM json_each(?)",
-      JSON.stringify(this.receipts),
-    );
-    db.run(
-      'DELETE FROM receipts WHERE seq IN (SELECT seq FROM receipts ORDER BY at DESC, seq DESC LIMIT -1 OFFSET ?)',
-      KEPT_RECEIPTS,
-    );
-  }
-
-  private dropOldReceipts(): void {
-    this.receipts = this.receipts.sort((a, b) => a.at - b.at).slice(-KEPT_RECEIPTS);
+    const older = 'SELECT seq FROM receipts WHERE project = ? ORDER BY at DESC, seq DESC LIMIT -1 OFFSET ?';
+    for (const [project, rows] of this.receipts) {
+      const insert = "INSERT INTO receipts (project, at, json) SELECT ?, value ->> 'at', value FROM json_each(?)";
+      db.run(insert, project, JSON.stringify(latest(rows)));
+      db.run(`DELETE FROM receipts WHERE seq IN (${older})`, project, KEPT_RECEIPTS);
+    }
   }
 }

@@ -1,3 +1,4 @@
+import { DAY_MS } from '../../../base/time.js';
 import { DerivedDatabase, recreateTables } from '../../../disk/derived-database.js';
 import { realPath, statOrNothing } from '../../../disk/files.js';
 import { decodeLines, stretchesOf, withLineLog } from '../../../disk/line-log.js';
@@ -10,7 +11,7 @@ import { SUMMARY_SCHEMA } from './tables.js';
 
 const METER_READER: LogReader<ReadRow> = {
   // This also bounds the memory that a batch takes.
-  stepBytes: 48 * 1024 * 1024,
+  stepBytes: 32 * 1024 * 1024,
   // The meter grows with every hook, and a panel refreshes often.
   blocksCheckedInTurn: 16,
   parseLine: parseRows,
@@ -49,9 +50,9 @@ export class MeterSummary {
     });
   }
 
-  /** Like `read`, over the rows from the time `since` on. Those are summed anew each time. */
+  /** Like `read`, for a query from the time `since` on. Unless that begins a UTC day, the rows are summed anew. */
   readSince<Result>(since: number | undefined, query: (db: Sqlite) => Result): Result {
-    if (!since) return this.read(query);
+    if (!since || since % DAY_MS === 0) return this.read(query);
     const startBytes = this.read((db) => firstOffsetSince(db, since));
     const recent = new DerivedDatabase(SUMMARY_SCHEMA);
     try {

@@ -1,7 +1,23 @@
-import type { Sqlite } from '../../../disk/sqlite.js';
+import { DAY_MS } from '../../../base/time.js';
+import type { ProjectRef } from '../../../disk/project.js';
+import { LIST } from '../../../disk/sql-lists.js';
+import type { Sqlite, SqlValue } from '../../../disk/sqlite.js';
 import type { ReadRow } from '../read-rows.js';
-import { DAY_MS } from './batch.js';
-import type { Tally } from './tally.js';
+import { TALLY_FIELDS, type Tally } from './tally.js';
+
+/** Which rows count. */
+export interface RowFilter {
+  /** Keys from `meteredProjects`, or `NO_PROJECT`. */
+  projects?: readonly string[];
+  /** Sums are kept by UTC day, so for them it stands for the start of its day. */
+  since?: number;
+}
+
+export interface MeteredProject {
+  key: string;
+  ref: ProjectRef;
+  lastAt: number;
+}
 
 export interface RecallCount {
   recalls: number;
@@ -19,42 +35,82 @@ export interface NumberedRow extends ReadRow {
   number: number;
 }
 
-export function agentTallies(db: Sqlite): Map<string, Tally> {
-  const rows = db.all<{ agent: string; tally: string }>('SELECT agent, tally FROM agents');
-  return new Map(rows.map(({ agent, tally }) => [JSON.parse(agent) as string, JSON.parse(tally) as Tally]));
+/** @param time the table's column of days, or an expression for its time. */
+export function whereOf({ projects, since }: RowFilter, time: string): [sql: string, ...values: SqlValue[]] {
+  const conditions: [string, SqlValue][] = [];
+  if (projects) conditions.push([`project IN ${LIST}`, JSON.stringify(projects)]);
+  if (since) conditions.push([`${time} >= ?`, time === 'day' ? Math.floor(since / DAY_MS) : since]);
+  return [conditions.map(([sql]) => sql).join(' AND ') || 'true', ...conditions.map(([, value]) => value)];
+}
+
+const TOTALS = TALLY_FIELDS.map((field) => `total("${field}") AS "${field}"`).join(', ');
+
+/** The highest keys first. */
+function talliesBy<Key>(db: Sqlite, key: string, table: string, filter: RowFilter, limit = -1): [Key, Tally][] {
+  const [where, ...values] = whereOf(filter, 'day');
+  const select = `SELECT ${key} AS key, ${TOTALS} FROM ${table} WHERE ${where} GROUP BY 1 ORDER BY 1 DESC LIMIT ?`;
+  return db.all<Tally & { key: Key }>(select, ...values, limit).map(({ key: found, ...tally }) => [found, tally]);
+}
+
+export function agentTallies(db: Sqlite, filter: RowFilter): Map<string, Tally> {
+  const tallies = talliesBy<string>(db, 'agent', filter.since ? 'agent_days' : 'agents', filter);
+  return new Map(tallies.map(([agent, tally]) => [JSON.parse(agent) as string, tally]));
+}
+
+/** By the projects' keys. */
+export function projectTallies(db: Sqlite, filter: RowFilter): Map<string, Tally> {
+  return new Map(talliesBy<string>(db, 'project', filter.since ? 'days' : 'agents', filter));
 }
 
 /** The last UTC days that have rows, as YYYY-MM-DD, oldest first. */
-export function dayTallies(db: Sqlite, days: number): [day: string, tally: Tally][] {
-  const rows = db.all<{ day: number; tally: string }>('SELECT day, tally FROM days ORDER BY day DESC LIMIT ?', days);
-  return rows
+export function dayTallies(db: Sqlite, filter: RowFilter, days: number): [day: string, tally: Tally][] {
+  return talliesBy<number>(db, 'day', 'days', filter, days)
     .reverse()
-    .map(({ day, tally }) => [new Date(day * DAY_MS).toISOString().slice(0, 10), JSON.parse(tally) as Tally]);
+    .map(([day, tally]) => [new Date(day * DAY_MS).toISOString().slice(0, 10), tally]);
+}
+
+export function meteredProjects(db: Sqlite): MeteredProject[] {
+  return db
+    .all<{ project: string; json: string; lastAt: number }>('SELECT * FROM projects')
+    .map(({ project, json, lastAt }) => ({ key: project, ref: JSON.parse(json) as ProjectRef, lastAt }));
 }
 
 /** No row from the time `since` on lies before this offset. Undefined if there is no such row. */
 export function firstOffsetSince(db: Sqlite, since: number): number | undefined {
-  const select = 'SELECT min(firstOffset) AS first FROM days WHERE day >= ?';
+  const select = 'SELECT min(firstOffset) AS first FROM day_offsets WHERE day >= ?';
   return db.all<{ first: number | null }>(select, Math.floor(since / DAY_MS))[0]?.first ?? undefined;
 }
 
-export function pairedRuns(db: Sqlite): PairedRuns {
+export function pairedRuns(db: Sqlite, filter: RowFilter): PairedRuns {
+  const [where, ...values] = whereOf(filter, 'min(fullAt, thinAt)');
   const [counts] = db.all<PairedRuns>(
     `SELECT count(*) AS pairs, total(fullOutcome = thinOutcome) AS sameOutcome FROM tasks
-     WHERE fullOutcome IS NOT NULL AND thinOutcome IS NOT NULL`,
+     WHERE fullOutcome IS NOT NULL AND thinOutcome IS NOT NULL AND ${where}`,
+    ...values,
   );
   return { pairs: counts?.pairs ?? 0, sameOutcome: counts?.sameOutcome ?? 0 };
 }
 
 /** Newest first, and how many are kept. */
-export function latestRows(db: Sqlite, offset: number, limit: number): { rows: NumberedRow[]; total: number } {
-  const select = 'SELECT seq, json FROM receipts ORDER BY at DESC, seq DESC LIMIT ? OFFSET ?';
+export function latestRows(
+  db: Sqlite,
+  filter: RowFilter,
+  offset: number,
+  limit: number,
+): { rows: NumberedRow[]; total: number } {
+  const [where, ...values] = whereOf(filter, 'at');
+  const select = `SELECT seq, json FROM receipts WHERE ${where} ORDER BY at DESC, seq DESC LIMIT ? OFFSET ?`;
   return {
     rows: db
-      .all<{ seq: number; json: string }>(select, limit, offset)
+      .all<{ seq: number; json: string }>(select, ...values, limit, offset)
       .map(({ seq, json }) => ({ ...(JSON.parse(json) as ReadRow), number: seq })),
-    total: db.all<{ total: number }>('SELECT count(*) AS total FROM receipts')[0]?.total ?? 0,
+    total: db.all<{ total: number }>(`SELECT count(*) AS total FROM receipts WHERE ${where}`, ...values)[0]?.total ?? 0,
   };
+}
+
+export function recalledSince(db: Sqlite, since: number): string[] {
+  const select = 'SELECT group_concat(id) AS ids FROM recalls WHERE lastAt >= ?';
+  return JSON.parse(`[${db.all<{ ids: string | null }>(select, since)[0]?.ids ?? ''}]`) as string[];
 }
 
 /** For the given memories, or for all. One that was never recalled is left out. */

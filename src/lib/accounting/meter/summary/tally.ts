@@ -15,6 +15,7 @@ const NOTHING = {
   /** Recalls that say nothing of the net figure: those of thrift-memory 0.0.7. */
   runsWithoutNet: 0,
   highPressureRuns: 0,
+  withheldRuns: 0,
   syntheticRuns: 0,
   proxyRequests: 0,
   pricedRequests: 0,
@@ -25,7 +26,7 @@ const NOTHING = {
 /** Sums over some rows of the meter. */
 export type Tally = typeof NOTHING;
 
-const FIELDS = Object.keys(NOTHING) as (keyof Tally)[];
+export const TALLY_FIELDS = Object.keys(NOTHING) as (keyof Tally)[];
 
 export function emptyTally(): Tally {
   return { ...NOTHING };
@@ -51,6 +52,7 @@ export function countRow(tally: Tally, row: ReadRow): void {
   tally.baselineTokens += row.baselineTokens;
   tally.injectedTokens += row.injectedTokens;
   if (row.budgetPressure === 'high') tally.highPressureRuns++;
+  if (row.withheld) tally.withheldRuns++;
   if (row.synthetic) tally.syntheticRuns++;
   if (row.via === 'proxy') tally.proxyRequests++;
   else if (row.netTokens === undefined) tally.runsWithoutNet++;
@@ -61,8 +63,12 @@ export function countRow(tally: Tally, row: ReadRow): void {
   tally.proxySavedUsd += row.savedUsd;
 }
 
+export function addTo(total: Tally, tally: Tally): void {
+  for (const field of TALLY_FIELDS) total[field] += tally[field];
+}
+
 export function addTallies(tallies: Iterable<Tally>): Tally {
   const total = emptyTally();
-  for (const tally of tallies) for (const field of FIELDS) total[field] += tally[field];
+  for (const tally of tallies) addTo(total, tally);
   return total;
 }

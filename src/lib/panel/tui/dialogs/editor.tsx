@@ -1,9 +1,12 @@
 import { type ReactElement, useState } from 'react';
+import { errorCode } from '../../../base/errors.js';
+import type { Edit } from '../../owner.js';
 import type { MemoryView } from '../../views.js';
 import { afterPress, fieldLines, fieldWith, textIn } from '../field.js';
 import { useTyping } from '../keyboard.js';
 import { type Hint, Pane, useRoom } from '../lines.js';
-import { useShell } from '../shell.js';
+import { useRead, useShell } from '../shell.js';
+import { firstLines, muted, wrap } from '../text.js';
 
 const HINTS: Hint[] = [
   ['enter', 'save'],
@@ -11,23 +14,57 @@ const HINTS: Hint[] = [
   ['ctrl+j', 'new line'],
   ['ctrl+w', 'erase word'],
   ['ctrl+u', 'erase to start'],
+  ['ctrl+r', 'start again'],
 ];
 
-/** A refused edit keeps the editor open, so that what was typed is not lost. */
+/** A refusal keeps the editor open, and leaving it keeps a draft, so that what was typed is not lost. */
 export function Editor({ memory }: { readonly memory: MemoryView }): ReactElement {
-  const { panel, width, attempt, close } = useShell();
-  const [field, setField] = useState(() => fieldWith(memory.text));
-  const room = Math.max(1, useRoom(HINTS) - 2);
+  const { panel, width, drafts, attempt, close } = useShell();
+  const { data: current = memory } = useRead(
+    (model) => model.memories({ ids: [memory.id], offset: 0, limit: 0 }).items[0],
+  );
+  const [start, setStart] = useState<Edit>(drafts.get(memory.id) ?? memory);
+  const [field, setField] = useState(() => fieldWith(start.text));
+  const [warned, setWarned] = useState<Partial<Edit>>({});
+  const text = textIn(field);
+  const isOvertaken = current.textHash !== start.textHash;
 
+  // A conflict and a duplicate are warnings: saving again goes ahead.
   const save = (): string => {
-    panel.owner.edit(memory.id, { text: textIn(field), textHash: memory.textHash });
+    try {
+      panel.owner.edit(memory.id, {
+        text,
+        textHash: warned.textHash ?? start.textHash,
+        refuseDuplicate: warned.text !== text,
+      });
+    } catch (error) {
+      if (errorCode(error) === 'duplicate') setWarned({ ...warned, text });
+      if (errorCode(error) === 'conflict') setWarned({ ...warned, textHash: current.textHash });
+      throw error;
+    }
+    drafts.delete(memory.id);
     return `Saved ${memory.shortId}.`;
   };
   useTyping((press) => {
-    if (press.name === 'escape' || (press.name === 'return' && attempt(save))) return close();
-    setField(afterPress(field, press, width - 1));
+    if (press.name === 'escape') {
+      if (text === current.text) drafts.delete(memory.id);
+      else if (text !== start.text) drafts.set(memory.id, { text, textHash: start.textHash });
+      return close();
+    }
+    if (press.name === 'return' && attempt(save)) return close();
+    if (press.name === 'ctrl+r') setStart(current);
+    setField(press.name === 'ctrl+r' ? fieldWith(current.text) : afterPress(field, press, width - 1));
   });
 
-  const title = [{ text: `Edit ${memory.shortId}`, bold: true }];
-  return <Pane lines={[title, [], ...fieldLines(field, width - 1, room)]} hints={HINTS} />;
+  const room = useRoom(HINTS) - 2;
+  const consequence = warned.textHash === current.textHash ? ' (enter replaces that)' : '';
+  const theirs = isOvertaken
+    ? wrap(`Changed meanwhile${consequence} to: ${current.text}`, width, { tone: 'cost' })
+    : [];
+  const top = firstLines(theirs, Math.floor(room / 2), '…');
+  const isDraft = start === drafts.get(memory.id);
+  const title = [{ text: `Edit ${memory.shortId}`, bold: true }, muted(isDraft ? '  your unsaved draft' : '')];
+  return (
+    <Pane lines={[title, ...top, [], ...fieldLines(field, width - 1, Math.max(1, room - top.length))]} hints={HINTS} />
+  );
 }

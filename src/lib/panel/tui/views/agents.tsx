@@ -1,16 +1,24 @@
 import type { ReactElement } from 'react';
-import { requireCount } from '../../../base/values.js';
 import { formatCount, plural } from '../../../text/display.js';
-import { dollars, percent, signed } from '../../formats.js';
+import { dollars, percent } from '../../formats.js';
+import { typedBudget } from '../../typed-budget.js';
 import type { AgentView } from '../../views.js';
-import { AGAINST_EVERYTHING, agentNotes, budgetSet, NO_AGENTS, netBreakdown } from '../../wording.js';
+import {
+  AGAINST_EVERYTHING,
+  agentNotes,
+  budgetSet,
+  HOOKS_MEANING,
+  NET_AND_SAVED,
+  NO_AGENTS,
+  netBreakdown,
+} from '../../wording.js';
 import { Prompt } from '../dialogs/prompt.js';
 import { Reader } from '../dialogs/reader.js';
 import { useKeys } from '../keyboard.js';
 import type { Hint } from '../lines.js';
 import { useShell } from '../shell.js';
 import type { Column } from '../table.js';
-import { type Line, muted, toneOf, wrap } from '../text.js';
+import { type Line, muted, netSpan, wrap } from '../text.js';
 import { useList } from '../use-list.js';
 import { ListPane, useListLayout } from './list-pane.js';
 
@@ -21,8 +29,9 @@ const HINTS: Hint[] = [
 ];
 
 const COLUMNS: Column<AgentView>[] = [
-  { title: 'Agent', fills: 14, cell: ({ agentId }) => agentId },
-  { title: 'Net', align: 'right', cell: ({ netSavedTokens: net }) => ({ text: signed(net), tone: toneOf(net) }) },
+  { title: 'Name', fills: 14, cell: ({ agentId }) => agentId },
+  { title: 'Kind', cell: ({ kind }) => (kind === 'hook' ? muted(kind) : kind) },
+  { title: 'Net', align: 'right', cell: ({ netSavedTokens }) => netSpan(netSavedTokens) },
   { title: 'Money', align: 'right', spare: 4, cell: ({ estimatedUsd }) => dollars(estimatedUsd) },
   { title: 'Runs', align: 'right', spare: 1, cell: ({ runs }) => formatCount(runs) },
   { title: 'Injected', align: 'right', spare: 2, cell: ({ injectedTokens }) => formatCount(injectedTokens) },
@@ -53,6 +62,7 @@ function details(agent: AgentView, width: number): Line[] {
       `Saved: ${formatCount(agent.savedTokens)} of ${formatCount(agent.baselineTokens)}, ${AGAINST_EVERYTHING}.`,
       width,
     ),
+    ...wrap(agent.kind === 'hook' ? `${HOOKS_MEANING} ${NET_AND_SAVED}` : NET_AND_SAVED, width, { tone: 'muted' }),
   ];
 }
 
@@ -68,7 +78,7 @@ export function AgentsView(): ReactElement {
 
   const askForBudget = ({ agentId, budget }: AgentView): void => {
     const setBudget = (typed: string): string => {
-      const tokens = typed.trim() === '' ? null : requireCount('The budget', typed);
+      const tokens = typedBudget(typed);
       panel.owner.setBudget(agentId, tokens);
       return budgetSet(agentId, tokens);
     };

@@ -1,21 +1,30 @@
 import { type ReactElement, useState } from 'react';
 import { formatCount, plural } from '../../../text/display.js';
-import { folderName } from '../../formats.js';
 import type { MemoryFacets, MemoryQuery, MemoryView } from '../../views.js';
-import { DELETE_EFFECT, MEMORY_ORDERS, NO_MEMORIES, ORDER_NAMES, recallHistory, scopeName } from '../../wording.js';
+import {
+  DELETE_EFFECT,
+  MEMORY_ORDERS,
+  MEMORY_STATES,
+  NO_MEMORIES,
+  ORDER_NAMES,
+  recallHistory,
+  STATE_NAMES,
+  scopeName,
+} from '../../wording.js';
 import { Confirm } from '../dialogs/confirm.js';
 import { Editor } from '../dialogs/editor.js';
 import { Prompt } from '../dialogs/prompt.js';
 import { Reader } from '../dialogs/reader.js';
+import { settingSpans } from '../header.js';
 import { type Bindings, useKeys } from '../keyboard.js';
 import type { Hint } from '../lines.js';
-import { type Shell, useShell } from '../shell.js';
+import { after, type Shell, useShell } from '../shell.js';
 import type { Column } from '../table.js';
 import { cut, type Line, muted, wrap } from '../text.js';
 import { useList } from '../use-list.js';
 import { ListPane, useListLayout } from './list-pane.js';
 
-type Filters = Pick<MemoryQuery, 'search' | 'scope' | 'project' | 'order'>;
+type Filters = Pick<MemoryQuery, 'search' | 'scope' | 'agentId' | 'state' | 'order'>;
 
 const NO_FILTERS: Filters = { order: 'newest' };
 
@@ -59,24 +68,14 @@ function details(memory: MemoryView, width: number, now: number): Line[] {
   ];
 }
 
-/** Each filter beside the key that changes it. */
-function filterLine({ search, scope, project, order = 'newest' }: Filters): Line {
-  const filters = [
-    ['/', search && `"${cut(search, 16)}"`, 'search'],
-    ['s', scope, 'all scopes'],
-    ['r', project && cut(folderName(project), 16), 'all projects'],
-    ['o', order === 'newest' ? undefined : ORDER_NAMES[order].toLowerCase(), 'newest first'],
-  ] as const;
-  return filters.flatMap(
-    ([key, chosen, usual]): Line => [
-      { text: key, tone: 'accent', bold: true },
-      chosen ? { text: ` ${chosen}  `, bold: true } : muted(` ${usual}  `),
-    ],
-  );
-}
-
-function after<Value>(current: Value, values: readonly Value[]): Value | undefined {
-  return values[(values.indexOf(current) + 1) % values.length];
+function filterLine({ search, scope, agentId, state, order = 'newest' }: Filters): Line {
+  return [
+    ...settingSpans('/', search && `"${cut(search, 16)}"`, 'search'),
+    ...settingSpans('s', scope, 'all scopes'),
+    ...settingSpans('a', agentId, 'all agents'),
+    ...settingSpans('f', state && STATE_NAMES[state].toLowerCase(), 'any state'),
+    ...settingSpans('o', order === 'newest' ? undefined : ORDER_NAMES[order].toLowerCase(), 'newest first'),
+  ];
 }
 
 function filterKeys(
@@ -86,21 +85,23 @@ function filterKeys(
   { ask }: Shell,
 ): Bindings {
   const scopes = Object.entries(facets?.scopes ?? {}).flatMap(([scope, count]) => (count > 0 ? [scope] : []));
-  const projects = facets?.projects.map(({ path }) => path) ?? [];
   return {
     '/': () =>
       ask(<Prompt label="Search" initial={filters.search ?? ''} onChange={(search) => set({ ...filters, search })} />),
     s: () => set({ ...filters, scope: after(filters.scope, [undefined, ...scopes]) }),
-    r: () => set({ ...filters, project: after(filters.project, [undefined, ...projects]) }),
+    a: () => set({ ...filters, agentId: after(filters.agentId, [undefined, ...(facets?.agents ?? [])]) }),
+    f: () => set({ ...filters, state: after(filters.state, [undefined, ...MEMORY_STATES]) }),
     o: () => set({ ...filters, order: after(filters.order, MEMORY_ORDERS) }),
     escape: () => set(NO_FILTERS),
   };
 }
 
-function memoryKeys(memory: MemoryView, { panel, now, open, attempt }: Shell): Bindings {
+function memoryKeys(memory: MemoryView, { panel, now, open, attempt }: Shell, hold: () => void): Bindings {
   const { id, shortId, text } = memory;
-  const toggle = (mark: 'pinned' | 'disabled', whenSet: string, whenCleared: string): string =>
-    `${panel.owner.mark(id, mark, !memory[mark])[mark] ? whenSet : whenCleared} ${shortId}.`;
+  const toggle = (mark: 'pinned' | 'disabled', whenSet: string, whenCleared: string): string => {
+    hold();
+    return `${panel.owner.mark(id, mark, !memory[mark])[mark] ? whenSet : whenCleared} ${shortId}.`;
+  };
   const prune = (): string => {
     panel.owner.prune(id);
     return `Deleted ${shortId}.`;
@@ -129,7 +130,7 @@ export function MemoriesView(): ReactElement {
   });
   const facets = list.page?.facets;
   const keys = { ...list.keys, ...filterKeys(filters, facets, setFilters, shell) };
-  useKeys({ ...keys, ...(list.selected && memoryKeys(list.selected, shell)) }, shell.isActive);
+  useKeys({ ...keys, ...(list.selected && memoryKeys(list.selected, shell, list.hold)) }, shell.isActive);
 
   const hasAny = Object.values(facets?.scopes ?? {}).some((count) => count > 0);
   // Wrapping all of a long text would be wasted on the few rows below the list.

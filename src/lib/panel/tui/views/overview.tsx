@@ -1,7 +1,7 @@
 import { type ReactElement, useState } from 'react';
 import { formatCount, plural } from '../../../text/display.js';
 import { dollars, percent, signed } from '../../formats.js';
-import type { FileView, Overview, Summary } from '../../views.js';
+import type { FileView, Summary } from '../../views.js';
 import {
   AGAINST_EVERYTHING,
   caveats,
@@ -10,6 +10,7 @@ import {
   hasNetFigures,
   hasNoFigures,
   moneyAssumptions,
+  NOTHING_NARROWED,
   netAdvice,
   netBreakdown,
   proxyVerdict,
@@ -18,7 +19,7 @@ import {
 import { ScrollPane } from '../dialogs/reader.js';
 import { useKeys } from '../keyboard.js';
 import { type Hint, useRoom } from '../lines.js';
-import { useShell } from '../shell.js';
+import { useRead, useShell } from '../shell.js';
 import { type Line, lineWidth, muted, padded, type Span, toneOf, wrap } from '../text.js';
 import { chartLines } from './chart.js';
 
@@ -86,16 +87,20 @@ function firstSteps(width: number): Line[] {
   ];
 }
 
-export function OverviewView({ summary, trend, files }: Overview): ReactElement {
-  const { width, isActive } = useShell();
+export function OverviewView(): ReactElement {
+  const { width, isActive, narrowing } = useShell();
+  const { data: overview, error = '' } = useRead((panel) => panel.overview(narrowing));
+  const { summary, trend = [], files = [] } = overview ?? {};
   const [isFlipped, setFlipped] = useState(false);
   const showsNet = trend.some(hasNetFigures) !== isFlipped;
   const hints: Hint[] = [['c', showsNet ? 'chart the receipts' : 'chart the net saving']];
   const room = useRoom(hints);
   useKeys({ c: () => setFlipped(!isFlipped) }, isActive);
 
+  if (!summary) return <ScrollPane lines={wrap(error, width, { tone: 'loss' })} hints={[]} />;
   const facts = factLines(summary, files, width - LABEL_COLUMNS);
-  if (hasNoFigures(summary)) return <ScrollPane lines={[...firstSteps(width), ...facts]} hints={[]} />;
+  const nothing = narrowing.project || narrowing.since ? [[], ...wrap(NOTHING_NARROWED, width), []] : firstSteps(width);
+  if (hasNoFigures(summary)) return <ScrollPane lines={[...nothing, ...facts]} hints={[]} />;
 
   const caption = showsNet ? 'Net tokens saved on each active day (UTC)' : `Tokens saved, ${AGAINST_EVERYTHING}`;
   const top = [

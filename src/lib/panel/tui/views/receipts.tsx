@@ -27,10 +27,13 @@ const columnsAt = (now: number): Column<ReceiptView>[] => [
   {
     title: 'Pressure',
     spare: 2,
-    cell: ({ budgetPressure: pressure }) => ({
-      text: pressure ?? '–',
-      tone: (pressure && PRESSURE_TONES[pressure]) ?? 'muted',
-    }),
+    cell: ({ budgetPressure: pressure, withheld }) =>
+      withheld
+        ? { text: 'withheld', tone: 'loss' }
+        : {
+            text: pressure ?? '–',
+            tone: (pressure && PRESSURE_TONES[pressure]) ?? 'muted',
+          },
   },
 ];
 

@@ -1,8 +1,5 @@
-import { type ReactElement, type ReactNode, useEffect } from 'react';
-import { formatCount } from '../../../text/display.js';
-import type { Page } from '../../views.js';
-
-export const PAGE_ITEMS = 25;
+import type { ReactElement, ReactNode } from 'react';
+import { signed } from '../../formats.js';
 
 /** The class that colours a saving or a loss. Its sign says the same without colour. */
 export function toneOf(amount: number): string {
@@ -37,33 +34,12 @@ export function Meter({ share, tone }: { readonly share: number; readonly tone: 
   );
 }
 
-interface PagerProps {
-  readonly page: Page<unknown>;
-  readonly onMove: (offset: number) => void;
-}
-
-export function Pager({ page: { offset, total, items }, onMove }: PagerProps): ReactElement | null {
-  // The list may shrink under a later page.
-  useEffect(() => {
-    if (offset > 0 && offset >= total) onMove(Math.max(0, Math.ceil(total / PAGE_ITEMS) - 1) * PAGE_ITEMS);
-  }, [offset, total, onMove]);
-
-  if (total <= PAGE_ITEMS) return null;
-  const move = (to: number): void => {
-    onMove(to);
-    window.scrollTo({ top: 0 });
-  };
+/** A net figure, with a bar that compares it with the others in its column. */
+export function Net({ tokens, among }: { readonly tokens: number; readonly among: readonly number[] }): ReactElement {
   return (
-    <nav className="pager" aria-label="Pages">
-      <span>
-        {formatCount(offset + 1)}–{formatCount(offset + items.length)} of {formatCount(total)}
-      </span>
-      <button type="button" disabled={offset === 0} onClick={() => move(offset - PAGE_ITEMS)}>
-        Previous
-      </button>
-      <button type="button" disabled={offset + PAGE_ITEMS >= total} onClick={() => move(offset + PAGE_ITEMS)}>
-        Next
-      </button>
-    </nav>
+    <>
+      <strong className={toneOf(tokens)}>{signed(tokens)}</strong>
+      <Meter share={Math.abs(tokens) / Math.max(...among.map(Math.abs))} tone={toneOf(tokens)} />
+    </>
   );
 }

@@ -1,12 +1,14 @@
-import { type ReactElement, type ReactNode, useEffect, useId, useRef } from 'react';
+import { type ReactElement, type ReactNode, useEffect, useId, useRef, useState } from 'react';
+import { errorMessage } from '../../../base/errors.js';
+import { Fault } from './basics.js';
 
 interface DialogProps {
   readonly title: string;
   /** The label of the button that goes ahead. */
   readonly action: string;
   readonly isDangerous?: boolean;
-  /** The dialog stays open if this gives false. */
-  readonly onAction: () => unknown;
+  /** If it throws, the dialog stays open and says why. `cancelled` fires when the dialog is closed meanwhile. */
+  readonly onAction: (cancelled: AbortSignal) => Promise<unknown>;
   readonly onClose: () => void;
   readonly children: ReactNode;
 }
@@ -15,23 +17,41 @@ interface DialogProps {
 export function Dialog({ title, action, isDangerous, onAction, onClose, children }: DialogProps): ReactElement {
   const dialog = useRef<HTMLDialogElement>(null);
   const titleId = useId();
+  const [closing] = useState(() => new AbortController());
+  const [isWaiting, setWaiting] = useState(false);
+  const [refusal, setRefusal] = useState<string>();
   useEffect(() => dialog.current?.showModal(), []);
 
+  const close = (): void => {
+    closing.abort();
+    dialog.current?.close();
+  };
+  const act = async (): Promise<void> => {
+    setWaiting(true);
+    try {
+      await onAction(closing.signal);
+      close();
+    } catch (error) {
+      setRefusal(errorMessage(error));
+      setWaiting(false);
+    }
+  };
   return (
-    <dialog ref={dialog} aria-labelledby={titleId} onClose={onClose}>
+    <dialog ref={dialog} aria-labelledby={titleId} onCancel={() => closing.abort()} onClose={onClose}>
       <form
-        onSubmit={async (event) => {
+        onSubmit={(event) => {
           event.preventDefault();
-          if ((await onAction()) !== false) dialog.current?.close();
+          if (!isWaiting) void act();
         }}
       >
         <h2 id={titleId}>{title}</h2>
         {children}
+        <Fault message={refusal} />
         <footer>
-          <button type="button" onClick={() => dialog.current?.close()}>
+          <button type="button" onClick={close}>
             Cancel
           </button>
-          <button type="submit" className={isDangerous ? 'danger' : 'primary'}>
+          <button type="submit" className={isDangerous ? 'danger' : 'primary'} aria-disabled={isWaiting}>
             {action}
           </button>
         </footer>

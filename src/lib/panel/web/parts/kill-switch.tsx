@@ -17,9 +17,8 @@ export function KillBanner(): ReactElement {
 }
 
 export function KillSwitch({ isOn }: { readonly isOn: boolean }): ReactElement {
-  const { apply } = useLive();
+  const { apply, attempt } = useLive();
   const [isAsking, setAsking] = useState(false);
-  const set = (on: boolean): Promise<void> => apply(changes.setKillSwitch(on), `Kill switch is ${on ? 'on' : 'off'}.`);
   return (
     <>
       <button
@@ -27,7 +26,7 @@ export function KillSwitch({ isOn }: { readonly isOn: boolean }): ReactElement {
         className="kill"
         role="switch"
         aria-checked={isOn}
-        onClick={() => (isOn ? set(false) : setAsking(true))}
+        onClick={() => (isOn ? apply(changes.setKillSwitch(false), 'Kill switch is off.') : setAsking(true))}
       >
         Kill switch <span className="track" />
       </button>
@@ -36,7 +35,7 @@ export function KillSwitch({ isOn }: { readonly isOn: boolean }): ReactElement {
           title="Turn the kill switch on?"
           action="Turn on"
           isDangerous
-          onAction={() => set(true)}
+          onAction={(cancelled) => attempt(changes.setKillSwitch(true), 'Kill switch is on.', cancelled)}
           onClose={() => setAsking(false)}
         >
           <p>{KILL_SWITCH_EFFECT} Nothing is deleted.</p>

@@ -1,109 +1,66 @@
 import { type ReactElement, useState } from 'react';
-import { formatCount, plural } from '../../../text/display.js';
-import type { MemoryFacets, MemoryList, MemoryView } from '../../views.js';
-import { MEMORY_ORDERS, NO_MEMORIES, ORDER_NAMES } from '../../wording.js';
-import { useView } from '../live.js';
-import { Empty, Fault, PAGE_ITEMS, Pager } from '../parts/basics.js';
+import { plural } from '../../../text/display.js';
+import type { MemoryList, MemoryView } from '../../views.js';
+import { NO_MEMORIES } from '../../wording.js';
+import { useAddress } from '../address.js';
+import { Empty, Fault } from '../parts/basics.js';
+import { PagedCard, usePage } from '../parts/pager.js';
 import { DeleteDialog, EditDialog } from './memory-dialogs.js';
+import { MemoryFilters, NO_FILTERS } from './memory-filters.js';
 import { MemoryRow } from './memory-row.js';
 
-const NO_FILTERS = { search: '', scope: '', project: '', order: 'newest' };
-
-type Filters = typeof NO_FILTERS;
-
-interface ToolbarProps {
-  readonly filters: Filters;
-  readonly facets: MemoryFacets;
-  readonly onChange: (filters: Filters) => void;
-}
-
-function Toolbar({ filters, facets: { scopes, projects }, onChange }: ToolbarProps): ReactElement {
-  const bind = (name: keyof Filters): { value: string; onChange(event: { target: { value: string } }): void } => ({
-    value: filters[name],
-    onChange: ({ target }) => onChange({ ...filters, [name]: target.value }),
-  });
-  const hasNamesake = (name: string): boolean => projects.filter((project) => project.name === name).length > 1;
-  return (
-    <search className="toolbar">
-      <input
-        type="search"
-        aria-label="Search memories"
-        placeholder="Search text, tags and ids"
-        maxLength={500}
-        {...bind('search')}
-      />
-      <select aria-label="Scope" {...bind('scope')}>
-        <option value="">All scopes</option>
-        {Object.entries(scopes)
-          .filter(([scope, count]) => count > 0 || scope === filters.scope)
-          .map(([scope, count]) => (
-            <option key={scope} value={scope}>
-              {scope} ({formatCount(count)})
-            </option>
-          ))}
-      </select>
-      <select aria-label="Project" {...bind('project')}>
-        <option value="">All projects</option>
-        {projects.map(({ name, path, memoryCount }) => (
-          <option key={path} value={path}>
-            {hasNamesake(name) ? path : name} ({formatCount(memoryCount)})
-          </option>
-        ))}
-      </select>
-      <select aria-label="Order" {...bind('order')}>
-        {MEMORY_ORDERS.map((order) => (
-          <option key={order} value={order}>
-            {ORDER_NAMES[order]}
-          </option>
-        ))}
-      </select>
-    </search>
-  );
-}
-
 export function MemoriesView(): ReactElement {
-  const [filters, setFilters] = useState(NO_FILTERS);
-  const [offset, setOffset] = useState(0);
+  const { settings, change } = useAddress();
   const [edited, setEdited] = useState<MemoryView>();
   const [doomed, setDoomed] = useState<MemoryView>();
-  const { data: list, error } = useView<MemoryList>('memories', { ...filters, offset, limit: PAGE_ITEMS });
+  // A change would move its row from under the pointer, so the rows keep their places until the view changes.
+  const [held, setHeld] = useState<{ view: string; ids: string[] }>();
+  const view = JSON.stringify(settings);
+  if (held && held.view !== view) setHeld(undefined);
+  const { data: list, error } = usePage<MemoryList>('memories', { id: held?.ids ?? [] });
   if (!list) return <Fault message={error} />;
 
-  const filter = (next: Filters): void => {
-    setFilters(next);
-    setOffset(0);
-  };
+  const hold = (): void => setHeld({ view, ids: list.items.map(({ id }) => id) });
   const hasAny = Object.values(list.facets.scopes).some((count) => count > 0);
   const mostRecalls = Math.max(...list.items.map(({ recalls }) => recalls));
+  const heading = (
+    <>
+      <h2 aria-live="polite">{plural(list.total, 'memory', 'memories')}</h2>
+      <button type="button" className={held ? 'link' : 'link absent'} onClick={() => setHeld(undefined)}>
+        Sort and filter again
+      </button>
+    </>
+  );
   return (
     <>
       <Fault message={error} />
-      {hasAny && <Toolbar filters={filters} facets={list.facets} onChange={filter} />}
-      <section className="card list">
+      {hasAny && <MemoryFilters {...list.facets} />}
+      <PagedCard page={list} heading={heading}>
         {!hasAny && <Empty title="No memories yet">{NO_MEMORIES}</Empty>}
         {hasAny && list.total === 0 && (
           <Empty title="No memory matches">
-            <button type="button" onClick={() => filter(NO_FILTERS)}>
+            <button type="button" onClick={() => change(NO_FILTERS)}>
               Clear the search and filters
             </button>
           </Empty>
         )}
-        {list.total > 0 && <h2 aria-live="polite">{plural(list.total, 'memory', 'memories')}</h2>}
         <ul className="memories">
           {list.items.map((memory) => (
             <MemoryRow
               key={memory.id}
               memory={memory}
               mostRecalls={mostRecalls}
+              onMark={hold}
               onEdit={() => setEdited(memory)}
               onDelete={() => setDoomed(memory)}
             />
           ))}
         </ul>
-        <Pager page={list} onMove={setOffset} />
-      </section>
+      </PagedCard>
       {edited && <EditDialog memory={edited} onClose={() => setEdited(undefined)} />}
-      {doomed && <DeleteDialog memory={doomed} onClose={() => setDoomed(undefined)} />}
+      {doomed && (
+        <DeleteDialog memory={doomed} onDeleted={() => setHeld(undefined)} onClose={() => setDoomed(undefined)} />
+      )}
     </>
   );
 }

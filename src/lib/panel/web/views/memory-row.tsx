@@ -3,7 +3,7 @@ import { plural } from '../../../text/display.js';
 import { ago } from '../../formats.js';
 import type { MemoryView } from '../../views.js';
 import { scopeName } from '../../wording.js';
-import { changes } from '../api.js';
+import { type Change, changes } from '../api.js';
 import { useLive } from '../live.js';
 import { Meter } from '../parts/basics.js';
 
@@ -35,23 +35,24 @@ function MemoryText({ text }: { readonly text: string }): ReactElement {
 interface MemoryRowProps {
   readonly memory: MemoryView;
   readonly mostRecalls: number;
+  readonly onMark: () => void;
   readonly onEdit: () => void;
   readonly onDelete: () => void;
 }
 
-export function MemoryRow({ memory, mostRecalls, onEdit, onDelete }: MemoryRowProps): ReactElement {
+export function MemoryRow({ memory, mostRecalls, onMark, onEdit, onDelete }: MemoryRowProps): ReactElement {
   const { apply } = useLive();
   const { id, shortId, pinned, disabled, recalls, lastRecalledAt } = memory;
+  const mark = (change: Change, done: string): Promise<void> => {
+    onMark();
+    return apply(change, `${done} ${shortId}.`);
+  };
   const actions: [key: string, label: string, act: () => unknown][] = [
-    [
-      'pin',
-      pinned ? 'Unpin' : 'Pin',
-      () => apply(changes.setPinned(id, !pinned), `${pinned ? 'Unpinned' : 'Pinned'} ${shortId}.`),
-    ],
+    ['pin', pinned ? 'Unpin' : 'Pin', () => mark(changes.setPinned(id, !pinned), pinned ? 'Unpinned' : 'Pinned')],
     [
       'disable',
       disabled ? 'Enable' : 'Disable',
-      () => apply(changes.setDisabled(id, !disabled), `${disabled ? 'Enabled' : 'Disabled'} ${shortId}.`),
+      () => mark(changes.setDisabled(id, !disabled), disabled ? 'Enabled' : 'Disabled'),
     ],
     ['edit', 'Edit', onEdit],
     ['delete', 'Delete', onDelete],

@@ -9,11 +9,14 @@ import {
   FIRST_STEPS,
   hasNoFigures,
   moneyAssumptions,
+  NOTHING_NARROWED,
   netAdvice,
   proxyVerdict,
   qualityVerdict,
 } from '../../wording.js';
-import { Meter, toneOf } from '../parts/basics.js';
+import { useAddress } from '../address.js';
+import { useView } from '../live.js';
+import { Empty, Fault, Meter, toneOf } from '../parts/basics.js';
 import { FlowChart } from './flow-chart.js';
 
 interface SummaryProps {
@@ -140,11 +143,19 @@ function Files({ summary, files }: Omit<Overview, 'trend'>): ReactElement {
   );
 }
 
-export function OverviewView({ summary, trend, files }: Overview): ReactElement {
+export function OverviewView(): ReactElement {
+  const { narrowing } = useAddress();
+  const { data: overview, error } = useView<Overview>('overview', narrowing);
+  if (!overview) return <Fault message={error} />;
+
+  const { summary, trend, files } = overview;
+  const nothing =
+    Object.keys(narrowing).length > 0 ? <Empty title="No receipts">{NOTHING_NARROWED}</Empty> : <FirstSteps />;
   return (
     <>
+      <Fault message={error} />
       {hasNoFigures(summary) ? (
-        <FirstSteps />
+        nothing
       ) : (
         <>
           <div className="columns">

@@ -1,5 +1,5 @@
-import { type ReactElement, useState } from 'react';
-import { formatCount } from '../../../text/display.js';
+import type { ReactElement } from 'react';
+import { formatCount, plural } from '../../../text/display.js';
 import { ago } from '../../formats.js';
 import type { Page, ReceiptView } from '../../views.js';
 import {
@@ -10,8 +10,8 @@ import {
   PRESSURE_TONES,
   receiptNotes,
 } from '../../wording.js';
-import { useView } from '../live.js';
-import { Empty, Fault, PAGE_ITEMS, Pager } from '../parts/basics.js';
+import { Empty, Fault } from '../parts/basics.js';
+import { PagedCard, usePage } from '../parts/pager.js';
 
 const FIGURES = [
   ['Injected', 'injectedTokens'],
@@ -45,7 +45,9 @@ function ReceiptRow({ receipt }: { readonly receipt: ReceiptView }): ReactElemen
         <bdi className="who">{agentId}</bdi>
         <span data-title="Surface">{via}</span>
         <span data-title="Pressure">
-          {budgetPressure ? (
+          {receipt.withheld ? (
+            <span className="badge loss">withheld</span>
+          ) : budgetPressure ? (
             <span className={`badge ${PRESSURE_TONES[budgetPressure] ?? ''}`}>{budgetPressure}</span>
           ) : (
             '–'
@@ -66,13 +68,12 @@ function ReceiptRow({ receipt }: { readonly receipt: ReceiptView }): ReactElemen
 }
 
 export function ReceiptsView(): ReactElement {
-  const [offset, setOffset] = useState(0);
-  const { data: page, error } = useView<Page<ReceiptView>>('receipts', { offset, limit: PAGE_ITEMS });
+  const { data: page, error } = usePage<Page<ReceiptView>>('receipts');
   if (!page) return <Fault message={error} />;
   return (
     <>
       <Fault message={error} />
-      <section className="card list receipts">
+      <PagedCard page={page} heading={<h2>{plural(page.total, 'receipt')}</h2>}>
         {page.total === 0 ? (
           <Empty title="No receipts yet">{NO_RECEIPTS}</Empty>
         ) : (
@@ -90,8 +91,7 @@ export function ReceiptsView(): ReactElement {
         {page.items.map((receipt) => (
           <ReceiptRow key={receipt.number} receipt={receipt} />
         ))}
-        <Pager page={page} onMove={setOffset} />
-      </section>
+      </PagedCard>
       {page.total > 0 && (
         <p className="aside footnote">
           The latest receipts; open one to see what it injected. Baseline and saved are {AGAINST_EVERYTHING}.
