@@ -3,7 +3,14 @@ import path from 'node:path';
 import { expect } from 'chai';
 import { JsonlStore, ScopedRetriever, ThriftMcpServer } from '../../src/index.js';
 import { isProjectOff } from '../../src/lib/accounting/controls.js';
-import { sandboxWith, sessionIn } from '../hooks/session.js';
+import {
+  DEPLOY_RULE,
+  MIGRATION_RULE,
+  sandboxWith,
+  sessionIn,
+  slimmedSandbox,
+  TRIGGERED_HANDBOOK,
+} from '../hooks/session.js';
 import { hookNames, hookPayload } from '../support/hooks.js';
 import { closeMcpClients, connectMcp } from '../support/mcp.js';
 import { writeFiles } from '../support/sandbox.js';
@@ -67,6 +74,28 @@ describe('thrift off', () => {
     expect(fs.readFileSync(box.storePath, 'utf8')).to.equal(log);
     await box.json(['on']);
     expect((await mcp.json('recall')).memories).to.have.length(1);
+  });
+
+  it('stops topics and denials, from a process and from a running server', async () => {
+    const box = await slimmedSandbox([FACT], { name: 'CLAUDE.md', text: TRIGGERED_HANDBOOK });
+    const mcp = await connectMcp(box, { name: 'claude-code' });
+    const served = async (hook, hook_event_name, fields) =>
+      (await mcp.call('hook', { hook, hook_event_name, session_id: 's', cwd: box.project, ...fields })).text;
+    const tool = (tool_name, input) => ({ tool_name, tool_input: JSON.stringify(input) });
+    const session = sessionIn(box);
+    const replies = async () => [
+      await served('prompt-context', 'UserPromptSubmit', { prompt: 'verify the refund webhooks' }),
+      await served('tool-context', 'PostToolUse', tool('Edit', { file_path: 'db/1.sql' })),
+      await served('tool-context', 'PreToolUse', tool('Bash', { command: 'touch deployed' })),
+      (await session.tool('PreToolUse', 'Bash', { command: 'touch deployed' })).stdout,
+    ];
+    await box.json(['off']);
+    expect(await replies()).to.deep.equal(['', '', '', '']);
+    await box.json(['on']);
+    const [prompted, edited, ...denials] = await replies();
+    expect(prompted).to.include(FACT);
+    expect(edited).to.include(MIGRATION_RULE);
+    for (const denial of denials) expect(denial).to.include('"deny"').and.include(DEPLOY_RULE);
   });
 
   it('shows in doctor and the panel, leaves typed commands working, and binds the library', async () => {
