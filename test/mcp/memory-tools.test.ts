@@ -81,7 +81,7 @@ describe('thrift mcp', () => {
     for (const [tool, args, message] of [
       ['recall', { tokenBudget: -5 }, /tokenBudget must be a whole number/],
       ['recall', { tokenBudget: 1.5 }, /tokenBudget must be a whole number/],
-      ['recall', { tags: 'one' }, /tags: .*expected array/],
+      ['recall', { tags: '["one' }, /tags: .*expected array/],
       ['remember', {}, /text: /],
       ['remember', { text: 'x', scope: 'team' }, /scope: .*"project"/],
       ['remember', { text: 'x', scope: 'agent' }, /needs an agent id/],

@@ -1,6 +1,7 @@
 import type { Tool as ToolDefinition } from '@modelcontextprotocol/sdk/types.js';
 import * as z from 'zod';
 import { ThriftError } from '../base/errors.js';
+import { parseJsonObject } from '../base/values.js';
 import type { Workspace } from '../memory/workspace.js';
 import type { McpCaller } from './server-ledger.js';
 
@@ -44,6 +45,20 @@ function describeIssues(tool: string, error: z.ZodError): string {
   return `Bad arguments for ${tool}. ${faults.join('; ')}. Correct them and call again.`;
 }
 
+/** Models and clients send `"true"` for `true`, and a list as its JSON or as its only item. */
+function readingsOf(text: string): unknown[] {
+  const trimmed = text.trim();
+  const json = parseJsonObject(`{"value":${/^(true|false)$/i.test(trimmed) ? trimmed.toLowerCase() : trimmed}}`);
+  // A list that does not parse is a mistake to report, and no item.
+  return [json?.value, ...(trimmed.startsWith('[') ? [] : [trimmed === '' ? [] : [text]])].filter((it) => it != null);
+}
+
+/** Text is read as something else only where the argument cannot be text. */
+function asMeant(schema: z.core.$ZodType | undefined, value: unknown): unknown {
+  if (typeof value !== 'string' || !schema || z.safeParse(schema, value).success) return value;
+  return readingsOf(value).find((reading) => z.safeParse(schema, reading).success) ?? value;
+}
+
 export function defineTool<Shape extends z.ZodRawShape>({
   name,
   description,
@@ -64,7 +79,10 @@ export function defineTool<Shape extends z.ZodRawShape>({
     },
     call(context, args) {
       // Some models send null for an argument they mean to leave out.
-      const parsed = schema.safeParse(Object.fromEntries(Object.entries(args).filter(([, value]) => value !== null)));
+      const given = Object.entries(args).filter(([key, value]) => value !== null && Object.hasOwn(input, key));
+      const parsed = schema.safeParse(
+        Object.fromEntries(given.map(([key, value]) => [key, asMeant(input[key], value)])),
+      );
       if (!parsed.success) throw new ThriftError('invalid_arguments', describeIssues(name, parsed.error));
       return [run(context, parsed.data)].flat();
     },

@@ -39,7 +39,9 @@ export function patched(record: MemoryRecord, patch: MemoryPatch, now: number): 
   const given = Object.fromEntries(Object.entries(patch).filter(([, value]) => value !== undefined));
   const { id, createdAt } = record;
   const text = patch.text ?? record.text;
-  const next: MemoryRecord = { ...record, ...given, id, createdAt, tokens: countTokens(text), updatedAt: now };
+  // Of two versions the later wins, so a change must be later even if the clock has gone back.
+  const updatedAt = Math.max(now, record.updatedAt + 1);
+  const next: MemoryRecord = { ...record, ...given, id, createdAt, tokens: countTokens(text), updatedAt };
   if (text !== record.text) next.confirmedAt = now;
   if (patch.expiresAt === null) delete next.expiresAt;
   return next;

@@ -38,6 +38,7 @@ export interface Candidate {
   hasOwnId: boolean;
   /** Its owner is this import's choice, so the same id under another owner is another memory. */
   isRehomed: boolean;
+  exportedSum?: string;
 }
 
 /** Undefined if the file has no place in the layout `PROJECT/AGENT.md`, which scope `agent` needs. */
@@ -103,5 +104,6 @@ export function candidateOf(origin: Origin, incoming: Incoming, to: Destination)
     record: note.shared ? Object.assign(record, { imported: note }) : record,
     hasOwnId: true,
     isRehomed,
+    exportedSum: incoming.exportedSum,
   };
 }

@@ -35,7 +35,6 @@ export interface ExportReport extends Omit<Merged, 'parts'> {
   isShared: boolean;
   /** In the export, including those that were there before. */
   memories: number;
-  warnings: string[];
 }
 
 function chosenRecords(db: Sqlite, workspace: Workspace, request: ExportRequest): MemoryRecord[] {
@@ -96,15 +95,21 @@ export function exportMemories(workspace: Workspace, request: ExportRequest): Ex
     const old = file ? readTextFile(file, MAX_STORE_BYTES) : undefined;
     const oldParts = file && old?.text.trim() ? layout.parse(old.text, file) : layout.opening;
     const { parts, ...counts } = workspace.store.read((db) =>
-      merge(db, oldParts, chosenRecords(db, workspace, request), { ...request, layout, isShared }),
+      merge(db, oldParts, chosenRecords(db, workspace, request), {
+        ...request,
+        layout,
+        isShared,
+        logPath: workspace.store.path,
+      }),
     );
     const text = parts.map(({ lines }) => `${lines.join('\n')}\n`).join('');
     const report = { format, isShared, memories: parts.filter(({ memory }) => memory).length, ...counts };
-    if (!file) return { text, ...report, warnings: [] };
+    if (!file) return { text, ...report };
 
     const bytes = encodeText(text, old?.form ?? PLAIN_FORM);
     if (text !== old?.text) writeAtomically(file, bytes, isShared ? 'shared' : 'private');
-    return { path: file, ...report, warnings: isShared ? sharingWarnings(format, bytes.length) : [] };
+    if (isShared) report.warnings.push(...sharingWarnings(format, bytes.length));
+    return { path: file, ...report };
   };
   return file && workspace.dataHome ? withLock(path.join(workspace.dataHome, 'exports'), write) : write();
 }

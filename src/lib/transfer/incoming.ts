@@ -13,6 +13,8 @@ export const SKIP_REASONS = {
   link: 'it is a link to a folder, or one that is broken or leads outside',
   'no-project-folder': 'with --scope agent, files go in PROJECT/AGENT.md (or give --agent-id)',
   replaced: 'a teammate replaced it. Run "thrift forget" on its id to stop recalling it',
+  'forgotten-elsewhere':
+    'the file says that it was forgotten. Import the file to forget it here, or export to a new one',
   disabled: 'it is disabled',
 } as const;
 
@@ -30,12 +32,14 @@ export interface Incoming {
   pinned?: boolean;
   /** A memory that was stored before comes with its id and other fields. */
   fields?: Fields;
+  /** Of the text as it was exported, before any edit by hand. */
+  exportedSum?: string;
 }
 
 export interface Contents {
   format: 'markdown' | 'export' | 'log' | 'knowledge-graph';
   memories: Incoming[];
   skipped: Skip[];
-  /** The ids that a log has deleted. */
+  /** The ids that a log or an export says were forgotten. */
   deletedIds?: string[];
 }

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { ThriftError } from '../base/errors.js';
+import { isUsableId, parseJsonObject } from '../base/values.js';
 import { lineField, splitFrontMatter } from '../clients/front-matter.js';
 import { cutIntoPieces } from '../memory/sources/cut.js';
 import { type Copy, EXPORT_VERSION, type ExportedFile, handWrittenText } from '../memory/sources/exported.js';
@@ -11,6 +12,7 @@ import type { Contents, Incoming } from './incoming.js';
 const WHOLE_NOTE_CHARACTERS = 1200;
 const NOTE_TYPE = /^[ \t]*type:[ \t]*["']?(user|feedback|project|reference)\b/m;
 const POINTER = /^[-*+] \[[^\]]*\]\(([^()]+)\).*$/;
+const FORGOTTEN = /^<!-- thrift:forgotten (\[.*\]) -->\s*$/;
 const MAX_CUES_CHARACTERS = 2000;
 
 export interface MarkdownOptions {
@@ -74,9 +76,21 @@ export function requireKnownVersion({ version }: ExportedFile, file: string): vo
   throw new ThriftError('newer_format', `${file} was exported by a later Thrift (format ${version}). Update Thrift.`);
 }
 
-function incomingOf({ from, text, fields: { padding, ...fields } }: Copy): Incoming {
+/** The ids on a line of an export that lists forgotten memories. */
+export function forgottenIn(line: string): string[] | undefined {
+  const list = FORGOTTEN.exec(line)?.[1];
+  const ids = list && parseJsonObject(`{"ids":${list}}`)?.ids;
+  return Array.isArray(ids) ? ids.filter(isUsableId) : undefined;
+}
+
+function incomingOf({ from, text, fields: { padding, sum, ...fields } }: Copy): Incoming {
   const [before = '', after = ''] = [padding].flat().filter((it) => typeof it === 'string' && it.trim() === '');
-  return { line: from, text: `${before}${text}${after}`, fields };
+  return {
+    line: from,
+    text: `${before}${text}${after}`,
+    fields,
+    exportedSum: typeof sum === 'string' ? sum : undefined,
+  };
 }
 
 export function readExport(exported: ExportedFile, options?: MarkdownOptions): Contents {
@@ -84,5 +98,12 @@ export function readExport(exported: ExportedFile, options?: MarkdownOptions): C
   const copies = exported.copies.map(incomingOf);
   const detail = 'its thrift:memory comment is damaged, so only the text is taken';
   const damaged = exported.damagedLines.map((line) => ({ reason: 'unreadable' as const, line, detail }));
-  return { format: 'export', memories: [...copies, ...byHand.memories], skipped: [...damaged, ...byHand.skipped] };
+  const rivals = exported.rivals.map(({ from, text }) => ({ line: from, text }));
+  const present = new Set(exported.copies.map(({ fields }) => fields.id));
+  return {
+    format: 'export',
+    memories: [...copies, ...rivals, ...byHand.memories],
+    skipped: [...damaged, ...byHand.skipped],
+    deletedIds: exported.otherLines.flatMap(({ text }) => forgottenIn(text) ?? []).filter((id) => !present.has(id)),
+  };
 }

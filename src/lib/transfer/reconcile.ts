@@ -4,6 +4,7 @@ import { LIST } from '../disk/sql-lists.js';
 import type { Sqlite } from '../disk/sqlite.js';
 import { deletedAmong, importNoteOf } from '../memory/forget.js';
 import { recordsWithIds, selectRecords } from '../memory/index/record-reader.js';
+import { sumOf } from '../memory/sources/exported.js';
 import type { MemoryRecord } from '../memory/store/record.js';
 import { normaliseNewlines } from '../text/encoding.js';
 import { canonicalText, fingerprintOf } from '../text/fingerprint.js';
@@ -71,16 +72,20 @@ const withTagsOf = (stored: MemoryRecord, { tags }: MemoryRecord): string[] | un
   tags ? [...new Set([...(stored.tags ?? []), ...tags])] : stored.tags;
 
 /** What the user has done to a piece since, such as pinning, editing or disabling it, stands. */
-function refreshedPiece(stored: MemoryRecord, record: MemoryRecord): MemoryRecord {
+function refreshedPiece(stored: MemoryRecord, { record }: Candidate): MemoryRecord {
   const imported = importNoteOf(record);
   const pinned = imported?.pinned === importNoteOf(stored)?.pinned ? stored.pinned : record.pinned;
   return Object.assign({ ...stored, tags: withTagsOf(stored, record), cues: record.cues, pinned }, { imported });
 }
 
 /** The later version wins. With equal times, the file was edited by hand. */
-function refreshedRecord(stored: MemoryRecord, record: MemoryRecord): MemoryRecord {
-  if (record.updatedAt < stored.updatedAt) return stored;
+function refreshedRecord(stored: MemoryRecord, { record, exportedSum }: Candidate): MemoryRecord {
   const { text, tokens, cues, pinned, disabled, updatedAt } = record;
+  if (updatedAt < stored.updatedAt) {
+    // A later tag or pin here does not outdate an edit of the words there.
+    const isEdit = exportedSum === sumOf(stored.text) && exportedSum !== sumOf(text);
+    return isEdit ? { ...stored, text, tokens } : stored;
+  }
   const tags = updatedAt > stored.updatedAt ? record.tags : withTagsOf(stored, record);
   const isSameText = normaliseNewlines(text) === normaliseNewlines(stored.text);
   return { ...stored, ...(isSameText ? {} : { text, tokens }), tags, cues, pinned, disabled, updatedAt };
@@ -111,11 +116,11 @@ export function reconcile(db: Sqlite, candidates: readonly Candidate[], options:
       twin && !hasOwnId && twin.text !== record.text && importNoteOf(twin)?.from === candidate.origin.note.from;
     if (twin && !isOldVersion) return { candidate, id: twin.id, verdict: 'duplicate' };
 
-    const next = stored ? (hasOwnId ? refreshedRecord : refreshedPiece)(stored, record) : { ...record, id };
+    const next = stored ? (hasOwnId ? refreshedRecord : refreshedPiece)(stored, candidate) : { ...record, id };
     if (stored && contentOf(next) === contentOf(stored)) return { candidate, id, verdict: 'unchanged' };
     const detail = options.allowSecret ? undefined : findSecret([next.text, next.cues, next.tags].join('\n'));
     if (detail) return { candidate, id, verdict: 'secret', detail };
-    if (stored && !hasOwnId) next.updatedAt = options.now;
+    if (stored && !hasOwnId) next.updatedAt = Math.max(options.now, stored.updatedAt + 1);
     return { candidate, id, verdict: stored ? 'updated' : 'added', record: next };
   });
 }

@@ -39,7 +39,7 @@ export function retirements(db: Sqlite, origins: readonly Origin[], presentIds: 
   });
 }
 
-/** What an imported log has forgotten is forgotten here too. */
+/** What an imported log or export has forgotten is forgotten here too. */
 export function loggedDeletions(db: Sqlite, origin: Origin): Removal[] {
   const ids = origin.file.deletedIds ?? [];
   if (ids.length === 0) return [];

@@ -32,6 +32,8 @@ function piecesOf({ text, fields, from, to }: Copy): CutPiece[] {
 
 /** One piece for each memory that is not hidden, then whatever was added by hand. */
 export function cutExported(exported: ExportedFile, hiddenIds: ReadonlySet<string>): CutPiece[] {
-  const copies = exported.copies.filter((copy) => isForEveryone(copy) && !hiddenIds.has(copy.fields.id));
+  const copies = [...exported.copies, ...exported.rivals].filter(
+    (copy) => isForEveryone(copy) && !hiddenIds.has(copy.fields.id),
+  );
   return [...copies.flatMap(piecesOf), ...cutIntoPieces(handWrittenText(exported)).filter(({ isFiller }) => !isFiller)];
 }

@@ -1,11 +1,12 @@
 // The Markdown that `thrift export` writes. A memory is a list item, closed by a comment with its other fields:
 //
 //   - Money is stored as integer cents.
-//     <!-- thrift:memory {"id":"3f2a9c1e-…","tags":["billing"],"createdAt":1770640496000} -->
+//     <!-- thrift:memory {"id":"3f2a9c1e-…","tags":["billing"],"createdAt":1770640496000,"sum":"…"} -->
 //
 // Whatever else stands in the file is ordinary Markdown, and is left as it is.
 import { isUsableId, parseJsonObject } from '../../base/values.js';
 import { normaliseNewlines } from '../../text/encoding.js';
+import { hashText } from '../../text/fingerprint.js';
 import type { LineRange } from '../../text/markdown.js';
 
 export const EXPORT_VERSION = 1;
@@ -14,6 +15,7 @@ export const EXPORT_HEADER = `<!-- thrift:export ${EXPORT_VERSION} -->`;
 const HEADER = /^[ \t]*<!--[ \t]*thrift:export[ \t]+(\d+)[ \t]*-->/im;
 const MARKER = /^[ \t]*<!--[ \t]*thrift:memory[ \t](.*)$/i;
 const ANY_MARKER = /^[ \t]*<!--[ \t]*thrift:memory[ \t]+\{"id":/im;
+const SUM_LENGTH = 6;
 const ITEM = /^[-*+][ \t]/;
 /** A line of text that looks like one of the comments gets one more backslash. */
 const LOOKALIKE = /^([ \t]*)(\\*<!--[ \t]*thrift:(?:memory|export))/i;
@@ -36,6 +38,8 @@ export interface ExportedFile {
   version: number;
   /** In file order, each id once. */
   copies: Copy[];
+  /** Other texts under one of those ids: the other side of a merge conflict, or an item that was copied and changed. */
+  rivals: Copy[];
   /** The lines that belong to no memory. */
   otherLines: NumberedLine[];
   /** The numbers of comments that could not be read. They are among the other lines. */
@@ -44,17 +48,29 @@ export interface ExportedFile {
 
 export const changedAt = ({ updatedAt, createdAt }: Fields): number => Number(updatedAt ?? createdAt) || 0;
 
+/** Written beside a text, so that a later edit shows. A formatter's line breaks do not change it. */
+export const sumOf = (text: string): string => hashText(text.trim().replace(/\s+/g, ' ')).slice(-SUM_LENGTH);
+
+export const isAsExported = ({ text, fields }: Pick<Copy, 'text' | 'fields'>): boolean => fields.sum === sumOf(text);
+
 /** Logged as a deletion beside a forgotten id that is a teammate's, so that exporting leaves it in the file. */
 export const teammateMark = (id: string): string => `teammate:${id}`;
 
-export function formatCopy(text: string, fields: Fields): string[] {
+export function formatItem(text: string): string[] {
   const lines = normaliseNewlines(text).trim().split('\n');
-  const indented = lines.map((line, at) => line && `${at === 0 ? '-' : ' '} ${line.replace(LOOKALIKE, '$1\\$2')}`);
-  const json = JSON.stringify(fields).replace(
+  return lines.map((line, at) => line && `${at === 0 ? '-' : ' '} ${line.replace(LOOKALIKE, '$1\\$2')}`);
+}
+
+export function formatComment(name: string, value: unknown): string {
+  const json = JSON.stringify(value).replace(
     /[<>\u2028\u2029]/g,
     (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
-  return [...indented, `  <!-- thrift:memory ${json} -->`];
+  return `<!-- thrift:${name} ${json} -->`;
+}
+
+export function formatCopy(text: string, fields: Fields): string[] {
+  return [...formatItem(text), `  ${formatComment('memory', fields)}`];
 }
 
 /** The file as each side of an unresolved git merge had it. Without a conflict, the file itself. */
@@ -80,11 +96,23 @@ function copyOf(item: readonly NumberedLine[], marker: NumberedLine, json: strin
   return { from: item[0].number, to: marker.number, text: text.trim(), fields: fields as Fields };
 }
 
+/** The latest stands for the memory. Another text is dropped only if it is a store's earlier one, unedited. */
+function settle(versions: readonly Copy[]): { copy: Copy; rivals: Copy[] } {
+  const [copy, ...others] = versions.toSorted(
+    (a, b) => changedAt(b.fields) - changedAt(a.fields) || Number(isAsExported(b)) - Number(isAsExported(a)),
+  ) as [Copy, ...Copy[]];
+  if (others.length === 0) return { copy, rivals: [] };
+  const sums = new Set([sumOf(copy.text)]);
+  const isOutdated = (other: Copy): boolean => isAsExported(other) && changedAt(other.fields) < changedAt(copy.fields);
+  const isNew = ({ text }: Copy): boolean => text !== '' && !sums.has(sumOf(text)) && !!sums.add(sumOf(text));
+  return { copy, rivals: others.filter((other) => !isOutdated(other) && isNew(other)) };
+}
+
 /** Undefined unless `text` is an export. `text` must have `\n` line ends. */
 export function parseExported(text: string): ExportedFile | undefined {
   const version = HEADER.exec(text.slice(0, 1000))?.[1];
   if (version === undefined && !ANY_MARKER.test(text)) return undefined;
-  const copies = new Map<string, Copy>();
+  const versions = new Map<string, Copy[]>();
   const others = new Set<NumberedLine>();
   const owned = new Set<NumberedLine>();
   const damaged = new Set<number>();
@@ -102,14 +130,15 @@ export function parseExported(text: string): ExportedFile | undefined {
       if (!copy) damaged.add(line.number);
       else {
         for (const part of [...item, line]) owned.add(part);
-        const rival = copies.get(copy.fields.id);
-        if (!rival || changedAt(copy.fields) > changedAt(rival.fields)) copies.set(copy.fields.id, copy);
+        if (!versions.get(copy.fields.id)?.push(copy)) versions.set(copy.fields.id, [copy]);
       }
     }
   }
+  const settled = [...versions.values()].map(settle);
   return {
     version: Number(version ?? EXPORT_VERSION),
-    copies: [...copies.values()].sort((a, b) => a.from - b.from),
+    copies: settled.map(({ copy }) => copy).sort((a, b) => a.from - b.from),
+    rivals: settled.flatMap(({ rivals }) => rivals),
     otherLines: [...others].filter((line) => !owned.has(line)).sort((a, b) => a.number - b.number),
     damagedLines: [...damaged],
   };
