@@ -3,6 +3,8 @@ import path from 'node:path';
 import { errorCode, fileError, ThriftError } from '../base/errors.js';
 import { lazyPackage } from '../base/package.js';
 import { type DecodedText, decodeText } from '../text/encoding.js';
+import { hashText } from '../text/fingerprint.js';
+import { draftIn, removeAbandonedDrafts } from './drafts.js';
 
 export const MAX_SOURCE_BYTES = 4 * 1024 * 1024;
 export const OWNER_ONLY_FILE = 0o600;
@@ -58,15 +60,23 @@ export function makePrivateFolder(folder: string): void {
 
 /** Replaces a file in one step, through links, keeping its mode. `shared` is for files in a repository. */
 export function writeAtomically(file: string, content: string | Buffer, access: 'private' | 'shared'): void {
+  const target = realPath(file);
+  const draft = draftIn(path.dirname(target), hashText(target));
   try {
     if (access === 'private') makePrivateFolder(path.dirname(file));
     else fs.mkdirSync(path.dirname(file), { recursive: true });
-    const mode = access === 'private' && !fs.existsSync(file) ? OWNER_ONLY_FILE : undefined;
+    removeAbandonedDrafts(path.dirname(target));
+    const old = statOrNothing(target);
+    const mode = old?.mode ?? (access === 'private' ? OWNER_ONLY_FILE : undefined);
+    const chown = old && process.getuid ? { uid: old.uid, gid: old.gid } : undefined;
     const bytes = Buffer.from(content);
     // write-file-atomic takes a short write for a whole one, which a nearly full disk can cause.
     const tmpfileCreated = (temporary: string): void => fs.writeFileSync(temporary, bytes);
-    atomicWriter().sync(file, bytes, { mode, tmpfileCreated });
+    // It names its temporary file by adding digits, which after the real name would pass for a user's backup.
+    atomicWriter().sync(draft, bytes, { mode, chown, tmpfileCreated });
+    fs.renameSync(draft, target);
   } catch (error) {
+    if (statOrNothing(draft)) fs.rmSync(draft);
     throw fileError('write', file, error);
   }
 }

@@ -36,6 +36,15 @@ export function findCheckout(folder: string): GitCheckout | undefined {
   return undefined;
 }
 
+/** Where `folder`, in a linked worktree, is in the main checkout. Undefined elsewhere, and for a bare repository. */
+export function inMainCheckout(folder: string): string | undefined {
+  const checkout = findCheckout(folder);
+  if (!checkout || gitFolderOf(checkout.root) === checkout.commonFolder) return undefined;
+  const main = path.dirname(realPath(checkout.commonFolder));
+  const isCheckout = path.basename(checkout.commonFolder) === '.git';
+  return isCheckout ? path.join(main, path.relative(checkout.root, realPath(folder))) : undefined;
+}
+
 /** The same for every way to clone one repository: no scheme, credentials, port, `.git` or letter case. */
 export function normaliseRemote(url: string, root: string): string {
   const hosted =

@@ -1,5 +1,7 @@
 import fs from 'node:fs';
+import path from 'node:path';
 import { errorCode, fileError, ThriftError } from '../base/errors.js';
+import { removeAbandonedDrafts } from './drafts.js';
 import { realPath } from './files.js';
 import { isBusy, Sqlite } from './sqlite.js';
 
@@ -33,6 +35,7 @@ export function withLock<Result>(file: string, work: () => Result, waitMs = DEFA
     throw new ThriftError('locked', message, { cause: error });
   }
   try {
+    removeAbandonedDrafts(path.dirname(realPath(file)));
     return work();
   } finally {
     lock.exec('ROLLBACK');

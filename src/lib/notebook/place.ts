@@ -6,6 +6,7 @@ import { ThriftError } from '../base/errors.js';
 import type { Environment } from '../base/values.js';
 import { DEFAULT_CLIENT } from '../clients/registry.js';
 import { realPath, statOrNothing } from '../disk/files.js';
+import { inMainCheckout } from '../disk/git.js';
 import { foldersUpFrom, isInside, portablePath, type ThriftPaths } from '../disk/paths.js';
 import type { SourcePlace } from '../memory/sources/discover.js';
 import { NOTEBOOK_FILE, notebookFoldersIn, notebookName, notebooksIn } from '../memory/sources/notebook-folders.js';
@@ -76,10 +77,18 @@ function chooseFolder(place: NotebookPlace, root: string, agent: string): string
   return asSpelled ?? written[0] ?? path.join(notebooksIn(root), name);
 }
 
-export function locateNotebook(place: NotebookPlace, givenAgent: string | undefined): Notebook {
-  const agent = requireAgent(givenAgent);
+/** A worktree is soon removed, so unless it has the agent's notebook itself, the main checkout's is used. */
+function chooseCheckout(place: NotebookPlace, agent: string): { root: string; folder: string } {
   const root = realPath(place.root);
   const folder = chooseFolder(place, root, agent);
+  const main = statOrNothing(path.join(folder, NOTEBOOK_FILE)) ? undefined : inMainCheckout(root);
+  if (!main) return { root, folder };
+  return { root: main, folder: chooseFolder({ ...place, cwd: inMainCheckout(place.cwd) ?? main }, main, agent) };
+}
+
+export function locateNotebook(place: NotebookPlace, givenAgent: string | undefined): Notebook {
+  const agent = requireAgent(givenAgent);
+  const { root, folder } = chooseCheckout(place, agent);
   const notebooks = path.dirname(folder);
   for (const entry of [path.dirname(notebooks), notebooks]) refuseLinkOut(entry, root);
   refuseLinkOut(folder, realPath(notebooks));
@@ -90,6 +99,6 @@ export function locateNotebook(place: NotebookPlace, givenAgent: string | undefi
       refuseLinkOut(path.join(folder, name), realPath(notebooks));
       return path.join(folder, name);
     },
-    shownAs: (name) => portablePath(root, path.join(folder, name)),
+    shownAs: (name) => portablePath(realPath(place.root), path.join(folder, name)),
   };
 }

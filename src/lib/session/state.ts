@@ -4,6 +4,7 @@ import path from 'node:path';
 import { fileError } from '../base/errors.js';
 import { lazyPackage } from '../base/package.js';
 import { parseJsonObject } from '../base/values.js';
+import { draftIn, removeAbandonedDrafts } from '../disk/drafts.js';
 import { makePrivateFolder, OWNER_ONLY_FILE, statOrNothing } from '../disk/files.js';
 
 /** As long as Claude Code keeps a session that can be resumed. */
@@ -46,11 +47,12 @@ export function removeOldState(folder: string, now: number): void {
 /** Replaces the file in one step, without a flush to disk. A session's first write also clears out old sessions. */
 export function writeState(file: string, state: object, now: number): void {
   const folder = path.dirname(file);
-  const draft = `${file}.${process.pid}`;
+  const draft = draftIn(folder, path.basename(file));
   try {
     if (!fs.existsSync(file)) {
       makePrivateFolder(folder);
       removeOldState(folder, now);
+      removeAbandonedDrafts(folder);
     }
     fs.writeFileSync(draft, JSON.stringify(state), { mode: OWNER_ONLY_FILE });
     fs.renameSync(draft, file);

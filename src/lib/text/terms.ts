@@ -1,6 +1,7 @@
 import { stem } from 'porter2';
 import { ENGLISH_STOP_WORDS, type Language, rulesOf } from './languages.js';
-import { foldAccents, isUnspaced, wordsOf } from './words.js';
+import { isUnspaced } from './unspaced.js';
+import { foldAccents, wordsOf } from './words.js';
 
 /** Forms that a stemmer cannot reach from their base word, which comes first. */
 const IRREGULAR = new Map(

@@ -1,12 +1,8 @@
+import { formsOfStem, isUnspaced, stemsOf, UNSPACED } from './unspaced.js';
+
 const ASCII_WORD = /[A-Za-z\d]+(?:['_]+[A-Za-z\d]+)*/g;
 /** Anything but ASCII and common symbols. Without these, the slow-to-compile Unicode patterns are not needed. */
 const MAY_HOLD_LETTERS = /[^\0-\x7f\u2010-\u2027\u2190-\u22ff\u2500-\u2767]/;
-const UNSPACED = String.raw`\u0e00-\u0eff\u3040-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff`;
-const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`);
-/** Particles and pronouns, which would otherwise pair up with every word beside them, unless they are part of one. */
-const UNSPACED_BREAKS =
-  /[的了吗呢吧啊或把被我你他她它们这那をはがのにへとやも]|(?<![申邀])请(?!求)|(?<!参)与|(?<![总求])和|个(?![人数])/;
-const HIRAGANA_ONLY = /^[\u3040-\u309f]+$/;
 const LIST_NUMBER = /^ {0,8}\d{1,2}[.)] /gm;
 const CASE_BOUNDARY = /_+|(?<=[a-z\d])(?=[A-Z][A-Za-z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/;
 
@@ -23,19 +19,9 @@ function matchWords(text: string): string[] {
   return plain.normalize('NFKC').match(unicodeWord) ?? [];
 }
 
-export function isUnspaced(word: string): boolean {
-  return STARTS_UNSPACED.test(word);
-}
-
-/** Scripts written without spaces are searched by overlapping pairs: Intl.Segmenter is near-quadratic. */
-function* characterPairs(run: string): Generator<string> {
-  for (const part of run.split(UNSPACED_BREAKS)) {
-    if (part.length === 1 && !HIRAGANA_ONLY.test(part)) yield part;
-    for (let at = 0; at + 1 < part.length; at++) {
-      const pair = part.slice(at, at + 2);
-      if (!HIRAGANA_ONLY.test(pair)) yield pair;
-    }
-  }
+/** The words and compounds that the text has in scripts without spaces. */
+export function unspacedStemsOf(text: string): string[] {
+  return MAY_HOLD_LETTERS.test(text) ? matchWords(text).filter(isUnspaced).flatMap(stemsOf) : [];
 }
 
 /** Lower-case words in order. `retryAfter` and `retry_after` both give `retry`, `after` and `retryafter`. */
@@ -43,7 +29,7 @@ export function wordsOf(text: string): string[] {
   const words: string[] = [];
   for (const match of matchWords(text)) {
     if (isUnspaced(match)) {
-      for (const pair of characterPairs(match)) words.push(pair);
+      for (const stem of stemsOf(match)) for (const form of formsOfStem(stem)) words.push(form);
     } else if (match.length <= MAX_WORD_LENGTH) {
       for (const word of match.replace(/n't$|'(s|d|m|ll|re|ve)$/i, '').split("'")) {
         const parts = /_|.[A-Z]/.test(word) ? word.split(CASE_BOUNDARY).filter(Boolean) : [word];

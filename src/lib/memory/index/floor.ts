@@ -1,6 +1,6 @@
 // BM25 always has a best match, even for "who won the cup?". The floor decides whether any match is worth its tokens.
 import { sum } from '../../base/values.js';
-import { isUnspaced } from '../../text/words.js';
+import { isUnspaced } from '../../text/unspaced.js';
 import type { CountedConcept } from './candidates.js';
 import { type Query, VAGUE_WEIGHT } from './query.js';
 import type { ScoredPiece } from './rank.js';
@@ -29,6 +29,8 @@ const SIGNS = {
   memoryOnActivity: 0.35,
   knownWord: 0.2,
   foreignWord: -0.15,
+  /** Less, since some of a sentence's grammar passes for words. */
+  foreignUnspacedWord: -0.1,
 };
 /** A long task counts as fully covered by a piece that holds this much of its weight. */
 const COVERED_WEIGHT = 5;
@@ -37,11 +39,18 @@ const SYNONYM_COVERAGE = 0.7;
 
 type Match = Pick<ScoredPiece, 'matched'> & { piece: Pick<ScoredPiece['piece'], 'memoryId' | 'copyOf'> };
 
-function signOf({ word, weight, pieceCount, isTechnical }: CountedConcept, hasCode: boolean): number {
+/** Half of the pairs of characters in a compound straddle two words, so an unknown one proves little. */
+const UNKNOWN_FRAGMENT_SHARE = 0.35;
+
+const countedWeight = ({ weight, pieceCount, isFragment }: CountedConcept): number =>
+  isFragment && pieceCount === 0 ? weight * UNKNOWN_FRAGMENT_SHARE : weight;
+
+function signOf(concept: CountedConcept, hasCode: boolean): number {
+  const { word, weight, pieceCount, isTechnical } = concept;
   const technical = isTechnical ? SIGNS.technicalWord : 0;
   if (pieceCount > 0) return technical + SIGNS.knownWord * weight;
-  // Half of all character pairs straddle two words, so an unknown pair proves nothing.
-  return isTechnical || hasCode || isUnspaced(word) ? technical : SIGNS.foreignWord * weight;
+  if (isTechnical || hasCode) return technical;
+  return (isUnspaced(word) ? SIGNS.foreignUnspacedWord : SIGNS.foreignWord) * countedWeight(concept);
 }
 
 /** How much of the task's weight a piece holds, itself or through a synonym of a technical word. */
@@ -61,12 +70,18 @@ function isMemoryOnActivity({ piece, matched }: Match): boolean {
   return new Set(activities).size < activities.length;
 }
 
+/** One pair of characters may match by chance. Several in one piece are as good as a rare word. */
+function holdsCompound({ matched }: Match): boolean {
+  return matched.filter(({ isFragment, weight }) => isFragment && weight > VAGUE_WEIGHT).length > 1;
+}
+
 export function confidenceIn(query: Query, concepts: readonly CountedConcept[], ranked: readonly Match[]): number {
   const said = concepts.filter(({ impliedBy }) => !impliedBy);
   const bestCovered = ranked.reduce((best, piece) => Math.max(best, coveredWeight(said, piece)), 0);
-  const saidWeight = sum(said, ({ weight }) => weight);
+  const saidWeight = sum(said, countedWeight);
   const isAboutSoftware = query.hasCode || said.some(({ isTechnical }) => isTechnical);
-  const hasRareMatch = said.some(({ weight, pieceCount }) => pieceCount > 0 && weight >= RARE_WEIGHT);
+  const hasRareMatch =
+    said.some(({ weight, pieceCount }) => pieceCount > 0 && weight >= RARE_WEIGHT) || ranked.some(holdsCompound);
   return (
     SIGNS.fullCoverage * Math.min(1, bestCovered / Math.min(saidWeight, COVERED_WEIGHT)) +
     sum(said, (concept) => signOf(concept, query.hasCode)) +

@@ -2,7 +2,7 @@
 
 import { LIST } from '../../disk/sql-lists.js';
 import type { Sqlite } from '../../disk/sqlite.js';
-import { isUnspaced } from '../../text/words.js';
+import { isUnspaced } from '../../text/unspaced.js';
 import { type Collection, idsOf } from './collections.js';
 import { type IndexedPiece, tagTerm } from './indexed-piece.js';
 import { readPieces } from './piece-table.js';

@@ -101,7 +101,7 @@ type PackedRow = [
 function unpack([id, at, tokens, words, fingerprint, terms, details]: PackedRow): IndexedPiece {
   const { text, heading, lead, tail, memoryId, copyOf, createdAt, confirmedAt, expiresAt, isFirstInSection, isFiller } =
     details;
-  const { from = DEFAULTS.from, to = DEFAULTS.to, gap = DEFAULTS.gap, section = DEFAULTS.section } = details;
+  const { from = DEFAULTS.from, to = DEFAULTS.to, gap = DEFAULTS.gap, section = DEFAULTS.section, steps } = details;
   const {
     pinned = DEFAULTS.pinned,
     frameTokens = DEFAULTS.frameTokens,
@@ -111,7 +111,7 @@ function unpack([id, at, tokens, words, fingerprint, terms, details]: PackedRow)
   // biome-ignore format: a line for each field would hide that this is one flat copy
   return {
     id, at, tokens, words, fingerprint, terms, text, from, to, gap, heading, lead, tail, section, isFirstInSection,
-    pinned, isFiller, memoryId, copyOf, createdAt, confirmedAt, expiresAt, frameTokens, before, after,
+    pinned, isFiller, memoryId, copyOf, createdAt, confirmedAt, expiresAt, frameTokens, before, after, steps,
   };
 }
 

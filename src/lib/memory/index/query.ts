@@ -1,7 +1,8 @@
 import type { Language } from '../../text/languages.js';
 import { baseTerm, formsOf, isStopWord } from '../../text/terms.js';
 import { tokenRank } from '../../text/tokens.js';
-import { isUnspaced, wordsOf } from '../../text/words.js';
+import { isKatakana, isUnspaced } from '../../text/unspaced.js';
+import { unspacedStemsOf, wordsOf } from '../../text/words.js';
 import { separatePaste } from './paste.js';
 import { type Implication, implicationsOf, isChatter, isEveryday, isTechnical, isVague } from './word-lists.js';
 
@@ -15,6 +16,8 @@ export interface Concept {
   impliedBy?: Implication;
   /** It would be odd outside talk of software. */
   isTechnical?: boolean;
+  /** A pair of characters from a longer word or compound. */
+  isFragment?: boolean;
 }
 
 export interface Query {
@@ -27,6 +30,8 @@ export interface Query {
 
 export const VAGUE_WEIGHT = 0.4;
 const COMMON_WEIGHT = 0.5;
+/** The tokenizer says little of how rare a Chinese, Japanese or Korean word is. Katakana pairs are mere syllables. */
+const UNSPACED_WEIGHTS = { character: 0.3, word: 0.95, fragment: 0.7, syllables: 0.15 };
 const PASTED_FACTOR = 0.4;
 const SYNONYM_FACTOR = 0.7;
 /** With one sign of the activity, two, and more. */
@@ -41,11 +46,12 @@ const MAX_PASTED_WORDS = 24;
 const CODE_LIKE =
   /`|\b[A-Z]?[a-z]+[A-Z][a-z]|\w_\w|\w\(\)|\w::\w|\w\w\.[a-z]{1,4}\b|\w\/\w+\/|\b[A-Z]+\d|[A-Za-z]{3} ?[\u3040-\u9fff]/;
 const ORDER =
-  /(?:^|[,.;:] |\b(?:please|you|we|let's) )(?:add|build|change|create|fix|implement|mark|move|port|remove|replace|set|switch|update|wire)\b/i;
+  /(?:^|[,.;:] |\b(?:please|you|we|let's) )(?:add|build|change|create|fix|implement|mark|move|port|remove|replace|set|switch|update|wire)\b|修改|调整|調整|添加|增加|改[成为一]|怎么改|実装|追加|変更|修正|[変替]え[てた]|直し[てた]|추가|수정|변경|구현|바[꾸꿔]|고[치쳐]/i;
 
-function weightOf(word: string): number {
+function weightOf(word: string, isFragment = false): number {
+  if (isFragment && isKatakana(word)) return UNSPACED_WEIGHTS.syllables;
   if (isVague(word) || /^\d{1,2}$/.test(word)) return VAGUE_WEIGHT;
-  if (isUnspaced(word)) return word.length === 1 ? VAGUE_WEIGHT : COMMON_WEIGHT;
+  if (isUnspaced(word)) return UNSPACED_WEIGHTS[word.length === 1 ? 'character' : isFragment ? 'fragment' : 'word'];
   if (/^\d+$/.test(word)) return COMMON_WEIGHT;
   const rank = Math.min(tokenRank(` ${word}`), tokenRank(` ${word.replace(/(?<=...)s$/, '')}`));
   const rareness = Math.log(rank / COMMON_RANK) / Math.log(RARE_RANK / COMMON_RANK);
@@ -63,8 +69,10 @@ export function analyseTask(task: string, languages: readonly Language[], isLite
   const contentOf = (text: string): string[] =>
     [...new Set(wordsOf(text))].filter((word) => !isStopWord(word, languages));
   const pasted = contentOf(highlights).filter((word) => !/\d/.test(word));
+  const stems = new Set(unspacedStemsOf(request));
+  const isFragment = (word: string): boolean => isUnspaced(word) && !stems.has(word);
   const said = contentOf(request)
-    .map((word) => ({ word, weight: weightOf(word) }))
+    .map((word) => ({ word, weight: weightOf(word, isFragment(word)) }))
     .sort((a, b) => b.weight - a.weight)
     .slice(0, MAX_REQUEST_WORDS);
   const words = said.map(({ word }) => word);
@@ -83,9 +91,12 @@ export function analyseTask(task: string, languages: readonly Language[], isLite
   };
   const implications = implicationsOf(request, words);
   const signs = new Set(implications.flatMap(({ causes }) => causes.flatMap(wordsOf)));
-  for (const { word, weight } of said)
-    add({ word, weight, isTechnical: (signs.has(word) || isTechnical(word)) && !isEveryday(word) });
-  for (const word of pasted.slice(0, MAX_PASTED_WORDS)) add({ word, weight: weightOf(word) * PASTED_FACTOR });
+  for (const { word, weight } of said) {
+    const isOfSoftware = (signs.has(word) || isTechnical(word)) && !isEveryday(word);
+    add({ word, weight, isTechnical: isOfSoftware, isFragment: isFragment(word) });
+  }
+  for (const word of pasted.slice(0, MAX_PASTED_WORDS))
+    add({ word, weight: weightOf(word, isFragment(word)) * PASTED_FACTOR });
   for (const impliedBy of implications) {
     for (const word of impliedBy.words) add({ word, weight: impliedWeight(impliedBy), impliedBy });
   }

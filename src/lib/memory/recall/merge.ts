@@ -16,6 +16,8 @@ export interface RecalledMemory {
   age?: string;
 }
 
+const HOLE = '[steps omitted]';
+
 function runsOf(pieces: readonly IndexedPiece[]): [IndexedPiece, ...IndexedPiece[]][] {
   const runs: [IndexedPiece, ...IndexedPiece[]][] = [];
   for (const piece of pieces.toSorted((a, b) => a.id - b.id)) {
@@ -30,6 +32,7 @@ function mergeText(pieces: readonly IndexedPiece[], path: string | undefined, no
   let shownHeading: Excerpt | undefined;
   let previous: IndexedPiece | undefined;
   let shownLead: number | undefined;
+  const ids = new Set(pieces.map(({ id }) => id));
   return runsOf(pieces).map((run) => {
     const [first] = run;
     const last = run.at(-1) as IndexedPiece;
@@ -39,7 +42,11 @@ function mergeText(pieces: readonly IndexedPiece[], path: string | undefined, no
     const lead = isLeadShown ? undefined : first.lead;
     const body = run.map((piece, at) => (at === 0 ? piece.text : piece.gap + piece.text)).join('');
     const headingGap = first.isFirstInSection ? first.gap : '\n';
-    const text = `${heading ? heading.text + headingGap : ''}${lead ? `${lead.text}\n` : ''}${body}${last.tail ? `\n${last.tail}` : ''}`;
+    // A hole between two steps is marked once, after the earlier one.
+    const startsLate = !!first.steps?.before && !(previous && previous.id >= first.id - first.steps.before);
+    const endsEarly = !!last.steps?.after && !ids.has(last.id + 1);
+    const lines = [startsLate ? HOLE : undefined, lead?.text, body, last.tail, endsEarly ? HOLE : undefined];
+    const text = `${heading ? heading.text + headingGap : ''}${lines.filter((line) => line !== undefined).join('\n')}`;
 
     shownHeading = first.heading;
     shownLead = last.lead?.from ?? last.from;

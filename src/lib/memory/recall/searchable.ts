@@ -28,9 +28,13 @@ export interface IndexedSources {
   isFinished: boolean;
 }
 
+const describeCrowded = (folder: string): string =>
+  `${folder} has too many files for a hook, which read only some. Recall reads them all; "thrift import" stores them.`;
+
 /** Finds the request's sources and brings their collections up to date. Loaded files are indexed only to know their text. */
 export function indexSources(db: Sqlite, workspace: Workspace, selection: Selection): IndexedSources {
-  const found = workspace.sources ? findSources(workspace.sources, selection.agentId, workspace.dataHome) : [];
+  const hurry = selection.indexingDeadline && { crowded: new Set<string>() };
+  const found = workspace.sources ? findSources(workspace.sources, selection.agentId, workspace.dataHome, hurry) : [];
   const loaded = selection.loadedFiles ?? [];
   const topics = found.filter(({ name }) => isTopic(name)).map(({ file }) => file);
   const instructionFiles = [...loaded, ...found.filter(({ kind }) => kind === 'instructions').map(({ file }) => file)];
@@ -50,7 +54,7 @@ export function indexSources(db: Sqlite, workspace: Workspace, selection: Select
   return {
     sources: wanted.filter(({ file }) => current.includes(file)),
     loadedFiles: loaded.filter((file) => current.includes(file)),
-    warnings,
+    warnings: [...warnings, ...[...(hurry?.crowded ?? [])].map(describeCrowded)],
     isFinished,
   };
 }

@@ -9,6 +9,7 @@ import {
 import { readTopicFile } from '../../topics/topic-file.js';
 import { cutLongBlock } from './long-blocks.js';
 import type { CutPiece, Excerpt } from './piece.js';
+import { markSteps } from './procedures.js';
 
 const MAX_LEAD_CHARACTERS = 300;
 /** A longer item is cut at its nested items. */
@@ -131,5 +132,6 @@ export function cutIntoPieces(text: string): CutPiece[] {
       }
     }
   }
+  markSteps(document, pieces);
   return pieces;
 }

@@ -17,6 +17,8 @@ export interface Piece extends Excerpt {
   /** Pieces of one section share this number. */
   section: number;
   isFirstInSection?: boolean;
+  /** In a numbered procedure: how many of its pieces come before and after this one. */
+  steps?: { before: number; after: number };
   pinned?: boolean;
   /** Rules, tags and comments. They are part of the file, but no task is about them. */
   isFiller?: boolean;

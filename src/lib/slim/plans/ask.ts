@@ -11,6 +11,7 @@ import { type Environment, sum } from '../../base/values.js';
 import type { ClientWith } from '../../clients/client.js';
 import type { OneShotAnswer } from '../../clients/one-shot.js';
 import { clientsWith } from '../../clients/registry.js';
+import { draftIn, removeAbandonedDrafts } from '../../disk/drafts.js';
 import { writeAtomically } from '../../disk/files.js';
 import { preview } from '../../text/display.js';
 
@@ -59,7 +60,8 @@ function failure({ name, setup, oneShot }: Planning, said: string): ThriftError 
 
 async function callOnce({ client, model, env }: Question, prompt: string): Promise<OneShotAnswer & { text: string }> {
   const call = client.oneShot.call(SYSTEM_PROMPT, model);
-  const cwd = fs.mkdtempSync(path.join(os.tmpdir(), 'thrift-plan-'));
+  removeAbandonedDrafts(os.tmpdir());
+  const cwd = fs.mkdtempSync(draftIn(os.tmpdir(), 'plan-'));
   try {
     for (const [name, content] of Object.entries(call.files ?? {}))
       writeAtomically(path.join(cwd, name), content, 'private');
