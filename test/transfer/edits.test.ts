@@ -131,6 +131,20 @@ describe('what an export passes on', () => {
     expect(teammateRecalls()).to.equal(paidOn('Fridays'));
   });
 
+  it('passes on an expiry, and leaves the memory out once it has expired', () => {
+    const { me, id } = owner('a.md');
+    const laptop = createPerson();
+    laptop.import(path.join(me.project, 'a.md'));
+    const expiresAt = Date.now() + 3_600_000;
+    change(me, id, { expiresAt });
+    me.export('a.md');
+    laptop.import(path.join(me.project, 'a.md'));
+    expect(laptop.records()[0]).to.include({ expiresAt });
+    change(me, id, { expiresAt: 1 });
+    expect(reasonsOf(me.export('a.md'))).to.deep.equal([`${id.slice(0, 8)} expired`]);
+    expect(me.read('a.md')).to.not.include(id);
+  });
+
   for (const pinned of [true, false]) {
     it(`keeps ${pinned ? 'an unpin' : 'a pin'} made after the clock went back`, () => {
       const me = createPerson();

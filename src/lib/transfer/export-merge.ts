@@ -3,7 +3,7 @@ import type { Sqlite } from '../disk/sqlite.js';
 import { deletedAmong, importNoteOf } from '../memory/forget.js';
 import { selectRecords } from '../memory/index/record-reader.js';
 import { changedAt, sumOf, teammateMark } from '../memory/sources/exported.js';
-import { type MemoryRecord, retiredBy, shortId } from '../memory/store/record.js';
+import { hasExpired, type MemoryRecord, retiredBy, shortId } from '../memory/store/record.js';
 import { canonicalText } from '../text/fingerprint.js';
 import { findSecret } from '../text/secrets.js';
 import { withForgotten, withoutForgotten } from './export-forgotten.js';
@@ -49,15 +49,17 @@ interface MergeOptions {
   isShared: boolean;
   allowSecret?: boolean;
   logPath?: string;
+  now: number;
 }
 
-/** The ids whose items leave the file: what was forgotten, and in a team's file what was disabled. */
-function withdrawnAmong(db: Sqlite, ids: readonly string[], isShared: boolean): Set<string> {
+/** The ids whose items leave the file: what was forgotten or has expired, and in a team's file what was disabled. */
+function withdrawnAmong(db: Sqlite, ids: readonly string[], { isShared, now }: MergeOptions): Set<string> {
   const deleted = deletedAmong(db, [...ids, ...ids.map(teammateMark)]);
-  const disabled = isShared ? selectRecords(db, `WHERE disabled AND id IN ${LIST}`, JSON.stringify(ids)) : [];
+  const clauses = `WHERE id IN ${LIST} AND (expiresAt <= ? OR (disabled AND ?))`;
+  const unfit = selectRecords(db, clauses, JSON.stringify(ids), now, Number(isShared));
   return new Set([
     ...ids.filter((id) => deleted.has(id) && !deleted.has(teammateMark(id))),
-    ...disabled.filter((record) => !importNoteOf(record)?.shared).map(({ id }) => id),
+    ...unfit.filter((record) => !(isShared && importNoteOf(record)?.shared)).map(({ id }) => id),
   ]);
 }
 
@@ -68,7 +70,7 @@ export function merge(
   records: readonly MemoryRecord[],
   options: MergeOptions,
 ): Merged {
-  const { layout, isShared, allowSecret, logPath } = options;
+  const { layout, isShared, allowSecret, logPath, now } = options;
   const ids = old.flatMap(({ memory }) => memory?.fields.id ?? []);
   const forgottenThere = new Set(old.flatMap(({ forgotten = [] }) => forgotten));
   const historyOf = historyLookup(logPath, [...ids, ...forgottenThere]);
@@ -76,7 +78,7 @@ export function merge(
   let removed = 0;
   const skipped: SkippedItem[] = [];
 
-  const withdrawn = withdrawnAmong(db, ids, isShared);
+  const withdrawn = withdrawnAmong(db, ids, options);
   const replacedHere = new Set(records.flatMap(retiredBy));
   const parts = old.flatMap((part) => {
     const { memory } = part;
@@ -100,6 +102,7 @@ export function merge(
   const skipOf = (record: MemoryRecord): Skip | undefined => {
     const { id, text } = record;
     if (text.trim() === '') return { reason: 'empty' };
+    if (hasExpired(record, now)) return { reason: 'expired' };
     if (retired.has(id)) return { reason: 'replaced' };
     if (forgottenThere.has(id) && !places.has(id) && !historyOf(id).wasDeleted)
       return { reason: 'forgotten-elsewhere' };

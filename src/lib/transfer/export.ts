@@ -100,6 +100,7 @@ export function exportMemories(workspace: Workspace, request: ExportRequest): Ex
         layout,
         isShared,
         logPath: workspace.store.path,
+        now: workspace.now(),
       }),
     );
     const text = parts.map(({ lines }) => `${lines.join('\n')}\n`).join('');

@@ -16,6 +16,7 @@ export const SKIP_REASONS = {
   'forgotten-elsewhere':
     'the file says that it was forgotten. Import the file to forget it here, or export to a new one',
   disabled: 'it is disabled',
+  expired: 'it has expired',
 } as const;
 
 export interface Skip {

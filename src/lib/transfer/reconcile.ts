@@ -80,20 +80,21 @@ function refreshedPiece(stored: MemoryRecord, { record }: Candidate): MemoryReco
 
 /** The later version wins. With equal times, the file was edited by hand. */
 function refreshedRecord(stored: MemoryRecord, { record, exportedSum }: Candidate): MemoryRecord {
-  const { text, tokens, cues, pinned, disabled, updatedAt } = record;
+  const { text, tokens, cues, pinned, disabled, updatedAt, confirmedAt, expiresAt } = record;
   if (updatedAt < stored.updatedAt) {
     // A later tag or pin here does not outdate an edit of the words there.
     const isEdit = exportedSum === sumOf(stored.text) && exportedSum !== sumOf(text);
     return isEdit ? { ...stored, text, tokens } : stored;
   }
   const tags = updatedAt > stored.updatedAt ? record.tags : withTagsOf(stored, record);
+  const fields = { tags, cues, pinned, disabled, updatedAt, confirmedAt, expiresAt };
   const isSameText = normaliseNewlines(text) === normaliseNewlines(stored.text);
-  return { ...stored, ...(isSameText ? {} : { text, tokens }), tags, cues, pinned, disabled, updatedAt };
+  return { ...stored, ...(isSameText ? {} : { text, tokens }), ...fields };
 }
 
 function contentOf(record: MemoryRecord): string {
-  const { text, tags = [], cues, pinned, disabled } = record;
-  return JSON.stringify([text, tags, cues, pinned, disabled, importNoteOf(record)]);
+  const { text, tags = [], cues, pinned, disabled, confirmedAt, expiresAt } = record;
+  return JSON.stringify([text, tags, cues, pinned, disabled, confirmedAt, expiresAt, importNoteOf(record)]);
 }
 
 export function reconcile(db: Sqlite, candidates: readonly Candidate[], options: ReconcileOptions): Outcome[] {
