@@ -41,17 +41,18 @@ export default class Audit extends ThriftCommand {
     path: Flags.string({ summary: 'The folder where the agent is started. Default: this one.', helpValue: 'DIR' }),
     client: Flags.option({ options: CLIENT_IDS })({ summary: 'Report on this client alone.' }),
     all: Flags.boolean({ summary: 'List every file, section and finding, not just the largest.' }),
-    history: Flags.boolean({ summary: "Price the files as billed, from this project's transcripts." }),
+    history: Flags.boolean({
+      summary: "Read all of this project's transcripts, not just the latest, and itemise the price.",
+    }),
     sessions: amountFlag({
-      summary: `Sessions a day. Default: ${DEFAULT_ASSUMPTIONS.sessionsPerDay}, or what --history finds.`,
+      summary: `Sessions a day. Default: ${DEFAULT_ASSUMPTIONS.sessionsPerDay}, or as many as your history shows.`,
     }),
     budget: countFlag({
       summary: 'Tokens a session to project the saving for.',
       default: DEFAULT_ASSUMPTIONS.tokenBudget,
     }),
     'price-per-mtok': amountFlag({
-      summary: 'Dollars a million input tokens.',
-      default: DEFAULT_ASSUMPTIONS.pricePerMTok,
+      summary: 'Dollars that a million tokens cost in one session. Default: as your history shows, else an estimate.',
     }),
     'max-tokens': countFlag({ summary: 'Exit with 1 if a client loads more than this at start.' }),
     'max-standing-tokens': countFlag({

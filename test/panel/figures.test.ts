@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect } from 'chai';
-import { pricingFor } from '../../src/lib/panel/figures.js';
+import { assumedPricing } from '../../src/lib/accounting/prices/pricing.js';
 import { compact, dollars, percent } from '../../src/lib/panel/formats.js';
 import { proxyVerdict } from '../../src/lib/panel/wording.js';
 import { DAY, FIRST_PAGE, ledger, memory, NOON, panelOn, receipt } from './support.js';
@@ -39,7 +39,7 @@ describe("the panel's figures", () => {
   });
 
   it('never price an unknown model at zero', () => {
-    expect(pricingFor('no-such-model').usdPerMillionTokens).to.equal(null);
+    expect(assumedPricing('no-such-model').usdPerMillionTokens).to.equal(null);
   });
 
   it("keep the proxy's money apart, and call a loss a loss", () => {

@@ -1,5 +1,4 @@
 import type { AuditReport, History, ModelUse } from '../../lib/audit/report.js';
-import { findClient } from '../../lib/clients/registry.js';
 import { formatCount, plural } from '../../lib/text/display.js';
 
 function dollars(amount: number): string {
@@ -14,17 +13,21 @@ function averaged(amount: number, noun: string): string {
   return Number.isInteger(rounded) ? plural(rounded, noun) : `${rounded} ${noun}s`;
 }
 
-export function projectionLines({ projection, history }: AuditReport): string[] {
+export function projectionLines({ projection, pricing }: AuditReport): string[] {
   const { tokensPerSession, tokensPerDay, tokensPerMonth, monthlyCostUsd, tokenBudget, projectedSavingPct } =
     projection;
   const budget = `${plural(tokenBudget, 'token')} a session (--budget)`;
-  const billed = history || !findClient(projection.client)?.history ? '' : ' --history prices your real use.';
+  const price = `$${pricing ? Number(projection.pricePerMTok.toPrecision(3)) : projection.pricePerMTok} a million (--price-per-mtok)`;
+  const from = pricing?.basis === 'history' ? 'as in your history' : 'until you have a history';
+  const basis = pricing
+    ? `: ${averaged(pricing.requestsPerContext, 'cached request')} a context to ${pricing.model}, ${from}`
+    : '';
   return [
     `${plural(tokensPerSession, 'token')} a session, ${formatCount(tokensPerDay)} a day, ${formatCount(tokensPerMonth)} a month: ${dollars(monthlyCostUsd)} a month.`,
     projectedSavingPct > 0
       ? `Loading only ${budget} would save at best ${Math.round(projectedSavingPct * 100)}%.`
       : `That is already within ${budget}.`,
-    `Assumes ${averaged(projection.sessionsPerDay, 'session')} a day (--sessions), each paying once at $${projection.pricePerMTok} a million (--price-per-mtok). Counts are o200k_base, which only approximates Claude's.${billed}`,
+    `Assumes ${averaged(projection.sessionsPerDay, 'session')} a day (--sessions), each at ${price}${basis}. Counts are o200k_base, which only approximates Claude's.`,
   ];
 }
 

@@ -1,7 +1,13 @@
 import { Args, Flags } from '@oclif/core';
+import {
+  assumedPricing,
+  DEFAULT_MODEL,
+  DEFAULT_REQUESTS_PER_CONTEXT,
+  type Pricing,
+} from '../../lib/accounting/prices/pricing.js';
+import { measureEverywhere } from '../../lib/audit/usage/measured.js';
 import { requireCount } from '../../lib/base/values.js';
 import { userHome } from '../../lib/disk/paths.js';
-import { DEFAULT_MODEL, DEFAULT_REQUESTS_PER_CONTEXT, pricingFor } from '../../lib/panel/figures.js';
 import { Panel } from '../../lib/panel/panel.js';
 import { PERIODS, type Period, startOf } from '../../lib/panel/periods.js';
 import type { Narrowing, Summary } from '../../lib/panel/views.js';
@@ -29,24 +35,28 @@ export function narrowingFrom({ project, period = 'all', since }: Narrowing & { 
 
 export const pricingFlags = {
   model: Flags.string({
-    summary: 'The model whose list prices the money estimate uses.',
-    default: DEFAULT_MODEL,
+    summary: `The model whose list prices the money estimate uses. Default: as in your history, else ${DEFAULT_MODEL}.`,
     helpValue: 'ID',
   }),
   requests: countFlag({
-    summary: 'How many requests the money estimate assumes in one context.',
-    default: DEFAULT_REQUESTS_PER_CONTEXT,
+    summary: `The requests that it assumes in one context. Default: as in your history, else ${DEFAULT_REQUESTS_PER_CONTEXT}.`,
     parse: async (input) => requireCount('--requests', input, 1),
   }),
 };
 
 export type PanelFlags = PathFlagValues & { model?: string; requests?: number };
 
+function pricingFrom({ model, requests }: PanelFlags): Pricing {
+  const measured = model && requests ? undefined : measureEverywhere({ cwd: process.cwd(), env: process.env })?.pricing;
+  if (measured && !model && !requests) return measured;
+  return assumedPricing(model ?? measured?.model, requests ?? (measured && Math.round(measured.requestsPerContext)));
+}
+
 export function panelFrom(flags: PanelFlags, { showsProgress = true } = {}): Panel {
   return new Panel({
     paths: pathsFrom(flags),
     userHome: userHome(process.env),
-    pricing: pricingFor(flags.model, flags.requests),
+    pricing: () => pricingFrom(flags),
     progress: showsProgress ? progressReporter : undefined,
   });
 }

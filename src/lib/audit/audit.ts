@@ -1,18 +1,21 @@
 import fs from 'node:fs';
+import { assumedPricing } from '../accounting/prices/pricing.js';
 import { fileError, ThriftError } from '../base/errors.js';
 import type { ClientId, Place } from '../clients/client.js';
+import { clientsWith } from '../clients/registry.js';
 import { realPath } from '../disk/files.js';
 import { countTokens } from '../text/tokens.js';
 import { clientCosts } from './costs.js';
 import { findProblems } from './findings.js';
-import { clientWithHistory, readHistory } from './history.js';
+import { clientWithHistory, historyOf, tallyProject } from './history.js';
 import { reportedPath } from './names.js';
 import { nextStep } from './next-step.js';
-import { type Assumptions, DEFAULT_ASSUMPTIONS, project } from './projection.js';
+import { type Assumptions, project } from './projection.js';
 import type { AuditReport, Limit, NotebookCost } from './report.js';
 import type { Offers } from './standing/offers.js';
 import { type Survey, surveyPlace } from './survey.js';
 import { unloadedFiles } from './unloaded.js';
+import { measure, measureProject } from './usage/measured.js';
 
 export interface AuditOptions extends Place, Partial<Assumptions> {
   /** Report on this client alone. */
@@ -60,12 +63,10 @@ export function auditProject(options: AuditOptions): AuditReport {
   const focus = clients
     .filter(({ id }) => id === (recorder?.id ?? id))
     .reduce((most, it) => (it.startTokens > most.startTokens ? it : most));
-  const history = recorder && readHistory(recorder, site, focus.startTokens);
-  const projection = project(focus, {
-    sessionsPerDay: options.sessionsPerDay ?? (history?.sessionsPerDay || DEFAULT_ASSUMPTIONS.sessionsPerDay),
-    tokenBudget: options.tokenBudget ?? DEFAULT_ASSUMPTIONS.tokenBudget,
-    pricePerMTok: options.pricePerMTok ?? DEFAULT_ASSUMPTIONS.pricePerMTok,
-  });
+  const tallies = recorder && tallyProject(recorder, site);
+  const inFocus = clientsWith('history').find(({ id }) => id === focus.id);
+  const measured = tallies ? measure(tallies) : inFocus && measureProject(inFocus, site);
+  const pricing = options.pricePerMTok === undefined ? (measured?.pricing ?? assumedPricing()) : undefined;
 
   const focusFiles = loadings.find(({ client }) => client.id === focus.id)?.files ?? [];
   const limitOn = (total: 'startTokens' | 'standingTokens', maxTokens: number | undefined): Limit | undefined =>
@@ -78,8 +79,9 @@ export function auditProject(options: AuditOptions): AuditReport {
     unloaded: unloadedFiles(survey),
     notebooks: notebookCosts(survey),
     findings: findProblems(survey, loadings),
-    projection,
-    history,
+    projection: project(focus, options, pricing, measured),
+    pricing,
+    history: tallies && historyOf(tallies, focus.startTokens),
     next: nextStep(site, focusFiles, realPath(options.shellFolder ?? site.cwd)),
     limit: limitOn('startTokens', options.maxTokens),
     standingLimit: limitOn('standingTokens', options.maxStandingTokens),

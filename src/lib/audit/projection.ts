@@ -1,13 +1,24 @@
+import { MILLION, type Pricing } from '../accounting/prices/pricing.js';
 import type { ClientCost, Projection } from './report.js';
+import { DAYS_PER_MONTH } from './usage/days.js';
+import type { Measured } from './usage/measured.js';
 
 export type Assumptions = Pick<Projection, 'sessionsPerDay' | 'tokenBudget' | 'pricePerMTok'>;
 
-export const DEFAULT_ASSUMPTIONS: Assumptions = { sessionsPerDay: 10, tokenBudget: 2000, pricePerMTok: 15 };
-export const DAYS_PER_MONTH = 30;
+export const DEFAULT_ASSUMPTIONS = { sessionsPerDay: 10, tokenBudget: 2000 };
 
-/** Counts the files once a session at the full input price. `History` prices them as they are really billed. */
-export function project({ id, startTokens }: ClientCost, assumptions: Assumptions): Projection {
-  const { sessionsPerDay, tokenBudget, pricePerMTok } = assumptions;
+/** What the user gave beats what was measured, which beats the defaults. */
+export function project(
+  { id, startTokens }: ClientCost,
+  given: Partial<Assumptions>,
+  pricing: Pricing | undefined,
+  measured: Measured | undefined,
+): Projection {
+  const {
+    sessionsPerDay = measured?.sessionsPerDay ?? DEFAULT_ASSUMPTIONS.sessionsPerDay,
+    tokenBudget = DEFAULT_ASSUMPTIONS.tokenBudget,
+    pricePerMTok = (pricing?.usdPerMillionTokens ?? 0) * (measured?.contextsPerSession ?? 1),
+  } = given;
   const tokensPerMonth = Math.round(startTokens * sessionsPerDay * DAYS_PER_MONTH);
   return {
     client: id,
@@ -16,7 +27,7 @@ export function project({ id, startTokens }: ClientCost, assumptions: Assumption
     tokensPerDay: Math.round(startTokens * sessionsPerDay),
     tokensPerMonth,
     pricePerMTok,
-    monthlyCostUsd: (tokensPerMonth * pricePerMTok) / 1_000_000,
+    monthlyCostUsd: (tokensPerMonth * pricePerMTok) / MILLION,
     tokenBudget,
     projectedSavingPct: startTokens > tokenBudget ? (startTokens - tokenBudget) / startTokens : 0,
   };

@@ -1,4 +1,5 @@
 // What `thrift audit --json` prints. A path below `root` is relative to it, with forward slashes; others are absolute.
+import type { Pricing } from '../accounting/prices/pricing.js';
 import type { ClientId, Load } from '../clients/client.js';
 
 export interface SectionCost {
@@ -118,7 +119,7 @@ export interface ModelUse {
   costUsd: number | null;
 }
 
-/** Past use of Claude Code in this project, priced with the files as they are today. */
+/** Past use of one client in this project, priced with the files as they are today. */
 export interface History {
   /** From the day of the first request to the day of the last. */
   days: number;
@@ -153,6 +154,8 @@ export interface AuditReport {
   findings: Finding[];
   /** For the heaviest client. */
   projection: Projection;
+  /** Where the projection's price comes from, unless the user gave one. */
+  pricing?: Pricing;
   history?: History;
   next: NextStep;
   limit?: Limit;

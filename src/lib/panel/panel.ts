@@ -12,6 +12,7 @@ import {
 } from '../accounting/meter/summary/queries.js';
 import { NO_PROJECT } from '../accounting/meter/summary/tables.js';
 import { addTallies, type Tally } from '../accounting/meter/summary/tally.js';
+import { assumedPricing } from '../accounting/prices/pricing.js';
 import { errorCode, errorMessage } from '../base/errors.js';
 import { sum } from '../base/values.js';
 import { stampOf, statOrNothing } from '../disk/files.js';
@@ -21,7 +22,7 @@ import { memoryCollections } from '../memory/index/collections.js';
 import { MemoryStore } from '../memory/memory-store.js';
 import { plural } from '../text/display.js';
 import { agentViews } from './agents.js';
-import { chargesOf, estimateUsd, figuresOf, pricingFor } from './figures.js';
+import { chargesOf, estimateUsd, figuresOf } from './figures.js';
 import { collectionsOf, describeInjected, memoryFacets, memoryPage } from './memories.js';
 import { Owner } from './owner.js';
 import { type Chosen, chooseProjects, type KnownProject, knownProjects } from './projects.js';
@@ -48,7 +49,8 @@ const TREND_DAYS = 30;
 
 export interface PanelOptions {
   paths: ThriftPaths;
-  pricing?: Pricing;
+  /** Asked once, and only when money is shown, since it may read transcripts. */
+  pricing?: () => Pricing;
   userHome?: string;
   /** Makes a reporter for a long first read. */
   progress?: (label: string) => Progress;
@@ -70,18 +72,24 @@ export function pageOf<Item>(items: readonly Item[], { offset, limit }: PageRequ
 export class Panel {
   readonly owner: Owner;
   private readonly paths: ThriftPaths;
-  private readonly pricing: Pricing;
+  private readonly findPricing: () => Pricing;
+  private knownPricing: Pricing | undefined;
   private readonly userHome: string | undefined;
   private readonly store: MemoryStore;
   private readonly meter: MeterSummary;
 
-  constructor({ paths, pricing = pricingFor(), userHome, progress }: PanelOptions) {
+  constructor({ paths, pricing = assumedPricing, userHome, progress }: PanelOptions) {
     this.paths = paths;
-    this.pricing = pricing;
+    this.findPricing = pricing;
     this.userHome = userHome;
     this.store = new MemoryStore({ path: paths.storePath, onProgress: progress?.('Indexing memories') });
     this.meter = new MeterSummary(paths.meterPath, progress?.('Summing receipts'));
     this.owner = new Owner(this.store, paths.controlPath);
+  }
+
+  private get pricing(): Pricing {
+    this.knownPricing ??= this.findPricing();
+    return this.knownPricing;
   }
 
   /** Changes whenever one of the three files does. Cheap enough to poll. */

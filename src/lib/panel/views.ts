@@ -1,6 +1,8 @@
 // What the subcommands, the TUI and the web page show. Types only, so that the page can import them.
+
 import type { NumberedRow, PairedRuns, RecallCount } from '../accounting/meter/summary/queries.js';
 import type { Charge } from '../accounting/meter/summary/tally.js';
+import type { Pricing } from '../accounting/prices/pricing.js';
 import type { MemoryRecord, Scope } from '../memory/store/record.js';
 
 /** What a view is narrowed to. */
@@ -27,14 +29,7 @@ export interface Figures {
   withheldRuns: number;
 }
 
-/** What a net token is taken to be worth. */
-export interface Pricing {
-  model: string;
-  requestsPerContext: number;
-  tokenFactor: number;
-  /** Null when the model's price is unknown. */
-  usdPerMillionTokens: number | null;
-}
+export type { Pricing };
 
 export interface ProxyFigures {
   requests: number;

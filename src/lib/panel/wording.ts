@@ -127,12 +127,19 @@ export function netAdvice({ netSavedTokens, creditedTokens }: Summary): string |
     : 'Thrift has cost more than it saved. Lower the budgets of the agents that cost most.';
 }
 
-export function moneyAssumptions({ model, requestsPerContext, tokenFactor, usdPerMillionTokens }: Pricing): string {
+export function moneyAssumptions({
+  basis,
+  model,
+  requestsPerContext,
+  tokenFactor,
+  usdPerMillionTokens,
+}: Pricing): string {
   if (usdPerMillionTokens === null) return `The price of ${model} is unknown. Name another with --model.`;
-  const requests = plural(requestsPerContext, 'cached request');
+  const requests = plural(Math.round(requestsPerContext), 'cached request');
   const tokens =
     tokenFactor === 1 ? 'o200k_base tokens' : `roughly ${tokenFactor} Claude tokens for each o200k_base token`;
-  return `Assumes ${model} list prices, ${requests} a context and ${tokens}.`;
+  const opening = basis === 'history' ? 'As in your latest sessions: mostly' : 'Assumes';
+  return `${opening} ${model} list prices, ${requests} a context and ${tokens}.`;
 }
 
 const savedOrLost = (usd: number): string => (usd < 0 ? `lost ${dollars(-usd)}` : `saved ${dollars(usd)}`);

@@ -8,8 +8,8 @@ import { DAYS_PER_MONTH } from './days.js';
 import { COMPACT_AT_TOKENS } from './habits.js';
 import { projectChanges } from './project-advice.js';
 import type { Advice, Change, NamedSpend } from './report.js';
-import { type Count, countOf, grouped } from './tally.js';
-import { type ProjectTally, rowsOf, type Totals } from './totals.js';
+import { type Count, countOf, grouped, rowsOf } from './tally.js';
+import type { ProjectTally, Totals } from './totals.js';
 
 const MAX_ADVICE = 3;
 const MIN_MONTHLY_USD = 0.005;

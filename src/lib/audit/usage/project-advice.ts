@@ -7,8 +7,8 @@ import { isInside } from '../../disk/paths.js';
 import { plural } from '../../text/display.js';
 import { nextStep } from '../next-step.js';
 import type { Change } from './report.js';
-import { countOf, grouped } from './tally.js';
-import { type ProjectTally, rowsOf } from './totals.js';
+import { countOf, grouped, rowsOf } from './tally.js';
+import type { ProjectTally } from './totals.js';
 
 /** @param tallies those of one project. */
 export function projectChanges(tallies: readonly ProjectTally[], here: Site): Change[] {

@@ -1,4 +1,5 @@
 import { costUsd, type ModelPrice, priceOf } from '../../accounting/prices/prices.js';
+import { MILLION } from '../../accounting/prices/pricing.js';
 import { tokenFactor } from '../../accounting/prices/token-factor.js';
 import type { TranscriptFile } from '../../clients/contents-format.js';
 import { type Recorder, readTranscript } from '../../clients/sessions.js';
@@ -18,7 +19,6 @@ export interface Reading {
   writtenAt: number;
 }
 
-const MILLION = 1_000_000;
 /** The parts of a group that a row keeps by name. The rest still count in its cause. */
 const MAX_PARTS = 12;
 const REPLY: Source = { cause: 'output' };

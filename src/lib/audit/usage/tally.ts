@@ -68,6 +68,17 @@ export function countOf(rows: readonly Row[], name: Count): number {
   return rows.reduce((total, { counts }) => total + (counts[name] ?? 0), 0);
 }
 
+/** The requests that carried the instruction files. */
+export function carriersOf(rows: readonly Row[]): number {
+  return countOf(rows, 'standingWrites') + countOf(rows, 'standingReads');
+}
+
+export const rowsOf = (tallies: readonly TranscriptTally[]): Row[] => tallies.flatMap(({ rows }) => rows);
+
+export function sessionCount(tallies: readonly TranscriptTally[]): number {
+  return tallies.filter(({ rows }) => rows.some(({ isSubAgent }) => !isSubAgent)).length;
+}
+
 /** Money that is unknown must never read as nothing. */
 export function ifPriced(rows: readonly Row[], usd: number): number | null {
   return rows.length === 0 || rows.some(({ isPriced }) => isPriced) ? usd : null;

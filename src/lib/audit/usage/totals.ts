@@ -18,6 +18,7 @@ import {
   noTokens,
   type PartGroup,
   type Row,
+  rowsOf,
   type TranscriptTally,
   tokensOf,
 } from './tally.js';
@@ -28,7 +29,6 @@ export interface ProjectTally extends TranscriptTally {
 
 const MAX_LISTED = 10;
 
-export const rowsOf = (tallies: readonly TranscriptTally[]): Row[] => tallies.flatMap(({ rows }) => rows);
 const costliestFirst = (a: Spend, b: Spend): number => (b.usd ?? 0) - (a.usd ?? 0) || b.tokens - a.tokens;
 
 function spendOf(rows: readonly Row[]): GroupSpend {
