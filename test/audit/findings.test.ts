@@ -64,6 +64,42 @@ describe('the audit finds', () => {
     expect(found).to.include({ path: 'CLAUDE.md', tokens: referenceTokens(bytes.toString()) });
   });
 
+  it('every other file that is not UTF-8, once, whichever client loads it', () => {
+    const latin = Buffer.from('# Règles\nLe café est prêt.', 'latin1');
+    const damaged = Buffer.concat([Buffer.from('Déjà vu, à côté.\n'), Buffer.from([0x92])]);
+    const files = { 'AGENTS.md': latin, '.cursorrules': latin, 'GEMINI.md': damaged, 'a/GEMINI.md': 'A real \ufffd.' };
+    const found = findings(files, 'encoding');
+    expect(found.map(({ path }) => path)).to.have.members(['AGENTS.md', '.cursorrules', 'GEMINI.md']);
+    expect(found[0].message).to.equal(
+      'Saved as windows-1252, so Claude Code and Codex would garble 3 characters. Save it as UTF-8.',
+    );
+    expect(found[1]).to.include({ path: 'GEMINI.md', line: 2 });
+  });
+
+  it('a nested AGENTS.md that Claude Code will not load', () => {
+    const files = { ...marked('CLAUDE.md', 'AGENTS.md', 'a/AGENTS.md', 'b/AGENTS.md'), 'b/CLAUDE.md': '@AGENTS.md' };
+    expect(findings(files, 'skipped').map(({ path }) => path)).to.deep.equal(['a/AGENTS.md']);
+    expect(findings(marked('AGENTS.md', 'a/AGENTS.md'), 'skipped')).to.deep.equal([]);
+  });
+
+  it("a parent's files that Codex and Gemini CLI skip in a submodule", () => {
+    const files = { ...marked('AGENTS.md', 'GEMINI.md', 'CLAUDE.md'), 'lib/.git': 'gitdir: ../.git/modules/lib' };
+    const found = findings(files, 'skipped', 'lib').map(({ path, message }) => `${path.slice(-9)} ${message}`);
+    expect(found).to.have.length(2);
+    expect(found[0]).to.match(/^AGENTS.md Not loaded by Codex.*submodule/);
+    expect(found[1]).to.match(/^GEMINI.md Not loaded by Gemini CLI.*submodule/);
+    expect(findings(files, 'skipped', 'other')).to.deep.equal([]);
+  });
+
+  it('globs: where Claude Code needs paths:', () => {
+    const files = {
+      '.claude/rules/a.md': '---\nglobs: *.ts\n---\nRule.',
+      '.claude/rules/b.md': '---\nglobs: src/**\npaths: src/**\n---\nRule.',
+      '.cursor/rules/c.mdc': '---\nglobs: src/**\n---\nRule.',
+    };
+    expect(findings(files, 'scope').map(({ path }) => path)).to.deep.equal(['.claude/rules/a.md']);
+  });
+
   it('an import that is silently left out', () => {
     const [found] = findings({ 'CLAUDE.md': '@style.md', ...marked('style.md') }, 'skipped', 'app');
     expect(found.message).to.equal(

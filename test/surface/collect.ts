@@ -70,6 +70,7 @@ const REPORTS = [
   ['sync', '../memories.git'],
   ['init', '--dry-run'],
   ['doctor'],
+  ['unload'],
 ];
 
 async function reports() {

@@ -3,16 +3,8 @@ import type { Contents, TranscriptFile } from './contents-format.js';
 import type { Disk, SourceFile } from './disk.js';
 import type { Hooks } from './hook-format.js';
 import type { OneShot } from './one-shot.js';
-import type {
-  Declared,
-  Definition,
-  McpServer,
-  Plugin,
-  ServerOffer,
-  ServerText,
-  Switch,
-  Target,
-} from './standing-format.js';
+import type { Declared, Definition, McpServer, Plugin, ServerOffer, ServerText, Target } from './standing-format.js';
+import type { Switch } from './switch.js';
 import type { TranscriptFormat } from './transcript-format.js';
 
 /** As in `--client`, and the name of the client's folder here and of its wiring in hooks/. */
@@ -118,6 +110,8 @@ export interface Inventory {
   /** Those that run when a session starts, named by their command lines. */
   hooks: Declared[];
   plugins: Plugin[];
+  /** The names of those that hooks, agents or settings call on, which leaves no use in a transcript. */
+  reliedOn?: string[];
   /** The instruction files that plugins bring. */
   pluginFiles?: (LoadedFile & { plugin: string })[];
 }
@@ -135,10 +129,12 @@ export interface Standing {
   /** The tokens of its words that belong to no one item, such as the heading of a list. */
   sharedTokens?(site: Site, contents: Carried): number;
   serverText?(site: Site, server: McpServer, offer: ServerOffer): ServerText;
+  /** Its transcripts name each of these that a session was offered. */
+  recordsListsOf?: readonly ('skill' | 'agent' | 'mcp')[];
   /** Its transcripts hold a server's instructions, but not the server's tools. */
   recordsNoTools?: boolean;
   /** How to switch it off for this user and project alone, or why that cannot be done. */
-  switchFor?(site: Site, target: Target): Switch | { impossible: string };
+  switchFor?(site: Site, target: Target): Switch | string;
 }
 
 export interface Notebook {

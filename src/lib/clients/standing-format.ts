@@ -52,12 +52,6 @@ export interface Target extends Declared {
   kind: Definition['kind'] | 'mcp' | 'plugin';
 }
 
-/** One change to a settings file, which is JSON unless its name ends in `.toml`. */
-export type Switch = { file: string; keys: string[] } & (
-  | { set: string | boolean; beside?: Record<string, string> }
-  | { append: string | Record<string, string | boolean> }
-);
-
 export const entriesOf = (value: unknown): [string, unknown][] => (isObject(value) ? Object.entries(value) : []);
 
 export function firstOfEachName<Item extends Declared>(items: readonly Item[]): Item[] {
@@ -93,6 +87,14 @@ export function serversIn(
     const address = { url: expand(url), headers: expandAll(entry.headers), isSse: entry.type === 'sse' };
     return [{ ...origin, name, entry, address, shown: url }];
   });
+}
+
+/** The servers whose tools a table of hooks calls. */
+export function serversCalledBy(table: unknown): string[] {
+  return entriesOf(table)
+    .flatMap(([, groups]) => groups)
+    .flatMap((group) => valueAt(group, 'hooks'))
+    .flatMap((hook) => stringsOf(valueAt(hook, 'server')));
 }
 
 /** The commands that a table of hooks runs when a new session starts. */

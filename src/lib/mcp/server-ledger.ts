@@ -5,6 +5,7 @@ import { isHooked } from '../accounting/ledger/hooked.js';
 import { NetChange } from '../accounting/ledger/net-change.js';
 import { openContext } from '../accounting/ledger/opening.js';
 import { chargeSchema, chargeStanding, type Installation } from '../accounting/ledger/overhead.js';
+import { unloadedTokens } from '../accounting/ledger/unloaded.js';
 import { isObject, textOf } from '../base/values.js';
 import type { Client, Place } from '../clients/client.js';
 import { filesLoadedAtStart } from '../clients/loaded.js';
@@ -110,6 +111,7 @@ export class ServerLedger {
         ...installation,
         root,
         loadedFiles: this.loadedFiles(account),
+        unloadedTokens: dataHome ? unloadedTokens(dataHome, client?.id, place.cwd) : 0,
       });
     }
     return account;

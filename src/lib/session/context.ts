@@ -4,6 +4,7 @@ import { type ContextKey, ContextLog, contextIdOf, contextLogFolder } from '../a
 import { markHooked } from '../accounting/ledger/hooked.js';
 import { NetChange } from '../accounting/ledger/net-change.js';
 import { openContext } from '../accounting/ledger/opening.js';
+import { unloadedTokens } from '../accounting/ledger/unloaded.js';
 import type { HookReply } from '../clients/hook-format.js';
 import { filesLoadedAtStart } from '../clients/loaded.js';
 import { statOrNothing } from '../disk/files.js';
@@ -82,7 +83,9 @@ export class HookContext {
     const place = { cwd: input.launchFolder, env };
     const notebooks = notebooksLoadedFor(client, input.agentType, place);
     const loadedFiles = isBare ? [] : [...filesLoadedAtStart(client.id, place), ...notebooks];
-    openContext(netChange, this.log, { client, env, root: this.root, loadedFiles });
+    // Which lists a sub-agent gets depends on its tools, so it earns no credit.
+    const unloaded = input.agentId ? 0 : unloadedTokens(this.call.paths.home, client.id, place.cwd);
+    openContext(netChange, this.log, { client, env, root: this.root, loadedFiles, unloadedTokens: unloaded });
   }
 
   /** For a call in the middle of a context: opens it if no hook has, and learns what else it was given. */

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { textOf } from '../base/values.js';
 import { valueAt } from '../clients/settings.js';
+import type { JsonDocument, JsonPath } from '../disk/json-document.js';
 import { type HookForm, inUsersForm } from './hook-forms.js';
-import type { JsonDocument, JsonPath } from './json-document.js';
 import {
   asLaunch,
   commandLine,

@@ -3,12 +3,12 @@ import { fileError } from '../base/errors.js';
 import type { ClientId, ConfigFiles, EnabledPlugin, Place, Site } from '../clients/client.js';
 import { clientsWith, DEFAULT_CLIENT } from '../clients/registry.js';
 import { siteOf } from '../clients/site.js';
-import { readTextFile, statOrNothing, writeAtomically } from '../disk/files.js';
+import { readTextFile, writeAtomically } from '../disk/files.js';
+import { JsonDocument, requireLinkTarget } from '../disk/json-document.js';
 import { encodeText, PLAIN_FORM } from '../text/encoding.js';
 import { reconcileHooks } from './hook-edits.js';
 import type { HookForm } from './hook-forms.js';
 import { installedClients, type SetupClient } from './installed.js';
-import { JsonDocument, unusableConfig } from './json-document.js';
 import { reconcileJsonServer, reconcileTomlServer } from './server-edits.js';
 import { type Edit, type Outcome, readWiring, SERVER_NAME, thriftBin, type Wiring } from './wiring.js';
 
@@ -46,20 +46,6 @@ export interface InitPlan {
 interface Draft extends FilePlan {
   content: Buffer;
   isEmpty: boolean;
-}
-
-function linkTarget(path: string): string | undefined {
-  try {
-    return fs.readlinkSync(path);
-  } catch {
-    return undefined;
-  }
-}
-
-/** Writing would put a plain file in place of a link into dotfiles that are not there just now. */
-function requireLinkTarget(path: string): void {
-  const target = statOrNothing(path) ? undefined : linkTarget(path);
-  if (target) throw unusableConfig(path, `it is a link to ${target}, which does not exist`);
 }
 
 function draftFile(path: string, target: ConfigFiles, wanted: Wiring | undefined, hookForm: HookForm): Draft {

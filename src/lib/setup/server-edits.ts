@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { errorMessage } from '../base/errors.js';
 import { lazyPackage } from '../base/package.js';
 import { isObject } from '../base/values.js';
-import { type JsonDocument, unusableConfig } from './json-document.js';
+import { type JsonDocument, unusableConfig } from '../disk/json-document.js';
 import {
   asLaunch,
   commandLine,

@@ -1,8 +1,8 @@
 import { sum } from '../../base/values.js';
 import type { MeterRow } from '../meter/rows.js';
 
-/** `slim` is the only credit. docs/accounting.md describes each. */
-export type NetItem = 'slim' | 'index' | 'standing' | 'schemas' | 'hook' | 'tool' | 'topics';
+/** `slim` and `unload` are the credits. docs/accounting.md describes each. */
+export type NetItem = 'slim' | 'unload' | 'index' | 'standing' | 'schemas' | 'hook' | 'tool' | 'topics';
 
 type Items = Partial<Record<NetItem, number>>;
 
@@ -32,14 +32,14 @@ export class NetChange {
 
   /** Empties it. The credit gets a row of its own, so that a reader can total credits and charges by their sign. */
   takeRows(fields: Pick<MeterRow, 'at' | 'agentId' | 'via' | 'contextId'>): MeterRow[] {
-    const { slim, ...charges } = this.items;
+    const { slim, unload, ...charges } = this.items;
     const rowOf = (netItems: Items, receipt?: MeterRow): MeterRow => ({
       ...fields,
       ...(receipt ?? { kind: 'ledger', injectedTokens: 0, baselineTokens: 0, savedTokens: 0 }),
       netTokens: totalOf(netItems),
       netItems,
     });
-    const rows = slim ? [rowOf({ slim })] : [];
+    const rows = slim || unload ? [rowOf({ ...(slim && { slim }), ...(unload && { unload }) })] : [];
     if (this.receipt || totalOf(charges) !== 0) rows.push(rowOf(charges, this.receipt));
     this.items = {};
     this.receipt = undefined;

@@ -12,6 +12,8 @@ export interface Start extends Installation {
   root: string;
   /** Real paths of the files that the client loaded. */
   loadedFiles: string[];
+  /** What `thrift unload` keeps out of this context. */
+  unloadedTokens: number;
 }
 
 function slimmedAmong(loadedFiles: readonly string[], root: string): SlimmedFile[] {
@@ -39,6 +41,8 @@ export function openContext(netChange: NetChange, log: ContextLog, start: Start)
   const slimmedFiles = slimmed.map(({ file }) => portablePath(root, file));
   const opening = { loadedFiles, slimmedFiles, slimStamp: slimStampOf(loadedFiles) };
   log.add({ opening, sparedTokens: netChange.netTokens });
+  // Last, because pushed topics may spend only what slim spared.
+  netChange.credit('unload', start.unloadedTokens);
 }
 
 /** The files that the client loaded. One that was slimmed since is still there whole, so its topics count too. */

@@ -19,8 +19,8 @@ interface DefinitionFolder {
   plugin?: InstalledPlugin;
 }
 
-/** `memory` is the place of its notebook: `project`, `user` or `local`. */
-type Agent = Definition & { memory: string };
+/** `memory` is the place of its notebook: `project`, `user` or `local`. It starts with its `skills` loaded. */
+type Agent = Definition & { memory: string; skills: string[] };
 
 const MAX_DESCRIPTION_CHARACTERS = 1536;
 const MAX_FIRST_LINE_CHARACTERS = 100;
@@ -76,7 +76,16 @@ function agentsIn(site: Site, place: DefinitionFolder): Agent[] {
     .map(({ path: file, name: own, description, fields }) => {
       const name = prefixOf(place) + own;
       const listing = `- ${name}: ${description} (Tools: ${stringsOf(fields.tools).join(', ') || 'All tools'})`;
-      return { kind: 'agent', name, path: file, plugin: place.plugin?.id, listing, memory: trimmed(fields.memory) };
+      const skills = stringsOf(fields.skills).flatMap((list) => list.match(/[^\s,[\]"']+/g) ?? []);
+      return {
+        kind: 'agent',
+        name,
+        path: file,
+        plugin: place.plugin?.id,
+        listing,
+        memory: trimmed(fields.memory),
+        skills,
+      };
     });
 }
 

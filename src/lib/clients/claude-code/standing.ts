@@ -8,10 +8,11 @@ import {
   entriesOf,
   firstOfEachName,
   type Plugin,
-  type Switch,
+  serversCalledBy,
   sessionHooksIn,
   type Target,
 } from '../standing-format.js';
+import type { Switch } from '../switch.js';
 import { readAgents, readPrompts } from './definitions.js';
 import { AUTO_MEMORY_NOTE } from './memory.js';
 import { projectRoot } from './paths.js';
@@ -63,14 +64,22 @@ function inventory(site: Site): Inventory {
     servers: readServers(site, plugins),
     hooks: readHooks(site, plugins),
     plugins: plugins.map((plugin) => describePlugin(site, plugin)),
+    reliedOn: [
+      ...agents.flatMap(({ skills }) => skills),
+      ...settingsLayers(site, /"(agent|server)"/).flatMap(({ agent, hooks }) => [
+        ...stringsOf(agent),
+        ...serversCalledBy(hooks),
+      ]),
+      ...plugins.flatMap((plugin) => hookTables(site, plugin)).flatMap(({ table }) => serversCalledBy(table)),
+    ],
   };
 }
 
-function switchFor(site: Site, { kind, name, plugin }: Target): Switch | { impossible: string } {
+function switchFor(site: Site, { kind, name, plugin }: Target): Switch | string {
   const file = path.join(projectRoot(site), '.claude', 'settings.local.json');
   if (kind === 'plugin') return { file, keys: ['enabledPlugins', name], set: false };
   if (kind === 'agent') return { file, keys: ['permissions', 'deny'], append: `Agent(${name})` };
-  if (plugin) return { impossible: `it can only go with the whole of ${plugin}` };
+  if (plugin) return `it can only go with the whole of ${plugin}`;
   if (kind === 'mcp') return { file, keys: ['deniedMcpServers'], append: { serverName: name } };
   // The user can still type its name.
   return { file, keys: ['skillOverrides', name], set: 'user-invocable-only' };
@@ -84,5 +93,6 @@ export const standing: Standing = {
     (files.some(({ note }) => note === AUTO_MEMORY_NOTE) ? HEADING_TOKENS.memory : 0) +
     (hasServerInstructions ? HEADING_TOKENS.servers : 0),
   serverText,
+  recordsListsOf: ['skill', 'agent', 'mcp'],
   switchFor,
 };

@@ -11,11 +11,12 @@ import {
   entriesOf,
   firstOfEachName,
   type McpServer,
-  type Switch,
+  serversCalledBy,
   serversIn,
   sessionHooksIn,
   type Target,
 } from '../standing-format.js';
+import type { Switch } from '../switch.js';
 import { configFolder, readProjectConfig, trustIn } from './config.js';
 import { enabledPlugins, type InstalledPlugin } from './plugins.js';
 import { readSkills } from './skills.js';
@@ -84,10 +85,12 @@ function inventory(site: Site): Inventory {
   const { layers, folders } = readLayers(site);
   const settings = layers.map((layer) => layer.settings);
   const plugins = enabledPlugins(site, settings);
-  const hooks = layers.flatMap(({ folder, file, settings: { hooks: inline } }) => {
+  const hookTables = layers.flatMap(({ folder, file, settings: { hooks: inline } }) => {
     const own = path.join(folder, 'hooks.json');
-    const table = readSettings(site.disk, own, 'json', /SessionStart/).hooks;
-    return [...sessionHooksIn(table, { path: own }), ...sessionHooksIn(inline, { path: file })];
+    return [
+      { file: own, table: readSettings(site.disk, own, 'json', /hooks/).hooks },
+      { file, table: inline },
+    ];
   });
   return {
     definitions: [
@@ -95,7 +98,8 @@ function inventory(site: Site): Inventory {
       ...firstOfEachName(layers.toReversed().flatMap((layer) => agentsIn(site, layer))),
     ],
     servers: readServers(site, layers, plugins),
-    hooks,
+    hooks: hookTables.flatMap(({ file, table }) => sessionHooksIn(table, { path: file })),
+    reliedOn: hookTables.flatMap(({ table }) => serversCalledBy(table)),
     plugins: plugins.map(({ id, folder, manifest }) => ({
       name: id,
       path: folder,
@@ -114,18 +118,19 @@ function sharedTokens(site: Site, { files, definitions }: Carried): number {
   );
 }
 
-function switchFor(site: Site, { kind, name, path: declaredIn, plugin }: Target): Switch | { impossible: string } {
+function switchFor(site: Site, { kind, name, path: declaredIn, plugin }: Target): Switch | string {
   const { layers, folders, isTrusted } = readLayers(site);
   const root = folders[0] ?? site.cwd;
-  if (plugin) return { impossible: `it can only go with the whole of ${plugin}` };
-  if (kind === 'agent') return { impossible: 'Codex has no switch for an agent' };
+  if (plugin) return `it can only go with the whole of ${plugin}`;
+  if (kind === 'agent') return 'Codex has no switch for an agent';
   if (kind === 'skill') {
     const file = path.join(configFolder(site), 'config.toml');
     const isOwn = folders.some((it) => ['.codex', '.agents'].some((own) => isInside(path.join(it, own), declaredIn)));
-    if (!isOwn || root === site.home) return { impossible: 'Codex can only switch it off in every project' };
+    if (!isOwn || root === site.home) return 'Codex can only switch it off in every project';
     return { file, keys: ['skills', 'config'], append: { path: declaredIn, enabled: false } };
   }
-  if (!isTrusted) return { impossible: "Codex reads a project's settings only once you trust the project" };
+  if (root === site.home) return 'the settings here are those of every project';
+  if (!isTrusted) return "Codex reads a project's settings only once you trust the project";
   const file = path.join(root, '.codex', 'config.toml');
   if (kind === 'plugin') return { file, keys: ['plugins', name, 'enabled'], set: false };
   // Without a command or URL of its own, the table would stop Codex from starting once the user removes the server.
@@ -143,5 +148,6 @@ export const standing: Standing = {
     const about = instructions.trim().split('\n', 1)[0]?.slice(0, MAX_INSTRUCTIONS_CHARACTERS);
     return { instructions: `- mcp__${name.replace(/\W/g, '_')}${about ? `: ${about}` : ''}`, tools: [] };
   },
+  recordsListsOf: ['skill', 'mcp'],
   switchFor,
 };

@@ -11,11 +11,11 @@ import {
   type McpServer,
   type ServerOffer,
   type ServerText,
-  type Switch,
   serversIn,
   sessionHooksIn,
   type Target,
 } from '../standing-format.js';
+import type { Switch } from '../switch.js';
 import { type Extension, enabledExtensions, enablementFile, folderRule } from './extensions.js';
 import { configFolder } from './instructions.js';
 
@@ -146,10 +146,10 @@ function serverText(_site: Site, { name: server, entry }: McpServer, { instructi
   };
 }
 
-function switchFor(site: Site, { kind, name }: Target): Switch | { impossible: string } {
+function switchFor(site: Site, { kind, name }: Target): Switch | string {
   if (kind === 'plugin')
     return { file: enablementFile(site), keys: [name, 'overrides'], append: `!${folderRule(site)}*` };
-  if (projectFolder(site) === configFolder(site)) return { impossible: 'the settings here are those of every project' };
+  if (projectFolder(site) === configFolder(site)) return 'the settings here are those of every project';
   const file = path.join(projectFolder(site), 'settings.json');
   if (kind === 'agent') return { file, keys: ['agents', 'overrides', name, 'enabled'], set: false };
   return { file, keys: kind === 'mcp' ? ['mcp', 'excluded'] : ['skills', 'disabled'], append: name };

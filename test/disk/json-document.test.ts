@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
 import { stripComments } from 'jsonc-parser';
-import { JsonDocument } from '../../src/lib/setup/json-document.js';
+import { JsonDocument } from '../../src/lib/disk/json-document.js';
 
 const gap = fc.constantFrom('', ' ', '\n', '\n\t', ' // a, "b" }\n', '/* ] */');
 const entry = fc.tuple(gap, fc.jsonValue({ maxDepth: 2 }), gap);

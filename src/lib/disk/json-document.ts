@@ -1,13 +1,32 @@
 // Edits a JSON config in place. jsonc-parser's own `modify` reformats neighbouring lines and drops their comments;
 // here a removal is the exact reverse of an addition.
+import fs from 'node:fs';
 import { createScanner, type Node, type ParseError, parseTree, printParseErrorCode, stripComments } from 'jsonc-parser';
 import { ThriftError } from '../base/errors.js';
 import { isObject } from '../base/values.js';
+import { statOrNothing } from './files.js';
 
 export type JsonPath = readonly (string | number)[];
 
 export function unusableConfig(file: string, fault: string): ThriftError {
-  return new ThriftError('invalid_config', `Cannot use ${file}: ${fault}. Repair the file, then run "thrift init".`);
+  return new ThriftError(
+    'invalid_config',
+    `Cannot use ${file}: ${fault}. Repair the file, then run the command again.`,
+  );
+}
+
+function linkTarget(path: string): string | undefined {
+  try {
+    return fs.readlinkSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Writing would put a plain file in place of a link into dotfiles that are not there just now. */
+export function requireLinkTarget(path: string): void {
+  const target = statOrNothing(path) ? undefined : linkTarget(path);
+  if (target) throw unusableConfig(path, `it is a link to ${target}, which does not exist`);
 }
 
 /** The last of two equal keys counts, as it does for the clients. */
@@ -53,15 +72,15 @@ export class JsonDocument {
     else this.set(path, [item]);
   }
 
-  /** Removes the value, and then each container above it that is left without entries or comments. */
-  remove(path: JsonPath): void {
+  /** Removes the value, and then each container above it that is left without entries or comments, below `keptDepth`. */
+  remove(path: JsonPath, keptDepth = 0): void {
     const node = this.nodeAt(path);
     if (!node?.parent) return;
     this.removeChild(node.parent.type === 'property' ? node.parent : node);
     const parent = this.nodeAt(path.slice(0, -1)) as Node;
     if (this.text.slice(parent.offset + 1, endOf(parent) - 1).trim() !== '') return;
-    if (parent.parent) this.remove(path.slice(0, -1));
-    else this.splice(parent.offset, endOf(parent), '{}');
+    if (path.length - 1 > keptDepth) this.remove(path.slice(0, -1), keptDepth);
+    else this.splice(parent.offset + 1, endOf(parent) - 1, '');
   }
 
   /** The entries of the object at `path`; none if there is no such object. */

@@ -1,0 +1,67 @@
+// The record of what `thrift unload` switched off, and its credit at the start of a context.
+import path from 'node:path';
+import { ThriftError } from '../../base/errors.js';
+import { isCount, isObject, parseJsonObject, sum } from '../../base/values.js';
+import type { ClientId } from '../../clients/client.js';
+import { Disk } from '../../clients/disk.js';
+import type { Target } from '../../clients/standing-format.js';
+import { isInForce, type Switch } from '../../clients/switch.js';
+import { readTextFile, realPath, statOrNothing } from '../../disk/files.js';
+
+/** What a switch changed. A JSON file had `keptKeys` of the switch's keys already. */
+export type Reversal = { keptKeys: number; previous?: unknown } | { inserted: string; replaced: string };
+
+export interface UnloadedEntry extends Target {
+  client: ClientId;
+  /** The repository's main tree, and the folder in it for which the saving was counted. */
+  project: string;
+  folder: string;
+  at: number;
+  savedTokens: number;
+  switch: Switch;
+  reversal: Reversal;
+  /** Thrift created the settings file. */
+  isNewFile: boolean;
+}
+
+export const UNLOADED_VERSION = 1;
+const MAX_STATE_BYTES = 64 * 1024 * 1024;
+
+export const unloadedFile = (home: string): string => path.join(home, 'unloaded.json');
+
+function isEntry(entry: unknown): entry is UnloadedEntry {
+  if (!isObject(entry) || !isObject(entry.switch) || !isObject(entry.reversal)) return false;
+  const texts = [entry.client, entry.kind, entry.name, entry.path, entry.project, entry.switch.file];
+  return (
+    texts.every((text) => typeof text === 'string') && isCount(entry.savedTokens) && Array.isArray(entry.switch.keys)
+  );
+}
+
+export function readUnloaded(home: string): UnloadedEntry[] {
+  const file = unloadedFile(home);
+  const text = readTextFile(file)?.text;
+  if (text === undefined) return [];
+  const { version, entries } = parseJsonObject(text) ?? {};
+  if (version === UNLOADED_VERSION && Array.isArray(entries) && entries.every(isEntry)) return entries;
+  throw new ThriftError(
+    'invalid_record',
+    `Cannot use ${file}: it is damaged, or from a newer Thrift. Repair it or upgrade. If you delete it, what is switched off stays off until you edit the client's settings.`,
+  );
+}
+
+/** What the user has since removed would be gone without Thrift too. A server shares its file with others. */
+function stillExists({ kind, name, path: file }: UnloadedEntry): boolean {
+  if (kind !== 'mcp') return statOrNothing(file) !== undefined;
+  return readTextFile(file, MAX_STATE_BYTES)?.text.includes(name) ?? false;
+}
+
+/** The tokens that a session of the client, started in `folder`, is spared. Hooks call it, so it never throws. */
+export function unloadedTokens(home: string, client: ClientId | undefined, folder: string): number {
+  try {
+    const disk = new Disk();
+    const here = readUnloaded(home).filter((entry) => entry.client === client && entry.folder === realPath(folder));
+    return sum(here, (entry) => (isInForce(disk, entry.switch) && stillExists(entry) ? entry.savedTokens : 0));
+  } catch {
+    return 0;
+  }
+}
