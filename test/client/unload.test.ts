@@ -53,7 +53,8 @@ const CASES = {
         '~/.gemini/extensions/kit/gemini-extension.json': {
           name: 'kit',
           version: '1.0.0',
-          mcpServers: { tix: { ...server('tix'), trust: true } },
+          // Unattended, it sends no tools of an extension's server.
+          mcpServers: { tix: server('tix', 0) },
         },
         '~/.gemini/extensions/kit/skills/polish/SKILL.md': described('polish'),
       }),
