@@ -94,6 +94,18 @@ describe('expiry', () => {
     expect((await mcp.call('remember', { text: 'Late.', expires: '2020-01-01' })).text).to.include('has passed');
   });
 
+  it('takes a memory out of an export that holds it, and a revival puts it back', async () => {
+    const box = createSandbox();
+    const { id } = await box.json(['remember', 'Staging is down.', '--expires=7d']);
+    const exported = async () => (await box.json(['export', '.thrift/memories.md'])).memories;
+    expect(await exported()).to.equal(1);
+    memoryIn(box).workspace.store.update(id, () => ({ expiresAt: daysAgo(1) }), Date.now());
+    expect(await exported()).to.equal(0);
+    expect((await box.json(['export', '--format=jsonl'])).text).not.to.include('Staging');
+    await box.json(['review', '--keep', id]);
+    expect(await exported()).to.equal(1);
+  });
+
   it("ends a teammate's copy too, without another export", async () => {
     const mine = createSandbox();
     await mine.json(['remember', 'Staging is down.', '--expires=7d']);

@@ -5,6 +5,7 @@ import { JsonlStore } from '../../src/index.js';
 import { DAY_MS } from '../../src/lib/base/time.js';
 import { undoRemoval } from '../../src/lib/memory/forget.js';
 import { review } from '../../src/lib/memory/review/review.js';
+import { mergePair } from '../../src/lib/memory/review/settle.js';
 import { sandboxWith } from '../hooks/session.js';
 import { closeMcpClients, connectMcp } from '../support/mcp.js';
 import { memoryIn } from '../support/workspace.js';
@@ -90,6 +91,17 @@ describe('review', () => {
     const { blocks } = await mcp.call('search_memory', { review: true });
     expect(blocks[0]).to.equal('[]');
     expect(blocks[1]).to.include('kill switch');
+  });
+
+  it("leaves a teammate's words in the shared file when their memory is merged away", async () => {
+    const { text } = await fresh([{ text: LIMITS[0], createdAt: Date.now() - DAY_MS }]).json(['export']);
+    const box = fresh([LIMITS[1]], { '.thrift/memories.md': text });
+    await box.json(['import', '.thrift/memories.md']);
+    const { workspace } = memoryIn(box);
+    const [older, newer] = review(workspace)[0].memories;
+    mergePair(workspace, [older, newer], 'Large refunds need an approver.');
+    const { path } = await box.json(['export', '.thrift/memories.md']);
+    expect(fs.readFileSync(path, 'utf8')).to.include(LIMITS[0]).and.include('Large refunds');
   });
 
   describe('in a terminal', () => {

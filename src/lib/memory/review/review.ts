@@ -36,7 +36,9 @@ function areSeenTogether(a: MemoryRecord, b: MemoryRecord): boolean {
   if (a.scope !== b.scope) return true;
   if (a.scope === 'agent') return a.agentId === b.agentId;
   if (a.scope === 'session') return a.sessionId === b.sessionId;
-  return a.scope !== 'project' || !a.project || !b.project || belongsTo(a.project, asProject(b.project), undefined);
+  if (a.scope !== 'project' || !a.project || !b.project) return true;
+  // Both ways, since one may be from before the project had an id.
+  return belongsTo(a.project, asProject(b.project), undefined) || belongsTo(b.project, asProject(a.project), undefined);
 }
 
 function pairFindings(records: readonly MemoryRecord[]): Finding[] {

@@ -1,7 +1,9 @@
 // What the owner can do about a finding, besides forgetting. Each refuses a memory that changed since it was shown.
 import { ThriftError } from '../../base/errors.js';
 import type { Sqlite } from '../../disk/sqlite.js';
+import { importNoteOf } from '../forget.js';
 import { type MemoryPatch, patched, requireByPrefix } from '../memory-store.js';
+import { teammateMark } from '../sources/exported.js';
 import { refuseSecrets, requireText } from '../store/checks.js';
 import type { Change } from '../store/entries.js';
 import { hasExpired, type MemoryRecord, retiredBy } from '../store/record.js';
@@ -90,6 +92,7 @@ export function mergePair(view: OwnerView, [older, newer]: readonly [Shown, Show
       expiresAt: a.expiresAt && b.expiresAt ? Math.max(a.expiresAt, b.expiresAt) : null,
     };
     const record = renewed(stays, patch, view.now());
-    return { changes: [put(record), ...removalOf([goes.id])], result: record };
+    const removed = importNoteOf(goes)?.shared ? [goes.id, teammateMark(goes.id)] : [goes.id];
+    return { changes: [put(record), ...removalOf(removed)], result: record };
   });
 }
