@@ -6,6 +6,7 @@ import { countTokens } from '../text/tokens.js';
 import type { HookContext } from './context.js';
 import { type Decision, decide, type Occasion, TOPIC_BUDGET_TOKENS } from './delivery/decide.js';
 import { holdingOf, noteArrived, topicsAround } from './delivery/in-context.js';
+import { leavingToClient } from './delivery/native.js';
 import type { Topic } from './delivery/topic.js';
 import { denialText } from './delivery/wording.js';
 import { type Ask, allowanceOf, PUSH_BUDGET_TOKENS, pushPieces } from './push.js';
@@ -79,7 +80,8 @@ function arrivalsFor(
     budgetTokens: call.flags.count('budget') === undefined ? Math.min(budgetTokens, TOPIC_BUDGET_TOKENS) : budgetTokens,
     fits: (text: string): boolean => fitsClient(call.client, precedingText + frame(text)),
   };
-  return decide(topics, holdingOf(log, root, topics), occasion, limits).filter(({ arrives }) => arrives !== 'no');
+  const holding = leavingToClient(context, topics, holdingOf(log, root, topics), occasion);
+  return decide(topics, holding, occasion, limits).filter(({ arrives }) => arrives !== 'no');
 }
 
 export function deliver(context: HookContext, delivery: Delivery): HookReply {
