@@ -5,6 +5,7 @@ import { seededRandom, syntheticMemories } from './memories.mjs';
 
 const START = Date.UTC(2026, 10, 1, 9);
 const PROJECTS = ['shop', 'billing', 'docs', 'mobile'];
+const SKILLS = 30;
 const COMMANDS = ['npm test', 'git diff', 'rg retry src', 'cargo build'];
 const PROSE = syntheticMemories(3000)
   .map(({ text }) => text)
@@ -53,7 +54,7 @@ function* claudeRecords(requests, { cwd, session, number }) {
     const opens = serial === 0 || isCompacted;
     if (isCompacted) yield record({ type: 'system', subtype: 'compact_boundary' });
     if (opens) {
-      const content = Array.from({ length: 30 }, (_, at) => `- skill-${at}: ${standing(at * 300, 300)}`).join('\n');
+      const content = Array.from({ length: SKILLS }, (_, at) => `- skill-${at}: ${standing(at * 300, 300)}`).join('\n');
       yield attached({ type: 'skill_listing', content }, content);
       const rules = standing(10_000, 12_000);
       yield attached({ type: 'instructions', files: [{ path: path.join(cwd, 'CLAUDE.md'), content: rules }] }, rules);
@@ -133,6 +134,14 @@ export function writeHistory(home, bytes) {
     fs.writeFileSync(path.join(home, file), text);
     return text.length;
   };
+  for (const project of PROJECTS) {
+    write(`${project}/CLAUDE.md`, fs.readFileSync(new URL('../../bin/dev/example/instructions.txt', import.meta.url)));
+    for (let at = 0; at < SKILLS; at++)
+      write(
+        `${project}/.claude/skills/skill-${at}/SKILL.md`,
+        `---\ndescription: ${JSON.stringify(standing(at * 300, 300))}\n---\n`,
+      );
+  }
   let number = 0;
   for (let written = 0; written < bytes; number++) {
     const project = PROJECTS[Math.floor(random() * PROJECTS.length)];

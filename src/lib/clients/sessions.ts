@@ -50,13 +50,15 @@ export function* readTranscript({ history: { contents } }: Recorder, file: Trans
   let request: Usage | undefined;
   let waiting: SessionEvent[] = [];
   const ready: SessionEvent[] = [];
+  const ids = new Set<string | undefined>();
   const take = (event: SessionEvent): void => {
     if (event.kind !== 'usage') {
       (request && !event.isRecordedLate ? waiting : ready).push(event);
-    } else if (event.id !== undefined && event.id === request?.id) {
-      if (event.billed.output > request.billed.output) Object.assign(request, event);
+    } else if (event.id !== undefined && ids.has(event.id)) {
+      if (event.id === request?.id && event.billed.output > request.billed.output) Object.assign(request, event);
       ready.push(REPEATED);
     } else {
+      ids.add(event.id);
       for (const earlier of waiting) ready.push(earlier);
       [request, waiting] = [event, [event]];
     }

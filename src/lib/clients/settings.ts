@@ -34,22 +34,28 @@ export function readSettings(disk: Disk, file: string, format: keyof typeof PARS
   }
 }
 
+function follow(start: unknown, keys: readonly string[]): unknown {
+  let value = start;
+  for (const key of keys) value = isObject(value) ? value[key] : undefined;
+  return value;
+}
+
 export function valueAt(settings: unknown, ...keys: string[]): unknown {
-  return keys.reduce((value, key) => (isObject(value) ? value[key] : undefined), settings);
+  return follow(settings, keys);
 }
 
 export function countAt(fields: unknown, ...keys: string[]): number {
-  const value = valueAt(fields, ...keys);
+  const value = follow(fields, keys);
   return isCount(value) ? value : 0;
 }
 
 export function textAt(fields: unknown, ...keys: string[]): string {
-  const value = valueAt(fields, ...keys);
+  const value = follow(fields, keys);
   return typeof value === 'string' ? value : '';
 }
 
 export function listAt(fields: unknown, ...keys: string[]): unknown[] {
-  const value = valueAt(fields, ...keys);
+  const value = follow(fields, keys);
   return Array.isArray(value) ? value : [];
 }
 

@@ -78,6 +78,7 @@ export function priceOf(model: string, promptTokens = 0, speed?: 'fast'): ModelP
 }
 
 export function costUsd(price: ModelPrice, tokens: Partial<BilledTokens>): number {
-  const kinds = Object.keys(price) as (keyof ModelPrice)[];
-  return kinds.reduce((total, kind) => total + price[kind] * (tokens[kind] ?? 0), 0) / 1_000_000;
+  const { input = 0, cacheRead = 0, cacheWrite5m = 0, cacheWrite1h = 0, output = 0 } = tokens;
+  const written = price.cacheWrite5m * cacheWrite5m + price.cacheWrite1h * cacheWrite1h;
+  return (price.input * input + price.cacheRead * cacheRead + written + price.output * output) / 1_000_000;
 }

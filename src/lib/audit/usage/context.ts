@@ -61,7 +61,7 @@ export class Context {
   #open(promptTokens: number, assumedFactor: number): void {
     // What a client does not record again after a compaction is still there.
     const isRecorded = (cause: Cause): boolean =>
-      cause === 'system' ? this.#hasSystem : this.#waiting.some((it) => it.cause === cause);
+      cause === 'system' ? this.#hasSystem : this.#waiting.some((it) => it.source.cause === cause);
     const kept = this.#standing.filter(({ source }) => !isRecorded(source.cause));
     const keptTokens = sum(kept, ({ tokens }) => tokens);
     const estimate = sum(this.#waiting, (it) => it.estimate);
@@ -70,7 +70,7 @@ export class Context {
     this.#factor = fitted < TOLERANCE.least ? assumedFactor : fitted;
 
     for (const { source, tokens } of kept) this.#put(source, tokens * Math.min(1, promptTokens / keptTokens));
-    for (const addition of this.#waiting) this.#put(addition, addition.estimate * fitted);
+    for (const addition of this.#waiting) this.#put(addition.source, addition.estimate * fitted);
     const rest = room - estimate * fitted;
     const system = this.#hasSystem || this.openingTokens > 0 ? 0 : Math.min(rest, MAX_UNRECORDED_SYSTEM_TOKENS);
     this.#put({ cause: 'system' }, system);
@@ -93,7 +93,7 @@ export class Context {
 
     this.#put({ cause: 'output' }, reply);
     for (const addition of added > 0 ? this.#waiting : [])
-      this.#put(addition, (addition.estimate * this.#factor * added) / estimate);
+      this.#put(addition.source, (addition.estimate * this.#factor * added) / estimate);
     const rest = growth - reply - added;
     if (hasLostText) this.#lose(-rest);
     else this.#put({ cause: 'other' }, rest);

@@ -1,12 +1,13 @@
 // What a request's place in its conversation cost: a lost cache, a compaction, and compacting too late.
 import { costUsd, type ModelPrice } from '../../accounting/prices/prices.js';
-import { tokenFactor } from '../../accounting/prices/token-factor.js';
+import { MILLION } from '../../accounting/prices/pricing.js';
 import type { BilledTokens } from '../../clients/transcript-format.js';
 import type { Count } from './tally.js';
 
 export interface Request {
   at: number;
   model: string;
+  tokenFactor: number;
   promptTokens: number;
   billed: BilledTokens;
   cacheLifetime: '5m' | '1h';
@@ -62,16 +63,17 @@ export class Habits {
   #countStanding(request: Request, add: Add): void {
     const previous = this.#previous;
     const isRead = previous && (!whyLost(request, previous) || request.billed.cacheRead > request.promptTokens / 2);
-    const charge = isRead ? 'cacheRead' : `cacheWrite${request.cacheLifetime}`;
+    const { price, cacheLifetime } = request;
+    const writeRate = cacheLifetime === '1h' ? price.cacheWrite1h : price.cacheWrite5m;
     if (!previous) add('contexts', 1);
     add(isRead ? 'standingReads' : 'standingWrites', 1);
-    add('standingUsdPerToken', costUsd(request.price, { [charge]: tokenFactor(request.model) }));
+    add('standingUsdPerToken', ((isRead ? price.cacheRead : writeRate) * request.tokenFactor) / MILLION);
   }
 
   #countCompaction(request: Request, last: Request, add: Add): void {
     add('compactions', 1);
     add('compactionsUsd', (request.promptTokens - request.billed.cacheRead) * request.freshUsd);
-    const output = this.#summaryTokens * tokenFactor(last.model);
+    const output = this.#summaryTokens * last.tokenFactor;
     add('summariesUsd', costUsd(last.price, { cacheRead: last.promptTokens, output }));
   }
 

@@ -12,7 +12,8 @@ export interface Source {
   command?: string;
 }
 
-export interface Addition extends Source {
+export interface Addition {
+  source: Source;
   /** In o200k_base tokens. */
   estimate: number;
 }
@@ -85,18 +86,21 @@ export class Sources {
       case 'tool-result': {
         const source = this.#calls.get(event.id) ?? { cause: 'tool-results', name: 'unknown' };
         this.#calls.delete(event.id);
-        return { ...source, estimate: roughTokens(event.text) + (event.images ?? 0) * TOKENS_PER_IMAGE };
+        return { source, estimate: roughTokens(event.text) + (event.images ?? 0) * TOKENS_PER_IMAGE };
       }
       case 'prompt':
-        return { cause: 'prompts', estimate: roughTokens(event.text) };
+        return { source: { cause: 'prompts' }, estimate: roughTokens(event.text) };
       case 'hook-output':
-        return { cause: 'hooks', name: event.event || event.moment, estimate: roughTokens(event.text) };
+        return { source: { cause: 'hooks', name: event.event || event.moment }, estimate: roughTokens(event.text) };
       case 'listing':
-        return { cause: listedCause(event), name: shortened(event.name), estimate: this.standing.count(event.text) };
+        return {
+          source: { cause: listedCause(event), name: shortened(event.name) },
+          estimate: this.standing.count(event.text),
+        };
       case 'loaded': {
         const { of, text, name } = event;
         const estimate = of === 'system' || of === 'instructions' ? this.standing.count(text) : roughTokens(text);
-        return { cause: LOADED[of], name: name && shortened(name), estimate };
+        return { source: { cause: LOADED[of], name: name && shortened(name) }, estimate };
       }
       default:
         return undefined;

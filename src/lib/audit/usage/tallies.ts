@@ -1,15 +1,14 @@
 // Tallies many transcripts, and remembers each tally until its transcript changes.
-import fs from 'node:fs';
-import path from 'node:path';
-import { errorMessage, fileError } from '../../base/errors.js';
-import { packageVersion } from '../../base/package.js';
+import type fs from 'node:fs';
+import { fileError } from '../../base/errors.js';
 import { sum } from '../../base/values.js';
 import type { Site } from '../../clients/client.js';
 import type { TranscriptFile } from '../../clients/contents-format.js';
 import { isOfProject, type Recorder, withStart } from '../../clients/sessions.js';
-import { stampOf, statOrNothing, writeAtomically } from '../../disk/files.js';
-import { resolvePaths } from '../../disk/paths.js';
+import { stampOf, statOrNothing } from '../../disk/files.js';
+import { isInside } from '../../disk/paths.js';
 import { hashText } from '../../text/fingerprint.js';
+import { CacheFile } from './cache.js';
 import { StandingTexts } from './sources.js';
 import type { TranscriptTally } from './tally.js';
 import { tallyTranscript } from './tally-transcript.js';
@@ -38,8 +37,6 @@ interface Entry {
   hasCopies?: boolean;
 }
 
-/** Raise it when a parser, a price or the tally changes. */
-const TALLY_VERSION = 1;
 /** Less than this is read before anyone would wonder. */
 const PROGRESS_FROM_BYTES = 200_000_000;
 
@@ -50,21 +47,6 @@ export function findTranscripts(clients: readonly Recorder[], site: Site, folder
       return stats?.isFile() ? [{ client, file, stats }] : [];
     }),
   );
-}
-
-function versionNow(): string {
-  const offsets = [0, 6].map((month) => new Date(2026, month).getTimezoneOffset());
-  return [TALLY_VERSION, packageVersion(), ...offsets].join(' ');
-}
-
-/** A missing, damaged or outdated file only means that everything is read again. */
-function readEntries(file: string): Map<string, Entry> {
-  try {
-    const { version, entries } = JSON.parse(fs.readFileSync(file, 'utf8'));
-    return new Map(version === versionNow() ? entries : []);
-  } catch {
-    return new Map();
-  }
 }
 
 function readChanged(changed: readonly Found[], entries: Map<string, Entry>, site: Site, options: TallyOptions): void {
@@ -105,9 +87,12 @@ function readChanged(changed: readonly Found[], entries: Map<string, Entry>, sit
 
 /** Each request is counted once, however many transcripts repeat it. */
 export function tallyTranscripts(all: readonly Found[], site: Site, options: TallyOptions): TranscriptTally[] {
-  const scope = hashText(JSON.stringify([options.folders, [...new Set(all.map(({ client }) => client.id))]]));
-  const cacheFile = path.join(resolvePaths({}, site.env).home, 'cache', `usage-${scope}.json`);
-  const known = options.remembers ? readEntries(cacheFile) : new Map<string, Entry>();
+  const roots = options.folders?.filter(
+    (folder, at, folders) => !folders.slice(0, at).some((it) => isInside(it, folder)),
+  );
+  const clientIds = [...new Set(all.map(({ client }) => client.id))];
+  const cache = options.remembers ? new CacheFile<[string, Entry][]>(site, [roots, clientIds]) : undefined;
+  const known = new Map(cache?.read());
   const isAnyGone = all.filter(({ file }) => known.has(file.path)).length < known.size;
 
   const entries = new Map<string, Entry>();
@@ -118,12 +103,6 @@ export function tallyTranscripts(all: readonly Found[], site: Site, options: Tal
   const changed = all.filter(({ file }) => !entries.has(file.path));
   if (changed.length > 0) readChanged(changed, entries, site, options);
 
-  if (options.remembers && (changed.length > 0 || isAnyGone)) {
-    try {
-      writeAtomically(cacheFile, JSON.stringify({ version: versionNow(), entries: [...entries] }), 'private');
-    } catch (error) {
-      site.disk.warnings.add(`${errorMessage(error)} Until then, each run reads every transcript.`);
-    }
-  }
+  if (changed.length > 0 || isAnyGone) cache?.write([...entries]);
   return all.flatMap(({ file }) => entries.get(file.path)?.tally ?? []);
 }

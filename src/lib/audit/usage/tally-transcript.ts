@@ -31,6 +31,7 @@ function requestOf(usage: Usage, price: ModelPrice, previous: Request | undefine
   return {
     at,
     model,
+    tokenFactor: model === previous?.model ? previous.tokenFactor : tokenFactor(model),
     billed,
     promptTokens: fresh + billed.cacheRead,
     cacheLifetime: usage.cacheLifetime ?? previous?.cacheLifetime ?? '5m',
@@ -48,8 +49,10 @@ class OpenRow {
 
   charge(source: Source, tokens: number, usd: number): void {
     const amount = this.#amounts.get(source);
-    if (!amount) this.#amounts.set(source, [tokens, usd]);
-    else [amount[0], amount[1]] = [amount[0] + tokens, amount[1] + usd];
+    if (amount) {
+      amount[0] += tokens;
+      amount[1] += usd;
+    } else this.#amounts.set(source, [tokens, usd]);
   }
 
   /** The cache holds a prompt's beginning: the client's own text, then what was sent before, then what is new. */
@@ -57,7 +60,10 @@ class OpenRow {
     const earlyOf = ({ source, tokens, newTokens }: Share): number =>
       isOpening && source.cause === 'system' ? tokens : tokens - newTokens;
     let [early, late] = [0, 0];
-    for (const share of shares) [early, late] = [early + earlyOf(share), late + share.tokens - earlyOf(share)];
+    for (const share of shares) {
+      early += earlyOf(share);
+      late += share.tokens - earlyOf(share);
+    }
     const rateOf = (read: number, tokens: number): number =>
       tokens > 0 ? freshUsd + (readUsd - freshUsd) * Math.min(1, Math.max(0, read) / tokens) : 0;
     const [earlyUsd, lateUsd] = [rateOf(billed.cacheRead, early), rateOf(billed.cacheRead - early, late)];
@@ -129,7 +135,7 @@ export function tallyTranscript(client: Recorder, file: TranscriptFile, reading:
       return;
     }
     const isOpening = context.promptTokens === 0;
-    context.send(promptTokens, billed.output, tokenFactor(request.model));
+    context.send(promptTokens, billed.output, request.tokenFactor);
     open?.chargePrompt([...context.shares.values()], request, isOpening);
     habits.send(request, context.openingTokens, add);
     previous = request;
