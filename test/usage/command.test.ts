@@ -5,7 +5,8 @@ import { createSandbox, repositoryRoot, writeFiles } from '../support/sandbox.js
 import { Conversation, usageIn, words } from './conversation.js';
 
 const jsonLines = (records) => records.map((record) => JSON.stringify(record)).join('\n');
-const cacheOf = (box) => path.join(box.thriftHome, 'cache', fs.readdirSync(path.join(box.thriftHome, 'cache'))[0]);
+const cachesOf = (box) =>
+  fs.readdirSync(path.join(box.thriftHome, 'cache')).map((name) => path.join(box.thriftHome, 'cache', name));
 const repeated = (talk, times, step) => Array.from({ length: times }).reduce(step, talk);
 
 describe('thrift usage', () => {
@@ -71,7 +72,7 @@ describe('thrift usage', () => {
     const report = usageIn(box);
     expect(report.requests).to.equal(3);
     expect(usageIn(box)).to.deep.equal(report);
-    fs.truncateSync(cacheOf(box), 40);
+    for (const file of cachesOf(box)) fs.truncateSync(file, 40);
     expect(usageIn(box)).to.deep.equal(report);
   });
 
@@ -83,7 +84,11 @@ describe('thrift usage', () => {
       .reply()
       .save();
     usageIn(box);
-    expect(fs.readFileSync(cacheOf(box), 'utf8'))
+    expect(
+      cachesOf(box)
+        .map((file) => fs.readFileSync(file, 'utf8'))
+        .join(),
+    )
       .to.include('deploy')
       .and.not.include('SECRET');
   });
@@ -142,6 +147,19 @@ describe('thrift usage', () => {
     expect((await box.run(['usage'])).stdout).to.match(
       /Slimming is not among.*What would save most.*3\. \$[\d.]+ a month/s,
     );
+  });
+
+  it('advises unloading a skill that no session used, until it is switched off', async () => {
+    const description = words(300);
+    const box = createSandbox({ '.claude/skills/idle/SKILL.md': `---\ndescription:${description}\n---\n` });
+    const content = `- idle:${description}`;
+    for (let session = 0; session < 10; session++)
+      new Conversation(box).attach({ type: 'skill_listing', content }, content).reply().save(`s${session}`);
+    const { advice } = await box.json(['usage']);
+    expect(advice[0]).to.include({ id: 'unload', command: 'thrift unload' });
+    expect(advice[0].monthlyUsd).to.be.closeTo(300 * 2.5e-6 * 10 * 30, 0.01);
+    await box.json(['unload', '--apply', '--yes']);
+    expect((await box.json(['usage'])).advice).to.deep.equal([]);
   });
 
   it('advises slimming where a large instruction file is the cost', async () => {
