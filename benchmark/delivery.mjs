@@ -36,7 +36,9 @@ function withCues({ text, cues, tasks, ...file }) {
 async function connect({ home, project }) {
   const env = { ...bareEnvironment(home), CLAUDE_PLUGIN_ROOT: path.join(repositoryRoot, 'plugins', 'thrift-memory') };
   const client = new Client({ name: 'claude-code', version: '0' });
-  await client.connect(new StdioClientTransport({ command: process.execPath, args: [thriftBin, 'mcp'], cwd: project, env }));
+  await client.connect(
+    new StdioClientTransport({ command: process.execPath, args: [thriftBin, 'mcp'], cwd: project, env }),
+  );
   async function push(prompt, session_id) {
     const fields = { hook: 'prompt-context', hook_event_name: 'UserPromptSubmit', session_id, cwd: project, prompt };
     const [{ text }] = (await client.callTool({ name: 'hook', arguments: fields })).content;
@@ -73,7 +75,8 @@ async function measure({ text, tasks }, fileTokens, planFile) {
     rows.push({
       fresh: 1 - lacking(needed, pushed).length / needed.length,
       together: 1 - lacking(needed, held).length / needed.length,
-      named: 1 - lacking(needed, held).filter((line) => !held.includes(topicOf(report, line).path)).length / needed.length,
+      named:
+        1 - lacking(needed, held).filter((line) => !held.includes(topicOf(report, line).path)).length / needed.length,
       pushedTokens: countTokens(pushed),
       tokens: startTokens + countTokens(pushed) + openedTokens,
       fileTokens,
@@ -97,7 +100,11 @@ for (const [way, run] of Object.entries(WAYS)) {
   for (const file of labelledFiles()) results.push(await run(file));
   const rows = results.flatMap((result) => result.rows);
   const meanOf = (field) => mean(rows, (row) => row[field]);
-  const figures = { fresh: meanOf('fresh'), together: meanOf('together'), saving: 1 - meanOf('tokens') / meanOf('fileTokens') };
+  const figures = {
+    fresh: meanOf('fresh'),
+    together: meanOf('together'),
+    saving: 1 - meanOf('tokens') / meanOf('fileTokens'),
+  };
   const unrelated = results.flatMap((result) => result.unrelated);
   const worstShare = Math.max(...results.map(({ lastShare }) => lastShare));
   table.push([

@@ -1,10 +1,10 @@
 // What the recall hooks add to a session: `npm run build && node benchmark/hooks.mjs [SIZE...]`.
 // Each case is the median CPU time of 21 runs over that of `node -e 0`, run in turn with it, and the peak memory of
 // one more run. The store holds seeded synthetic memories, all in scope, so that thrift-memory 0.0.7 sees as many as
-// Thrift does. The project has a slimmed CLAUDE.md, rules and a MEMORY.md, and the hooks start through the plugin's
-// launcher, with the meter and the controls on. Every timed prompt differs and meets a context that has had only its
+// Thrift does. The project has a slimmed CLAUDE.md, rules and a MEMORY.md, and each topic has triggers. The tool hook starts as
+// `init` wires it, the others through the plugin's launcher, with the meter and the controls on. Every timed prompt differs and meets a context that has had only its
 // opening slice. The index is built beforehand; that time is shown apart.
-// Targets: at most 3x at 10,000 memories and 5x at 100,000, under 80 MB.
+// Targets: at most 3x at 10,000 memories and 5x at 100,000, under 80 MB; 1.5x for a tool hook with nothing to say.
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -30,7 +30,8 @@ function setUp(size) {
   const node = (args, input) => execFileSync(process.execPath, args, { cwd, env, input, stdio: 'pipe' });
   const sections = Array.from(
     { length: 12 },
-    (_, at) => `## Area ${at}\n<!-- thrift:on-demand -->\n\n${bullets(14, 10 + at)}`,
+    (_, at) =>
+      `## Area ${at}\n<!-- thrift:paths area-${at}/** -->\n<!-- thrift:before make area-${at} -->\n\n${bullets(14, 10 + at)}`,
   );
   const files = {
     'CLAUDE.md': ['# Shop\n', bullets(15, 3), ...sections].join('\n'),
@@ -64,12 +65,27 @@ function measureSize(size) {
   });
   const start = (run) => hook('session-context', run, { hook_event_name: 'SessionStart', source: 'startup' });
   const read = { hook_event_name: 'PostToolUse', tool_name: 'Read', tool_input: { file_path: 'src/cache/a.ts' } };
+  const toolHook = (run, client, fields) => ({
+    ...hook('tool-context', run, fields),
+    args: [thriftBin, 'tool-context', '--client', client],
+  });
+  const command = (event) => ({ hook_event_name: event, tool_name: 'Bash', tool_input: { command: 'npm test' } });
+  const patch = (file) => ({
+    ...command('PostToolUse'),
+    tool_name: 'apply_patch',
+    tool_input: { command: `*** Update File: ${file}` },
+  });
   const cases = {
     'session-context': start,
     'prompt-context': (run) =>
       hook('prompt-context', run, { hook_event_name: 'UserPromptSubmit', prompt: prompts[run] }),
-    'tool-context, first read in a folder': (run) => hook('tool-context', run, read),
-    'tool-context, later reads': (run) => hook('tool-context', run, read),
+    'tool-context, first read in a folder': (run) => toolHook(run, 'claude-code', read),
+    'tool-context, later reads': (run) => toolHook(run, 'claude-code', read),
+    'tool-context, before a command': (run) => toolHook(run, 'codex', command('PreToolUse')),
+    'tool-context, after a command': (run) => toolHook(run, 'codex', command('PostToolUse')),
+    'tool-context, after an edit': (run) => toolHook(run, 'codex', patch('src/a.ts')),
+    "tool-context, first edit of a topic's file": (run) => toolHook(run, 'codex', patch('area-1/a.ts')),
+    'tool-context, later edits of it': (run) => toolHook(run, 'codex', patch('area-1/a.ts')),
     '0.0.7 session-context': { args: [oldBin, 'session-context'], cwd, env },
   };
   // Files are read again until they are two seconds old, as a real project's are.

@@ -2,8 +2,16 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect } from 'chai';
 import { contextOf } from '../support/hooks.js';
-import { readJsonLines, writeFiles } from '../support/sandbox.js';
-import { DEPLOY_RULE, HANDBOOK, MIGRATION_RULE, sessionIn, slimmedSandbox, TRIGGERED_HANDBOOK } from './session.js';
+import { readJsonLines, thriftBin, writeFiles } from '../support/sandbox.js';
+import {
+  DEPLOY_RULE,
+  HANDBOOK,
+  MIGRATION_RULE,
+  sandboxWith,
+  sessionIn,
+  slimmedSandbox,
+  TRIGGERED_HANDBOOK,
+} from './session.js';
 
 const slimmed = (name = 'CLAUDE.md') => slimmedSandbox([], { name, text: TRIGGERED_HANDBOOK });
 const edit = async (session, file_path, fields = {}) =>
@@ -84,7 +92,34 @@ describe('a topic with before', () => {
   });
 });
 
+describe("the tool hook's process", () => {
+  it('reads a payload of any size from a real pipe, and a topic however it was saved', async () => {
+    const box = await slimmed('AGENTS.md');
+    const topic = box.topicWith(MIGRATION_RULE);
+    const command = '*** Begin Patch\n*** Update File: db/1.sql\n';
+    const saved = [topic.text, Buffer.from(`\ufeff${topic.text.replaceAll('\n', '\r\n')}`, 'utf16le')];
+    for (const [at, content] of saved.entries()) {
+      writeFiles(box.project, { [topic.path]: content });
+      const tool = { tool_name: 'apply_patch', tool_input: { command: command + '+x\n'.repeat(at * 100_000) } };
+      const input = JSON.stringify({ hook_event_name: 'PostToolUse', session_id: `s${at}`, cwd: box.project, ...tool });
+      const result = await box.run(['tool-context', '--client', 'codex'], { bin: thriftBin, input });
+      expect(contextOf(result)).to.include(MIGRATION_RULE);
+    }
+  });
+});
+
 describe('a topic by prompt', () => {
+  it("is not crowded out by a file's thrift:always section, in a hook or in a recall", async () => {
+    const always = Array.from({ length: 60 }, (_, at) => `- House rule number ${at} holds.`).join('\n');
+    const notes = `## House\n<!-- thrift:always -->\n\n${always}\n\n## Tests\n\n- Go tests need the race flag.\n`;
+    const box = sandboxWith([], { 'MEMORY.md': notes });
+    expect(await sessionIn(box).prompt('Go tests fail'))
+      .to.include('race flag')
+      .and.not.include('House rule');
+    const { stdout } = await box.run(['recall', 'Go tests fail', '--budget', '100']);
+    expect(stdout).to.include('race flag').and.include('House rule');
+  });
+
   it('arrives whole beside a memory, and although the store cannot be read', async () => {
     const box = await slimmedSandbox(['The coupon pipeline settings are cached.']);
     const prompt = 'Where does the coupon pipeline read its settings?';

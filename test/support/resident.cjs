@@ -3,6 +3,10 @@ const { Readable } = require('node:stream');
 const launch = require('../../bin/launch.cjs');
 
 require('./clock.cjs');
+// A command's input is in `process.stdin` alone, as if the descriptor had nothing yet.
+const fs = require('node:fs');
+const { readSync } = fs;
+fs.readSync = (descriptor, ...rest) => (descriptor === 0 ? 0 : readSync(descriptor, ...rest));
 // Each run of the CLI adds a listener.
 process.stdout.setMaxListeners(0);
 

@@ -10,6 +10,7 @@ const OUTPUT = path.join('dist', 'hooks');
 
 /** The parts of a client, each a file that exports its own name, which a hook never calls. */
 const UNUSED_PARTS = {
+  'tool-context': ['setup', 'history', 'instructions', 'agents', 'transcript'],
   'context-watch': ['setup', 'history', 'instructions', 'agents'],
   'pre-compact': ['setup', 'history', 'instructions', 'agents', 'transcript'],
 };
@@ -23,12 +24,18 @@ function withoutClientParts(parts = ['setup', 'history']) {
   };
 }
 
-async function bundle(name) {
-  const contents = [
-    `import hook from './entries/${name}.js';`,
-    "import { runHook } from './runner.js';",
-    'export const run = (args) => runHook(hook, args);',
-  ].join('\n');
+const GATED = { name: 'tool-context', whole: 'tool-context.whole' };
+const GATE = `
+  import { runGated } from './gated.js';
+  const whole = () => require('./${GATED.whole}.cjs');
+  export const run = (args) => runGated(args, (stdin) => whole().run(args, stdin));`;
+
+const entryOf = (name) => `
+  import hook from './entries/${name}.js';
+  import { runHook } from './runner.js';
+  export const run = (args, stdin) => runHook(hook, args, stdin);`;
+
+async function bundle(name, contents) {
   const { outputFiles } = await build({
     stdin: { contents, resolveDir: HOOKS, sourcefile: `${name}.entry.js` },
     write: false,
@@ -37,6 +44,7 @@ async function bundle(name) {
     platform: 'node',
     target: 'node20',
     mainFields: ['module', 'main'],
+    external: [`./${GATED.whole}.cjs`],
     plugins: [quickModules(), withoutClientParts(UNUSED_PARTS[name])],
     define: { 'import.meta.url': '__moduleUrl' },
     banner: { js: `"use strict";\nconst __moduleUrl = require('node:url').pathToFileURL(__filename).href;` },
@@ -47,5 +55,9 @@ async function bundle(name) {
 
 export default async function buildHooks() {
   fs.mkdirSync(OUTPUT, { recursive: true });
-  await Promise.all(fs.readdirSync(path.join(HOOKS, 'entries')).map((file) => bundle(path.parse(file).name)));
+  const names = fs.readdirSync(path.join(HOOKS, 'entries')).map((file) => path.parse(file).name);
+  await Promise.all([
+    ...names.map((name) => bundle(name === GATED.name ? GATED.whole : name, entryOf(name))),
+    bundle(GATED.name, GATE),
+  ]);
 }

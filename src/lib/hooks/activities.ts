@@ -47,12 +47,16 @@ function mentionOf(folder: string): RegExp {
   return new RegExp(`(?<![\\w-]|\\w/)(?:(?:${escaped(folder)}|${name})/(?![\\w.-]*\\w)${whole})`, 'i');
 }
 
-/** @param file from the project's root, with forward slashes. */
-export function activityAfterRead(file: string, done: ReadonlySet<string>): Activity | undefined {
+/** Those of a file in which nothing has been read yet. @param file from the project's root, with forward slashes. */
+export function foldersOf(file: string, done: ReadonlySet<string>): string[] {
   const steps = file.split('/').slice(0, -1);
-  const folders = steps.map((_, at) => steps.slice(0, at + 1).join('/')).filter((one) => !done.has(`folder:${one}`));
+  return steps.map((_, at) => steps.slice(0, at + 1).join('/')).filter((one) => !done.has(`folder:${one}`));
+}
+
+export function activityAfterRead(file: string, done: ReadonlySet<string>): Activity | undefined {
+  const folders = foldersOf(file, done);
   if (folders.length === 0) return undefined;
-  const names = steps.slice(-folders.length);
+  const names = file.split('/').slice(-folders.length - 1, -1);
   const mentions = folders.map(mentionOf);
   const titles = names
     .filter((name) => !PLAIN_FOLDERS.test(name))

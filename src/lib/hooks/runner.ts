@@ -22,9 +22,9 @@ function report(hookName: string, failure: unknown): void {
   logFailure(process.env, hookName, failure);
 }
 
-async function answer(hook: Hook, args: readonly string[]): Promise<void> {
+async function answer(hook: Hook, args: readonly string[], reading: Promise<Buffer> | undefined): Promise<void> {
   const { env } = process;
-  const stdin = await readStdin();
+  const stdin = await (reading ?? readStdin());
   if (switchedOffHooks(env).includes(hook.name) && !hook.alongside) return;
 
   const flags = parseHookFlags(args, (failure) => report(hook.name, failure));
@@ -39,6 +39,6 @@ async function answer(hook: Hook, args: readonly string[]): Promise<void> {
 }
 
 /** It never rejects and never sets an exit code: any code but 0 discards the output, and 2 blocks the user's prompt. */
-export async function runHook(hook: Hook, args: readonly string[]): Promise<void> {
-  await answer(hook, args).catch((failure) => report(hook.name, failure));
+export async function runHook(hook: Hook, args: readonly string[], stdin?: Promise<Buffer>): Promise<void> {
+  await answer(hook, args, stdin).catch((failure) => report(hook.name, failure));
 }

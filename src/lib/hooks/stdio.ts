@@ -1,16 +1,18 @@
 import fs from 'node:fs';
 import { errorCode, ThriftError } from '../base/errors.js';
+import { parseJsonObject } from '../base/values.js';
 
 const MAX_INPUT_BYTES = 10 * 1024 * 1024;
+const FIRST_READ_BYTES = 64 * 1024;
 const PATIENCE_MS = 1000;
 
 /** All of stdin, or as much as arrived within a second. A terminal is not read. */
-export function readStdin(): Promise<Buffer> {
+export function readStdin(start = Buffer.alloc(0)): Promise<Buffer> {
   const { stdin } = process;
   if (stdin.isTTY) return Promise.resolve(Buffer.alloc(0));
   return new Promise((resolve, reject) => {
-    const chunks: Buffer[] = [];
-    let totalBytes = 0;
+    const chunks: Buffer[] = [start];
+    let totalBytes = start.length;
     const finish = (): void => {
       clearTimeout(timer);
       stdin.destroy();
@@ -29,6 +31,20 @@ export function readStdin(): Promise<Buffer> {
       if (totalBytes <= MAX_INPUT_BYTES) chunks.push(chunk);
     });
   });
+}
+
+/**
+ * Starting a stream takes a fifth of Node's own start-up, and a client's payload usually comes in one read. That
+ * read waits without a limit, so this is only for a caller that is known to be a client.
+ */
+export function readStdinEagerly(): Promise<Buffer> {
+  let start = Buffer.allocUnsafe(FIRST_READ_BYTES);
+  try {
+    start = start.subarray(0, fs.fstatSync(0).isCharacterDevice() ? 0 : fs.readSync(0, start));
+  } catch {
+    return readStdin();
+  }
+  return parseJsonObject(start.toString()) ? Promise.resolve(start) : readStdin(start);
 }
 
 /** Writes without a stream, which starts sooner and cannot raise an error later. Never throws. */

@@ -47,7 +47,7 @@ function pushOnce(
 }
 
 function noteOpened({ call, log, netChange }: HookContext, text: string, chargedText: string): undefined {
-  // One command can match two handlers.
+  // In the wiring of 0.1.0, one command can match two handlers.
   if (call.input.tool?.id && !log.isFirst(`call:${call.input.tool.id}`)) return;
   log.add({ held: lineFingerprints(text) });
   const tokens = countTokens(chargedText);

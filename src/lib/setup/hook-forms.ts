@@ -16,7 +16,7 @@ export interface HookForm {
 export type WantedHooks = Record<string, { matcher?: string; hooks: object[] }[]>;
 
 const WATCH = { flag: ' --watch', hook: 'context-watch' };
-/** It does nothing but mark the line as the user's choice, so that a later `init` leaves it a process. */
+/** It marks the line as the user's choice, so that a later `init` leaves it a process. */
 const PROCESS_FLAG = ' --process';
 const STANDARD_LINE = /^node .*thrift\.cjs['"]? [a-z-]+( --client [a-z-]+)?( --watch)?$/;
 

@@ -1,4 +1,5 @@
 // It never grants a permission. It adds text, or arguments to a call, and holds a command back once for its rules.
+// As a process, it is reached only by the calls that ../tool-gate.ts lets through.
 import type { ToolCall } from '../../clients/hook-format.js';
 import { briefSubAgent } from '../briefing.js';
 import type { Hook, HookCall, HookReply } from '../hook.js';

@@ -72,7 +72,11 @@ function find(db: Sqlite, collections: readonly Collection[], selection: Selecti
   const pinnedMatches = ignorePins
     ? []
     : matches.filter(({ piece, verdict }) => piece.pinned && verdict === 'relevant');
-  return [...pinnedMatches.map((match): Found => ({ ...match, reason: 'pinned' })), ...pinned, ...matches];
+  // A file's `thrift:always` sections can be long, so the rest of them waits for what the task needs.
+  const [stored, always] = [true, false].map((isStored) => pinned.filter(({ piece }) => !!piece.memoryId === isStored));
+  const needed = matches.filter(({ verdict }) => verdict === 'relevant');
+  const first = pinnedMatches.map((match): Found => ({ ...match, reason: 'pinned' }));
+  return [...first, ...(stored ?? []), ...needed, ...(always ?? []), ...matches];
 }
 
 function judge(db: Sqlite, found: readonly Found[], searchable: Searchable, selection: Selection): Candidate[] {

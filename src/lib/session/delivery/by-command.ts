@@ -42,7 +42,10 @@ function fits(entry: readonly string[], command: readonly string[]): boolean {
 }
 
 /** @param commands as `commandsIn` gives them. */
-export function matchCommands({ before = [] }: Topic, commands: readonly string[][]): CommandMatch | undefined {
+export function matchCommands(
+  { before = [] }: Pick<Topic, 'before'>,
+  commands: readonly string[][],
+): CommandMatch | undefined {
   for (const entry of before) {
     const words = splitLine(entry).at(-1);
     const command = words && commands.find((one) => fits(words, one));

@@ -4,6 +4,8 @@ import { programOf, splitLine } from './shell-line.js';
 
 /** Programs that print or change what a file says, rather than its name or its history. */
 const OPENER = /^(cat|head|tail|sed|awk|grep|rg|bat|nl|less|more|tee|perl|type|(get|set|add)-content)$/i;
+/** Most lines have none of this, and need not be split. */
+const MAY_NAME_PLACES = new RegExp(`[<>]|\\b(cd|pushd|${OPENER.source.slice(1, -1)})\\b`, 'i');
 const MAX_FILES = 50;
 
 export interface ShellPlaces {
@@ -15,7 +17,7 @@ export interface ShellPlaces {
 
 export function placesIn(line: string, cwd: string): ShellPlaces {
   const [folders, files] = [[cwd], new Set<string>()];
-  for (const [program = '', ...words] of splitLine(line, true)) {
+  for (const [program = '', ...words] of MAY_NAME_PLACES.test(line) ? splitLine(line, true) : []) {
     const here = (word: string): string => path.resolve(folders.at(-1) ?? cwd, word);
     if (/^(cd|pushd)$/.test(program) && words[0]) folders.push(here(words[0]));
     const isOpener = OPENER.test(programOf(program));

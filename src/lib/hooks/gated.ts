@@ -1,0 +1,27 @@
+// The start of a `tool-context` process. Most tool calls end here.
+import { errorMessage } from '../base/errors.js';
+import { resolvePaths } from '../disk/paths.js';
+import { parseHookFlags } from './flags.js';
+import { callerOf, parsePayload } from './input.js';
+import { readStdin, readStdinEagerly, writeTo } from './stdio.js';
+import { mayAct } from './tool-gate.js';
+
+/** @param runWhole loads the hook itself, which also reports whatever failed here. */
+export async function runGated(args: readonly string[], runWhole: (stdin: Promise<Buffer>) => unknown): Promise<void> {
+  const { env } = process;
+  const flags = parseHookFlags(args, () => {});
+  const stdin = flags.text('client') || flags.isOn('process') ? readStdinEagerly() : readStdin();
+  try {
+    const payload = parsePayload(await stdin);
+    const input = callerOf(flags.text('client'), payload, env).hooks?.read(payload, process.cwd(), env);
+    const hasOtherRoot = flags.text('file-root') || env.THRIFT_FILE_ROOT;
+    if (!input || !(hasOtherRoot || mayAct(input, resolvePaths({}, env).home))) return;
+  } catch {
+    // A doubt is a yes.
+  }
+  try {
+    await runWhole(stdin);
+  } catch (error) {
+    writeTo(2, `thrift tool-context: ${errorMessage(error).split('\n')[0]}. Run "npm run build".\n`);
+  }
+}

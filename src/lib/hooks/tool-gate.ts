@@ -1,0 +1,74 @@
+// Whether `tool-context` could have anything to do. Its process starts with a bundle of little but this, and loads the
+// rest only on a yes. So a doubt is a yes, and whatever that hook learns to act on must pass here.
+import fs from 'node:fs';
+import path from 'node:path';
+import { ContextLog } from '../accounting/ledger/context-log.js';
+import { type HookInput, patchedFiles } from '../clients/hook-format.js';
+import { realPath, statOrNothing } from '../disk/files.js';
+import { findCheckout } from '../disk/git.js';
+import { foldersUpFrom, portablePath } from '../disk/paths.js';
+import { matchCommands } from '../session/delivery/by-command.js';
+import { placesIn } from '../session/delivery/shell-files.js';
+import { commandsIn } from '../session/delivery/shell-line.js';
+import { SLIM_FOLDERS, topicsFolder } from '../topics/record.js';
+import { directiveIn, type TopicWords, wordsOf } from '../topics/topic-file.js';
+import { activityAfterCommand, foldersOf } from './activities.js';
+
+const TRIGGER_LINE = /^.{0,12}thrift:(paths|before).*/gim;
+const OWN_FILE = /\.thrift|memory/i;
+
+/** Of every topic at or above these folders, listed or not. Throws on a file that needs more care. */
+function triggersAround(folders: readonly string[]): TopicWords {
+  const lines = [...new Set(folders.map(realPath).flatMap(foldersUpFrom))]
+    .flatMap((folder) => Object.values(SLIM_FOLDERS).map((own) => path.join(folder, topicsFolder(own))))
+    .filter((folder) => fs.existsSync(folder))
+    .flatMap((folder) =>
+      fs.readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+        const text = entry.isFile() ? fs.readFileSync(path.join(folder, entry.name), 'utf8') : '\0';
+        if (text.includes('\0')) throw new Error('Not a plain file in UTF-8.');
+        return text.match(TRIGGER_LINE) ?? [];
+      }),
+    );
+  return wordsOf(lines.flatMap((line) => directiveIn(line.trim()) ?? []));
+}
+
+/** A file that fits a glob has all the letters that stand outside its braces and brackets. */
+function mayFit(glob: string, file: string): boolean {
+  const plain = glob.replace(/[{[(].*[}\])]/, '*');
+  return plain.split(/[^\w-]+/).every((part) => file.includes(part));
+}
+
+function mayBringTopic(given: readonly string[], { cwd, launchFolder }: HookInput): boolean {
+  const named = given.map((file) => path.resolve(cwd, file));
+  const files = [...named, ...named.map(realPath)];
+  if (files.length === 0) return false;
+  const { paths = [] } = triggersAround([launchFolder, ...files.map((file) => path.dirname(file))]);
+  return paths.some((glob) => files.some((file) => mayFit(glob, file)));
+}
+
+export function mayAct(input: HookInput, home: string): boolean {
+  const { tool, cwd, launchFolder, sessionId, agentId } = input;
+  if (!tool) return false;
+  if (!sessionId) return true;
+  const done = (): Set<string> => new ContextLog(ContextLog.fileOf(home, { sessionId, subAgentId: agentId })).done;
+  if (tool.kind === 'edit') return mayBringTopic(tool.files, input);
+  if (tool.kind === 'read') {
+    const root = findCheckout(launchFolder)?.root ?? realPath(launchFolder);
+    const file = portablePath(root, realPath(path.resolve(cwd, tool.file)));
+    return OWN_FILE.test(file) || foldersOf(file, done()).length > 0 || mayBringTopic([tool.file], input);
+  }
+  if (tool.kind !== 'command') return true;
+
+  const { command } = tool;
+  const { folders, files } = placesIn(command, cwd);
+  if (!tool.hasRun) {
+    const sharesWord = (entry: string): boolean =>
+      entry.split(/[^\w-]+/).some((word) => word && command.includes(word));
+    const before = triggersAround([launchFolder, ...folders]).before?.filter(
+      (entry) => sharesWord(entry) || /[^ -~]/.test(entry),
+    );
+    return !!before?.length && matchCommands({ before }, commandsIn(command)) !== undefined;
+  }
+  if (command.includes('.thrift') || (command.includes('git') && activityAfterCommand(command, done()))) return true;
+  return mayBringTopic([...files.filter(statOrNothing), ...patchedFiles(command)], input);
+}
