@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect } from 'chai';
 import { DEPLOY_RULE, MIGRATION_RULE, netOf, slimmedSandbox, TRIGGERED_HANDBOOK } from '../hooks/session.js';
-import { createSandbox, writeFiles } from '../support/sandbox.js';
+import { createSandbox, thriftBin, writeFiles } from '../support/sandbox.js';
 import { occurrences, pluginFolder, requestTokens, runClaude, runCodex, runGemini } from './support/wire.mjs';
 
 const DEPLOY = 'cd . && STAGE=1 touch deployed';
@@ -81,6 +81,16 @@ describe("a topic's triggers", () => {
       args: ['--plugin-dir', pluginFolder, '--allowedTools', 'Read'],
     });
     expect(counts(requests, MIGRATION_RULE)).to.deep.equal([0, 0, 1, 0]);
+  });
+
+  it('come with the first prompt although the server is slow to start', async () => {
+    const box = await slimmed('CLAUDE.md');
+    await box.json(['init', '--client', 'claude-code']);
+    const [file, slow] = ['.claude.json', 'slow.cjs'].map((name) => path.join(box.home, name));
+    fs.writeFileSync(slow, `setTimeout(() => require(${JSON.stringify(thriftBin)}), 4000);`);
+    fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replace(thriftBin, slow));
+    const { requests } = await runClaude(box, { prompts: ['add a migration'] });
+    expect(counts(requests, MIGRATION_RULE)).to.deep.equal([1]);
   });
 
   it('let the command run when the server is broken', async () => {
