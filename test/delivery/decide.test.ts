@@ -79,6 +79,9 @@ describe('which topics arrive', () => {
     expect(byFile(['app/(shop)/**'], 'app/(shop)/cart.tsx')).to.equal(true);
     expect(byFile(['src/**'], 'web/src/a.ts', 'web')).to.equal(true);
     expect(byFile(['src/**'], 'src/a.ts', 'web')).to.equal(false);
+    expect(byFile(['*.ts'], '../other/a.ts')).to.equal(false);
+    const above = topic('a', 'Rule.', { paths: ['vendor/lib/src/**'], folder: '../..', rootWithin: 'vendor/lib' });
+    expect(decide([above], ROOMY, { kind: 'files', files: ['src/a.ts'] })[0].arrives).to.equal('whole');
   });
 
   const denies = (before, command) =>

@@ -50,7 +50,7 @@ export function afterFiles(call: HookCall, given: readonly string[]): HookReply 
   const around = absolute.length > 0 ? surroundingsOf(call, absolute.map(path.dirname)) : undefined;
   if (!around) return undefined;
   const { root, topics } = around;
-  const files = absolute.map((file) => portablePath(root, file)).filter((file) => !/^\.\.\/|^\w:/.test(file));
+  const files = absolute.map((file) => portablePath(root, file)).filter((file) => !path.isAbsolute(file));
   if (!around.lacksAny(topics.filter((topic) => matchPaths(topic, files)))) return undefined;
   return inContext(call, TOOL_HOOK, (context) => deliver(context, { topics, occasion: { kind: 'files', files } }));
 }

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import picomatch from 'picomatch';
 import type { Topic } from './topic.js';
 
@@ -20,10 +21,14 @@ function fits(glob: string, file: string): boolean {
 }
 
 /** @param files from the project's root, with forward slashes. */
-export function matchPaths({ folder, paths = [] }: Topic, files: readonly string[]): PathMatch | undefined {
+export function matchPaths(
+  { folder, rootWithin, paths = [] }: Pick<Topic, 'folder' | 'rootWithin' | 'paths'>,
+  files: readonly string[],
+): PathMatch | undefined {
   const prefix = folder && `${folder}/`;
-  for (const file of files.filter((one) => one.startsWith(prefix))) {
-    const within = file.slice(prefix.length).normalize('NFC');
+  for (const file of files.filter((one) => rootWithin || one.startsWith(prefix))) {
+    const within = (rootWithin ? path.posix.join(rootWithin, file) : file.slice(prefix.length)).normalize('NFC');
+    if (within.startsWith('../')) continue;
     const glob = paths.findLast((one) => fits(one.replace(/^!/, '').normalize('NFC'), within));
     if (glob !== undefined && !glob.startsWith('!')) return { glob, file };
   }

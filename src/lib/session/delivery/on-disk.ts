@@ -1,5 +1,5 @@
 // The topics that slimmed files list, as delivery takes them.
-import { portablePath } from '../../disk/paths.js';
+import { isInside, portablePath } from '../../disk/paths.js';
 import { type SlimmedFile, textOrNothing } from '../../topics/slimmed.js';
 import { readTopicFile } from '../../topics/topic-file.js';
 import type { Topic } from './topic.js';
@@ -11,7 +11,11 @@ export function topicsOf(slimmed: readonly SlimmedFile[], root: string): Topic[]
     .flatMap(({ folder, topics }) =>
       topics.map(({ file, label }): Topic => {
         const { text, when = '', cues, paths, before } = readTopicFile(textOrNothing(file) ?? '');
-        const place = { path: portablePath(root, file), folder: portablePath(root, folder) };
+        const place = {
+          path: portablePath(root, file),
+          folder: portablePath(root, folder),
+          rootWithin: isInside(root, folder) ? undefined : portablePath(folder, root),
+        };
         // A maintainer may have reworded the index.
         return { ...place, text, when: `${label} ${when === label ? '' : when}`.trim(), cues, paths, before };
       }),

@@ -6,6 +6,8 @@ export interface Topic extends TopicWords {
   path: string;
   /** The folder that holds its `.thrift`, in the same form. Empty for the root. */
   folder: string;
+  /** For a superproject's topic, whose folder is above the root: the way from there down to the root. */
+  rootWithin?: string;
   /** Without the `thrift:` comments. */
   text: string;
   /** Its instruction file was not loaded at the start, so the context has no saving that could bound it. */
