@@ -1,26 +1,12 @@
-// For a pull-request comment. A file's name or heading must not become a link, a mention or markup there.
+// For a pull-request comment.
 import type { AuditReport } from '../../lib/audit/report.js';
 import { formatCount } from '../../lib/text/display.js';
+import { cell, code, prose, tableRow } from '../markdown.js';
 import type { FileGrid, GridRow } from './grid.js';
 import { outline } from './outline.js';
-import { type Bar, oneLine, type Part, type View } from './parts.js';
+import type { Bar, Part, View } from './parts.js';
 
 const BAR_COLUMNS = 12;
-
-function code(text: string): string {
-  const longestRun = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
-  const [fence, gap] = ['`'.repeat(longestRun + 1), longestRun > 0 ? ' ' : ''];
-  return fence + gap + oneLine(text) + gap + fence;
-}
-
-/** GitHub finds mentions, issue numbers and addresses even behind a backslash, so those words become code. */
-function prose(text: string): string {
-  const escaped = (word: string): string => word.replace(/[\\`*_[\]<>|~&$]/g, '\\$&');
-  return oneLine(text).replace(/\S+/g, (word) => (/@|#\d|:\/\/|www\./.test(word) ? code(word) : escaped(word)));
-}
-
-const cell = (text: string): string => code(text).replaceAll('|', '\\|');
-const tableRow = (cells: readonly string[]): string => `| ${cells.join(' | ')} |`;
 
 function gridLines({ clients, start, total, onDemand, caption }: FileGrid): string[] {
   const figures = ({ tokens }: GridRow): string[] =>

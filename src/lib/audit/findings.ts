@@ -12,6 +12,8 @@ import { findRepeats } from './repeats.js';
 import type { Finding } from './report.js';
 import type { ClientLoading, Survey } from './survey.js';
 
+type Loaded = Pick<ClientLoading, 'client' | 'files' | 'skipped'>;
+
 /** Less is a shared heading or a stock phrase. */
 const MIN_REPEATED_TOKENS = 12;
 
@@ -36,7 +38,7 @@ function cuts(site: Site, files: readonly LoadedFile[]): ClientFinding[] {
   });
 }
 
-function garbled(site: Site, { client, files }: ClientLoading): ClientFinding[] {
+function garbled(site: Site, { client, files }: Loaded): ClientFinding[] {
   return files.flatMap(({ source: { path, text, form } }): ClientFinding[] => {
     // A file that is UTF-8 but for a few bytes is decoded as UTF-8, which marks them.
     const isDamaged = form.encoding === 'utf-8' && text.includes('\ufffd') && !isUtf8(fs.readFileSync(path));
@@ -62,7 +64,7 @@ function garbled(site: Site, { client, files }: ClientLoading): ClientFinding[] 
 }
 
 /** One for each file: what is known of a client says more than what may be. */
-function encodings(site: Site, loadings: readonly ClientLoading[]): Finding[] {
+function encodings(site: Site, loadings: readonly Loaded[]): Finding[] {
   const knownFirst = [true, false].flatMap((isKnown) =>
     merged(
       loadings.filter(({ client }) => !!client.instructions.assumesUtf8 === isKnown),
@@ -72,12 +74,12 @@ function encodings(site: Site, loadings: readonly ClientLoading[]): Finding[] {
   return knownFirst.filter(({ path }, at) => knownFirst.findIndex((other) => other.path === path) === at);
 }
 
-function pitfalls(site: Site, loading: ClientLoading): Finding[] {
+function pitfalls(site: Site, loading: Loaded): Finding[] {
   const found = loading.client.instructions.pitfalls?.(site, loading) ?? [];
   return found.map((pitfall) => ({ ...pitfall, path: reportedPath(site, pitfall.path) }));
 }
 
-function skips(site: Site, { files, skipped }: ClientLoading): ClientFinding[] {
+function skips(site: Site, { files, skipped }: Loaded): ClientFinding[] {
   const loaded = new Set(files.map(({ source }) => source.realPath));
   return skipped
     .filter(({ path, isIntended }) => !isIntended && !loaded.has(realPath(path)))
@@ -101,7 +103,7 @@ function repeats(site: Site, files: readonly LoadedFile[]): ClientFinding[] {
   });
 }
 
-function merged(loadings: readonly ClientLoading[], find: (loading: ClientLoading) => ClientFinding[]): Finding[] {
+function merged(loadings: readonly Loaded[], find: (loading: Loaded) => ClientFinding[]): Finding[] {
   const groups = new Map<string, { finding: ClientFinding; clients: Set<string> }>();
   for (const loading of loadings) {
     for (const finding of find(loading)) {
@@ -116,24 +118,29 @@ function merged(loadings: readonly ClientLoading[], find: (loading: ClientLoadin
     .sort((a, b) => (b.tokens ?? 0) - (a.tokens ?? 0));
 }
 
-/** What is wrong with the files of these clients, the gravest kinds first. */
-export function findProblems({ site, tree }: Survey, loadings: readonly ClientLoading[]): Finding[] {
-  const sources = new Map(loadings.flatMap(({ files }) => files.map(({ source }) => [source.realPath, source])));
-  const missing = findMissingPaths(site, tree, [...sources.values()]).map(
-    ({ source, line, path }): Finding => ({
-      kind: 'missing-path',
-      path: reportedPath(site, source.realPath),
-      line,
-      missing: path,
-      message: `Refers to ${path}, which does not exist.`,
-    }),
-  );
+/** What goes wrong as these clients load their files, the gravest kinds first. */
+export function loadingProblems(site: Site, loadings: readonly Loaded[]): Finding[] {
   return [
     ...encodings(site, loadings),
     ...merged(loadings, ({ files }) => cuts(site, files)),
     ...merged(loadings, ({ files }) => repeats(site, files)),
     ...merged(loadings, (loading) => skips(site, loading)),
     ...loadings.flatMap((loading) => pitfalls(site, loading)),
-    ...missing,
   ];
+}
+
+export function pathProblems({ site, tree }: Pick<Survey, 'site' | 'tree'>, sources: readonly SourceFile[]): Finding[] {
+  const once = new Map(sources.map((source) => [source.realPath, source]));
+  return findMissingPaths(site, tree, [...once.values()]).map(({ source, line, path }) => ({
+    kind: 'missing-path',
+    path: reportedPath(site, source.realPath),
+    line,
+    missing: path,
+    message: `Refers to ${path}, which does not exist.`,
+  }));
+}
+
+export function findProblems(survey: Survey, loadings: readonly ClientLoading[]): Finding[] {
+  const sources = loadings.flatMap(({ files }) => files.map(({ source }) => source));
+  return [...loadingProblems(survey.site, loadings), ...pathProblems(survey, sources)];
 }

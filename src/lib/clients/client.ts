@@ -52,6 +52,8 @@ export interface LoadedFile {
   load: Load;
   /** What makes the client load it, unless its name alone does. */
   note?: string;
+  /** Of the files that make the client load it. */
+  globs?: readonly string[];
   /** The text as the model gets it. A function, because working it out may need the Markdown parser. */
   sentText: () => string;
   cut?: Cut;

@@ -29,6 +29,10 @@ export class Disk {
     return this.#files.get(file);
   }
 
+  isFile(file: string): boolean {
+    return statOrNothing(file)?.isFile() === true;
+  }
+
   /** Those of `files` that exist and hold more than white space. */
   readAll(files: readonly string[]): SourceFile[] {
     return files.flatMap((file) => this.read(file) ?? []).filter(({ text }) => text.trim() !== '');

@@ -7,7 +7,7 @@ import type { SourceFile } from './disk.js';
 import { splitFrontMatter } from './front-matter.js';
 
 /** When a file is loaded: at start, or on the condition that `note` puts in words. */
-export type Trigger = Pick<LoadedFile, 'load' | 'note'>;
+export type Trigger = Pick<LoadedFile, 'load' | 'note' | 'globs'>;
 
 export const AT_START: Trigger = { load: 'start' };
 export const IN_ITS_FOLDER: Trigger = { load: 'on-demand', note: 'when a file in its folder is touched' };
@@ -15,7 +15,7 @@ export const ON_MENTION: Trigger = { load: 'on-demand', note: 'when mentioned' }
 export const AGENT_CHOOSES: Trigger = { load: 'on-demand', note: 'when the agent chooses it' };
 
 export function onMatch(globs: readonly string[]): Trigger {
-  return { load: 'on-demand', note: `for ${globs.join(', ') || 'matching files'}` };
+  return { load: 'on-demand', note: `for ${globs.join(', ') || 'matching files'}`, globs };
 }
 
 export function whole(source: SourceFile, trigger: Trigger): LoadedFile {

@@ -36,8 +36,12 @@ export const textOrNothing = (file: string): string | undefined => unlessUnreada
 
 /** Undefined unless the file has an index of topics inside the project. */
 export function readSlimmed(file: string, root: string): SlimmedFile | undefined {
-  const text = textOrNothing(file);
-  if (!text?.includes('topics/')) return undefined;
+  return slimmedFrom(textOrNothing(file) ?? '', file, root);
+}
+
+/** The same for a text that was read elsewhere. */
+export function slimmedFrom(text: string, file: string, root: string): SlimmedFile | undefined {
+  if (!text.includes('topics/')) return undefined;
   const lines = text.split('\n');
   const index = findIndex(lines);
   if (!index) return undefined;

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { realPath, statOrNothing } from '../../disk/files.js';
+import { realPath } from '../../disk/files.js';
 import { foldersUpFrom, isInside } from '../../disk/paths.js';
 import type { Instructions, LoadedFile, Loading, Pitfall, Site, SkippedFile } from '../client.js';
 import type { SourceFile } from '../disk.js';
@@ -83,7 +83,7 @@ class Collector {
   private addImports(importer: SourceFile, origin: Origin, importers: readonly string[]): void {
     const resolve = (name: string): string =>
       name.startsWith('~/') ? path.join(this.site.home, name.slice(2)) : path.resolve(importer.realPath, '..', name);
-    const exists = (name: string): boolean => statOrNothing(resolve(name))?.isFile() === true;
+    const exists = (name: string): boolean => this.site.disk.isFile(resolve(name));
 
     for (const file of importsOf(importer.text, exists).map(resolve)) {
       const skip = (reason: string): number => this.skipped.push({ path: file, reason });
