@@ -14,6 +14,7 @@ const ROWS = [
   ['memory'],
   ['notebook', 'transfer', 'slim'],
   ['session', 'audit'],
+  ['check'],
   ['hooks', 'mcp', 'proxy', 'panel', 'setup'],
   ['api'],
 ];

@@ -8,6 +8,9 @@ const USAGE_EXIT = 2;
 export abstract class ThriftCommand extends Command {
   static override enableJsonFlag = true;
 
+  /** The exit code when it cannot do its work. A command whose 1 is a verdict sets another. */
+  protected readonly errorExit: number = 1;
+
   /** A result that may hold users' text. Like `log`, it is silent under `--json`. */
   protected print(text: string): void {
     this.log(printable(text));
@@ -25,6 +28,6 @@ export abstract class ThriftCommand extends Command {
     const message = errorMessage(error).replace(/^Parsing --\S+ \n\t/, '');
     this.notify(isKnown ? `Error: ${message}` : `Thrift hit a bug. Please report it:\n${error.stack}`);
     if (this.jsonEnabled()) this.logJson({ error: { code: errorCode(error) ?? (isUsage ? 'usage' : 'bug'), message } });
-    process.exitCode = isUsage ? USAGE_EXIT : 1;
+    process.exitCode = isUsage ? USAGE_EXIT : this.errorExit;
   }
 }

@@ -1,14 +1,16 @@
 import { Args, Flags } from '@oclif/core';
 import { ThriftCommand } from '../cli/command.js';
+import { keepExamples, renderFirstCases } from '../cli/slim/examples.js';
 import { obtainPlan } from '../cli/slim/plan-source.js';
 import { renderReport, renderUndo } from '../cli/slim/report.js';
+import type { FirstCases } from '../lib/check/cases/from-examples.js';
 import { clientsWith } from '../lib/clients/registry.js';
 import { type PlanningCost, planningClients } from '../lib/slim/plans/ask.js';
 import { SlimFile, type SlimReport } from '../lib/slim/slim.js';
 import { type UndoReport, undoSlim } from '../lib/slim/undo.js';
 import { shellWord } from '../lib/text/display.js';
 
-type Result = (SlimReport & { cost?: PlanningCost }) | UndoReport | { file: string; brief: string };
+type Result = (SlimReport & { cost?: PlanningCost; cases?: FirstCases }) | UndoReport | { file: string; brief: string };
 
 const PIPED_COLUMNS = 100;
 
@@ -87,6 +89,9 @@ export default class Slim extends ThriftCommand {
       if (applies) report = job.apply(choices);
     }
 
+    const wasCarriedOut = report.status === 'applied' || (flags.apply && report.status === 'unchanged');
+    const cases = wasCarriedOut ? await keepExamples(file, report, place) : undefined;
+
     const bare = [this.config.bin, 'slim', ...(args.file ? [shellWord(args.file)] : [])].join(' ');
     const chosenBy = flags.plan ? ` --plan ${shellWord(flags.plan)}` : flags.replan && !flags.with ? ' --replan' : '';
     this.print(
@@ -96,6 +101,7 @@ export default class Slim extends ThriftCommand {
         stdout.columns || PIPED_COLUMNS,
       ),
     );
-    return { ...report, cost };
+    if (cases) this.print(renderFirstCases(cases));
+    return { ...report, cost, cases };
   }
 }

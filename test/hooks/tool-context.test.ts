@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { activityAfterCommand, activityAfterRead } from '../../src/lib/hooks/activities.js';
+import { activityAfterCommand, activityAfterRead } from '../../src/lib/session/activities.js';
 import { writeFiles } from '../support/sandbox.js';
 import { sandboxWith, sessionIn, slimmedSandbox } from './session.js';
 

@@ -55,6 +55,7 @@ const REPORTS = [
   ['import', 'memory'],
   ['export', 'out.jsonl'],
   ['slim'],
+  ['check', '--max-tokens=9000', '--max-standing-tokens=9000', '--history'],
   ['notebook append', 'A note.'],
   ['notebook read'],
   ['notebook search', 'note'],

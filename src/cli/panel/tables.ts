@@ -17,7 +17,7 @@ const LINES = ['top', 'bottom', 'left', 'right', 'mid'].flatMap((line) =>
 const MIN_TEXT_COLUMNS = 30;
 const PIPED_COLUMNS = 160;
 
-function table<Row>(columns: readonly Column<Row>[], rows: readonly Row[]): string {
+export function table<Row>(columns: readonly Column<Row>[], rows: readonly Row[]): string {
   const grid = new Table({
     head: columns.map(({ title }) => title),
     colAligns: columns.map(({ align }) => align ?? 'left'),

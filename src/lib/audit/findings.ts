@@ -6,6 +6,7 @@ import { realPath } from '../disk/files.js';
 import { formatCount, plural, preview } from '../text/display.js';
 import { encodeText } from '../text/encoding.js';
 import { countTokens } from '../text/tokens.js';
+import { findIndex } from '../topics/topic-index.js';
 import { findMissingPaths } from './missing-paths.js';
 import { listed, reportedPath } from './names.js';
 import { findRepeats } from './repeats.js';
@@ -90,17 +91,26 @@ function skips(site: Site, { files, skipped }: Loaded): ClientFinding[] {
     }));
 }
 
+/** Each slimmed file needs an index of its own, however alike they read. */
+function withoutIndex(text: string): string {
+  const lines = text.split('\n');
+  const index = text.includes('topics/') ? findIndex(lines) : undefined;
+  return index ? lines.filter((_, at) => !index.positions.has(at)).join('\n') : text;
+}
+
 function repeats(site: Site, files: readonly LoadedFile[]): ClientFinding[] {
   const together = files.filter(({ load }) => load === 'start');
-  return findRepeats(together.map((file) => file.sentText())).flatMap(({ later, earlier, tokens, firstLine }) => {
-    const [source, original] = [together[later]?.source, together[earlier]?.source];
-    if (!source || !original || tokens < MIN_REPEATED_TOKENS) return [];
-    const what = original === source ? 'are imported again' : `repeat ${reportedPath(site, original.path)}`;
-    const says = (clients: string): string =>
-      `${formatCount(tokens)} tokens ${what} ("${preview(firstLine, 32)}"). Sent twice by ${clients}.`;
-    const line = lineOf(source, firstLine, 'indexOf');
-    return [{ kind: 'repeat', path: reportedPath(site, source.path), line, tokens, says }];
-  });
+  return findRepeats(together.map((file) => withoutIndex(file.sentText()))).flatMap(
+    ({ later, earlier, tokens, firstLine }) => {
+      const [source, original] = [together[later]?.source, together[earlier]?.source];
+      if (!source || !original || tokens < MIN_REPEATED_TOKENS) return [];
+      const what = original === source ? 'are imported again' : `repeat ${reportedPath(site, original.path)}`;
+      const says = (clients: string): string =>
+        `${formatCount(tokens)} tokens ${what} ("${preview(firstLine, 32)}"). Sent twice by ${clients}.`;
+      const line = lineOf(source, firstLine, 'indexOf');
+      return [{ kind: 'repeat', path: reportedPath(site, source.path), line, tokens, says }];
+    },
+  );
 }
 
 function merged(loadings: readonly Loaded[], find: (loading: Loaded) => ClientFinding[]): Finding[] {

@@ -7,12 +7,12 @@ import { type HookInput, patchedFiles } from '../clients/hook-format.js';
 import { realPath, statOrNothing } from '../disk/files.js';
 import { findCheckout } from '../disk/git.js';
 import { foldersUpFrom, portablePath } from '../disk/paths.js';
+import { activityAfterCommand, foldersOf } from '../session/activities.js';
 import { matchCommands } from '../session/delivery/by-command.js';
 import { placesIn } from '../session/delivery/shell-files.js';
 import { commandsIn } from '../session/delivery/shell-line.js';
 import { SLIM_FOLDERS, topicsFolder } from '../topics/record.js';
 import { directiveIn, type TopicWords, wordsOf } from '../topics/topic-file.js';
-import { activityAfterCommand, foldersOf } from './activities.js';
 
 const TRIGGER_LINE = /^.{0,12}thrift:(paths|before).*/gim;
 const OWN_FILE = /\.thrift|memory/i;

@@ -47,6 +47,7 @@ export interface TopicPlan extends TopicWords {
   tokens: number;
   /** Of the whole file, as a plan gives them. */
   ranges: [number, number][];
+  examples?: string[];
 }
 
 export interface PlanSummary extends Figures {
@@ -113,8 +114,16 @@ export function createPlanner(
       { whole: joinLines(outline.lines), core: joinLines(layout.coreLines), indexed: core },
       layout.topics,
     );
-    const topics = layout.topics.map(({ path, headings, text, runs, words }): TopicPlan => {
-      return { path, headings, tokens: countTokens(text), ranges: runs.map(({ from, to }) => [from, to]), ...words };
+    const topics = layout.topics.map(({ name, path, headings, text, runs, words }): TopicPlan => {
+      const examples = base?.find((topic) => topic.name === name)?.examples;
+      return {
+        path,
+        headings,
+        tokens: countTokens(text),
+        ranges: runs.map(({ from, to }) => [from, to]),
+        ...words,
+        examples,
+      };
     });
     return {
       ...figures,

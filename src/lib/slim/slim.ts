@@ -14,6 +14,7 @@ import { createPlanner, type Draft, type PlanSummary } from './planner.js';
 import { writeBrief } from './plans/brief.js';
 import { readPlan } from './plans/read-plan.js';
 import { SavedPlan } from './plans/saved.js';
+import type { Project } from './project.js';
 import type { Choices } from './rules/verdicts.js';
 import { split } from './split.js';
 import { type FileState, readState } from './state.js';
@@ -37,7 +38,14 @@ export interface SlimReport extends PlanSummary {
   notes: string[];
 }
 
+/** The core and the topics of a plan that is not carried out. Paths are from the project's root. */
+export interface PlannedFiles {
+  source: string;
+  texts: ReadonlyMap<string, string>;
+}
+
 export interface SlimJob {
+  files: () => PlannedFiles;
   plan: (choices?: Choices) => SlimReport;
   apply: (choices?: Choices) => SlimReport;
 }
@@ -77,6 +85,10 @@ export class SlimFile {
     const folder = keepsPlace ? this.state.place.folder : this.target.folder;
     this.site = { source, folder, slimFolder: this.target.slimFolder };
     this.saved = new SavedPlan(resolvePaths({}, place.env).home, this.realPath, this.whole.text);
+  }
+
+  get project(): Project {
+    return this.target.project;
   }
 
   private get realPath(): string {
@@ -155,7 +167,12 @@ export class SlimFile {
       this.saved.settle();
       return result;
     };
-    return { plan: (choices) => report(planner(choices), 'planned'), apply };
+    const files = (): PlannedFiles => {
+      const { core, layout } = planner();
+      const topics = layout.topics.map(({ path: file, text }) => [file, text] as const);
+      return { source: site.source, texts: new Map([[site.source, core], ...topics]) };
+    };
+    return { files, plan: (choices) => report(planner(choices), 'planned'), apply };
   }
 
   private get keepsIndex(): boolean {

@@ -4,6 +4,7 @@ import { instructionNames } from '../clients/registry.js';
 import { realPath, statOrNothing } from '../disk/files.js';
 import { portablePath } from '../disk/paths.js';
 import { isSourcePath, recordPath, SLIM_FOLDERS } from '../topics/record.js';
+import { removeFirstCases } from './first-cases.js';
 import { changeCopies, planCopies } from './native/renew.js';
 import type { Project } from './project.js';
 import { readState } from './state.js';
@@ -45,6 +46,7 @@ export function undoSlim(file: string | undefined, place: Place): UndoReport {
       const state = readState(project, source, candidates);
       const { bytes, editedLines } = wholeOf(state);
       const copies = planCopies(project, state, { folder: state.place.folder, topics: [] });
+      removeFirstCases(project, state.place.folder, source);
       if (state.isSlimmed || state.record) makeWhole(project, state, bytes);
       changeCopies(project, copies);
       if (state.isSlimmed) report.files.push({ file: source, topics: state.topics.length, editedLines });

@@ -12,11 +12,13 @@ export interface StartSaving {
 const HEADING = /^#{1,6} /;
 
 /** Counted from the files as they stand, so an edit needs no bookkeeping. A repeated heading counts once. */
-export function savingOf({ lines, index, topics }: SlimmedFile): StartSaving {
+export const savingOf = (slimmed: SlimmedFile): StartSaving => savingFrom(slimmed, textOrNothing);
+
+export function savingFrom({ lines, index, topics }: SlimmedFile, read: typeof textOrNothing): StartSaving {
   const headings = new Set(lines.filter((line) => HEADING.test(line)));
   const isNew = (line: string): boolean => !HEADING.test(line) || (!headings.has(line) && !!headings.add(line));
   const movedTokens = sum(topics, ({ file }) => {
-    const moved = readTopicFile(textOrNothing(file) ?? '').text.split('\n');
+    const moved = readTopicFile(read(file) ?? '').text.split('\n');
     return countTokens(moved.filter(isNew).join('\n').trim());
   });
   return { movedTokens, indexTokens: countTokens(lines.slice(index.from, index.to + 1).join('\n')) };

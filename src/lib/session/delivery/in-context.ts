@@ -14,7 +14,7 @@ import type { Holding, Topic } from './topic.js';
 
 const NAMED = 'named:';
 /** For topics in a context that loaded no slimmed file, where they are notes like any other. */
-const NOTES_ROOM_TOKENS = 2000;
+export const NOTES_ROOM_TOKENS = 2000;
 
 /** @param folders where the agent works or has a file open, besides where the client was started. */
 export function topicsAround(place: SourcePlace | undefined, log: ContextLog, folders: readonly string[]): Topic[] {

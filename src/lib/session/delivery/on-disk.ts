@@ -5,12 +5,12 @@ import { readTopicFile } from '../../topics/topic-file.js';
 import type { Topic } from './topic.js';
 
 /** Those of format version 1 are left out. They are large and bundle subjects, so recall takes them by the piece. */
-export function topicsOf(slimmed: readonly SlimmedFile[], root: string): Topic[] {
+export function topicsOf(slimmed: readonly SlimmedFile[], root: string, read = textOrNothing): Topic[] {
   const topics = slimmed
     .filter(({ index }) => index.climbs !== undefined)
     .flatMap(({ folder, topics }) =>
       topics.map(({ file, label }): Topic => {
-        const { text, when = '', cues, paths, before } = readTopicFile(textOrNothing(file) ?? '');
+        const { text, when = '', cues, paths, before } = readTopicFile(read(file) ?? '');
         const place = {
           path: portablePath(root, file),
           folder: portablePath(root, folder),

@@ -30,7 +30,8 @@ Answer with this JSON and nothing else:
 
 {"topics": [
   {"name": "migrations", "when": "adding or changing a database migration", "ranges": [[40, 58]],
-   "cues": "schema, column, alter table, backfill, rollback", "paths": ["db/migrate/**"], "before": ["pnpm db:push"]}
+   "cues": "schema, column, alter table, backfill, rollback", "paths": ["db/migrate/**"], "before": ["pnpm db:push"],
+   "examples": ["add a due date to orders"]}
 ]}
 
 - name: one to three lower-case words joined by hyphens.
@@ -38,7 +39,8 @@ Answer with this JSON and nothing else:
 - ranges: [first, last] line numbers, both included. A line that no topic names stays in the core. Only a heading may be in several topics; headings are repeated for you wherever their text goes.
 - cues: about 24 words or short phrases that a developer would type when the topic is needed: tasks, symptoms and synonyms, above all those that its text lacks.
 - paths (optional): globs, from the file's folder, of the files that the topic is about. Use only paths that the text names or clearly implies, and none that most tasks touch.
-- before (optional): commands that must not be run without having read the topic.`;
+- before (optional): commands that must not be run without having read the topic.
+- examples: one or two short prompts, as a developer would type them, for tasks that need the topic. They become tests.`;
 
 export function writeBrief(outline: Outline, source: string): string {
   const stays = [...groupBy(fixedLines(outline), ([, reason]) => reason)].map(

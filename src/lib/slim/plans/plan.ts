@@ -5,6 +5,8 @@ export interface PlannedTopic extends TopicWords {
   /** Its file's name, without `.md`. */
   name: string;
   ranges: LineRange[];
+  /** Prompts that should bring it. They become cases, and are no part of the topic. */
+  examples?: string[];
 }
 
 /** What moves where. A line that no topic names stays in the core. The rules, an agent and an earlier slim each give one. */

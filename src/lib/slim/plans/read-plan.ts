@@ -4,7 +4,6 @@ import { ThriftError } from '../../base/errors.js';
 import { isObject } from '../../base/values.js';
 import { preview } from '../../text/display.js';
 import { isBlank, type LineRange, linesIn } from '../../text/markdown.js';
-import type { TopicWords } from '../../topics/topic-file.js';
 import type { Outline } from '../structure/outline.js';
 import { isPlainName } from './names.js';
 import { describeLines, type Plan, type PlannedTopic } from './plan.js';
@@ -40,7 +39,7 @@ function oneLine(text: string, maxCharacters: number): string {
   return [...plain.replace(/ +/g, ' ').trim()].slice(0, maxCharacters).join('');
 }
 
-function wordsIn(topic: Record<string, unknown>, warn: (doubt: string) => void): TopicWords {
+function wordsIn(topic: Record<string, unknown>, warn: (doubt: string) => void): Omit<PlannedTopic, 'name' | 'ranges'> {
   const textsOf = (field: string): string[] => {
     const values: unknown[] = [topic[field] ?? []].flat();
     const texts = values.filter((value) => typeof value === 'string');
@@ -54,7 +53,13 @@ function wordsIn(topic: Record<string, unknown>, warn: (doubt: string) => void):
     const items = textsOf(field).flatMap((text) => oneLine(text, MAX_CHARACTERS.item) || []);
     return items.length > 0 ? items : undefined;
   };
-  return { when: sentence('when'), cues: sentence('cues'), paths: list('paths'), before: list('before') };
+  return {
+    when: sentence('when'),
+    cues: sentence('cues'),
+    paths: list('paths'),
+    before: list('before'),
+    examples: list('examples'),
+  };
 }
 
 function rangesIn(given: unknown, lineCount: number, fail: (fault: string) => void): LineRange[] {

@@ -1,0 +1,111 @@
+// `node benchmark/check.mjs [--runs N]`: the time of `thrift check` beside `thrift audit`. Target: at most 3x.
+//
+// One generated repository: 50,000 committed files in 5,000 folders, and 100 instruction files of 2,100 tokens or so.
+// The root's file and those of 19 packages are slimmed into 8 topics each, with cues, paths and commands, and 200 cases
+// try them. Both commands are new processes with a warm disk cache. The figures are medians of CPU time (user and
+// system), git's included. Exits with 1 if the target is missed.
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { parseArgs } from 'node:util';
+import { stringify } from 'yaml';
+import { ensureBuilt } from '../bin/dev/ready.mjs';
+import { measureProcess } from './support/measure.mjs';
+import { bareEnvironment, scratchFolder, thriftBin } from './support/scratch.mjs';
+
+const TARGET_RATIO = 3;
+const [PACKAGES, FILES_EACH, SLIMMED, CASES, RULES_EACH] = [99, 505, 20, 200, 11];
+const SUBJECTS = ['invoice', 'refund', 'session', 'migration', 'webhook', 'ledger', 'export', 'queue'];
+const VERBS = ['Validate', 'Log', 'Retry', 'Document', 'Review', 'Version', 'Measure'];
+
+const range = (count) => Array.from({ length: count }, (_, at) => at);
+const folders = ['.', ...range(PACKAGES).map((at) => `packages/p${at}`)];
+const sourceOf = (at) => path.posix.join(folders[at], at % 2 ? 'AGENTS.md' : 'CLAUDE.md');
+/** Each package has subjects of its own. */
+const subjectOf = (folder, at) => `${SUBJECTS[at]}${folder}x`;
+const ruleOf = (folder, at, line) =>
+  `${VERBS[(at + line) % VERBS.length]} each ${subjectOf(folder, at)} in \`src/m${at}/part${at}/file-${at}.ts\` before step ${folder}.${line} runs.`;
+
+function instructions(folder) {
+  const section = (at) => [
+    `## ${SUBJECTS[at]}`,
+    '',
+    ...range(RULES_EACH).map((line) => `- ${ruleOf(folder, at, line)}`),
+    '',
+  ];
+  return [`# Package ${folder}`, '', ...range(SUBJECTS.length).flatMap(section)].join('\n');
+}
+
+const planOf = (folder) => ({
+  topics: SUBJECTS.map((name, at) => ({
+    name,
+    when: `changing a ${subjectOf(folder, at)}`,
+    cues: `${subjectOf(folder, at)}, broken, slow`,
+    ranges: [[3 + at * (RULES_EACH + 3), 4 + at * (RULES_EACH + 3) + RULES_EACH]],
+    paths: [`src/m${at}/**`, `**/file-${at}.ts`],
+    before: [`make ${subjectOf(folder, at)}`],
+  })),
+});
+
+function caseOf(number) {
+  const [folder, at] = [number % SLIMMED, Math.floor(number / SLIMMED) % SUBJECTS.length];
+  const subject = subjectOf(folder, at);
+  const occasions = [
+    { prompt: `fix the broken ${subject}` },
+    { edit: `src/m${at}/new.ts` },
+    { run: `cd src && make ${subject}` },
+  ];
+  return { ...occasions[number % 3], in: folders[folder], expect: ruleOf(folder, at, 0) };
+}
+
+function writeRepository(env) {
+  const cwd = scratchFolder();
+  const write = (name, text) => {
+    fs.mkdirSync(path.dirname(path.join(cwd, name)), { recursive: true });
+    fs.writeFileSync(path.join(cwd, name), text);
+  };
+  const git = (...args) =>
+    execFileSync(
+      'git',
+      ['-c', 'user.name=bench', '-c', 'user.email=bench@example.invalid', '-c', 'gc.auto=0', ...args],
+      { cwd, env },
+    );
+  git('init', '--quiet');
+  for (const at of range(folders.length)) write(sourceOf(at), instructions(at));
+  for (const at of range(SLIMMED)) {
+    const input = JSON.stringify(planOf(at));
+    execFileSync(process.execPath, [thriftBin, 'slim', sourceOf(at), '--plan', '-', '--apply'], {
+      cwd,
+      env,
+      input,
+      stdio: 'pipe',
+    });
+  }
+  write('.thrift/cases.yaml', stringify(range(CASES).map(caseOf)));
+  for (const folder of folders)
+    for (const at of range(FILES_EACH)) write(`${folder}/src/m${at % 10}/part${at % 40}/file-${at}.ts`, '');
+  git('add', '--all');
+  git('commit', '--quiet', '--message', 'Everything');
+  return cwd;
+}
+
+ensureBuilt();
+const runs = Number(parseArgs({ options: { runs: { type: 'string', default: '5' } } }).values.runs);
+const env = { ...bareEnvironment(scratchFolder()), PATH: process.env.PATH };
+const cwd = writeRepository(env);
+const measure = (command) => measureProcess({ args: [thriftBin, ...command.split(' ')], cwd, env }, { runs });
+
+const audit = measure('audit');
+console.log('| Command | CPU time | Beside audit | Peak memory |\n|---|--:|--:|--:|');
+const print = (command, { cpuMs, peakMb }) =>
+  console.log(
+    `| \`thrift ${command}\` | ${cpuMs.toFixed(0)} ms | ${(cpuMs / audit.cpuMs).toFixed(2)} | ${peakMb.toFixed(0)} MB |`,
+  );
+print('audit', audit);
+for (const command of ['check --max-tokens 9000', 'check --max-tokens 9000 --base HEAD']) {
+  const result = measure(command);
+  if (!result.outputs.every(({ stdout }) => stdout.includes(`${CASES} of ${CASES} cases passed`)))
+    throw new Error('Not every case was run.');
+  print(command, result);
+  if (result.cpuMs > TARGET_RATIO * audit.cpuMs) process.exitCode = 1;
+}

@@ -1,0 +1,33 @@
+import type { Finding } from '../../lib/check/report.js';
+import { oneLine } from '../audit/parts.js';
+import { table } from '../panel/tables.js';
+import type { Grid } from './grid.js';
+import type { Outline } from './outline.js';
+
+/** `file:line` first, which editors and terminals turn into a link. */
+const findingText = ({ path, line, severity, kind, message, fix }: Finding): string =>
+  [`${path}:${line}: ${severity} (${kind})`, `  ${message}`, `  Fix: ${fix}`].map(oneLine).join('\n');
+
+function gridText({ head, rows, more }: Grid): string {
+  const columns = head.map((title, at) => ({
+    title,
+    align: at > 0 ? ('right' as const) : undefined,
+    cell: (row: string[]) => row[at] ?? '',
+  }));
+  return [table(columns, rows), ...(more ? [more] : [])].join('\n');
+}
+
+export function renderTerminal({ findings, moreFindings, grids, notes, indexOnly, verdict }: Outline): string {
+  const topics =
+    indexOnly && [indexOnly.title, ...indexOnly.names, indexOnly.more].flatMap((line) => (line ? oneLine(line) : []));
+  return [
+    ...findings.map(findingText),
+    moreFindings,
+    ...grids.map(gridText),
+    ...notes.map(oneLine),
+    topics?.join('\n  '),
+    verdict,
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}

@@ -1,0 +1,100 @@
+import { listed } from '../../audit/names.js';
+import type { Client, Load } from '../../clients/client.js';
+import { formatCount, plural } from '../../text/display.js';
+import { readTopicFile } from '../../topics/topic-file.js';
+import type { Comparison, Problem } from '../report.js';
+import { indexesIn } from '../repository/inventory.js';
+import { atStart, type Loads } from '../repository/loads.js';
+import { folderInWords } from './budgets.js';
+
+export interface Versions {
+  before: Loads;
+  after: Loads;
+}
+
+/** The tokens of each file that the client loads from any folder, and of the topics that those list. */
+function sizesFor(loads: Loads, client: Client, load: Load): Map<string, number> {
+  const files = loads.folders.flatMap((folder) => loads.of(client, folder).files);
+  const sizes = new Map<string, number>();
+  for (const file of files.filter((one) => one.load === load)) {
+    const name = loads.nameOf(file);
+    sizes.set(name, Math.max(sizes.get(name) ?? 0, loads.tokensOf([file])));
+  }
+  const { snapshot } = loads;
+  for (const { file } of load === 'start'
+    ? []
+    : indexesIn(
+        snapshot,
+        files.map(({ source }) => source),
+      ).flatMap(({ topics }) => topics))
+    sizes.set(snapshot.nameOf(file), loads.tokensIn(readTopicFile(snapshot.read(file)?.text ?? '').text));
+  return sizes;
+}
+
+export function compare({ before, after }: Versions): Pick<Comparison, 'files' | 'folders'> {
+  const files = after.clients.flatMap((client) =>
+    (['start', 'on-demand'] as const).flatMap((load) => {
+      const [old, now] = [sizesFor(before, client, load), sizesFor(after, client, load)];
+      return [...new Set([...old.keys(), ...now.keys()])].sort().map((path) => {
+        return { path, load, client: client.id, beforeTokens: old.get(path) ?? 0, afterTokens: now.get(path) ?? 0 };
+      });
+    }),
+  );
+  const folders = after.folders.flatMap((folder) =>
+    after.clients.map((client) => ({
+      folder,
+      client: client.id,
+      beforeTokens: before.startTokens(client, folder),
+      afterTokens: after.startTokens(client, folder),
+    })),
+  );
+  const hasChanged = (one: { beforeTokens: number; afterTokens: number }): boolean =>
+    one.beforeTokens !== one.afterTokens;
+  return { files: files.filter(hasChanged), folders: folders.filter(hasChanged) };
+}
+
+/** The file that adds most to what the client loads there. */
+function mostGrown({ before, after }: Versions, client: Client, folder: string): string {
+  const growth = new Map<string, number>();
+  for (const [loads, sign] of [
+    [after, 1],
+    [before, -1],
+  ] as const) {
+    for (const file of atStart(loads.of(client, folder).files)) {
+      const name = loads.nameOf(file);
+      growth.set(name, (growth.get(name) ?? 0) + sign * loads.tokensOf([file]));
+    }
+  }
+  return [...growth].reduce((most, one) => (one[1] > most[1] ? one : most))[0];
+}
+
+function firstNewLine({ before, after }: Versions, name: string): number {
+  const linesOf = ({ snapshot }: Loads): string[] => snapshot.read(snapshot.pathOf(name))?.text.split('\n') ?? [];
+  const old = new Set(linesOf(before));
+  return linesOf(after).findIndex((line) => !old.has(line)) + 1 || 1;
+}
+
+/** One finding for each file that is to blame, with the folder and client that it costs most. */
+export function overGrowth(versions: Versions, { ref, folders }: Comparison, maxGrowth: number): Problem[] {
+  const excesses = folders
+    .map((change) => ({ ...change, growth: change.afterTokens - change.beforeTokens }))
+    .filter(({ growth }) => growth > maxGrowth)
+    .sort((a, b) => b.growth - a.growth)
+    .map((change) => {
+      const client = versions.after.clients.find(({ id }) => id === change.client) as Client;
+      return { ...change, name: client.name, path: mostGrown(versions, client, change.folder) };
+    });
+  return excesses
+    .filter((excess) => excesses.find(({ path }) => path === excess.path) === excess)
+    .map(({ path, folder, name, growth, beforeTokens, afterTokens }) => {
+      const others = new Set(excesses.filter((one) => one.path === path && one.name !== name).map((one) => one.name));
+      const also = others.size > 0 ? ` Also over: ${listed([...others])}.` : '';
+      return {
+        kind: 'growth',
+        path,
+        line: firstNewLine(versions, path),
+        message: `Started in ${folderInWords(folder)}, ${name} loads ${plural(growth, 'token')} more than at ${ref} (${formatCount(beforeTokens)} to ${formatCount(afterTokens)}); ${formatCount(maxGrowth)} more are allowed.${also}`,
+        fix: 'Shorten the new text, or move it to a topic: put <!-- thrift:when OCCASION --> below its heading and run thrift slim --apply.',
+      };
+    });
+}

@@ -1,0 +1,138 @@
+// The clients' own loading rules run on this disk. It holds the repository and nothing else, so neither a home
+// folder nor an ignored file can change an answer, and a commit is read just as the working tree is.
+import type { Dirent } from 'node:fs';
+import path from 'node:path';
+import { ThriftError } from '../../base/errors.js';
+import type { Site } from '../../clients/client.js';
+import { Disk, type SourceFile } from '../../clients/disk.js';
+import { portablePath } from '../../disk/paths.js';
+import { type DecodedText, decodeText } from '../../text/encoding.js';
+
+/** A name is a path from the root, with forward slashes. */
+export interface Contents {
+  names: readonly string[];
+  /** Undefined unless it is a link. */
+  targetOf(name: string): string | undefined;
+  read(name: string): DecodedText | undefined;
+}
+
+const MAX_LINKS = 20;
+
+export class Snapshot extends Disk {
+  /** Why a file could not be read, by its name. */
+  readonly faults = new Map<string, string>();
+  readonly names: readonly string[];
+  readonly #files: ReadonlySet<string>;
+  readonly #folders = new Set(['.']);
+  readonly #sources = new Map<string, SourceFile | undefined>();
+  readonly #listings = new Map<string, string[]>();
+
+  constructor(
+    readonly root: string,
+    private readonly contents: Contents,
+  ) {
+    super();
+    this.#files = new Set(contents.names);
+    this.names = [...this.#files].sort();
+    for (const name of this.names) {
+      for (let folder = path.posix.dirname(name); !this.#folders.has(folder); folder = path.posix.dirname(folder))
+        this.#folders.add(folder);
+    }
+  }
+
+  nameOf(file: string): string {
+    return portablePath(this.root, file) || '.';
+  }
+
+  pathOf(name: string): string {
+    return path.resolve(this.root, name);
+  }
+
+  hasFolder(name: string): boolean {
+    return this.#folders.has(name);
+  }
+
+  /** As it would be with these texts written. */
+  with(texts: ReadonlyMap<string, string>): Snapshot {
+    return new Snapshot(this.root, {
+      names: [...this.names, ...texts.keys()],
+      targetOf: (name) => this.contents.targetOf(name),
+      read: (name) => (texts.has(name) ? decodeText(Buffer.from(texts.get(name) ?? '')) : this.contents.read(name)),
+    });
+  }
+
+  /** Where a client is started by someone with no settings and no files of their own. */
+  siteIn(folder: string, subfolders: readonly string[] = []): Site {
+    return {
+      cwd: this.pathOf(folder),
+      env: {},
+      home: this.pathOf('.git/no-home'),
+      gitRoot: this.root,
+      mainRoot: this.root,
+      subfolders: subfolders.map((name) => this.pathOf(name)),
+      disk: this,
+    };
+  }
+
+  override isFile(file: string): boolean {
+    return this.#files.has(this.#follow(this.nameOf(file)) ?? '');
+  }
+
+  override read(file: string): SourceFile | undefined {
+    if (!this.#sources.has(file)) this.#sources.set(file, this.#readFresh(file));
+    return this.#sources.get(file);
+  }
+
+  /** Only skills and agents are found this way, and a commit is never asked for those. */
+  override entries(folder: string): Dirent[] {
+    const isOwn = (file: string): boolean => this.#follow(this.nameOf(file)) !== undefined;
+    return isOwn(folder) ? super.entries(folder).filter(({ name }) => isOwn(path.join(folder, name))) : [];
+  }
+
+  override filesBelow(folder: string, name: RegExp, visited = new Set<string>()): string[] {
+    const real = this.#follow(this.nameOf(folder));
+    if (real === undefined || !this.#folders.has(real) || visited.has(real)) return [];
+    visited.add(real);
+    return this.namesBelow(real).flatMap((below) => {
+      const file = path.join(folder, below);
+      if (!this.isFile(file)) return this.filesBelow(file, name, visited);
+      return name.test(path.basename(file)) ? [file] : [];
+    });
+  }
+
+  /** As paths from that folder. */
+  namesBelow(folder: string): readonly string[] {
+    if (folder === '.') return this.names;
+    const prefix = `${folder}/`;
+    const below =
+      this.#listings.get(folder) ??
+      this.names.filter((name) => name.startsWith(prefix)).map((name) => name.slice(prefix.length));
+    this.#listings.set(folder, below);
+    return below;
+  }
+
+  /** The name without links. Undefined if the repository has no such file or folder. */
+  #follow(name: string, links = 0): string | undefined {
+    if (this.#folders.has(name)) return name;
+    const steps = name.split('/');
+    const at = steps.findIndex((_, end) => !this.#folders.has(steps.slice(0, end + 1).join('/')));
+    const first = steps.slice(0, at + 1).join('/');
+    if (!this.#files.has(first) || links > MAX_LINKS) return undefined;
+    const target = this.contents.targetOf(first);
+    if (target === undefined) return first === name ? name : undefined;
+    return this.#follow(this.nameOf(path.resolve(this.root, first, '..', target, ...steps.slice(at + 1))), links + 1);
+  }
+
+  #readFresh(file: string): SourceFile | undefined {
+    const real = this.#follow(this.nameOf(file));
+    if (real === undefined || !this.#files.has(real)) return undefined;
+    try {
+      const decoded = this.contents.read(real);
+      return decoded && { ...decoded, path: file, realPath: this.pathOf(real) };
+    } catch (error) {
+      if (!(error instanceof ThriftError)) throw error;
+      this.faults.set(real, error.message.replace(this.pathOf(real), real));
+      return undefined;
+    }
+  }
+}

@@ -1,0 +1,86 @@
+import fs from 'node:fs';
+import { expect } from 'chai';
+import { slugOf } from '../../src/lib/clients/claude-code/paths.js';
+import { writeFiles } from '../support/sandbox.js';
+import { PLAN, repository, slimmed, WHOLE } from './support.js';
+
+const topic = (name) => `.thrift/topics/${name}.md`;
+const prompt = (content) => ({ type: 'user', message: { content } });
+const reply = (id, name = undefined, input = {}) => ({
+  type: 'assistant',
+  message: { id, usage: { input_tokens: 9 }, content: name ? [{ type: 'tool_use', id, name, input }] : [] },
+});
+const COMPACTION = { type: 'system', subtype: 'compact_boundary' };
+
+function record({ home, project }, sessions) {
+  for (const [name, records] of Object.entries<object[]>(sessions)) {
+    const lines = records.map((one) => JSON.stringify({ cwd: project, ...one }));
+    writeFiles(home, { [`.claude/projects/${slugOf(project)}/${name}.jsonl`]: `${lines.join('\n')}\n{"torn` });
+  }
+}
+
+const pastWork = (repo) => ({
+  a: [prompt('add a column to the orders table'), reply('1', 'Edit', { file_path: repo.at('db/a.sql') }), reply('2')],
+  b: [
+    ...[prompt('thanks'), reply('3', 'Read', { file_path: repo.at('db/a.sql') }), reply('4'), COMPACTION],
+    ...[reply('5', 'Write', { file_path: repo.at('db/b.sql') }), reply('6', 'Bash', { command: 'git push --force' })],
+  ],
+  c: [prompt('hello'), reply('7', 'Read', { file_path: repo.at(topic('invoices')) }), reply('8')],
+});
+
+describe('check --history', () => {
+  it('tells how often each topic would arrive, which never would, and which belong in the core', () => {
+    const repo = slimmed();
+    record(repo, pastWork(repo));
+    const { history } = repo.check({ history: {} });
+    expect(history).to.deep.include({ clients: ['claude-code'], contexts: 4, prompts: 3, toolCalls: 5, requests: 8 });
+    expect(history).to.deep.include({ never: [topic('harbour')], belongInCore: [topic('migrations')] });
+    const ways = history.topics.map(({ by }) =>
+      Object.entries(by)
+        .filter(([, count]) => count)
+        .join(' '),
+    );
+    expect(ways).to.deep.equal(['prompt,1 file,2', 'command,1', 'opened,1', '']);
+  });
+
+  it('saves in each request what slim reports for the start, less what has arrived', () => {
+    const repo = repository({ 'CLAUDE.md': WHOLE });
+    const { netSavedTokens, fileTokens } = repo.slim('CLAUDE.md');
+    record(repo, { a: [prompt('hello'), reply('1'), reply('2')] });
+    const idle = repo.check({ history: {} }).history;
+    expect(idle.savedTokens).to.be.closeTo(2 * netSavedTokens, 20);
+    expect(idle.unslimmedTokens).to.be.closeTo(2 * fileTokens, 20);
+
+    record(repo, { a: [prompt('hello'), reply('1'), prompt('assigning berths in the harbour'), reply('2')] });
+    const { savedTokens, topics } = repo.check({ history: {} }).history;
+    expect(topics[0].by.pointer).to.equal(1);
+    expect(idle.savedTokens - savedTokens).to.be.within(topics[0].tokens, topics[0].tokens + 40);
+  });
+
+  it('counts the work that a fork repeats once', () => {
+    const repo = slimmed();
+    const { a } = pastWork(repo);
+    record(repo, { a, copy: a, fork: [...a, prompt('go on'), reply('9')] });
+    expect(repo.check({ history: {} }).history).to.include({ prompts: 2, toolCalls: 1, requests: 3 });
+  });
+
+  it('gives a plan the same answer before it is applied as after, and prints no word of a prompt', async () => {
+    const repo = repository({ 'CLAUDE.md': WHOLE, 'db/a.sql': '' });
+    record(repo, pastWork(repo));
+    const args = ['check', '--history', '--plan', '-'];
+    const { planned, ...before } = (await repo.json(args, { input: PLAN })).history;
+    const { stdout } = await repo.run(args, { input: PLAN });
+    expect(stdout).to.include('against the plan for CLAUDE.md').and.include('3 (75%)').and.not.include('orders');
+    expect([planned, fs.existsSync(repo.at('.thrift')), fs.existsSync(repo.thriftHome)]).to.deep.equal([
+      'CLAUDE.md',
+      false,
+      false,
+    ]);
+    repo.slim('CLAUDE.md');
+    expect((await repo.json(['check', '--history'])).history).to.deep.equal(before);
+  });
+
+  it('says so when there is nothing to replay', async () => {
+    expect((await slimmed().run(['check', '--history'])).stdout).to.include('No transcript of this project');
+  });
+});
