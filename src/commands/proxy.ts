@@ -2,6 +2,7 @@ import { Flags, type Interfaces } from '@oclif/core';
 import { ThriftCommand } from '../cli/command.js';
 import { pathFlags, pathsFrom } from '../cli/flags.js';
 import { greeting, warnings } from '../lib/proxy/greeting.js';
+import { findTunnel } from '../lib/proxy/relay/tunnel.js';
 import { startProxy } from '../lib/proxy/server.js';
 import { resolveSettings, SETTINGS, type SettingName, TRIM_MODES, type TrimMode } from '../lib/proxy/settings.js';
 
@@ -60,6 +61,7 @@ export default class ProxyCommand extends ThriftCommand {
     process.stderr.on('error', () => {});
     const notify = (text: string): void => this.notify(text);
     const settings = resolveSettings(flags, process.env, notify);
+    settings.tunnel = findTunnel(settings.upstream, notify);
     const { url, close } = await startProxy(settings, pathsFrom(flags), notify);
     for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, close);
     for (const warning of warnings(settings)) notify(warning);

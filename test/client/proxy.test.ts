@@ -14,7 +14,6 @@ async function session(flags, options) {
   const read = { name: 'Read', input: { file_path: path.join(sandbox.project, 'build.log') } };
   const result = await runClaude(sandbox, {
     through: (mockUrl) => spawnProxy(sandbox, mockUrl, flags),
-    env: { ENABLE_TOOL_SEARCH: 'true' },
     script: [{ when: 'Read the log', tools: [read] }],
     ...options,
   });
@@ -39,6 +38,11 @@ describe('Claude Code through the proxy', () => {
     expect(rows.map(({ savedTokens }) => savedTokens > 5000)).to.deep.equal([false, true, true]);
     expect(rows[2].usage).to.include({ inputTokens: 10, outputTokens: 5 });
     expect(rows[2].injectedTokens / requestTokens(later)).to.be.within(0.97, 1.03);
+  });
+
+  it('defers tools with no setting but the base URL', async () => {
+    const { requests } = await session([], { prompts: ['Hello.'] });
+    expect(requests[0].body.tools.map(({ name }) => name)).to.include('ToolSearch');
   });
 
   it('sends an ordinary file whole', async () => {

@@ -61,11 +61,7 @@ describe('thrift proxy', () => {
     const { url, output, close } = await spawnProxy(sandbox, provider.url);
     expect((await replyTo(open(url, { headers: { 'x-api-key': 'secret-key' } }))).status).to.equal(200);
     expect(await close()).to.equal(process.platform === 'win32' ? null : 0);
-    expect(output.stdout)
-      .to.contain(url)
-      .and.contain('ENABLE_TOOL_SEARCH')
-      .and.contain('[1m]')
-      .and.contain(`${url}/v1`);
+    expect(output.stdout).to.contain(url).and.contain('ANTHROPIC_BASE_URL').and.contain(`${url}/v1`);
     expect(output.stdout).to.not.match(/secret-key|Hello/);
     expect(output.stderr).to.equal('');
     expect(readJsonLines(sandbox.meterPath)).to.have.length(1);

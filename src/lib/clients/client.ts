@@ -200,7 +200,7 @@ export interface Setup {
   /** The name of the setting that turns all hooks off here, if one does. */
   hooksBlockedBy?(site: Site): string | undefined;
   /** What it needs behind the proxy, besides the base URL of Anthropic's SDKs. */
-  behindProxy?: { variables: Record<string, string>; notes: string[] };
+  behindProxy?: { notes: string[] };
 }
 
 /** Its own rules that load at a matching file. Slim can keep copies of topics there. */

@@ -58,7 +58,7 @@ export class Forwarder {
     private readonly paths: ThriftPaths,
     private readonly notify: (text: string) => void,
   ) {
-    this.upstream = new Upstream(settings.upstream);
+    this.upstream = new Upstream(settings.upstream, settings.tunnel);
     this.gate = new Gate(settings.maxConcurrency, settings.maxQueue);
     this.trimmer = new Trimmer(settings, paths.controlPath, notify);
   }

@@ -12,11 +12,10 @@ function describeTrim({ trim, budgetTokens = 0, maxResultTokens }: ProxySettings
 
 function anthropicLines(url: string, assign: (name: string, value: string) => string): string[] {
   const clients = CLIENTS.flatMap(({ name, setup }) => (setup?.behindProxy ? [{ name, ...setup.behindProxy }] : []));
-  const variables = Object.assign({ ANTHROPIC_BASE_URL: url }, ...clients.map((client) => client.variables));
   return [
     '',
     `${clients.map(({ name }) => name).join(', ')} and the Anthropic SDKs:`,
-    ...Object.entries<string>(variables).map(([name, value]) => `  ${assign(name, value)}`),
+    `  ${assign('ANTHROPIC_BASE_URL', url)}`,
     ...clients.flatMap(({ notes }) => notes),
   ];
 }
@@ -35,7 +34,7 @@ export function greeting(url: string, settings: ProxySettings, platform: NodeJS.
   const isOpenAi = hostname === 'api.openai.com' || hostname === 'chatgpt.com';
   return [
     `Thrift proxy listening on ${url}`,
-    `Upstream: ${href.replace(/\/$/, '')}`,
+    `Upstream: ${href.replace(/\/$/, '')}${settings.tunnel ? `, through ${settings.tunnel.origin}` : ''}`,
     `Trim: ${settings.trim}. ${describeTrim(settings)}`,
     ...(isOpenAi ? [] : anthropicLines(url, assign)),
     ...(isAnthropic

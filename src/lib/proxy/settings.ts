@@ -9,6 +9,8 @@ export type TrimMode = (typeof TRIM_MODES)[number];
 
 export interface ProxySettings extends ListenAddress, RetrySettings {
   upstream: URL;
+  /** The network's own proxy, through which the upstream is reached. */
+  tunnel?: URL;
   trim: TrimMode;
   /** Only in hard mode. */
   budgetTokens: number | undefined;

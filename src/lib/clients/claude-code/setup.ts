@@ -47,10 +47,6 @@ export const setup: Setup = {
   hooksBlockedBy: (site) =>
     lastSetting(settingsLayers(site, /disableAllHooks/), 'disableAllHooks') === true ? 'disableAllHooks' : undefined,
   behindProxy: {
-    variables: { ENABLE_TOOL_SEARCH: 'true' },
-    notes: [
-      'With another base URL, Claude Code loads every MCP schema unless ENABLE_TOOL_SEARCH is set.',
-      'To keep a 1M-token window, name the model with [1m]: claude --model "opus[1m]"',
-    ],
+    notes: ['An older Claude Code, such as 2.1.150, also needs ENABLE_TOOL_SEARCH=true, or it loads every MCP schema.'],
   },
 };

@@ -1,5 +1,7 @@
 import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
+import tls from 'node:tls';
+import { HttpsProxyAgent } from 'https-proxy-agent';
 import { errorCode, errorMessage } from '../../base/errors.js';
 import { decode } from './encodings.js';
 import type { HeaderList } from './headers.js';
@@ -27,14 +29,25 @@ export interface Reply {
   head: Buffer;
 }
 
-/** The one place that the proxy ever connects to. Redirects go to the client, unfollowed. */
+function tunnelAgent(tunnel: URL, upstream: URL): http.Agent {
+  const agent = new HttpsProxyAgent(tunnel, { keepAlive: true });
+  // Left to itself, it checks the certificate of an upstream that is named by its address against another name.
+  const host = upstream.hostname.replace(/^\[|\]$/g, '');
+  const checkServerIdentity: typeof tls.checkServerIdentity = (_name, peer) => tls.checkServerIdentity(host, peer);
+  return Object.assign(agent, { options: { ...agent.options, checkServerIdentity } });
+}
+
+/** The one place that the proxy ever sends a request to. Redirects go to the client, unfollowed. */
 export class Upstream {
   private readonly transport: typeof http | typeof https;
   private readonly agent: http.Agent;
 
-  constructor(private readonly url: URL) {
+  constructor(
+    private readonly url: URL,
+    private readonly tunnel?: URL,
+  ) {
     this.transport = url.protocol === 'https:' ? https : http;
-    this.agent = new this.transport.Agent({ keepAlive: true });
+    this.agent = tunnel ? tunnelAgent(tunnel, url) : new this.transport.Agent({ keepAlive: true });
   }
 
   async send(call: Call): Promise<Reply> {
@@ -66,7 +79,8 @@ export class Upstream {
 
   private unreachable(error: unknown): Refusal {
     const cause = errorCode(error) ?? errorMessage(error);
-    const message = `The Thrift proxy got no answer from its upstream, ${this.url.origin} (${cause}). Check --upstream and the network.`;
+    const [way, setting] = this.tunnel ? [` through ${this.tunnel.origin}`, ', HTTPS_PROXY'] : ['', ''];
+    const message = `The Thrift proxy got no answer from its upstream, ${this.url.origin}${way} (${cause}). Check --upstream${setting} and the network.`;
     return new Refusal(502, 'upstream_unreachable', message);
   }
 
@@ -92,6 +106,10 @@ export class Upstream {
         const wasStale = request.reusedSocket && wasReset && performance.now() - sentAt < STALE_CONNECTION_MS;
         if (wasStale && mayReconnect && !isAnswered) resolve(this.request(call, false));
         else reject(error);
+      });
+      // The agent would pass a tunnel's refusal off as the upstream's reply.
+      request.on('proxyConnect', ({ statusCode }: { statusCode: number }) => {
+        if (statusCode !== 200) reject(new Error(`the tunnel was refused with ${statusCode}`));
       });
       // A switch of protocols that nobody asked for raises neither a response nor an error.
       request.on('close', () => isAnswered || reject(new Error('it left HTTP')));

@@ -1,11 +1,6 @@
 import { isObject, sum } from '../../base/values.js';
 import { countTokens } from '../../text/tokens.js';
-
-/** A flat guess for an image, a PDF or a sound. Its bytes say nothing about what it costs. */
-const ATTACHMENT_TOKENS = 1000;
-const ATTACHMENT_TYPE =
-  /^(base64|file|(input_)?(image|image_url|audio|file)|computer_screenshot|image_generation_call)$/;
-const DATA_URL = /^data:[\w/+.-]{1,100};base64,/;
+import { attachmentTokens, dataUrlTokens } from './attachments.js';
 
 /** Fields that the model does not read as text. */
 const BOOKKEEPING_KEY = /^(type|role|status|signature|cache_control|prompt_cache_breakpoint|id)$|_id$|^encrypted_/;
@@ -33,13 +28,12 @@ export function contentTokens(value: unknown): number {
   if (typeof value === 'string') return textTokens(value);
   if (Array.isArray(value)) return sum(value, contentTokens);
   if (!isObject(value) || value.type === 'redacted_thinking') return 0;
-  if (typeof value.type === 'string' && ATTACHMENT_TYPE.test(value.type)) return ATTACHMENT_TOKENS;
+  const attached = attachmentTokens(value);
+  if (attached !== undefined) return attached;
   return sum(Object.entries(value), ([key, field]) => {
     if (BOOKKEEPING_KEY.test(key)) return 0;
     if (key === 'input' && isObject(field)) return textTokens(JSON.stringify(field));
-    return key.endsWith('url') && typeof field === 'string' && DATA_URL.test(field)
-      ? ATTACHMENT_TOKENS
-      : contentTokens(field);
+    return (key.endsWith('url') ? dataUrlTokens(field) : undefined) ?? contentTokens(field);
   });
 }
 
