@@ -3,7 +3,7 @@ import path from 'node:path';
 import { expect } from 'chai';
 import { Project } from '../../src/lib/slim/project.js';
 import { SlimFile } from '../../src/lib/slim/slim.js';
-import { writeFiles } from '../support/sandbox.js';
+import { createSandbox, writeFiles } from '../support/sandbox.js';
 import { about, createProject, GUIDE, snapshot } from './support.js';
 
 const RECORD = '.thrift/slim.json';
@@ -35,6 +35,15 @@ function reachable(project) {
   const topics = (core.match(/(?<=^- )\S+\.md/gm) ?? []).map((name) => project.read(`.thrift/topics/${name}`));
   return [core, ...topics].join('\n').replaceAll('../../', '').split('\n');
 }
+
+describe('slim on a file past the limit', () => {
+  it('names the limit, whether or not the file is named', async () => {
+    const sandbox = createSandbox({ 'CLAUDE.md': '- A rule.\n'.repeat(420_000) });
+    for (const args of [['slim'], ['slim', 'CLAUDE.md']]) {
+      expect((await sandbox.run(args)).stderr).to.match(/CLAUDE\.md has 4200000 bytes; the limit is 4 MiB/);
+    }
+  });
+});
 
 describe('a crash of slim, at any write', () => {
   const extended = `${GUIDE}\n## Fuel\n\n${about('fuel')}\n`;

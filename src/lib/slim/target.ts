@@ -159,7 +159,11 @@ export function findTarget(file: string | undefined, place: Place): Target {
   const target =
     (named ? undefined : large.find((one) => !isPrivateName(one))) ?? large[0] ?? largestFirst(candidates)[0];
   if (target === undefined) {
-    for (const entry of entries) checkNamed(entry, place);
+    for (const entry of entries) {
+      checkNamed(entry, place);
+      // A file that is too large or unreadable counts as not loaded, and this says which.
+      readTextFile(entry);
+    }
     const message = `No client loads an instruction file from ${root}. Name one: thrift slim FILE.`;
     throw new ThriftError('slim_no_file', message);
   }
