@@ -5,6 +5,7 @@ import { lazyPackage } from '../base/package.js';
 import { type DecodedText, decodeText } from '../text/encoding.js';
 import { hashText } from '../text/fingerprint.js';
 import { draftIn, removeAbandonedDrafts } from './drafts.js';
+import { retryWhileHeld } from './held-files.js';
 
 export const MAX_SOURCE_BYTES = 4 * 1024 * 1024;
 export const OWNER_ONLY_FILE = 0o600;
@@ -73,12 +74,16 @@ export function writeAtomically(file: string, content: string | Buffer, access: 
     // write-file-atomic takes a short write for a whole one, which a nearly full disk can cause.
     const tmpfileCreated = (temporary: string): void => fs.writeFileSync(temporary, bytes);
     // It names its temporary file by adding digits, which after the real name would pass for a user's backup.
-    atomicWriter().sync(draft, bytes, { mode, chown, tmpfileCreated });
-    fs.renameSync(draft, target);
+    retryWhileHeld(() => atomicWriter().sync(draft, bytes, { mode, chown, tmpfileCreated }));
+    renameFile(draft, target);
   } catch (error) {
     if (statOrNothing(draft)) fs.rmSync(draft);
     throw fileError('write', file, error);
   }
+}
+
+export function renameFile(from: string, to: string): void {
+  retryWhileHeld(() => fs.renameSync(from, to));
 }
 
 /** Up to `length` bytes from `position`. */

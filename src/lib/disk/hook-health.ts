@@ -1,9 +1,8 @@
 // What hooks and `thrift doctor` both need to know: which hooks are switched off, and how they have failed.
-import fs from 'node:fs';
 import path from 'node:path';
 import { errorCode, errorMessage, ThriftError } from '../base/errors.js';
 import { type Environment, isCount, parseJsonObject } from '../base/values.js';
-import { appendLines, readTextFile, statOrNothing } from './files.js';
+import { appendLines, readTextFile, renameFile, statOrNothing } from './files.js';
 
 const MAX_LOG_BYTES = 32 * 1024;
 const MAX_MESSAGE_CHARACTERS = 1000;
@@ -34,7 +33,7 @@ export function logHookFailure(home: string, hook: string, failure: unknown, at:
   const stats = statOrNothing(current);
   // Writing to a pipe could block for ever.
   if (stats && !stats.isFile()) return;
-  if (stats && stats.size > MAX_LOG_BYTES) fs.renameSync(current, previous);
+  if (stats && stats.size > MAX_LOG_BYTES) renameFile(current, previous);
   const stack = failure instanceof Error && !(failure instanceof ThriftError) ? failure.stack : undefined;
   const message = (stack ?? errorMessage(failure)).slice(0, MAX_MESSAGE_CHARACTERS);
   const row: HookFailure = { at, hook, code: errorCode(failure) ?? 'bug', message };

@@ -1,9 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type Libsql from 'libsql';
-import { errorCode, ThriftError } from '../base/errors.js';
+import { errorCode, errorMessage, ThriftError } from '../base/errors.js';
 import { lazyPackage } from '../base/package.js';
 import { makePrivateFolder, OWNER_ONLY_FILE } from './files.js';
+import { isHeld } from './held-files.js';
 
 /** libsql aborts the process on a boolean, and cuts text at a NUL: store users' text as JSON. */
 export type SqlValue = string | number | null;
@@ -11,6 +12,22 @@ export type SqlValue = string | number | null;
 export const IN_MEMORY = ':memory:';
 
 const libsql = lazyPackage<typeof Libsql>('libsql');
+
+function loadLibsql(): typeof Libsql {
+  try {
+    return libsql();
+  } catch (cause) {
+    const system = `${process.platform} ${process.arch}`;
+    const advice =
+      system === 'win32 arm64'
+        ? 'It has no build for this system: run Thrift with the x64 build of Node.'
+        : 'Reinstall Thrift on this machine, with optional dependencies. libsql is built for x64 and arm64 on Linux and macOS, and for x64 on Windows with the Visual C++ runtime.';
+    const reason = errorMessage(cause).split(/[\r\n]/)[0];
+    throw new ThriftError('no_sqlite', `Cannot load libsql, Thrift's SQLite, on ${system} (${reason}). ${advice}`, {
+      cause,
+    });
+  }
+}
 
 export function isSqliteError(error: unknown): boolean {
   return errorCode(error)?.startsWith('SQLITE_') ?? false;
@@ -25,10 +42,20 @@ export function lockedError(file: string | undefined, cause: unknown): ThriftErr
   return new ThriftError('locked', message, { cause });
 }
 
-/** Whether the database and its journal are gone. */
+/** Windows cannot delete an open file, and libsql keeps one open after `close`, until its statements are collected. */
+function removeOrEmpty(file: string): void {
+  try {
+    if (fs.existsSync(file)) fs.rmSync(file, { force: true });
+  } catch (error) {
+    if (!isHeld(error)) throw error;
+    fs.truncateSync(file);
+  }
+}
+
+/** Whether the database and its journal are gone or empty. */
 export function removeDatabase(file: string): boolean {
   try {
-    for (const suffix of ['-journal', '']) fs.rmSync(`${file}${suffix}`, { force: true });
+    for (const suffix of ['-journal', '']) removeOrEmpty(`${file}${suffix}`);
     return true;
   } catch {
     return false;
@@ -45,7 +72,7 @@ export class Sqlite {
       makePrivateFolder(path.dirname(file));
       fs.closeSync(fs.openSync(file, 'a', OWNER_ONLY_FILE));
     }
-    const Database = libsql();
+    const Database = loadLibsql();
     this.connection = new Database(file);
     this.waitUpTo(waitMs);
   }

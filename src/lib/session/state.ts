@@ -5,7 +5,7 @@ import { fileError } from '../base/errors.js';
 import { lazyPackage } from '../base/package.js';
 import { parseJsonObject } from '../base/values.js';
 import { draftIn, removeAbandonedDrafts } from '../disk/drafts.js';
-import { makePrivateFolder, OWNER_ONLY_FILE, statOrNothing } from '../disk/files.js';
+import { makePrivateFolder, OWNER_ONLY_FILE, renameFile, statOrNothing } from '../disk/files.js';
 
 /** As long as Claude Code keeps a session that can be resumed. */
 const KEEP_MS = 30 * 24 * 60 * 60 * 1000;
@@ -55,7 +55,7 @@ export function writeState(file: string, state: object, now: number): void {
       removeAbandonedDrafts(folder);
     }
     fs.writeFileSync(draft, JSON.stringify(state), { mode: OWNER_ONLY_FILE });
-    fs.renameSync(draft, file);
+    renameFile(draft, file);
   } catch (error) {
     if (fs.existsSync(draft)) fs.rmSync(draft);
     throw fileError('write', file, error);

@@ -42,6 +42,8 @@ function requireWritable(file: string): void {
 
 function checkStore(store: MemoryStore, { storePath, meterPath }: ThriftPaths): Finding {
   for (const file of [storePath, meterPath]) requireWritable(file);
+  // Throws where libsql has no build.
+  new MemoryStore().badLines();
   if (!statOrNothing(storePath)) return ok(`Nothing is stored yet; memories will go to ${storePath}.`);
   const [row] = store.read((db) => db.all<{ count: number }>('SELECT count(*) AS count FROM records'));
   const stored = `${plural(row?.count ?? 0, 'memory', 'memories')} in ${storePath}`;

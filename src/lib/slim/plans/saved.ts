@@ -1,7 +1,7 @@
 // A plan that was paid for is kept in Thrift's home, for as long as the file's text stays the same.
 import fs from 'node:fs';
 import path from 'node:path';
-import { readTextFile, statOrNothing, writeAtomically } from '../../disk/files.js';
+import { readTextFile, renameFile, statOrNothing, writeAtomically } from '../../disk/files.js';
 import { hashText } from '../../text/fingerprint.js';
 
 export class SavedPlan {
@@ -40,6 +40,6 @@ export class SavedPlan {
 
   /** Whatever was just carried out, this plan no longer waits. */
   settle(): void {
-    if (statOrNothing(this.pendingFile)) fs.renameSync(this.pendingFile, this.appliedFile);
+    if (statOrNothing(this.pendingFile)) renameFile(this.pendingFile, this.appliedFile);
   }
 }
