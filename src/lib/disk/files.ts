@@ -36,7 +36,7 @@ export function realPath(file: string): string {
 }
 
 /** Reads a file however it was saved. Undefined if it does not exist; a ThriftError if it is unreadable or too big. */
-export function readTextFile(file: string, maxBytes = MAX_SOURCE_BYTES): DecodedText | undefined {
+export function readTextFile(file: string, maxBytes = MAX_SOURCE_BYTES, decode = decodeText): DecodedText | undefined {
   try {
     const stats = fs.statSync(file);
     // Reading a pipe or a device could block for ever.
@@ -48,7 +48,7 @@ export function readTextFile(file: string, maxBytes = MAX_SOURCE_BYTES): Decoded
         `${file} has ${stats.size} bytes; the limit is ${limit}. Split the file.`,
       );
     }
-    return decodeText(fs.readFileSync(file));
+    return decode(fs.readFileSync(file));
   } catch (error) {
     if (isMissing(error)) return undefined;
     throw fileError('read', file, error);

@@ -171,7 +171,7 @@ export class JsonDocument {
     const lead = text.slice(0, child.offset).trimEnd();
     const rest = isLast ? text.slice(endOf(child)) : text.slice(endOf(child), commaAt) + text.slice((commaAt ?? 0) + 1);
     // The line break before the entry may be all that ends a comment.
-    const needsBreak = !/^[ \t]*\n/.test(rest) && !stripComments(`${lead}}`).endsWith('}');
+    const needsBreak = !/^[ \t]*[\r\n]/.test(rest) && !stripComments(`${lead}}`).endsWith('}');
     const head = needsBreak ? text.slice(0, child.offset) : lead;
     const withoutComma = isLast && commaAt !== undefined ? head.slice(0, commaAt) + head.slice(commaAt + 1) : head;
     this.splice(0, text.length, withoutComma + rest);

@@ -5,7 +5,7 @@ import { clientsWith, DEFAULT_CLIENT } from '../clients/registry.js';
 import { siteOf } from '../clients/site.js';
 import { readTextFile, writeAtomically } from '../disk/files.js';
 import { JsonDocument, requireLinkTarget } from '../disk/json-document.js';
-import { encodeText, PLAIN_FORM } from '../text/encoding.js';
+import { decodeExactly, encodeText, PLAIN_FORM } from '../text/encoding.js';
 import { reconcileHooks } from './hook-edits.js';
 import type { HookForm } from './hook-forms.js';
 import { installedClients, type SetupClient } from './installed.js';
@@ -51,7 +51,7 @@ interface Draft extends FilePlan {
 function draftFile(path: string, target: ConfigFiles, wanted: Wiring | undefined, hookForm: HookForm): Draft {
   const bin = thriftBin();
   requireLinkTarget(path);
-  const { text = '', form = PLAIN_FORM } = readTextFile(path, MAX_CONFIG_BYTES) ?? {};
+  const { text = '', form = PLAIN_FORM } = readTextFile(path, MAX_CONFIG_BYTES, decodeExactly) ?? {};
   const document = path.endsWith('.toml') ? { file: path, text } : new JsonDocument(path, text);
   const outcomes: Outcome[] = [];
   if (document instanceof JsonDocument) {

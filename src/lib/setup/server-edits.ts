@@ -18,7 +18,7 @@ const toml = lazyPackage<typeof import('smol-toml')>('smol-toml');
 
 /** Our table and its subtables, each up to its last line that is not a comment, with the blank line before it. */
 const TOML_TABLES =
-  /(?:^\n)?^[ \t]*\[mcp_servers\.thrift(?:\.[^\]\n]+)?\].*(?:(?:\n[ \t]*(?:#.*)?)*\n[ \t]*[^\s#[].*)*\n?/gm;
+  /(?:(?<![^\n])\r?\n)?^[ \t]*\[mcp_servers\.thrift(?:\.[^\]\n]+)?\].*(?:(?:\r?\n[ \t]*(?:#.*)?)*\r?\n[ \t]*[^\s#[].*)*(?:\r?\n)?/gm;
 
 export interface TomlDocument {
   readonly file: string;

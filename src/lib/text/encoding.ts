@@ -90,6 +90,13 @@ export function decodeText(bytes: Buffer, encoding: Encoding = encodingOf(bytes)
   return { text: normaliseNewlines(bom ? raw.slice(1) : raw), form: { encoding, bom, newline } };
 }
 
+/** Like `decodeText`, but mixed line ends stay in the text, so that each is written back as it was. */
+export function decodeExactly(bytes: Buffer): DecodedText {
+  const { text, form } = decodeText(bytes);
+  const raw = decodeAs(bytes, form.encoding).slice(form.bom ? 1 : 0);
+  return raw === text.replaceAll('\n', form.newline) ? { text, form } : { text: raw, form: { ...form, newline: '\n' } };
+}
+
 /** The reverse of `decodeText`. Text that the encoding cannot hold becomes UTF-8 rather than lose a character. */
 export function encodeText(text: string, { encoding, bom, newline }: TextForm): Buffer {
   const raw = (bom ? BOM : '') + text.replaceAll('\n', newline);
