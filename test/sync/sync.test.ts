@@ -33,13 +33,27 @@ describe('thrift sync', () => {
     expect(a.records()).to.deep.equal([]);
   });
 
-  it('carries a memory that is put back after its removal has crossed', () => {
-    const { a, b, id, syncAll } = pair();
-    const record = a.forget(id);
+  it('carries a bulk removal and its undoing', async () => {
+    const { a, b, syncAll } = pair();
+    await a.json(['forget', '--tag', 'old', '--yes']);
     syncAll();
-    a.workspace.store.write(() => ({ changes: [{ op: 'put', record }], result: undefined }));
+    expect(b.stored()).to.deep.equal([]);
+    await a.json(['forget', '--undo']);
     syncAll();
     expect(b.stored()).to.deep.equal(['Deploy on Monday.']);
+  });
+
+  it("hides a teammate's memory everywhere, and shows it again after an undo", async () => {
+    const { a, b, syncAll } = pair();
+    const teammate = machine(undefined);
+    const { id } = teammate.remember('Refunds need approval.');
+    for (const { project } of [a, b]) await teammate.json(['export', path.join(project, '.thrift', 'memories.md')]);
+    await a.json(['forget', id]);
+    syncAll();
+    expect(b.texts('refunds')).to.deep.equal([]);
+    await a.json(['forget', '--undo']);
+    syncAll();
+    for (const one of [a, b]) expect(one.texts('refunds')).to.deep.equal(['Refunds need approval.']);
   });
 
   it('reads version 1 of the format, beside whatever else the repository holds', () => {

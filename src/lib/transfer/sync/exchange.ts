@@ -48,7 +48,9 @@ export function count(counts: SyncCounts, before: Version | undefined, after: Ve
 }
 
 export function changeTo(id: string, version: Version): Change {
-  return version ? { op: 'put', record: version as unknown as MemoryRecord } : { op: 'del', id };
+  return version
+    ? { op: 'put', record: version as unknown as MemoryRecord }
+    : { op: version === null ? 'del' : 'unhide', id };
 }
 
 export function* batchesOf(ids: readonly string[], onProgress: Exchange['onProgress']): Generator<string[]> {

@@ -7,8 +7,8 @@ export const CONFLICT_TAG = 'sync-conflict';
 /** A record as the log has it, with whatever fields its writer knew. */
 export type Logged = Record<string, unknown> & { id: string };
 
-/** Null is a forgotten memory. */
-export type Version = Logged | null;
+/** Null is a forgotten memory. False is a teammate's, never stored, whose forgetting was undone. */
+export type Version = Logged | null | false;
 
 export interface Merged {
   version: Version;
@@ -17,7 +17,7 @@ export interface Merged {
 }
 
 /** Fields whose items are added and removed one by one. */
-const SETS = ['tags', 'retires'];
+const SETS = ['tags', 'retires', 'kept'];
 
 const itemsOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
@@ -29,7 +29,7 @@ function mergeField(name: string, base: unknown, mine: unknown, theirs: unknown)
   return [...new Set([...itemsOf(mine), ...itemsOf(theirs)])].filter(isKept);
 }
 
-function mergeRecords(base: Version | undefined, mine: Logged, theirs: Logged): Merged {
+function mergeRecords(base: Logged | undefined, mine: Logged, theirs: Logged): Merged {
   const names = [...new Set([...Object.keys(theirs), ...Object.keys(mine)])];
   const fields = names.map((name) => [name, mergeField(name, base?.[name], mine[name], theirs[name])]);
   const version = Object.fromEntries(fields.filter(([, value]) => value !== undefined)) as Logged;
@@ -42,12 +42,13 @@ function mergeRecords(base: Version | undefined, mine: Logged, theirs: Logged): 
  * changed it, and `mine` if both did. Forgetting beats any edit.
  */
 export function merge(base: Version | undefined, mine: Version | undefined, theirs: Version): Merged {
-  if (mine === undefined || isDeepStrictEqual(mine, base) || isDeepStrictEqual(mine, theirs))
-    return { version: theirs };
-  if (isDeepStrictEqual(theirs, base)) return { version: mine };
-  if (mine && theirs) return mergeRecords(base, mine, theirs);
+  if (mine === undefined || isDeepStrictEqual(mine, theirs)) return { version: theirs };
+  if (isDeepStrictEqual(theirs, base) || (mine && theirs === false)) return { version: mine };
+  if (isDeepStrictEqual(mine, base) || mine === false) return { version: theirs };
+  const before = base || undefined;
+  if (mine && theirs) return mergeRecords(before, mine, theirs);
   const edited = mine ?? theirs;
-  return { version: null, loser: edited && edited.text !== base?.text ? edited : undefined };
+  return { version: null, loser: edited && edited.text !== before?.text ? edited : undefined };
 }
 
 /** A disabled memory that holds the losing text. Its id is the same wherever and however often it is made. */

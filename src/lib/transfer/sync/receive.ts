@@ -16,7 +16,7 @@ export function* readFiles({ remote, report }: Exchange, files: readonly ChangeF
       const where = `${files[done + at]?.name} of the remote`;
       const lines = decodeLines(bytes).map(parseLine);
       const entries = lines.flatMap((line) => line.entries);
-      if (entries.some(({ op }) => op === 'other')) {
+      if (entries.some((entry) => entry.op === 'other' && !entry.unhides)) {
         throw new ThriftError('sync_too_new', `A later Thrift wrote ${where}. Update Thrift here, then sync again.`);
       }
       if (lines.some(({ rejects }) => rejects.length > 0))

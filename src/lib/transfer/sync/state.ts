@@ -4,7 +4,7 @@ import { FOLLOWER_TABLES, followLog, type LogReader } from '../../disk/log-follo
 import { insertRows, LIST } from '../../disk/sql-lists.js';
 import type { Sqlite } from '../../disk/sqlite.js';
 import { type Entry, parseLine } from '../../memory/store/entries.js';
-import type { Version } from './merge.js';
+import type { Logged, Version } from './merge.js';
 
 /**
  * `json` is a Version. This machine's is in `changed`, or else in `agreed`; a NULL in `changed` means that the log
@@ -38,9 +38,10 @@ export interface Sides {
 }
 
 function rowsOf(entries: readonly Entry[]): [id: string, json: string][] {
-  return entries.flatMap((entry) =>
-    entry.op === 'other' ? [] : [[entry.id, JSON.stringify(entry.op === 'put' ? entry.record : null)]],
-  );
+  return entries.flatMap((entry): [string, string][] => {
+    if (entry.op === 'other') return entry.unhides ? [[entry.unhides, 'false']] : [];
+    return [[entry.id, JSON.stringify(entry.op === 'put' ? entry.record : null)]];
+  });
 }
 
 const parsed = (json: string | null): Version | undefined => (json === null ? undefined : JSON.parse(json));
@@ -117,7 +118,7 @@ export class SyncState {
       `SELECT json FROM changed WHERE json ->> 'firstId' IS NOT NULL
        AND id NOT IN (SELECT id FROM agreed) AND id NOT IN (SELECT id FROM incoming)`,
     );
-    return new Map(rows.map(({ json }) => parsed(json)).map((record) => [record?.firstId, record?.text]));
+    return new Map(rows.map(({ json }) => JSON.parse(json) as Logged).map(({ firstId, text }) => [firstId, text]));
   }
 
   sidesOf(ids: readonly string[]): Sides[] {

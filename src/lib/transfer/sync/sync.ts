@@ -78,7 +78,7 @@ function waitingTest(isOff: (project: ProjectRef) => boolean, report: SyncReport
     return answers.get(key) === true;
   };
   return ({ id, base, mine, fetched }: Sides) => {
-    if (![base, mine, ...fetched].some((version) => isHeld(version?.project))) return false;
+    if (![base, mine, ...fetched].some((version) => version && isHeld(version.project))) return false;
     report.waiting = waiting.add(id).size;
     return true;
   };
