@@ -47,6 +47,15 @@ describe('a topic with paths', () => {
     expect(await sessionIn(box).command('ls db/1.sql; grep db/none README.md')).to.equal('');
   });
 
+  it("arrives through Windows' PowerShell tool as through Bash", async () => {
+    const box = await slimmed();
+    writeFiles(box.project, { 'db/1.sql': 'x' });
+    const call = ['PowerShell', { command: 'cat db/1.sql' }, { tool_response: { stdout: 'x' } }];
+    expect(contextOf(await sessionIn(box).tool('PostToolUse', ...call))).to.include(MIGRATION_RULE);
+    const { stdout } = await sessionIn(box).tool('PreToolUse', 'PowerShell', { command: 'touch deployed' });
+    expect(stdout).to.include('deny').and.include(DEPLOY_RULE);
+  });
+
   it("is found in a package from outside it, and serves only the package's files and commands", async () => {
     const box = await slimmed('apps/api/CLAUDE.md');
     const session = sessionIn(box);
