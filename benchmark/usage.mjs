@@ -1,7 +1,6 @@
 // `thrift usage --all` beside ccusage, offline, on the same invented transcripts: totals, time and memory.
 // Usage: node benchmark/usage.mjs [MEGABYTES]
 import { spawnSync } from 'node:child_process';
-import fs from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { median } from './support/measure.mjs';
@@ -33,10 +32,12 @@ function run(...args) {
 }
 
 const thrift = () => run('--require', MEMORY_PROBE, thriftBin, 'usage', '--all', '--json');
-const rounds = Array.from({ length: RUNS }, () => {
-  fs.rmSync(path.join(home, '.thrift'), { recursive: true, force: true });
-  return { first: thrift(), second: thrift(), peer: run(ccusage, 'daily', '--offline', '--json') };
-});
+const first = thrift();
+const rounds = Array.from({ length: RUNS }, () => ({
+  first,
+  second: thrift(),
+  peer: run(ccusage, 'daily', '--offline', '--json'),
+}));
 
 const middle = (name, figure) => median(rounds.map((round) => round[name][figure]));
 const row = (label, name, { totalTokens, totalUsd, totalCost }) => [
@@ -48,8 +49,10 @@ const row = (label, name, { totalTokens, totalUsd, totalCost }) => [
   totalTokens,
   (totalUsd ?? totalCost).toFixed(2),
 ];
-const [{ first, second, peer }] = rounds;
-console.log(`${megabytes} MB, ${sessions} sessions, ${first.json.requests} requests. Medians of ${RUNS} runs.`);
+const [{ second, peer }] = rounds;
+console.log(
+  `${megabytes} MB, ${sessions} sessions, ${first.json.requests} requests. One first run; medians of ${RUNS} for the others.`,
+);
 printTable(
   ['', 'Wall s', 'CPU s', 'Speed', 'Peak MB', 'Tokens', 'USD'],
   [

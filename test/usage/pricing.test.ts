@@ -33,6 +33,18 @@ describe('the one way of pricing', () => {
     expect((await box.json(['panel', 'summary'])).pricing).to.deep.equal(audit.pricing);
   });
 
+  it('takes the pace of a long history from all of it, and the price from its latest part', async () => {
+    const box = createSandbox({ 'CLAUDE.md': RULES });
+    for (let day = 0; day < 8; day += 2)
+      new Conversation(box)
+        .pause(day * 24 * 60)
+        .reply()
+        .record({ type: 'progress', data: 'x'.repeat(3e6) })
+        .save(`s${day}`);
+    const { projection, pricing } = await box.json(['audit']);
+    expect([projection.sessionsPerDay, pricing.usdPerMillionTokens]).to.deep.equal([4 / 7, 2.5]);
+  });
+
   it('lets each flag beat the history', async () => {
     const box = withHistory();
     const { projection } = await box.json(['audit', '--sessions=4', '--price-per-mtok=15']);

@@ -9,6 +9,7 @@ export interface TranscriptFile {
   agentType?: string;
   /** Where the session was started, if the client notes that outside the transcript. */
   startFolder?: string;
+  startedAt?: number;
 }
 
 export interface ToolCallEvent {
@@ -45,7 +46,7 @@ export interface LoadedEvent {
 /** A text is as the model got it. A request's `usage` follows all that it carried, and precedes its reply's calls. */
 export type SessionEvent = (
   | Extract<TranscriptEvent, { kind: 'usage' | 'compaction' }>
-  | { kind: 'start'; folder: string; isSubAgent?: boolean; sessionId?: string }
+  | { kind: 'start'; folder: string; at?: number; isSubAgent?: boolean; sessionId?: string }
   /** What the user typed, or a sub-agent's task. */
   | { kind: 'prompt'; text: string; at?: number }
   | ToolCallEvent

@@ -86,7 +86,8 @@ export function withStart(client: Recorder, file: TranscriptFile): TranscriptFil
       if (event.kind === 'usage') return file;
       if (event.kind !== 'start') continue;
       const agentType = file.agentType ?? (event.isSubAgent ? 'unknown' : undefined);
-      return { ...file, startFolder: event.folder, sessionId: event.sessionId ?? file.sessionId, agentType };
+      const { folder: startFolder, at: startedAt, sessionId = file.sessionId } = event;
+      return { ...file, startFolder, startedAt, sessionId, agentType };
     }
   }
   return file;

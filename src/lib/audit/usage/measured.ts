@@ -7,7 +7,7 @@ import { clientsWith } from '../../clients/registry.js';
 import { isOfProject, projectFolders, type Recorder, withStart } from '../../clients/sessions.js';
 import { siteOf } from '../../clients/site.js';
 import { dayOf, daysSpanned } from './days.js';
-import { type Found, findTranscripts, tallyTranscripts } from './tallies.js';
+import { type Found, findTranscripts, type TallyOptions, tallyTranscripts } from './tallies.js';
 import { carriersOf, countOf, grouped, rowsOf, sessionCount, type TranscriptTally } from './tally.js';
 
 export interface Measured {
@@ -18,8 +18,8 @@ export interface Measured {
 }
 
 /** As much as can be read without a wait, where nobody asked for the whole history. */
-const SAMPLE_BYTES = 16_000_000;
-const MAX_SESSION_BYTES = 4 * SAMPLE_BYTES;
+const SAMPLE_BYTES = 8_000_000;
+const MAX_SESSION_BYTES = 8 * SAMPLE_BYTES;
 
 /** Undefined if no request had a known price. */
 export function measure(tallies: readonly TranscriptTally[]): Measured | undefined {
@@ -44,7 +44,7 @@ export function measure(tallies: readonly TranscriptTally[]): Measured | undefin
   };
 }
 
-function measureLatest(found: readonly Found[], site: Site): Measured | undefined {
+function measureLatest(found: readonly Found[], site: Site, options: TallyOptions = {}): Measured | undefined {
   const writtenAt = (files: Found[]): number => files.reduce((last, { stats }) => Math.max(last, stats.mtimeMs), 0);
   const sessions = [...grouped(found, ({ file }) => file.sessionId).values()]
     .map((files) => ({ files, at: writtenAt(files), bytes: sum(files, ({ stats }) => stats.size) }))
@@ -56,9 +56,10 @@ function measureLatest(found: readonly Found[], site: Site): Measured | undefine
     sample.push(...files);
     sampleBytes += bytes;
   }
-  const measured = measure(tallyTranscripts(sample, site, {}));
+  const measured = measure(tallyTranscripts(sample, site, options));
   if (!measured || sample.length === found.length) return measured;
-  return { ...measured, sessionsPerDay: sessions.length / daysSpanned(sessions.map(({ at }) => dayOf(at))) };
+  const days = daysSpanned(found.map(({ file, stats }) => dayOf(file.startedAt ?? stats.mtimeMs)));
+  return { ...measured, sessionsPerDay: sessions.length / days };
 }
 
 /** From the project's latest sessions with one client. Writes nothing. */
@@ -75,8 +76,8 @@ export function measureProject(client: Recorder, site: Site): Measured | undefin
   return measureLatest(own, site);
 }
 
-/** From the latest sessions in any project and client. Writes nothing. */
+/** From the latest sessions in any project and client. */
 export function measureEverywhere(place: Place): Measured | undefined {
   const site = siteOf(place);
-  return measureLatest(findTranscripts(clientsWith('history'), site), site);
+  return measureLatest(findTranscripts(clientsWith('history'), site), site, { cacheName: 'latest' });
 }

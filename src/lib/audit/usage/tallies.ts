@@ -22,8 +22,8 @@ export interface Found {
 export interface TallyOptions {
   /** A project's folders. Without them, every transcript counts. */
   folders?: readonly string[];
-  /** Keeps the tallies in Thrift's home for the next time. */
-  remembers?: boolean;
+  /** Keeps the tallies in Thrift's home for the next caller with this name and these folders. */
+  cacheName?: string;
   onProgress?(doneBytes: number, totalBytes: number): void;
 }
 
@@ -91,7 +91,9 @@ export function tallyTranscripts(all: readonly Found[], site: Site, options: Tal
     (folder, at, folders) => !folders.slice(0, at).some((it) => isInside(it, folder)),
   );
   const clientIds = [...new Set(all.map(({ client }) => client.id))];
-  const cache = options.remembers ? new CacheFile<[string, Entry][]>(site, [roots, clientIds]) : undefined;
+  const cache = options.cacheName
+    ? new CacheFile<[string, Entry][]>(site, [options.cacheName, roots, clientIds])
+    : undefined;
   const known = new Map(cache?.read());
   const isAnyGone = all.filter(({ file }) => known.has(file.path)).length < known.size;
 

@@ -33,7 +33,7 @@ export function readUsage({ all, since, client, onProgress, ...place }: UsageOpt
     roots.set(folder, root);
     return root;
   };
-  const tallies = tallyTranscripts(found, site, { folders, onProgress, remembers: true }).map((tally) => ({
+  const tallies = tallyTranscripts(found, site, { folders, onProgress, cacheName: 'whole' }).map((tally) => ({
     ...tally,
     project: projectOf(tally.startFolder),
     rows: since ? tally.rows.filter(({ day }) => day >= since) : tally.rows,

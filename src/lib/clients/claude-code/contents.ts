@@ -78,7 +78,7 @@ class Parser {
     const folder = !this.#hasStarted && textOf(record.cwd);
     if (!folder) return events;
     this.#hasStarted = true;
-    return [{ kind: 'start', folder }, ...events];
+    return [{ kind: 'start', folder, at: timeOf(record.timestamp) }, ...events];
   }
 
   #told(record: TranscriptRecord): SessionEvent[] {

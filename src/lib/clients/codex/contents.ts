@@ -18,7 +18,7 @@ class Parser {
     const { type, payload } = record;
     switch (type) {
       case 'session_meta':
-        return this.#start(payload);
+        return this.#start(payload, timeOf(record.timestamp));
       case 'turn_context':
       case 'token_usage_record':
         this.#model = textOf(valueAt(payload, 'model')) ?? this.#model;
@@ -42,13 +42,13 @@ class Parser {
     return events;
   }
 
-  #start(meta: unknown): SessionEvent[] {
+  #start(meta: unknown, at: number | undefined): SessionEvent[] {
     const isFirst = this.#origin === '';
     this.#origin = textAt(meta, 'forked_from_id') || textAt(meta, 'id');
     const subAgent = valueAt(meta, 'source', 'subagent');
     const sessionId = textOf(textAt(subAgent, 'thread_spawn', 'parent_thread_id') || textAt(meta, 'id'));
     const folder = textAt(meta, 'cwd');
-    return isFirst && folder ? [{ kind: 'start', folder, sessionId, isSubAgent: subAgent !== undefined }] : [];
+    return isFirst && folder ? [{ kind: 'start', folder, at, sessionId, isSubAgent: subAgent !== undefined }] : [];
   }
 
   #item(item: unknown, at: number | undefined): SessionEvent[] {
