@@ -4,7 +4,8 @@
 // decision a turn. The real hooks and MCP server run; a scripted agent does what each reminder asks. At every start
 // and compaction, what session-context prints is compared with reloading all that has been saved, as a growing
 // MEMORY.md would be; the baseline is not charged for writing that file. Every text is counted once, here, by
-// gpt-tokenizer. It does not show that a model obeys the reminder.
+// gpt-tokenizer. It does not show that a model obeys the reminder. With --one-turn, each context fills in a single
+// turn of tool calls.
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -13,6 +14,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { bareEnvironment, scratchFolder, thriftBin } from './support/scratch.mjs';
 
+const isOneTurn = process.argv.includes('--one-turn');
 const SESSIONS = 6;
 const CONTEXTS_A_SESSION = 2;
 const TURN_TOKENS = Array.from({ length: 18 }, (_, turn) => 20_000 + turn * 10_000);
@@ -38,8 +40,7 @@ await agent.connect(new StdioClientTransport({ command: process.execPath, args: 
 
 const upcoming = decisions();
 const saved = [];
-const total = { reloads: 0, baseline: 0, injected: 0, reminders: 0, reminderTokens: 0 };
-const toolTokens = { search_memory: 0, remember: 0 };
+const total = { reloads: 0, baseline: 0, injected: 0, reminders: 0, reminderTokens: 0, saveTokens: 0 };
 const facts = { decided: 0, saved: 0, returned: 0 };
 
 function hook(name, session, fields) {
@@ -51,7 +52,7 @@ function hook(name, session, fields) {
 async function callTool(name, args) {
   const { content, isError } = await agent.callTool({ name, arguments: args });
   if (isError) throw new Error(content[0].text);
-  toolTokens[name] += countTokens([name, JSON.stringify(args), ...content.map(({ text }) => text)].join('\n'));
+  total.saveTokens += countTokens([name, JSON.stringify(args), ...content.map(({ text }) => text)].join('\n'));
   return JSON.parse(content[0].text);
 }
 
@@ -59,11 +60,11 @@ async function obey(reminder, decided) {
   total.reminders += 1;
   total.reminderTokens += countTokens(reminder);
   const tags = reminder.match(/session:[\w-]+/);
-  const known = new Set((await callTool('search_memory', { tags })).map(({ text }) => text));
-  for (const text of decided.filter((decision) => !known.has(decision))) {
-    await callTool('remember', { text, tags });
-    if (!saved.includes(text)) saved.push(text);
-  }
+  // The agent goes by the reminder alone: what it does not list, it sends again.
+  const listed = [...reminder.matchAll(/^- (.*?)…?$/gm)].map(([, start]) => start);
+  const texts = decided.filter((decision) => !listed.some((start) => decision.startsWith(start)));
+  const { ids } = await callTool('remember', { texts, tags });
+  saved.push(...texts.filter((text, at) => ids[at] && !saved.includes(text)));
 }
 
 function reload(session, source) {
@@ -80,7 +81,13 @@ async function fillAndCompact(session) {
   for (const tokens of TURN_TOKENS) {
     record({ type: 'assistant', message: { model: 'claude-sonnet-4-5', usage: { input_tokens: tokens } } });
     decided.push(upcoming.next().value);
-    const reminder = hook('context-watch', session, { hook_event_name: 'UserPromptSubmit', prompt: 'continue' });
+    const reminder = isOneTurn
+      ? hook('tool-context', session, {
+          hook_event_name: 'PostToolUse',
+          tool_name: 'Bash',
+          tool_input: { command: 'ls' },
+        })
+      : hook('context-watch', session, { hook_event_name: 'UserPromptSubmit', prompt: 'continue' });
     if (reminder) await obey(reminder, decided);
   }
   record({ type: 'system', subtype: 'compact_boundary' });
@@ -104,11 +111,8 @@ console.table({
   'Injected instead': total.injected,
   'Saved on reloads': fewer(total.injected),
   [`Cost of ${total.reminders} reminders`]: total.reminderTokens,
-  'Cost of search_memory calls and results': toolTokens.search_memory,
-  'Cost of remember calls and results': toolTokens.remember,
-  'Saved after those costs': fewer(
-    total.injected + total.reminderTokens + toolTokens.search_memory + toolTokens.remember,
-  ),
+  'Cost of remember calls and results': total.saveTokens,
+  'Saved after those costs': fewer(total.injected + total.reminderTokens + total.saveTokens),
   'Decisions saved before their compaction': `${facts.saved} of ${facts.decided}`,
   'Of those, back after it': `${facts.returned} of ${facts.saved}`,
 });

@@ -29,10 +29,10 @@ describe('context-watch', () => {
     expect(await watchedSession().firings([], ...turns)).to.deep.equal([false, false, true, false, true, false]);
   });
 
-  it('tells the agent to look up the tag, save under it and suggest /compact, and charges that', async () => {
+  it("tells the agent to save under the session's tag and suggest /compact, and charges that", async () => {
     const { box, turn } = watchedSession();
     const result = await turn(reply(94_821));
-    expect(contextOf(result)).to.match(/search_memory.*"session:one".*remember.*\/compact/);
+    expect(contextOf(result)).to.match(/remember once.*"session:one".*texts.*\/compact.*Nothing is saved yet/);
     expect(JSON.parse(result.stdout).systemMessage).to.include('94,821 of 200,000 tokens (47%)');
     const [row] = readJsonLines(box.meterPath);
     expect(row).to.include({ kind: 'ledger', via: 'context-watch', contextId: 'one', injectedTokens: 0 });

@@ -10,7 +10,7 @@ const OUTPUT = path.join('dist', 'hooks');
 
 /** The parts of a client, each a file that exports its own name, which a hook never calls. */
 const UNUSED_PARTS = {
-  'tool-context': ['setup', 'history', 'instructions', 'agents', 'transcript'],
+  'tool-context': ['setup', 'history', 'instructions', 'agents'],
   'context-watch': ['setup', 'history', 'instructions', 'agents'],
   'pre-compact': ['setup', 'history', 'instructions', 'agents', 'transcript'],
 };

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { decodeText } from '../text/encoding.js';
 import { realPath, statOrNothing } from './files.js';
-import { foldersUpFrom } from './paths.js';
+import { foldersUpFrom, portablePath } from './paths.js';
 
 export interface GitCheckout {
   /** The top of this working tree. */
@@ -43,6 +43,15 @@ export function inMainCheckout(folder: string): string | undefined {
   const main = path.dirname(realPath(checkout.commonFolder));
   const isCheckout = path.basename(checkout.commonFolder) === '.git';
   return isCheckout ? path.join(main, path.relative(checkout.root, realPath(folder))) : undefined;
+}
+
+/** The tops of the repositories of which `root` is a submodule, nearest first. */
+export function superprojectsOf(root: string): string[] {
+  const outer = foldersUpFrom(root).find((folder) => folder !== root && gitFolderOf(folder));
+  const modules = outer && readGitFile(outer, '.gitmodules');
+  if (!outer || !modules) return [];
+  const paths = [...modules.matchAll(/^[ \t]*path[ \t]*=[ \t]*"?(.*?)\/?"?[ \t]*$/gim)].map(([, listed]) => listed);
+  return paths.includes(portablePath(outer, root)) ? [outer, ...superprojectsOf(outer)] : [];
 }
 
 /** The same for every way to clone one repository: no scheme, credentials, port, `.git` or letter case. */

@@ -11,6 +11,11 @@ import { taskIn } from '../session/task.js';
 import type { HookCall, HookReply } from './hook.js';
 import { TOOL_HOOK } from './triggers.js';
 
+function openingBudgetOf({ input: { sessionId }, paths }: HookCall): number {
+  const main = new ContextLog(sessionId && ContextLog.fileOf(paths.home, { sessionId }));
+  return main.subAgentBudgetTokens ?? main.openingBudgetTokens ?? START_BUDGET_TOKENS;
+}
+
 export function briefSubAgent(call: HookCall, tool: ToolCall<'delegate'>): HookReply | undefined {
   const task = taskIn(tool.task);
   if (!task) return undefined;
@@ -20,7 +25,9 @@ export function briefSubAgent(call: HookCall, tool: ToolCall<'delegate'>): HookR
   const context = new HookContext({ ...call, input }, TOOL_HOOK, new ContextLog());
   context.begin(new NetChange());
   if (!switchedOffHooks(call.env).includes(SESSION_HOOK.command)) {
-    const opening = recallFor(context, { ...openingAsk(input.sessionId, START_BUDGET_TOKENS), metering: 'never' });
+    // Under the session hook's own name, so that the owner's limits on it count too.
+    const opener = new HookContext(context.call, SESSION_HOOK.agentId, context.log);
+    const opening = recallFor(opener, { ...openingAsk(input.sessionId, openingBudgetOf(call)), metering: 'never' });
     context.log.add({ held: opening.fingerprints });
   }
 

@@ -1,6 +1,7 @@
 // The start of a `tool-context` process. Most tool calls end here.
 import { errorMessage } from '../base/errors.js';
 import { resolvePaths } from '../disk/paths.js';
+import { watchSession } from '../session/watch/session-watch.js';
 import { parseHookFlags } from './flags.js';
 import { callerOf, parsePayload } from './input.js';
 import { readStdin, readStdinEagerly, writeTo } from './stdio.js';
@@ -13,9 +14,13 @@ export async function runGated(args: readonly string[], runWhole: (stdin: Promis
   const stdin = flags.text('client') || flags.isOn('process') ? readStdinEagerly() : readStdin();
   try {
     const payload = parsePayload(await stdin);
-    const input = callerOf(flags.text('client'), payload, env).hooks?.read(payload, process.cwd(), env);
+    const client = callerOf(flags.text('client'), payload, env);
+    const input = client.hooks?.read(payload, process.cwd(), env);
+    if (!input) return;
+    const paths = resolvePaths({}, env);
     const hasOtherRoot = flags.text('file-root') || env.THRIFT_FILE_ROOT;
-    if (!input || !(hasOtherRoot || mayAct(input, resolvePaths({}, env).home))) return;
+    const call = { client, input, flags, paths, env, now: Date.now(), report: () => {} };
+    if (!(hasOtherRoot || mayAct(input, paths.home) || (input.tool && watchSession(call)))) return;
   } catch {
     // A doubt is a yes.
   }

@@ -58,7 +58,8 @@ function noteOpened({ call, log, netChange }: HookContext, text: string, charged
 export function afterRead(call: HookCall, tool: ToolCall<'read'>): HookReply | undefined {
   const { cwd, launchFolder } = call.input;
   const [root, absolute] = [findProject(launchFolder).path, realPath(path.resolve(cwd, tool.file))];
-  if (tool.file === '' || !isInside(root, absolute)) return undefined;
+  // A superproject's topics lie outside.
+  if (tool.file === '' || !(isInside(root, absolute) || TOPICS_FOLDER.test(absolute))) return undefined;
   const file = portablePath(root, absolute);
   if (!NOTES.test(file)) {
     const byFile = afterFiles(call, [tool.file]);

@@ -7,10 +7,11 @@ import { lineFingerprints } from '../memory/recall/held.js';
 import { type Recall, recall } from '../memory/recall/recall.js';
 import { DEFAULT_AGENT_ID } from '../memory/recall/request.js';
 import type { Caller } from '../memory/recall/visibility.js';
-import { remember } from '../memory/remember.js';
+import { type Remembered, remember } from '../memory/remember.js';
 import { DEFAULT_SEARCH_LIMIT, search } from '../memory/search.js';
 import { SCOPES, shortId } from '../memory/store/record.js';
 import { preview } from '../text/display.js';
+import { rememberMany } from './remember-many.js';
 import { noteOn, recallReply } from './replies.js';
 import { reviewReply } from './review-reply.js';
 import { type CallContext, countArgument, defineTool, type Tool } from './tool.js';
@@ -18,7 +19,7 @@ import { type CallContext, countArgument, defineTool, type Tool } from './tool.j
 /** Room for the longest memory in English, and well under the 50,000 characters past which a client cuts a result. */
 const SEARCH_CAP_TOKENS = 5000;
 
-/** An agent looks up its session's tag to learn what is saved already. What it cannot see, it saves again. */
+/** A lookup by tag is for all that has it, such as what a session has saved. */
 const TAG_LOOKUP_LIMIT = 50;
 
 const RESTORED_IDS_SHOWN = 20;
@@ -45,9 +46,10 @@ const rememberTool = defineTool({
   name: 'remember',
   effect: 'adds',
   description:
-    'Save one durable fact or decision for later sessions. No secrets. If the reply lists a similar, outdated memory, forget it.',
+    'Save a durable fact or decision, or several as texts. No secrets. Forget any outdated memory listed as similar.',
   input: {
-    text: z.string(),
+    text: z.string().optional(),
+    texts: z.array(z.string()).optional(),
     scope: z.enum(SCOPES).optional().describe('Default project; org is everywhere'),
     ...caller,
     pinned: z.boolean().optional().describe('Recall for every task'),
@@ -57,26 +59,30 @@ const rememberTool = defineTool({
     allowSecret: z.boolean().optional(),
   },
   unlisted: ['allowSecret'],
-  run(context, args) {
+  run(context, { text, texts = [], ...args }) {
     const { workspace } = context;
     const { agentId, sessionId } = idsOf(context, args);
     const owner = { ...(args.scope === 'agent' && { agentId }), ...(args.scope === 'session' && { sessionId }) };
-    const {
-      project: _project,
-      similar,
-      ...record
-    } = remember(workspace, {
-      ...args,
-      ...owner,
-      replaces: args.replaces || undefined,
-      expires: args.expires || undefined,
-    });
-    context.hold(lineFingerprints(record.text));
+    const request = { ...args, ...owner, replaces: args.replaces || undefined, expires: args.expires || undefined };
+    const save = (fact: string): Remembered => {
+      const record = remember(workspace, { ...request, text: fact });
+      context.hold(lineFingerprints(record.text));
+      return record;
+    };
     // Other memories' text is an injection like any other, so the owner's controls bind it.
     const mayShow = workspace.allowance(agentId || DEFAULT_AGENT_ID, 1).budgetTokens > 0;
+    const shown = (other: string): string | undefined => (mayShow ? preview(other, 160) : undefined);
+
+    if (texts.length > 0) {
+      if (request.replaces) throw new ThriftError('invalid_arguments', 'replaces goes with one text, not with texts.');
+      return rememberMany(text ? [text, ...texts] : texts, save, shown);
+    }
+    if (text === undefined)
+      throw new ThriftError('invalid_arguments', 'Missing text: give one fact, or several as texts.');
+    const { project: _project, similar, ...record } = save(text);
     return JSON.stringify({
       ...record,
-      similar: similar?.map(({ id, text }) => ({ id: shortId(id), text: mayShow ? preview(text, 160) : undefined })),
+      similar: similar?.map(({ id, text }) => ({ id: shortId(id), text: shown(text) })),
     });
   },
 });

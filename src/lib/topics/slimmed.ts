@@ -2,6 +2,7 @@
 import path from 'node:path';
 import { ThriftError } from '../base/errors.js';
 import { readTextFile } from '../disk/files.js';
+import { superprojectsOf } from '../disk/git.js';
 import { isInside } from '../disk/paths.js';
 import { readRecords, SLIM_FOLDERS, topicsFolder } from './record.js';
 import { findIndex, type TopicIndex } from './topic-index.js';
@@ -34,17 +35,19 @@ export function unlessUnreadable<Value>(read: () => Value): Value | undefined {
 
 export const textOrNothing = (file: string): string | undefined => unlessUnreadable(() => readTextFile(file))?.text;
 
-/** Undefined unless the file has an index of topics inside the project. */
+/** Undefined unless the file has an index of topics inside the project, or inside a superproject that holds the file. */
 export function readSlimmed(file: string, root: string): SlimmedFile | undefined {
   return slimmedFrom(textOrNothing(file) ?? '', file, root);
 }
 
 /** The same for a text that was read elsewhere. */
-export function slimmedFrom(text: string, file: string, root: string): SlimmedFile | undefined {
+export function slimmedFrom(text: string, file: string, projectRoot: string): SlimmedFile | undefined {
   if (!text.includes('topics/')) return undefined;
   const lines = text.split('\n');
   const index = findIndex(lines);
   if (!index) return undefined;
+  const outer = isInside(projectRoot, file) ? [] : superprojectsOf(projectRoot);
+  const root = outer.find((top) => isInside(top, file)) ?? projectRoot;
   const folder = index.climbs === undefined ? root : path.join(file, '../'.repeat(index.climbs), '..');
   const topics = index.entries.map((entry) => ({
     file: path.join(folder, topicsFolder(index.slimFolder), entry.file),

@@ -37,8 +37,10 @@ export interface ContextLogEntry {
   sparedTokens?: number;
   /** How far the transcript has been checked. Kept only where no hook reports compactions. */
   seenBytes?: number;
-  /** The budget for opening slices that wait for a prompt. It outlasts a restart. */
+  /** The session hook's budget, which other hooks cannot see. It outlasts a restart. */
   openingBudgetTokens?: number;
+  /** The same for the hook that opens a sub-agent, once one has started. */
+  subAgentBudgetTokens?: number;
   /** Whether the next prompt is to bring one. A restart makes it so. */
   isOpeningDue?: boolean;
 }
@@ -72,6 +74,7 @@ export class ContextLog {
   sparedTokens = 0;
   seenBytes: number | undefined;
   openingBudgetTokens: number | undefined;
+  subAgentBudgetTokens: number | undefined;
   isOpeningDue = true;
   private unsaved: ContextLogEntry[] = [];
 
@@ -103,9 +106,10 @@ export class ContextLog {
 
   private apply(entry: Partial<Record<keyof ContextLogEntry, unknown>>): void {
     const { restart, opening } = entry;
-    const { file, unsaved, openingBudgetTokens } = this;
-    if (restart) Object.assign(this, new ContextLog(), { file, unsaved, openingBudgetTokens });
+    const { file, unsaved, openingBudgetTokens, subAgentBudgetTokens } = this;
+    if (restart) Object.assign(this, new ContextLog(), { file, unsaved, openingBudgetTokens, subAgentBudgetTokens });
     if (isCount(entry.openingBudgetTokens)) this.openingBudgetTokens = entry.openingBudgetTokens;
+    if (isCount(entry.subAgentBudgetTokens)) this.subAgentBudgetTokens = entry.subAgentBudgetTokens;
     if (isObject(opening)) {
       this.opening = {
         loadedFiles: strings(opening.loadedFiles),

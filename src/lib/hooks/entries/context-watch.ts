@@ -1,61 +1,56 @@
-import path from 'node:path';
-import { isCount } from '../../base/values.js';
-import { expandPath } from '../../disk/paths.js';
-import type { HookFlags } from '../../session/call.js';
+// Runs for each prompt, and inside `tool-context` after each tool call.
+import { statOrNothing } from '../../disk/files.js';
+import { withLock } from '../../disk/lock.js';
+import { MemoryStore } from '../../memory/memory-store.js';
 import { labelled } from '../../session/slice-format.js';
-import { readState, stateFile, writeState } from '../../session/state.js';
-import { DEFAULT_STEPS, type StepSettings } from '../../session/watch/steps.js';
-import { describeCrossing, isWorthSaving, type WatchState, watchContext } from '../../session/watch/watch.js';
+import { writeState } from '../../session/state.js';
+import { describeSaved, savedUnder } from '../../session/watch/saved.js';
+import { WATCH_HOOK, type Watched, watchSession } from '../../session/watch/session-watch.js';
+import { describeCrossing, sessionTag } from '../../session/watch/watch.js';
 import { countTokens } from '../../text/tokens.js';
 import type { Hook, HookCall, HookReply } from '../hook.js';
 import { chargeReminder, mayRemind } from '../reminder.js';
 
-const NAME = 'context-watch';
-/** The id is quoted to the model as a tag. */
-const PLAIN_ID = /^\w[\w.:-]{0,127}$/;
+const WAIT_MS = 2000;
 
-function stepsFrom(flags: HookFlags): StepSettings {
-  return {
-    stepPct: flags.percent('step-pct') ?? DEFAULT_STEPS.stepPct,
-    minStepTokens: flags.count('min-step-tokens') ?? DEFAULT_STEPS.minStepTokens,
-    maxStepPct: flags.percent('max-step-pct') ?? DEFAULT_STEPS.maxStepPct,
-  };
+/** The reminder matters more than its list. */
+function savedSoFar({ paths, stores, report }: HookCall, sessionId: string): string | undefined {
+  try {
+    const store = stores?.get(paths.storePath) ?? new MemoryStore({ path: paths.storePath, waitMs: WAIT_MS });
+    stores?.set(paths.storePath, store);
+    const texts = statOrNothing(paths.storePath) ? savedUnder(store, sessionTag(sessionId)) : [];
+    return texts && describeSaved(texts);
+  } catch (error) {
+    report(error);
+    return undefined;
+  }
 }
 
-function readWatchState(file: string): WatchState | undefined {
-  const { markTokens, seenBytes } = readState(file) ?? {};
-  return isCount(markTokens) && isCount(seenBytes) ? { markTokens, seenBytes } : undefined;
-}
-
-function run(call: HookCall): HookReply | undefined {
-  const { client, input, flags, env, paths, now } = call;
-  const { sessionId, transcriptPath } = input;
-  const format = client.transcript;
-  if (!format || !sessionId || !PLAIN_ID.test(sessionId) || !transcriptPath) return undefined;
-
-  const file = stateFile(expandPath(flags.text('state-path') ?? path.join(paths.home, NAME), env), sessionId);
-  const before = readWatchState(file);
-  const windowTokens = flags.count('window-tokens', 1) ?? input.windowTokens;
-  const request = {
-    format,
-    transcriptPath: expandPath(transcriptPath, env),
-    env,
-    steps: stepsFrom(flags),
-    windowTokens,
-  };
-  const watched = watchContext(request, before);
-  if (!watched?.crossing) {
-    if (watched && before && isWorthSaving(before, watched.state)) writeState(file, watched.state, now);
+function actOn(call: HookCall, watched: Watched | undefined): HookReply | undefined {
+  const format = call.client.transcript;
+  if (!watched || !format) return undefined;
+  const { sessionId, file, state, crossing } = watched;
+  if (!crossing) {
+    writeState(file, state, call.now);
     return undefined;
   }
 
-  const reply = describeCrossing(watched.crossing, format.compactCommand, sessionId);
-  const tokens = countTokens(labelled(call, reply.context));
-  if (!mayRemind(call, NAME, tokens)) return undefined;
+  const tokensOf = (context: string): number => countTokens(labelled(call, context));
+  const { context: request, notice } = describeCrossing(crossing, format.compactCommand, sessionId);
+  if (!mayRemind(call, WATCH_HOOK, tokensOf(request))) return undefined;
+  const whole = [request, savedSoFar(call, sessionId) ?? []].flat().join(' ');
+  const context = mayRemind(call, WATCH_HOOK, tokensOf(whole)) ? whole : request;
   // Saved first: where it cannot be, silence is better than a reminder on every prompt.
-  writeState(file, watched.state, now);
-  chargeReminder(call, NAME, tokens);
-  return reply;
+  writeState(file, state, call.now);
+  chargeReminder(call, WATCH_HOOK, tokensOf(context));
+  return { context, notice };
 }
 
-export default { name: NAME, run } satisfies Hook;
+function run(call: HookCall): HookReply | undefined {
+  const watched = watchSession(call);
+  if (!watched || !call.input.tool) return actOn(call, watched);
+  // Parallel tool calls fire their hooks at once, and only the first may remind.
+  return withLock(watched.file, () => actOn(call, watchSession(call)), WAIT_MS);
+}
+
+export default { name: WATCH_HOOK, run } satisfies Hook;

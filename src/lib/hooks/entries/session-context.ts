@@ -1,10 +1,20 @@
 // A session's start from every source, and a sub-agent's. Neither needs a matcher.
+import { ContextLog } from '../../accounting/ledger/context-log.js';
 import { NetChange } from '../../accounting/ledger/net-change.js';
 import { SESSION_HOOK } from '../../disk/hook-health.js';
 import { HookContext } from '../../session/context.js';
 import { pushOpening, START_BUDGET_TOKENS } from '../../session/push.js';
 import { unansweredSlices } from '../../session/replay.js';
 import type { Hook, HookCall, HookReply } from '../hook.js';
+
+/** A sub-agent's briefing leaves out what its opening will hold, so it must know that budget beforehand. */
+function noteBudget({ call: { input, paths }, log }: HookContext, budgetTokens: number): void {
+  if (!input.agentId) log.add({ openingBudgetTokens: budgetTokens });
+  if (!input.agentId || !input.sessionId) return;
+  const parent = new ContextLog(ContextLog.fileOf(paths.home, { sessionId: input.sessionId }));
+  if (parent.subAgentBudgetTokens !== budgetTokens) parent.add({ subAgentBudgetTokens: budgetTokens });
+  parent.save();
+}
 
 function startOf(context: HookContext): HookReply | undefined {
   const { client, input, flags } = context.call;
@@ -15,6 +25,8 @@ function startOf(context: HookContext): HookReply | undefined {
   // A call by hand reaches no context, and a hook that is wired twice reaches only one.
   const isCounted = input.sessionId !== undefined && !(isKnown && input.source === 'startup');
   if (!isKnown || !(isResumed || input.source === 'fork')) context.begin(isCounted ? undefined : new NetChange());
+
+  if (!client.hooks.opensAtPrompt) context.tolerating(() => noteBudget(context, budgetTokens));
 
   if (input.source === 'fork') {
     // The client replays the parent's slices, and later hooks learn from the transcript which they were.

@@ -5,6 +5,7 @@ import { briefSubAgent } from '../briefing.js';
 import type { Hook, HookCall, HookReply } from '../hook.js';
 import { afterCommand, afterRead, afterSchemasLoaded } from '../tool-results.js';
 import { afterFiles, beforeCommand, TOOL_HOOK } from '../triggers.js';
+import contextWatch from './context-watch.js';
 
 /** An MCP call says nothing of who makes it, so the server is told through one more argument. */
 function introduceCaller(
@@ -30,4 +31,8 @@ function run(call: HookCall): HookReply | undefined {
   return tool.kind === 'load-schemas' ? afterSchemasLoaded(call, tool) : undefined;
 }
 
-export default { name: TOOL_HOOK, run } satisfies Hook;
+export default {
+  name: TOOL_HOOK,
+  run,
+  alongside: ({ input }) => (input.tool?.hasRun ? [contextWatch] : []),
+} satisfies Hook;

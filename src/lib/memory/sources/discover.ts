@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { instructionNames } from '../../clients/registry.js';
 import { realPath } from '../../disk/files.js';
-import { inMainCheckout } from '../../disk/git.js';
+import { inMainCheckout, superprojectsOf } from '../../disk/git.js';
 import { foldersDownTo, isInside, portablePath } from '../../disk/paths.js';
 import { notebookFoldersIn, notebooksIn } from './notebook-folders.js';
 import { type Hurry, ProjectFiles } from './project-files.js';
@@ -48,6 +48,11 @@ export function findSources(
         sources.set(file, { file, name: portablePath(root, reached), kind });
     }
   };
+  const addFolders = (files: ProjectFiles, downTo: string): void => {
+    const folders = foldersDownTo(files.root, downTo);
+    for (const folder of folders) for (const name of INSTRUCTIONS) add(files, 'instructions', folder, name.split('/'));
+    for (const folder of folders) add(files, 'notes', folder, ['.thrift']);
+  };
   const addNotebooks = (files: ProjectFiles, from: string, agent: string): void => {
     for (const folder of foldersDownTo(files.root, from)) {
       for (const own of notebookFoldersIn(folder, agent)) add(files, 'notes', own, [], realPath(notebooksIn(folder)));
@@ -55,9 +60,13 @@ export function findSources(
   };
 
   const files = new ProjectFiles(root, hurry);
-  const folders = foldersDownTo(root, cwd);
-  for (const folder of folders) for (const name of INSTRUCTIONS) add(files, 'instructions', folder, name.split('/'));
-  for (const folder of folders) add(files, 'notes', folder, ['.thrift']);
+  addFolders(files, cwd);
+  // Each has a search of its own, so that a submodule's links still cannot lead out of it.
+  let inner = root;
+  for (const outer of superprojectsOf(root)) {
+    addFolders(new ProjectFiles(outer, hurry), path.dirname(inner));
+    inner = outer;
+  }
   add(files, 'notes', root, ['MEMORY.md']);
   if (!agentId) return [...sources.values()];
 

@@ -45,11 +45,13 @@ export function watchContext(
   };
 }
 
-/** Searching a short stretch again at the next prompt is cheaper than a write now. */
+/** Searching a short stretch again at the next call is cheaper than a write now. */
 export function isWorthSaving(before: WatchState, after: WatchState): boolean {
   const grownBytes = after.seenBytes - before.seenBytes;
   return after.markTokens !== before.markTokens || grownBytes < 0 || grownBytes > UNSAVED_BYTES;
 }
+
+export const sessionTag = (sessionId: string): string => `session:${sessionId}`;
 
 /** What the model and the user are told. The memories keep the default scope, so later sessions recall them too. */
 export function describeCrossing(
@@ -63,9 +65,9 @@ export function describeCrossing(
   const caveat = tokens >= compactsAtTokens ? ', unless the conversation was just compacted' : '';
   return {
     context:
-      `Thrift: ${usage}. Call search_memory with tags ["session:${sessionId}"] to see what this session has saved. ` +
-      'Then call remember, with that tag and the default scope, once for each durable decision, constraint or ' +
-      `finding that is not there yet. Do the user's task, then suggest ${compactCommand}${caveat}.`,
+      `Thrift: ${usage}. Call remember once, with tags ["${sessionTag(sessionId)}"] and, as texts, each durable ` +
+      'decision, constraint or finding that is not saved yet. ' +
+      `Finish the user's task, then suggest ${compactCommand}${caveat}.`,
     notice: `Thrift: ${usage}. The agent was asked to save new facts.`,
   };
 }
