@@ -74,6 +74,7 @@ describe('the audit finds', () => {
       'Saved as windows-1252, so Claude Code and Codex would garble 3 characters. Save it as UTF-8.',
     );
     expect(found[1]).to.include({ path: 'GEMINI.md', line: 2 });
+    expect(findings({ '.claude/skills/a/SKILL.md': latin }, 'encoding')).to.have.length(1);
   });
 
   it('a nested AGENTS.md that Claude Code will not load', () => {

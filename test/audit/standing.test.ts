@@ -32,7 +32,7 @@ describe('the standing total', () => {
     expect((await gate(standingTokens)).code).to.equal(0);
     const over = await gate(standingTokens - 1);
     expect(over.code).to.equal(1);
-    expect(over.stdout).to.include('Over the limit');
+    expect(over.stdout).to.include('Over the limit').and.include('$ thrift unload');
   });
 
   it('names the skills that a cap cut', async () => {

@@ -16,7 +16,7 @@ const PLUGIN = {
   },
   '~/shop/kit/.claude-plugin/plugin.json': { name: 'kit', version: '1.0.0' },
   '~/shop/kit/.codex-plugin/plugin.json': { name: 'kit', version: '1.0.0' },
-  '~/shop/kit/skills/polish/SKILL.md': described('polish'),
+  '~/shop/kit/skills/varnish/SKILL.md': described('varnish'),
 };
 
 async function installPlugin(id, box, verb) {
@@ -38,14 +38,14 @@ const CASES = {
       'mcp wiki',
       'plugin kit@shop',
     ],
-    gone: /team-skill-[12]|- ship|- qa|mcp__(crm|wiki)|Use (crm|wiki)|polish/g,
+    gone: /team-skill-[12]|- ship|- qa|mcp__(crm|wiki)|Use (crm|wiki)|varnish/g,
   },
   codex: {
     addPlugin: (box) => installPlugin('codex', box, 'add'),
     prompt: 'Use $team-skill-0',
     unused: ['skill team-skill-2', 'mcp crm', 'mcp wiki', 'plugin kit@shop'],
     spared: ['skill team-skill-1', 'agent qa'],
-    gone: /team-skill-2|mcp__(crm|wiki)|polish/g,
+    gone: /team-skill-2|mcp__(crm|wiki)|varnish/g,
   },
   gemini: {
     addPlugin: (box) =>
@@ -56,11 +56,11 @@ const CASES = {
           // Unattended, it sends no tools of an extension's server.
           mcpServers: { tix: server('tix', 0) },
         },
-        '~/.gemini/extensions/kit/skills/polish/SKILL.md': described('polish'),
+        '~/.gemini/extensions/kit/skills/varnish/SKILL.md': described('varnish'),
       }),
     call: { name: 'mcp_crm_find_record_0', input: {} },
     unused: ['skill team-skill-0', 'skill team-skill-1', 'skill team-skill-2', 'agent qa', 'mcp wiki', 'plugin kit'],
-    gone: /team-skill|- qa|Use (wiki|tix)|polish/g,
+    gone: /team-skill|- qa|Use (wiki|tix)|varnish/g,
   },
 };
 

@@ -97,11 +97,21 @@ function caveats({ name: client, standing }: ClientCost, { showsAll }: View): st
   ];
 }
 
+/** The projection prices the files, and any other standing token costs the same. */
+function moneyLine({ clients, projection }: AuditReport): string[] {
+  const client = clients.find(({ id }) => id === projection.client);
+  if (!client?.startTokens || !hasMoreThanFiles(client)) return [];
+  const usd = (projection.monthlyCostUsd * client.standingTokens) / client.startTokens;
+  return [`Priced like the files, all that stands in ${client.name} costs $${usd.toFixed(2)} a month.`];
+}
+
 export function standingParts(report: AuditReport, view: View, nameOf: (file: string) => string): Part[] {
   const clients = report.clients.filter(hasMoreThanFiles);
   if (clients.length === 0) return [];
   const heaviest = clients.reduce((most, it) => (it.standingTokens > most.standingTokens ? it : most));
-  const remarks = clients.flatMap((client) => caveats(client, view)).map((text) => ({ text }));
+  const remarks = [...moneyLine(report), ...clients.flatMap((client) => caveats(client, view))].map((text) => ({
+    text,
+  }));
   return [
     { title: 'All that stands in a request, as the client wraps it', grid: standingGrid(clients) },
     ...(view.showsAll ? clients : [heaviest])

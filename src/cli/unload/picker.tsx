@@ -1,5 +1,5 @@
-import { Box, render, Text, useApp, useInput, useStdout } from 'ink';
-import { type ReactElement, useState } from 'react';
+import { Box, type Key, render, Text, useApp, useInput, useStdout } from 'ink';
+import { type ReactElement, useEffect, useReducer } from 'react';
 import type { UnusedItem } from '../../lib/audit/unload/report.js';
 import { findClient } from '../../lib/clients/registry.js';
 import { HEADER, itemLine } from './report.js';
@@ -12,24 +12,38 @@ interface PickerProps {
 /** The header, the two lines under the list, and room for the prompt. */
 const OTHER_ROWS = 5;
 
+interface Choice {
+  items: readonly UnusedItem[];
+  chosen: readonly UnusedItem[];
+  cursor: number;
+  isDone: boolean;
+}
+
+function afterKey(choice: Choice, [input, key]: [string, Key]): Choice {
+  const { items, chosen, cursor, isDone } = choice;
+  if (isDone) return choice;
+  if (key.upArrow || input === 'k') return { ...choice, cursor: Math.max(0, cursor - 1) };
+  if (key.downArrow || input === 'j') return { ...choice, cursor: Math.min(items.length - 1, cursor + 1) };
+  if (input === ' ')
+    return { ...choice, chosen: items.filter((item, at) => chosen.includes(item) !== (at === cursor)) };
+  if (input === 'a') return { ...choice, chosen: chosen.length === items.length ? [] : items };
+  if (key.escape || input === 'q') return { ...choice, chosen: [], isDone: true };
+  return key.return ? { ...choice, isDone: true } : choice;
+}
+
 export function Picker({ items, onDone }: PickerProps): ReactElement {
   const { exit } = useApp();
   const pageRows = Math.max(3, (useStdout().stdout.rows || 24) - OTHER_ROWS);
-  const [chosen, setChosen] = useState(items);
-  const [cursor, setCursor] = useState(0);
+  // One state, since keys may come faster than it is drawn.
+  const [{ chosen, cursor, isDone }, press] = useReducer(afterKey, { items, chosen: items, cursor: 0, isDone: false });
   const hasSeveralClients = items.some(({ client }) => client !== items[0]?.client);
 
-  useInput((input, key) => {
-    const isDone = key.return || key.escape || input === 'q';
-    if (key.upArrow || input === 'k') setCursor((at) => Math.max(0, at - 1));
-    else if (key.downArrow || input === 'j') setCursor((at) => Math.min(items.length - 1, at + 1));
-    else if (input === ' ') setChosen((now) => items.filter((item, at) => now.includes(item) !== (at === cursor)));
-    else if (input === 'a') setChosen((now) => (now.length === items.length ? [] : items));
-    else if (isDone) {
-      onDone(key.return ? [...chosen] : []);
-      exit();
-    }
-  });
+  useInput((input, key) => press([input, key]));
+  useEffect(() => {
+    if (!isDone) return;
+    onDone([...chosen]);
+    exit();
+  }, [isDone, chosen, onDone, exit]);
 
   const first = Math.max(0, Math.min(cursor - Math.floor(pageRows / 2), items.length - pageRows));
   return (

@@ -9,7 +9,7 @@ import { clientCosts } from './costs.js';
 import { findProblems } from './findings.js';
 import { clientWithHistory, historyOf, tallyProject } from './history.js';
 import { reportedPath } from './names.js';
-import { nextStep } from './next-step.js';
+import { nextStep, unloadStep } from './next-step.js';
 import { type Assumptions, project } from './projection.js';
 import type { AuditReport, Limit, NotebookCost } from './report.js';
 import type { Offers } from './standing/offers.js';
@@ -69,6 +69,7 @@ export function auditProject(options: AuditOptions): AuditReport {
   const pricing = options.pricePerMTok === undefined ? (measured?.pricing ?? assumedPricing()) : undefined;
 
   const focusFiles = loadings.find(({ client }) => client.id === focus.id)?.files ?? [];
+  const next = nextStep(site, focusFiles, realPath(options.shellFolder ?? site.cwd));
   const limitOn = (total: 'startTokens' | 'standingTokens', maxTokens: number | undefined): Limit | undefined =>
     maxTokens === undefined
       ? undefined
@@ -82,7 +83,7 @@ export function auditProject(options: AuditOptions): AuditReport {
     projection: project(focus, options, pricing, measured),
     pricing,
     history: tallies && historyOf(tallies, focus.startTokens),
-    next: nextStep(site, focusFiles, realPath(options.shellFolder ?? site.cwd)),
+    next: next.netSavedTokens ? next : (unloadStep(clients) ?? next),
     limit: limitOn('startTokens', options.maxTokens),
     standingLimit: limitOn('standingTokens', options.maxStandingTokens),
     warnings: [...site.disk.warnings],

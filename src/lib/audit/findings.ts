@@ -13,7 +13,7 @@ import { findRepeats } from './repeats.js';
 import type { Finding } from './report.js';
 import type { ClientLoading, Survey } from './survey.js';
 
-type Loaded = Pick<ClientLoading, 'client' | 'files' | 'skipped'>;
+type Loaded = Pick<ClientLoading, 'client' | 'files' | 'skipped'> & Partial<Pick<ClientLoading, 'inventory'>>;
 
 /** Less is a shared heading or a stock phrase. */
 const MIN_REPEATED_TOKENS = 12;
@@ -39,8 +39,11 @@ function cuts(site: Site, files: readonly LoadedFile[]): ClientFinding[] {
   });
 }
 
-function garbled(site: Site, { client, files }: Loaded): ClientFinding[] {
-  return files.flatMap(({ source: { path, text, form } }): ClientFinding[] => {
+function garbled(site: Site, { client, files, inventory }: Loaded): ClientFinding[] {
+  const sentWhole = files.map(({ source }) => source);
+  const described = site.disk.readAll(inventory?.definitions.map(({ path }) => path) ?? []);
+  return [...sentWhole, ...described].flatMap((source): ClientFinding[] => {
+    const { path, text, form } = source;
     // A file that is UTF-8 but for a few bytes is decoded as UTF-8, which marks them.
     const isDamaged = form.encoding === 'utf-8' && text.includes('\ufffd') && !isUtf8(fs.readFileSync(path));
     if (form.encoding === 'utf-8' && !isDamaged) return [];
@@ -49,7 +52,8 @@ function garbled(site: Site, { client, files }: Loaded): ClientFinding[] {
     const saved = isDamaged ? 'Some bytes are not UTF-8' : `Saved as ${isUtf16 ? 'UTF-16' : form.encoding}`;
     const advising = (effect: (clients: string) => string) => (clients: string) =>
       `${saved}, so ${effect(clients)}. Save it as UTF-8.`;
-    if (!client.instructions.assumesUtf8) return [{ ...finding, says: advising((who) => `${who} may garble it`) }];
+    if (!client.instructions.assumesUtf8 || !sentWhole.includes(source))
+      return [{ ...finding, says: advising((who) => `${who} may garble it`) }];
 
     const sent = encodeText(text, form).toString();
     if (isUtf16) {

@@ -1,6 +1,7 @@
 import { pluginStandingTokens } from '../accounting/ledger/overhead.js';
 import { sum } from '../base/values.js';
 import type { LoadedFile, Site } from '../clients/client.js';
+import { findClient } from '../clients/registry.js';
 import { portablePath } from '../disk/paths.js';
 import { type Figures, MIN_FILE_TOKENS } from '../slim/figures.js';
 import { planSlim } from '../slim/planner.js';
@@ -11,7 +12,8 @@ import { isPrivateName, isSourcePath, SLIM_FOLDERS } from '../topics/record.js';
 import { savingOf } from '../topics/saving.js';
 import { readSlimmed } from '../topics/slimmed.js';
 import { reportedPath } from './names.js';
-import type { NextStep } from './report.js';
+import type { ClientCost, NextStep } from './report.js';
+import { totalOf } from './standing/items.js';
 
 interface Candidate {
   file: LoadedFile;
@@ -38,6 +40,23 @@ function savingFor({
   );
   const savedAfterReadingTokens = netSavedTokens - plan.readingTokens;
   return plan.declined || savedAfterReadingTokens <= 0 ? undefined : { netSavedTokens, savedAfterReadingTokens };
+}
+
+/** What a client lists that may never be used. Less is not worth a step. */
+const MIN_LISTED_TOKENS = 500;
+
+/** The step for a client whose files are as small as they can get, but which carries much else. */
+export function unloadStep(clients: readonly ClientCost[]): NextStep | undefined {
+  const [most] = clients
+    .filter(({ id }) => findClient(id)?.standing?.switchFor)
+    .map(({ name, standing }) => ({
+      name,
+      tokens: totalOf(standing.filter(({ kind }) => ['skill', 'command', 'agent', 'mcp'].includes(kind))),
+    }))
+    .sort((a, b) => b.tokens - a.tokens);
+  if (!most || most.tokens < MIN_LISTED_TOKENS) return undefined;
+  const message = `Skills, agents and MCP servers add ${plural(most.tokens, 'token')} to every request of ${most.name}. This lists those that no recent session used:`;
+  return { message, command: 'thrift unload', netSavedTokens: 0 };
 }
 
 /** `shellFolder` is where the user will type the command. */

@@ -123,7 +123,7 @@ export function filesBehind({ paths, memoryCount, runs, killSwitch, controlsFaul
 export function netAdvice({ netSavedTokens, creditedTokens }: Summary): string | undefined {
   if (netSavedTokens >= 0) return undefined;
   return creditedTokens === 0
-    ? 'Thrift has cost more than it saved: only "thrift slim" takes text out of a context.'
+    ? 'Thrift has cost more than it saved: only slim and unload take text out of a context.'
     : 'Thrift has cost more than it saved. Lower the budgets of the agents that cost most.';
 }
 

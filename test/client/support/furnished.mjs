@@ -52,12 +52,14 @@ export const FURNISHINGS = {
     }),
   },
   codex: {
-    run: runCodex,
+    // In a scratch home, nobody has been there to trust the hook.
+    run: (place, options) => runCodex(place, { ...options, args: ['--dangerously-bypass-hook-trust'] }),
     skillFolders: ['.agents/skills', '~/.codex/skills'],
     bare: (place) => ({ '~/.codex/config.toml': codexConfig(place) }),
     others: (place) => ({
       'AGENTS.md': RULES,
       '~/.codex/AGENTS.md': RULES,
+      '~/.codex/hooks.json': { hooks },
       '~/.codex/agents/qa.toml': 'name = "qa"\ndescription = "Checks things."\ndeveloper_instructions = "Check."',
       '~/.codex/config.toml': codexConfig(place, codexServer('crm') + codexServer('wiki')),
     }),

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { readUnloaded, UNLOADED_VERSION, type UnloadedEntry, unloadedFile } from '../../accounting/ledger/unloaded.js';
+import { MILLION } from '../../accounting/prices/pricing.js';
 import { ThriftError } from '../../base/errors.js';
 import { sum } from '../../base/values.js';
 import type { ClientId, Place, Site } from '../../clients/client.js';
@@ -32,8 +33,6 @@ export interface UnloadPlan {
   /** Switches off those of the report's items, and reports on them alone. */
   apply(chosen: readonly Unloadable[]): UnloadReport;
 }
-
-const MILLION = 1_000_000;
 
 const projectOf = (site: Site): string => site.mainRoot ?? site.cwd;
 const homeOf = (site: Site): string => resolvePaths({}, site.env).home;

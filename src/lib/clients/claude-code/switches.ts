@@ -29,7 +29,7 @@ export const defersSchemas = (env: Environment): boolean => !/^(false|0)$/i.test
 /** The user's state, and its part about this project. Read apart from other files, because it grows to many megabytes. */
 export function readState(site: Site): { user?: Settings; project?: unknown } {
   try {
-    const user = parseJsonObject(fs.readFileSync(stateFile(site), 'utf8'));
+    const user = parseJsonObject(fs.readFileSync(stateFile(site), 'utf8').trim());
     return { user, project: valueAt(user, 'projects', withSlashes(projectRoot(site))) };
   } catch {
     return {};
