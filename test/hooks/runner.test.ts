@@ -14,7 +14,9 @@ describe('every hook', () => {
   for (const name of hookNames) {
     describe(name, () => {
       it('has a bundle without oclif, zod, ink or the MCP SDK', () => {
-        const bundle = fs.readFileSync(path.join(repositoryRoot, 'dist', 'hooks', `${name}.cjs.source`), 'utf8');
+        const folder = path.join(repositoryRoot, 'dist', 'hooks');
+        const parts = fs.readdirSync(folder).filter((file) => file.startsWith(`${name}.`) && file.endsWith('.source'));
+        const bundle = parts.map((file) => fs.readFileSync(path.join(folder, file), 'utf8')).join('');
         expect(bundle).to.include('// src/lib/hooks/runner.ts');
         expect(bundle).to.not.match(/(node_modules\/|["'])(@oclif|zod|ink|react|@modelcontextprotocol)[/"']/);
       });
