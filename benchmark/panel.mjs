@@ -3,7 +3,8 @@
 // `thrift panel summary --json` on a large home, against the same command on an empty one. The two run in turn,
 // so that both meet the same load, and the medians of their CPU times are compared. Target: at most 1.5 times,
 // and under 200 MB. The large home is measured unchanged, and with receipts appended before every run. The meter
-// is synthetic: a year of rows from 50 agents, each naming up to four memories. Every answer is checked against
+// is synthetic: a year of rows from 50 agents in 20 projects, ten to a conversation, each explaining up to four
+// memories. The answers are checked against
 // the generator's own sums. thrift-memory 0.0.7 runs on the same files. The last table is the server's time to
 // answer the web page, by the clock.
 import { spawn } from 'node:child_process';
@@ -24,8 +25,8 @@ const { memories, rows, runs } = Object.fromEntries(
   Object.entries(parseArgs({ options }).values).map(([name, value]) => [name, Number(value)]),
 );
 
-const START = Date.UTC(2025, 0, 1);
 const YEAR_MS = 365 * 86_400_000;
+const START = Date.now() - YEAR_MS;
 const ROWS_A_WRITE = 10_000;
 
 const [emptyHome, home] = [scratchFolder(), scratchFolder()];
@@ -35,10 +36,13 @@ writeStore(path.join(home, '.thrift', 'memories.jsonl'), records);
 
 const random = seededRandom(5);
 const below = (limit) => Math.floor(random() * limit);
-const truth = { runs: 0, netSavedTokens: 0 };
+const projects = Array.from({ length: 20 }, (_, n) => ({ id: `id-${n}`, path: `/code/project-${n}` }));
+const [truth, firstProject] = [0, 1].map(() => ({ runs: 0, netSavedTokens: 0 }));
 
 function nextRow() {
   const [injectedTokens, baselineTokens] = [below(1500), 1500 + below(20_000)];
+  const conversation = Math.floor(truth.runs / 10);
+  const memoryIds = Array.from({ length: below(5) }, () => records[below(memories)].id);
   const row = {
     at: START + Math.floor((truth.runs / rows) * YEAR_MS),
     agentId: `agent-${below(50)}`,
@@ -48,10 +52,23 @@ function nextRow() {
     savedTokens: baselineTokens - injectedTokens,
     netTokens: below(2000) - injectedTokens,
     budgetPressure: 'none',
-    memoryIds: Array.from({ length: below(5) }, () => records[below(memories)].id),
+    memoryIds,
+    pieces: memoryIds.map((id) => ({
+      id,
+      outcome: 'chosen',
+      reason: 'match',
+      hash: 'h',
+      wordCount: 2,
+      wordsAt: [1, 4],
+    })),
+    contextId: `conversation-${conversation}`,
+    project: projects[conversation % projects.length],
+    client: 'claude-code',
   };
-  truth.runs++;
-  truth.netSavedTokens += row.netTokens;
+  for (const sums of row.project === projects[0] ? [truth, firstProject] : [truth]) {
+    sums.runs++;
+    sums.netSavedTokens += row.netTokens;
+  }
   return `${JSON.stringify(row)}\n`;
 }
 
@@ -62,15 +79,15 @@ function appendRows(count) {
 }
 
 /** One timed run of our summary. `prepare` runs before it, and before its warm-up and its memory probe. */
-function measureSummary(folder, prepare = () => {}) {
+function measureSummary(folder, { prepare = () => {}, args = ['summary'], sums = truth, pick = (json) => json } = {}) {
   let expected;
   const call = (run) => {
     prepare();
-    if (run === 1) expected = folder === home ? { ...truth, memoryCount: memories } : { runs: 0 };
-    return { args: [thriftBin, 'panel', 'summary', '--json'], env: bareEnvironment(folder) };
+    if (run === 1) expected = folder === home ? { ...sums } : { runs: 0 };
+    return { args: [thriftBin, 'panel', ...args, '--json'], env: bareEnvironment(folder) };
   };
   const result = measureProcess(call, { runs: 1 });
-  const summary = JSON.parse(result.outputs[0].stdout);
+  const summary = pick(JSON.parse(result.outputs[0].stdout));
   for (const [field, value] of Object.entries(expected)) {
     if (summary[field] !== value) throw new Error(`${field} is ${summary[field]}, but should be ${value}.`);
   }
@@ -83,7 +100,11 @@ async function timePage() {
     const [url] = /http\S+/.exec(await once(server.stdout, 'data'));
     const views = [
       'overview?',
+      'overview?project=project-0&period=30d',
       'receipts?',
+      'conversations?',
+      'timeline?conversation=conversation-7',
+      'topics?',
       'memories?',
       'memories?search=invoice+retry',
       'memories?order=least-recalled',
@@ -110,11 +131,18 @@ async function timePage() {
 appendRows(rows);
 console.log(`${memories} memories, ${rows} rows (${Math.round(fs.statSync(meterPath).size / 1e6)} MB)`);
 
-const cold = measureSummary(home, () => fs.rmSync(`${meterPath}.summary`, { force: true }));
+const cold = measureSummary(home, { prepare: () => fs.rmSync(`${meterPath}.summary`, { force: true }) });
 const rounds = Array.from({ length: runs }, () => ({
   'empty home': measureSummary(emptyHome),
   'large home, unchanged': measureSummary(home),
-  'large home, 10 new rows': measureSummary(home, () => appendRows(10)),
+  'large home, 10 new rows': measureSummary(home, { prepare: () => appendRows(10) }),
+  'one project': measureSummary(home, { args: ['summary', '--project', 'project-0'], sums: firstProject }),
+  'last 30 days (sums not checked)': measureSummary(home, { args: ['summary', '--period', '30d'], sums: {} }),
+  'panel projects': measureSummary(home, {
+    args: ['projects'],
+    sums: firstProject,
+    pick: (json) => json.projects.find(({ name }) => name === 'project-0'),
+  }),
 }));
 const oldPanel = { args: [installOldThrift().bins['thrift-panel'], 'summary'], env: bareEnvironment(home) };
 const results = {

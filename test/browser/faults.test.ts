@@ -153,7 +153,7 @@ describe('the web dashboard, in hurried hands', () => {
   it('lists hooks apart from agents, and explains Net beside Saved', async () => {
     const rows = [receipt(), ledger(900, { agentId: 'session-start' }), receipt({ agentId: 'prompt-context' })];
     const { page, sees } = await visit('agents', { rows });
-    await sees('So Net can be negative while Saved is positive.');
+    await sees('So their signs can differ.');
     const names = (table) => page.locator('table').nth(table).locator('th bdi').allInnerTexts();
     expect([await names(0), await names(1)]).to.deep.equal([['dev'], ['session-start', 'prompt-context']]);
   });

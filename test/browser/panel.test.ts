@@ -26,17 +26,26 @@ describe('the web dashboard', () => {
 
   it("keeps users' text as text in every view", async () => {
     const markup = '<img src=x onerror="document.title=1"><b>bold</b>';
-    const note = memory(1, markup, { tags: [markup] });
-    const rows = [receipt({ agentId: markup, via: markup, memoryIds: [note.id] })];
+    const note = memory(1, markup, { tags: [markup], updatedAt: 1 });
+    const rows = [
+      receipt({
+        agentId: markup,
+        via: markup,
+        memoryIds: [note.id],
+        contextId: '<b>bold',
+        project: { path: '<b>bold' },
+        topics: [{ path: '<img src=x>', arrives: 'pointer' }],
+      }),
+    ];
     const { page, sees, faults } = await visit('overview', { memories: [note], rows });
-    for (const name of ['Agents', 'Memories', 'Receipts']) {
+    for (const name of ['Agents', 'Memories', 'Timeline', 'Topics', 'Projects', 'Receipts']) {
       await page.getByRole('link', { name }).click();
       await page.getByRole('heading', { name, exact: true }).waitFor();
-      await sees(markup);
+      await sees(/<img|<b>/);
       expect(await page.locator('main img, main b').count()).to.equal(0);
     }
     await page.locator('summary').click();
-    expect(await page.locator('.injected li').innerText()).to.equal(`1aaaaaaa ${markup}`);
+    expect(await page.locator('.sent .text').innerText()).to.equal(markup);
     expect(faults).to.deep.equal([]);
   });
 
@@ -110,9 +119,27 @@ describe('the web dashboard', () => {
 
   it('fits a narrow screen in every view, and follows the dark theme', async () => {
     const long = 'W'.repeat(200);
-    const { page } = await visit('overview', { memories: [memory(1, long)], rows: [receipt({ agentId: long })] });
+    const { page } = await visit('overview', {
+      memories: [memory(1, long)],
+      rows: [
+        receipt({
+          agentId: long,
+          contextId: long,
+          project: { path: long },
+          topics: [{ path: long, arrives: 'whole' }],
+        }),
+      ],
+    });
     await page.setViewportSize({ width: 320, height: 640 });
-    const parts = { Overview: '.recharts-surface', Agents: 'tbody tr', Memories: '.memories li', Receipts: 'summary' };
+    const parts = {
+      Overview: '.recharts-surface',
+      Agents: 'tbody tr',
+      Memories: '.memories li',
+      Receipts: 'summary',
+      Timeline: 'tbody tr',
+      Topics: 'tbody tr',
+      Projects: 'tbody tr',
+    };
     for (const [name, part] of Object.entries(parts)) {
       await page.getByRole('link', { name }).click();
       await page.locator(part).first().waitFor();

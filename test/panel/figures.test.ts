@@ -22,7 +22,7 @@ describe("the panel's figures", () => {
   it('count a ledger row in the net figure, but not as a run or a receipt', () => {
     const { panel } = panelOn({ rows: [receipt(), ledger(4000), ledger(-250)] });
     expect(panel.summary()).to.include({ runs: 1, netSavedTokens: 3650, creditedTokens: 4000, chargedTokens: 350 });
-    expect(panel.receipts(FIRST_PAGE).total).to.equal(1);
+    expect(panel.history.receipts(FIRST_PAGE).total).to.equal(1);
   });
 
   it('split a row that both credits and charges into its items', () => {
@@ -93,7 +93,7 @@ describe("the panel's figures", () => {
       receipt({ at: NOON + 1, memoryIds: [kept.id, 'AGENTS.md:3-9', 'gone'] }),
       receipt({ via: undefined }),
     ];
-    const { items } = panelOn({ rows, memories: [kept] }).panel.receipts(FIRST_PAGE);
+    const { items } = panelOn({ rows, memories: [kept] }).panel.history.receipts(FIRST_PAGE);
     expect(items[0].memories).to.deep.equal([
       { id: '1aaaaaaa', origin: 'store', preview: 'Money is integer cents.' },
       { id: 'AGENTS.md:3-9', origin: 'file' },

@@ -32,7 +32,7 @@ describe('the panel, by project and period', () => {
       ['unattributed', 1],
     ]);
     expect(projects[0].netSavedTokens + projects[1].netSavedTokens).to.equal(box.panel.summary().netSavedTokens);
-    expect(box.panel.receipts(FIRST_PAGE).items.map(({ client }) => client)).to.include('claude-code');
+    expect(box.panel.history.receipts(FIRST_PAGE).items.map(({ client }) => client)).to.include('claude-code');
     const { stdout } = await box.run(['panel', 'summary', '--project', '.', '--period', '7d', '--json'], { cwd: shop });
     expect(JSON.parse(stdout).runs).to.equal(2);
   });
@@ -65,7 +65,7 @@ describe('the panel, by project and period', () => {
           panel.projects(narrowing),
         ];
         for (const view of views) expect(net(view)).to.equal(net(rows, 'netTokens'));
-        expect(panel.receipts({ ...narrowing, ...FIRST_PAGE }).total).to.equal(rows.length);
+        expect(panel.history.receipts({ ...narrowing, ...FIRST_PAGE }).total).to.equal(rows.length);
       }
     });
     fc.assert(property, { seed: 18, numRuns: 15 });
@@ -74,7 +74,7 @@ describe('the panel, by project and period', () => {
   it("keeps a quiet project's receipts when a busy one has thousands", () => {
     const busy = Array.from({ length: 2500 }, (_, n) => receipt({ at: NOON + n, project: SHOP }));
     const { panel } = panelOn({ rows: [receipt({ project: BLOG }), ...busy] });
-    expect(['blog', 'shop'].map((project) => panel.receipts({ ...FIRST_PAGE, project }).total)).to.deep.equal([
+    expect(['blog', 'shop'].map((project) => panel.history.receipts({ ...FIRST_PAGE, project }).total)).to.deep.equal([
       1, 1000,
     ]);
   });

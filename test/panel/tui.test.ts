@@ -51,7 +51,16 @@ describe('the terminal panel', () => {
   it('fills the screen exactly in every view and size, and passes on no control sequence', async () => {
     const text = '周五下午不发布 👩‍👩‍👧 \x1b[2J\x1b]0;title\x07\x9b\t'.repeat(40);
     const note = memory(1, text, { tags: [text.slice(0, 40)] });
-    const rows = [receipt({ agentId: text, via: text, memoryIds: [note.id, text] })];
+    const rows = [
+      receipt({
+        agentId: text,
+        via: text,
+        memoryIds: [note.id, text],
+        contextId: text,
+        project: { path: text },
+        topics: [{ path: text, arrives: 'whole' }],
+      }),
+    ];
     const tui = await openTui({ memories: [note], rows });
     for (const [columns, height] of [
       [40, 14],
@@ -64,6 +73,11 @@ describe('the terminal panel', () => {
         ['3', '[3 Memories]'],
         [ENTER, 'esc back'],
         ['q4', '[4 Receipts]'],
+        ['5', '[5 Timeline]'],
+        [ENTER, 'all conversations'],
+        [ENTER, 'esc back'],
+        ['q6', '[6 Topics]'],
+        ['7', '[7 Projects]'],
         ['1', '[1 Overview]'],
       ];
       for (const [keys, shown] of steps) {
@@ -156,11 +170,65 @@ describe('the terminal panel', () => {
   });
 
   it("shows a receipt's surface, pressure and memories", async () => {
-    const note = memory(1, 'Money is integer cents.');
+    const note = memory(1, 'Money is integer cents.', { updatedAt: 1 });
     const tui = await openTui({ memories: [note], rows: [receipt({ budgetPressure: 'high', memoryIds: [note.id] })] });
     tui.press('4');
     await tui.sees('1aaaaaaa  Money is integer cents.');
     expect(tui.frame()).to.match(/dev +mcp +100 +1,000 +900 +high/);
+  });
+
+  it('keeps a draft through Escape, and replaces a newer text only at a second Enter', async () => {
+    const tui = await openTui({ memories: [memory(1, 'Use npm.')] });
+    tui.press('3', 'e', ' Mine.');
+    await tui.sees('Mine.');
+    tui.press('\x1b');
+    await tui.sees('x delete');
+    tui.addMemories([memory(1, 'Theirs.')]);
+    await tui.sees('› Theirs.');
+    tui.press('e', ENTER);
+    await tui.sees('(enter replaces that) to: Theirs.');
+    tui.press(ENTER);
+    await tui.sees('Saved 1aaaaaaa.');
+    expect(tui.stored()[0].text).to.equal('Use npm. Mine.');
+  });
+
+  it('keeps a changed row in its place, so that a second press undoes the first', async () => {
+    const tui = await openTui({ memories: Array.from({ length: 40 }, (_, n) => memory(n + 10, `Note ${n}.`)) });
+    tui.press('3', END, 'd', 'd');
+    await tui.sees('Enabled 10aaaaaa.');
+    expect(tui.stored().filter(({ disabled }) => disabled)).to.deep.equal([]);
+  });
+
+  it('narrows every view to a project and a period, and switches the project off', async () => {
+    const [shop, blog] = [{ path: '/code/shop' }, { path: '/code/blog' }];
+    const rows = [
+      ledger(700, { project: shop }),
+      ledger(20, { project: shop, at: Date.now() }),
+      ledger(5, { project: blog }),
+    ];
+    const tui = await openTui({ rows });
+    tui.press('7', 'o', 'y', ENTER);
+    await tui.sees('Net saving  +720 tokens');
+    await tui.sees('Thrift is off in shop.');
+    tui.press('t', 't');
+    await tui.sees('Net saving  +20 tokens');
+    expect(tui.controls().projectsOff).to.deep.equal([shop]);
+  });
+
+  it('expires and deletes a selection, undoes that, and merges a pair in review', async () => {
+    const texts = ['Uploads are limited to 20 MB a file.', 'Uploads are limited to 50 MB a file.', 'Use pnpm.'];
+    const tui = await openTui({ memories: texts.map((text, at) => memory(at + 1, text)) });
+    tui.press('3', ' ', 'j', ' ', 'w', '7d', ENTER);
+    await tui.sees('Set the expiry of 2 memories.');
+    tui.press('A', 'x', 'y');
+    await tui.sees('Deleted 3 memories.');
+    tui.press('u');
+    await tui.sees('Brought back 3 memories.');
+    tui.press('v');
+    await tui.sees('These differ in a number');
+    tui.press(' ', 'm', 'y');
+    await tui.sees('Merged the two into one.');
+    expect(tui.stored().map(({ text }) => text)).to.have.members(texts.slice(1));
   });
 
   it('stays open on a damaged control file, and says that nothing is injected', async () => {

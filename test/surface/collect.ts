@@ -62,6 +62,7 @@ const REPORTS = [
   ['notebook write', 'Another note.'],
   ['panel summary'],
   ['panel agents'],
+  ['panel projects'],
   ['panel memories'],
   ['forget', '675f7a1e'],
   ['review'],

@@ -18,8 +18,16 @@ async function shootWeb(page) {
   try {
     const [url] = /http\S+/.exec(await once(server.stdout, 'data'));
     await page.goto(url);
-    await page.locator('.recharts-bar-rectangle path').first().waitFor();
+    await page.locator('.bill .recharts-bar-rectangle path').first().waitFor();
     await page.screenshot(image('panel-web'));
+    await page.goto(`${url}/#timeline`);
+    await page.locator('tbody a').first().click();
+    await page.locator('summary').nth(1).click();
+    await page.locator('.explanation').waitFor();
+    await page.screenshot(image('panel-web-timeline'));
+    await page.goto(`${url}/#topics`);
+    await page.getByText('Denials').waitFor();
+    await page.screenshot(image('panel-web-topics'));
     await page.emulateMedia({ colorScheme: 'dark' });
     await page.goto(`${url}/#memories`);
     await page.locator('.memories > li').first().waitFor();
@@ -38,9 +46,11 @@ async function shootTerminal(page) {
   };
   tmux('new-session', '-d', '-x', '80', '-y', '24', process.execPath, thriftBin, 'panel');
   try {
-    await shoot('panel-terminal', 'quit');
+    await shoot('panel-terminal', 'requests in');
     tmux('send-keys', '3');
     await shoot('panel-terminal-memories', 'delete');
+    tmux('send-keys', '5', 'Enter');
+    await shoot('panel-terminal-timeline', 'What happened');
   } finally {
     tmux('send-keys', 'q');
   }

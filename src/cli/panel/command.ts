@@ -56,6 +56,7 @@ export function panelFrom(flags: PanelFlags, { showsProgress = true } = {}): Pan
   return new Panel({
     paths: pathsFrom(flags),
     userHome: userHome(process.env),
+    env: process.env,
     pricing: () => pricingFrom(flags),
     progress: showsProgress ? progressReporter : undefined,
   });

@@ -27,7 +27,7 @@ export default class Serve extends PanelCommand {
     // Before listening, so that a wrong path fails here and a long first read shows its progress.
     const summary = panel.summary();
     const { url, close } = await serveDashboard(panel, { host, port, token });
-    for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, close);
+    for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => close().then(() => panel.close()));
     this.print(`Thrift panel: ${url}${token === undefined ? '' : `/?token=${encodeURIComponent(token)}`}`);
     this.warnOfTrouble(summary);
   }

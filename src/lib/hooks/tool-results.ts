@@ -11,6 +11,7 @@ import { type Activity, activityAfterCommand, activityAfterRead } from '../sessi
 import { contextLogFileOf, type HookContext, inContext } from '../session/context.js';
 import { deliver } from '../session/deliver.js';
 import { placesIn } from '../session/delivery/shell-files.js';
+import { openedTopics } from '../session/row-grounds.js';
 import { countTokens } from '../text/tokens.js';
 import type { HookCall, HookReply } from './hook.js';
 import { joinReplies } from './output.js';
@@ -46,13 +47,19 @@ function pushOnce(
   });
 }
 
-function noteOpened({ call, log, netChange }: HookContext, text: string, chargedText: string): undefined {
+function noteOpened(
+  { call, log, netChange, root }: HookContext,
+  text: string,
+  chargedText: string,
+  files: readonly string[],
+): undefined {
   // In the wiring of 0.1.0, one command can match two handlers.
   if (call.input.tool?.id && !log.isFirst(`call:${call.input.tool.id}`)) return;
   log.add({ held: lineFingerprints(text) });
   const tokens = countTokens(chargedText);
   netChange.charge('topics', tokens);
   log.add({ topicTokens: tokens });
+  netChange.grounds.topics = openedTopics(log, root, files);
 }
 
 export function afterRead(call: HookCall, tool: ToolCall<'read'>): HookReply | undefined {
@@ -67,14 +74,14 @@ export function afterRead(call: HookCall, tool: ToolCall<'read'>): HookReply | u
   }
 
   const charged = TOPICS_FOLDER.test(file) ? exchangeOf(tool, tool.textAsSent()) : '';
-  return inContext(call, TOOL_HOOK, (context) => noteOpened(context, tool.text, charged));
+  return inContext(call, TOOL_HOOK, (context) => noteOpened(context, tool.text, charged, [absolute]));
 }
 
 export function afterCommand(call: HookCall, tool: ToolCall<'command'>): HookReply | undefined {
   const { command, output } = tool;
-  if (TOPICS_FOLDER.test(command) && READER.test(command))
-    inContext(call, TOOL_HOOK, (context) => noteOpened(context, output, exchangeOf(tool, output)));
   const files = placesIn(command, call.input.cwd).files.filter((file) => statOrNothing(file)?.isFile());
+  if (TOPICS_FOLDER.test(command) && READER.test(command))
+    inContext(call, TOOL_HOOK, (context) => noteOpened(context, output, exchangeOf(tool, output), files));
   const byFile = afterFiles(call, [...files, ...patchedFiles(command)]);
   return joinReplies([byFile, pushOnce(call, (done) => activityAfterCommand(command, done), byFile)]);
 }

@@ -4,15 +4,10 @@ import { SESSION_HOOK } from '../disk/hook-health.js';
 import type { Collection } from '../memory/index/collections.js';
 import { estimateUsd, figuresOf } from './figures.js';
 import type { AgentView, Pricing } from './views.js';
+import { REMINDERS } from './wording.js';
 
 /** What a hook does for a session's main agent is metered, and can be limited, under the hook's name. */
-const HOOKS: readonly string[] = [
-  SESSION_HOOK.agentId,
-  'prompt-context',
-  'tool-context',
-  'context-watch',
-  'pre-compact',
-];
+const HOOKS = [SESSION_HOOK.agentId, 'prompt-context', 'tool-context', 'before-command', ...REMINDERS];
 
 /** Every agent that has a receipt, a limit or a memory. Largest net saving first. */
 export function agentViews(

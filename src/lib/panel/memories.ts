@@ -8,13 +8,9 @@ import { type Listing, newestIds, oldestIds, unambiguousId } from '../memory/ind
 import { recordsWithIds } from '../memory/index/record-reader.js';
 import { requireScope } from '../memory/store/checks.js';
 import { isScope, SCOPES } from '../memory/store/record.js';
-import { preview } from '../text/display.js';
 import { hashText } from '../text/fingerprint.js';
-import { fileOfPiece } from '../text/piece-id.js';
 import { type Chosen, knownProjects } from './projects.js';
-import type { InjectedMemory, MemoryFacets, MemoryQuery, MemoryState, MemoryView, Page } from './views.js';
-
-const PREVIEW_CHARACTERS = 160;
+import type { MemoryFacets, MemoryQuery, MemoryState, MemoryView, Page } from './views.js';
 
 const scopeOf = ({ owner }: Collection): keyof MemoryFacets['scopes'] =>
   isScope(owner.scope) ? owner.scope : 'unknown';
@@ -77,17 +73,10 @@ function idsFor(
   return { ids: ranked.slice(offset, offset + limit).map(({ id }) => id), total: ranked.length };
 }
 
-export function memoryPage(
-  db: Sqlite,
-  meter: MeterSummary,
-  query: MemoryQuery,
-  chosen: Chosen | undefined,
-): Page<MemoryView> {
-  const matches = idsFor(db, meter, query, listingFor(db, meter, query, chosen));
-  const ids = query.ids ?? matches.ids;
+export function memoryViews(db: Sqlite, meter: MeterSummary, ids: readonly string[]): MemoryView[] {
   const records = new Map(recordsWithIds(db, ids).map((record) => [record.id, record]));
   const counts = meter.read((sums) => recallCounts(sums, ids));
-  const items = ids
+  return ids
     .flatMap((id) => records.get(id) ?? [])
     .map((record) => ({
       ...record,
@@ -96,14 +85,17 @@ export function memoryPage(
       shortId: unambiguousId(db, record.id),
       ...(counts.get(record.id) ?? { recalls: 0, lastRecalledAt: null }),
     }));
-  return { items, offset: query.offset, total: Math.max(matches.total, query.ids ? query.offset + items.length : 0) };
 }
 
-/** What the ids on some receipts stand for. */
-export function describeInjected(db: Sqlite, ids: readonly string[]): (id: string) => InjectedMemory {
-  const stored = new Map<string, InjectedMemory>();
-  for (const { id, text } of recordsWithIds(db, [...new Set(ids)])) {
-    stored.set(id, { id: unambiguousId(db, id), origin: 'store', preview: preview(text, PREVIEW_CHARACTERS) });
-  }
-  return (id) => stored.get(id) ?? { id, origin: fileOfPiece(id) ? 'file' : 'deleted' };
+export function memoryPage(
+  db: Sqlite,
+  meter: MeterSummary,
+  query: MemoryQuery,
+  chosen: Chosen | undefined,
+): Page<MemoryView> {
+  const { offset, ids } = query;
+  const matches = idsFor(db, meter, query, listingFor(db, meter, query, chosen));
+  const items = memoryViews(db, meter, ids ?? matches.ids);
+  // Held rows may no longer match.
+  return { items, offset, total: Math.max(matches.total, ids ? offset + items.length : 0) };
 }

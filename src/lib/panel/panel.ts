@@ -4,7 +4,6 @@ import { MeterSummary } from '../accounting/meter/summary/meter-summary.js';
 import {
   agentTallies,
   dayTallies,
-  latestRows,
   meteredProjects,
   pairedRuns,
   projectTallies,
@@ -14,20 +13,28 @@ import { NO_PROJECT } from '../accounting/meter/summary/tables.js';
 import { addTallies, type Tally } from '../accounting/meter/summary/tally.js';
 import { assumedPricing } from '../accounting/prices/pricing.js';
 import { errorCode, errorMessage } from '../base/errors.js';
-import { sum } from '../base/values.js';
+import { type Environment, sum } from '../base/values.js';
 import { stampOf, statOrNothing } from '../disk/files.js';
 import { badLinesOf, type Progress } from '../disk/log-follower.js';
 import { isInside, type ThriftPaths } from '../disk/paths.js';
 import { memoryCollections } from '../memory/index/collections.js';
 import { MemoryStore } from '../memory/memory-store.js';
+import type { MemoryRecord } from '../memory/store/record.js';
 import { plural } from '../text/display.js';
 import { agentViews } from './agents.js';
+import { Bills } from './bills.js';
+import { History } from './explain/history.js';
 import { chargesOf, estimateUsd, figuresOf } from './figures.js';
-import { collectionsOf, describeInjected, memoryFacets, memoryPage } from './memories.js';
+import { collectionsOf, memoryFacets, memoryPage, memoryViews } from './memories.js';
 import { Owner } from './owner.js';
+import { pageOf } from './pages.js';
 import { type Chosen, chooseProjects, type KnownProject, knownProjects } from './projects.js';
+import { topicViews, withContent } from './topics.js';
+import { findingId, Upkeep } from './upkeep.js';
 import type {
   AgentView,
+  BillState,
+  FindingView,
   Frame,
   MemoryFacets,
   MemoryList,
@@ -39,8 +46,8 @@ import type {
   PageRequest,
   Pricing,
   ProjectFigures,
-  ReceiptView,
   Summary,
+  TopicView,
   TrendPoint,
 } from './views.js';
 import { filesBehind, UNATTRIBUTED } from './wording.js';
@@ -52,6 +59,8 @@ export interface PanelOptions {
   /** Asked once, and only when money is shown, since it may read transcripts. */
   pricing?: () => Pricing;
   userHome?: string;
+  /** Where the clients' transcripts are found. Without it, the overview has no bill. */
+  env?: Environment;
   /** Makes a reporter for a long first read. */
   progress?: (label: string) => Progress;
 }
@@ -64,13 +73,12 @@ function skipped(lines: number, file: string): string[] {
   return lines === 0 ? [] : [`Skipped ${plural(lines, 'unreadable line')} in ${file}.`];
 }
 
-export function pageOf<Item>(items: readonly Item[], { offset, limit }: PageRequest): Page<Item> {
-  return { items: items.slice(offset, offset + limit), offset, total: items.length };
-}
-
 /** The one model behind the subcommands, the TUI and the web page. Every call sees the files as they are now. */
 export class Panel {
   readonly owner: Owner;
+  readonly upkeep: Upkeep;
+  readonly history: History;
+  private readonly bills: Bills | undefined;
   private readonly paths: ThriftPaths;
   private readonly findPricing: () => Pricing;
   private knownPricing: Pricing | undefined;
@@ -78,13 +86,22 @@ export class Panel {
   private readonly store: MemoryStore;
   private readonly meter: MeterSummary;
 
-  constructor({ paths, pricing = assumedPricing, userHome, progress }: PanelOptions) {
+  constructor({ paths, pricing = assumedPricing, userHome, env, progress }: PanelOptions) {
     this.paths = paths;
     this.findPricing = pricing;
     this.userHome = userHome;
     this.store = new MemoryStore({ path: paths.storePath, onProgress: progress?.('Indexing memories') });
     this.meter = new MeterSummary(paths.meterPath, progress?.('Summing receipts'));
     this.owner = new Owner(this.store, paths.controlPath);
+    this.upkeep = new Upkeep({
+      store: this.store,
+      project: () => undefined,
+      now: Date.now,
+      userHome,
+      meterPath: paths.meterPath,
+    });
+    this.history = new History(this.store, this.meter, (narrowing) => this.resolve(narrowing).filter);
+    this.bills = env && new Bills(env);
   }
 
   private get pricing(): Pricing {
@@ -92,11 +109,11 @@ export class Panel {
     return this.knownPricing;
   }
 
-  /** Changes whenever one of the three files does. Cheap enough to poll. */
+  /** Changes whenever one of the three files does, or the bill was read. Cheap enough to poll. */
   revision(): string {
     const { storePath, meterPath, controlPath } = this.paths;
     const stats = [storePath, meterPath, controlPath].map(statOrNothing);
-    return stats.map((file) => (file ? stampOf(file) : 'missing')).join('/');
+    return [...stats.map((file) => (file ? stampOf(file) : 'missing')), this.bills?.readings].join('/');
   }
 
   summary(narrowing: Narrowing = {}): Summary {
@@ -141,7 +158,7 @@ export class Panel {
   overview(narrowing: Narrowing = {}): Overview {
     const summary = this.summary(narrowing);
     const files = filesBehind(summary).map((file) => ({ ...file, path: shortened(file.path, this.userHome) }));
-    return { summary, files, trend: this.trend(narrowing) };
+    return { summary, files, trend: this.trend(narrowing), bill: this.bill(narrowing) };
   }
 
   trend(narrowing: Narrowing = {}): TrendPoint[] {
@@ -222,21 +239,47 @@ export class Panel {
     }
   }
 
-  /** Newest first. */
-  receipts(query: Narrowing & PageRequest): Page<ReceiptView> {
-    const { offset, limit } = query;
-    const { filter } = this.resolve(query);
-    const { rows, total } = this.meter.read((db) => latestRows(db, filter, offset, limit));
-    const ids = rows.flatMap((row) => row.memoryIds ?? []);
-    const describe = this.store.read((db) => describeInjected(db, ids));
-    // thrift-memory 0.0.7 names every surface but MCP.
-    const items = rows.map((row) => ({ ...row, via: row.via ?? 'mcp', memories: (row.memoryIds ?? []).map(describe) }));
-    return { items, offset, total };
+  /** A period keeps the findings about memories that were changed in it. */
+  review(query: Narrowing & PageRequest): Page<FindingView> {
+    const folders = this.resolve(query).chosen?.projects.flatMap(({ refs }) => refs.map((ref) => ref.path));
+    const isWanted = ({ project, updatedAt }: MemoryRecord): boolean =>
+      (!folders || folders.includes(project?.path ?? '')) && updatedAt >= (query.since ?? 0);
+    const page = pageOf(
+      this.upkeep.findings().filter(({ memories }) => memories.some(isWanted)),
+      query,
+    );
+    const items = page.items.map((finding) => {
+      const memories = this.store.read((db) =>
+        memoryViews(
+          db,
+          this.meter,
+          finding.memories.map(({ id }) => id),
+        ),
+      );
+      return { id: findingId(finding), kind: finding.kind, reason: finding.reason, memories };
+    });
+    return { ...page, items };
+  }
+
+  topics(query: Narrowing & PageRequest): Page<TopicView> {
+    const projects = this.resolve(query).chosen?.projects ?? this.knownProjects();
+    const page = pageOf(
+      this.meter.readSince(query.since, (db) => topicViews(db, projects, query.since)),
+      query,
+    );
+    return { ...page, items: page.items.map(withContent) };
   }
 
   close(): void {
     this.store.index.close();
     this.meter.close();
+    this.bills?.close();
+  }
+
+  private bill(narrowing: Narrowing): BillState {
+    const { chosen } = this.resolve(narrowing);
+    if (!this.bills || chosen?.projects.length === 0) return {};
+    return this.bills.of(chosen?.projects[0]?.ref.path, narrowing.since);
   }
 
   private knownProjects(): KnownProject[] {

@@ -2,7 +2,10 @@
 
 import type { NumberedRow, PairedRuns, RecallCount } from '../accounting/meter/summary/queries.js';
 import type { Charge } from '../accounting/meter/summary/tally.js';
+import type { TopicUses } from '../accounting/meter/summary/topic-uses.js';
 import type { Pricing } from '../accounting/prices/pricing.js';
+import type { Advice, Cause } from '../audit/usage/report.js';
+import type { FindingKind } from '../memory/review/finding.js';
 import type { MemoryRecord, Scope } from '../memory/store/record.js';
 
 /** What a view is narrowed to. */
@@ -90,6 +93,19 @@ export interface MemoryView extends MemoryRecord, RecallCount {
   textHash: string;
 }
 
+/** A memory as the owner saw it. */
+export type Shown = Pick<MemoryView, 'id' | 'textHash'>;
+
+export type BulkAction = 'pin' | 'unpin' | 'disable' | 'enable' | 'expire' | 'delete';
+
+export interface FindingView {
+  id: string;
+  kind: FindingKind;
+  reason: string;
+  /** One, or the older and the newer of a pair. */
+  memories: MemoryView[];
+}
+
 export interface ProjectView {
   name: string;
   path: string;
@@ -156,21 +172,121 @@ export interface FileView {
   content: string;
 }
 
+/** Where the money went, in US dollars or, where no model has a price, in tokens. */
+export interface Bill {
+  unit: 'usd' | 'tokens';
+  total: number;
+  requests: number;
+  dayCount: number;
+  /** The last local days that have requests. */
+  days: string[];
+  /** Costliest first. */
+  causes: { id: Cause; amount: number; byDay: number[] }[];
+  advice: Advice[];
+  notes: string[];
+}
+
+export interface BillState {
+  bill?: Bill;
+  isReading?: boolean;
+  fault?: string;
+}
+
 export interface Overview {
   files: FileView[];
   summary: Summary;
   trend: TrendPoint[];
+  bill: BillState;
 }
 
 export interface InjectedMemory {
   /** A stored memory's short id, or `path:from-to`. */
   id: string;
   origin: 'store' | 'file' | 'deleted';
-  /** The start of a stored memory's text as it is now. */
+  /** The start of a stored memory's text, unless that may have changed since. */
   preview?: string;
 }
 
 export interface ReceiptView extends NumberedRow {
   via: string;
   memories: InjectedMemory[];
+}
+
+export interface CauseView {
+  kind: 'prompt' | 'command' | 'file' | 'task' | 'call' | 'start' | 'cli' | 'library' | 'unknown';
+  /** The prompt, the command or the file's path. */
+  text?: string;
+  /** Why there is no text, where there might have been one. */
+  missing?: string;
+}
+
+export interface PieceView {
+  /** A memory's short id, a topic's path or `path:from-to`. */
+  name: string;
+  /** Why it matched, and why it was left out if it was. Empty for the rows of earlier releases. */
+  why: string;
+  /** As it was then. */
+  text?: string;
+  since?: 'edited' | 'deleted' | 'file-changed';
+}
+
+export interface ReceiptDetails {
+  receipt: ReceiptView;
+  conversation?: string;
+  cause: CauseView;
+  sent: PieceView[];
+  leftOut: PieceView[];
+}
+
+export interface ConversationView {
+  id: string;
+  project?: string;
+  client?: string;
+  firstAt: number;
+  lastAt: number;
+  runs: number;
+  netSavedTokens: number;
+}
+
+export interface StepEvent {
+  event:
+    | 'loaded'
+    | 'compacted'
+    | 'pushed'
+    | 'named'
+    | 'opened'
+    | 'denied'
+    | 'recalled'
+    | 'withheld'
+    | 'reminded'
+    | 'called';
+  what: string;
+}
+
+/** One call of a hook or a tool. */
+export interface Step {
+  number: number;
+  at: number;
+  subAgent?: string;
+  events: StepEvent[];
+  netTokens: number;
+  runningNetTokens: number;
+}
+
+export interface Timeline extends Page<Step> {
+  conversation: ConversationView;
+}
+
+export interface TopicView extends TopicUses {
+  project: string;
+  /** Absolute, and from the project's root. */
+  file: string;
+  path: string;
+  when?: string;
+  /** Absent if the file is gone. */
+  tokens?: number;
+  /** The project's contexts that began with a slimmed file, and the share of them that got this topic's text. */
+  ofContexts: number;
+  share: number | null;
+  belongsInCore: boolean;
 }

@@ -2,6 +2,8 @@
 
 import type { BudgetPressure } from '../accounting/meter/rows.js';
 import type { Charge } from '../accounting/meter/summary/tally.js';
+import { formatTime } from '../base/time.js';
+import type { FindingKind } from '../memory/review/finding.js';
 import { formatCount, plural } from '../text/display.js';
 import { ago, compact, dollars, folderName, signed } from './formats.js';
 import type {
@@ -20,9 +22,16 @@ import type {
 export const AGAINST_EVERYTHING = 'against loading everything in scope';
 export const KILL_SWITCH_ON = 'Kill switch is on: no memory is injected';
 export const KILL_SWITCH_EFFECT = 'No agent gets any memory, and the proxy stops trimming, until you turn it off.';
-export const DELETE_EFFECT = 'It is never recalled again. To keep it unused, disable it instead.';
+export const DELETE_EFFECT =
+  'What is deleted is never recalled again. It can be brought back until "thrift compact" runs.';
 
-export const TABS = ['Overview', 'Agents', 'Memories', 'Receipts', 'Projects'] as const;
+export const TABS = ['Overview', 'Agents', 'Memories', 'Receipts', 'Timeline', 'Topics', 'Projects'] as const;
+
+/** The hooks that add a reminder, and no memory. */
+export const REMINDERS: readonly string[] = ['context-watch', 'pre-compact'];
+
+/** The most memories that one change takes, which keeps it within the limit on a request's body. */
+export const MAX_SELECTED = 500;
 
 export const UNATTRIBUTED = 'unattributed';
 export const UNATTRIBUTED_MEANING = 'Unattributed rows name no project: those of earlier releases, and of the proxy.';
@@ -154,7 +163,7 @@ export function proxyVerdict({ proxy }: Summary): string | undefined {
 }
 
 export const NET_AND_SAVED =
-  'Net is the change in what requests carry, and a recall always adds to that. Saved only compares a recall with loading everything in scope. So Net can be negative while Saved is positive.';
+  'Net is what slim kept out of requests, less all that Thrift put in. Saved only compares recalls with loading everything in scope, and is negative when everything fitted. So their signs can differ.';
 export const HOOKS_MEANING =
   "What Thrift's hooks did for each session's main agent. The saving from slim is counted at session-start.";
 
@@ -188,12 +197,17 @@ const PRESSURE_MEANINGS: Readonly<Record<BudgetPressure, string>> = {
   high: 'half or more of the relevant memory did not fit',
 };
 
+function netItemList({ netItems = {} }: ReceiptView): string {
+  const items = Object.entries(netItems).map(([item, tokens]) => `${item} ${signed(tokens)}`);
+  return items.length > 1 ? ` (${items.join(', ')})` : '';
+}
+
 /** What a receipt holds besides its three sums. */
 export function receiptNotes(receipt: ReceiptView): string[] {
   const { at, netTokens, budgetPressure, mode, taskId, outcome, synthetic, model, costUsd, savedUsd } = receipt;
   return [
     at > 0 && `${new Date(at).toISOString().slice(0, 16).replace('T', ' ')} UTC`,
-    netTokens !== undefined && `net ${signed(netTokens)}`,
+    netTokens !== undefined && `net ${signed(netTokens)}${netItemList(receipt)}`,
     receipt.project && folderName(receipt.project.path),
     receipt.client,
     budgetPressure && !receipt.withheld && PRESSURE_MEANINGS[budgetPressure],
@@ -230,7 +244,7 @@ export function noMemoriesReason({ via, injectedTokens, withheld }: ReceiptView)
 }
 
 export function injectedName({ origin, preview }: InjectedMemory): string {
-  return preview ?? (origin === 'file' ? 'Lines of a file' : 'No longer in the store');
+  return preview ?? { file: 'Lines of a file', store: 'Changed since', deleted: 'No longer in the store' }[origin];
 }
 
 export function recallHistory({ recalls, lastRecalledAt }: MemoryView, now: number): string {
@@ -243,3 +257,19 @@ export const OFF_EFFECT = 'No hook injects there, and nothing is recalled or sav
 
 export const projectSwitched = (name: string, isOff: boolean): string =>
   `Thrift is ${isOff ? 'off' : 'on'} in ${name}.`;
+
+export function expiryNote({ expiresAt }: MemoryView, now: number): string | undefined {
+  return expiresAt === undefined ? undefined : `${expiresAt <= now ? 'expired' : 'expires'} ${formatTime(expiresAt)}`;
+}
+
+export const FINDING_NAMES: Readonly<Record<FindingKind, string>> = {
+  conflict: 'Conflict',
+  'missing-file': 'Missing file',
+  duplicate: 'Duplicate',
+  expired: 'Expired',
+  'never-recalled': 'Dead weight',
+};
+
+export const NOTHING_TO_REVIEW = 'No memory is expired, idle, repeated or contradicted, or names a file that is gone.';
+export const KEEP_EFFECT = 'Keeping says that a memory still holds: it is revived, and its age starts again.';
+export const MERGE_EFFECT = 'One memory is left, with this text and the tags, cues and pin of both.';

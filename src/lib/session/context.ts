@@ -8,6 +8,7 @@ import { unloadedTokens } from '../accounting/ledger/unloaded.js';
 import type { HookReply } from '../clients/hook-format.js';
 import { filesLoadedAtStart } from '../clients/loaded.js';
 import { statOrNothing } from '../disk/files.js';
+import { SESSION_HOOK } from '../disk/hook-health.js';
 import { withLock } from '../disk/lock.js';
 import { expandPath } from '../disk/paths.js';
 import { lineFingerprints } from '../memory/recall/held.js';
@@ -19,6 +20,7 @@ import type { HookCall } from './call.js';
 import { topicsPartOf } from './delivery/wording.js';
 import { pauseOptimiser, resumeOptimiser } from './optimiser.js';
 import { likelyParentOf, replay } from './replay.js';
+import { causeOf } from './row-grounds.js';
 import { labelled } from './slice-format.js';
 import { removeOldState } from './state.js';
 
@@ -75,7 +77,7 @@ export class HookContext {
   }
 
   /** Starts afresh. `netChange` is where the credit and the standing cost go. */
-  begin(netChange = this.netChange): void {
+  begin(netChange = this.netChange, began = this.call.input.source ?? 'startup'): void {
     const { client, env, input } = this.call;
     this.log.add({ restart: true });
     this.hasOpened = true;
@@ -86,6 +88,7 @@ export class HookContext {
     // Which lists a sub-agent gets depends on its tools, so it earns no credit.
     const unloaded = input.agentId ? 0 : unloadedTokens(this.call.paths.home, client.id, place.cwd);
     openContext(netChange, this.log, { client, env, root: this.root, loadedFiles, unloadedTokens: unloaded });
+    netChange.grounds = { began, loaded: this.log.opening?.slimmedFiles, transcript: this.transcript };
   }
 
   /** For a call in the middle of a context: opens it if no hook has, and learns what else it was given. */
@@ -105,7 +108,7 @@ export class HookContext {
       for (const fingerprint of guessed?.slices.flatMap(lineFingerprints) ?? []) this.log.held.add(fingerprint);
       return;
     }
-    if (found.wasCompacted && (seenBytes || this.log.held.size > 0)) this.begin();
+    if (found.wasCompacted && (seenBytes || this.log.held.size > 0)) this.begin(this.netChange, 'compact');
     if (seenBytes !== undefined) this.log.add({ seenBytes: found.endBytes });
     if (!this.log.isFirst('replay')) return;
     // A fork pays again for all that it replays. A sub-agent's task was charged when it was written.
@@ -118,6 +121,7 @@ export class HookContext {
     const key = keyOf(this.call);
     this.log.save();
     if (key && this.hasOpened) markHooked(this.call.paths.home, this.call.client.id, this.call.input.launchFolder);
+    this.noteCause();
     const fields = { at: this.call.now, agentId: this.agentId, via: this.via, contextId: key && contextIdOf(key) };
     for (const row of this.netChange.takeRows(fields))
       this.tolerating(() => this.workspace.meter({ ...row, client: this.call.client.id }));
@@ -134,6 +138,15 @@ export class HookContext {
     } catch (error) {
       this.call.report(error);
     }
+  }
+
+  private noteCause(): void {
+    const { input, env } = this.call;
+    const cause = this.netChange.receipt && this.via !== SESSION_HOOK.agentId ? causeOf(input, this.root) : undefined;
+    // A sub-agent that is being briefed has no transcript yet.
+    const transcript =
+      cause?.kind === 'task' ? input.transcriptPath && expandPath(input.transcriptPath, env) : this.transcript;
+    if (cause) Object.assign(this.netChange.grounds, { cause, transcript });
   }
 
   /** Takes in a slice that no hook of this context pushed. */

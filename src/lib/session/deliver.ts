@@ -10,6 +10,7 @@ import { leavingToClient } from './delivery/native.js';
 import type { Topic } from './delivery/topic.js';
 import { denialText } from './delivery/wording.js';
 import { type Ask, allowanceOf, PUSH_BUDGET_TOKENS, pushPieces } from './push.js';
+import { meteredTopics } from './row-grounds.js';
 import { fitsClient, HEADER, labelled } from './slice-format.js';
 
 const HEADER_TOKENS = 5;
@@ -38,7 +39,7 @@ function budgetOf(context: HookContext): number {
 function meter(
   context: HookContext,
   topics: readonly Topic[],
-  arrived: readonly Decision[],
+  decisions: readonly Decision[],
   by: string,
   tokens: number,
 ): void {
@@ -46,10 +47,6 @@ function meter(
   const { receipt } = netChange;
   const injectedTokens = (receipt?.injectedTokens ?? 0) + tokens;
   const baselineTokens = (receipt?.baselineTokens ?? 0) + sum(topics, ({ text }) => countTokens(text));
-  const listed = arrived.map(({ topic, arrives, reason, match = {} }) => {
-    const { glob, before } = match as { glob?: string; before?: string };
-    return { path: topic.path, arrives: arrives as 'whole' | 'pointer', by, reason, trigger: glob ?? before };
-  });
   const counts = { injectedTokens, baselineTokens, savedTokens: baselineTokens - injectedTokens };
   netChange.attach({
     at: call.now,
@@ -57,7 +54,7 @@ function meter(
     via,
     ...receipt,
     ...counts,
-    topics: arrived.length > 0 ? listed : undefined,
+    topics: meteredTopics(context.log, decisions, by),
   });
 }
 
@@ -68,7 +65,9 @@ function noticeOn(arrived: readonly Decision[], tokens: number): string {
   return `Thrift ${names.join(', ')}: ${plural(tokens, 'token')}.`;
 }
 
-function arrivalsFor(
+const hasArrived = ({ arrives }: Decision): boolean => arrives !== 'no';
+
+function decisionsFor(
   context: HookContext,
   topics: readonly Topic[],
   occasion: Occasion,
@@ -81,7 +80,7 @@ function arrivalsFor(
     fits: (text: string): boolean => fitsClient(call.client, precedingText + frame(text)),
   };
   const holding = leavingToClient(context, topics, holdingOf(log, root, topics), occasion);
-  return decide(topics, holding, occasion, limits).filter(({ arrives }) => arrives !== 'no');
+  return decide(topics, holding, occasion, limits);
 }
 
 export function deliver(context: HookContext, delivery: Delivery): HookReply {
@@ -90,7 +89,8 @@ export function deliver(context: HookContext, delivery: Delivery): HookReply {
   const { topics = topicsAround(workspace.sources, log, [call.input.cwd]) } = delivery;
   const budgetTokens = budgetOf(context);
   const headed = (text: string): string => `${HEADER}\n${text}`;
-  const arrived = occasion ? arrivalsFor(context, topics, occasion, budgetTokens - HEADER_TOKENS, headed) : [];
+  const decisions = occasion ? decisionsFor(context, topics, occasion, budgetTokens - HEADER_TOKENS, headed) : [];
+  const arrived = decisions.filter(hasArrived);
   const text = textOf(arrived);
   const [ownTokens, sentTokens] = text ? [countTokens(text), countTokens(asSent(headed(text)))] : [0, 0];
   if (text) noteArrived(log, arrived, sentTokens);
@@ -107,13 +107,13 @@ export function deliver(context: HookContext, delivery: Delivery): HookReply {
     if (ask) pieces = pushPieces(context, { ...ask, skipFiles, budgetTokens: piecesBudget }, asSent);
   });
   if (!text) {
-    if (pieces.context) meter(context, topics, [], '', 0);
+    if (pieces.context) meter(context, topics, decisions, occasion?.kind ?? '', 0);
     return pieces;
   }
 
   // Memories have paid for the header and the label.
   netChange.charge('hook', pieces.context ? ownTokens : sentTokens);
-  meter(context, topics, arrived, occasion?.kind ?? '', pieces.context ? ownTokens : countTokens(headed(text)));
+  meter(context, topics, decisions, occasion?.kind ?? '', pieces.context ? ownTokens : countTokens(headed(text)));
   return {
     context: pieces.context ? `${pieces.context}\n${text}` : headed(text),
     notice: `${noticeOn(arrived, ownTokens)} ${pieces.notice ?? ''}`.trim(),
@@ -124,7 +124,9 @@ export function deliver(context: HookContext, delivery: Delivery): HookReply {
 export function denyOnce(context: HookContext, topics: readonly Topic[], command: string): HookReply | undefined {
   const { call, log, netChange } = context;
   const budgetTokens = budgetOf(context) - countTokens(denialText(''));
-  const arrived = arrivalsFor(context, topics, { kind: 'command', command }, budgetTokens, denialText);
+  const arrived = decisionsFor(context, topics, { kind: 'command', command }, budgetTokens, denialText).filter(
+    hasArrived,
+  );
   if (arrived.length === 0) return undefined;
   const denial = denialText(textOf(arrived));
   const { tool } = call.input;

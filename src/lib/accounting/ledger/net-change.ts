@@ -12,6 +12,8 @@ const totalOf = (items: Items): number => sum(Object.values(items), (tokens) => 
 export class NetChange {
   private items: Items = {};
   receipt: MeterRow | undefined;
+  /** Why it happened. It goes on the row of the charges. */
+  grounds: Partial<MeterRow> = {};
 
   get netTokens(): number {
     return totalOf(this.items);
@@ -40,8 +42,9 @@ export class NetChange {
       netItems,
     });
     const rows = slim || unload ? [rowOf({ ...(slim && { slim }), ...(unload && { unload }) })] : [];
-    if (this.receipt || totalOf(charges) !== 0) rows.push(rowOf(charges, this.receipt));
+    if (this.receipt || totalOf(charges) !== 0) rows.push({ ...rowOf(charges, this.receipt), ...this.grounds });
     this.items = {};
+    this.grounds = {};
     this.receipt = undefined;
     return rows;
   }

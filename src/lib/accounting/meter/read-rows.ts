@@ -1,6 +1,7 @@
 import { isObject, parseJsonObject } from '../../base/values.js';
 import { type ParsedLine, parseEntries } from '../../disk/parse-line.js';
 import type { ProxyRow } from './proxy-row.js';
+import { causeOf, piecesOf, topicsOf } from './read-grounds.js';
 import type { MeterRow } from './rows.js';
 
 /** A row as readers see it: checked, with the fields that proxied requests add. */
@@ -11,6 +12,9 @@ const LATEST_TIME = Date.UTC(9999, 11, 31);
 const ROW_START = /(?=\{"at":)/;
 
 const textOf = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
+
+const textsOf = (value: unknown): string[] | undefined =>
+  Array.isArray(value) ? value.filter((each) => typeof each === 'string') : undefined;
 
 /** Bounded, so that no sum of them reaches Infinity. */
 const numberOf = (value: unknown): number | undefined =>
@@ -52,7 +56,13 @@ function parseRow(json: string): ReadRow | undefined {
     client: textOf(logged.client),
     withheld: textOf(logged.withheld),
     budgetPressure: oneOf(logged.budgetPressure, ['none', 'low', 'high'] as const),
-    memoryIds: Array.isArray(logged.memoryIds) ? logged.memoryIds.filter((id) => typeof id === 'string') : undefined,
+    memoryIds: textsOf(logged.memoryIds),
+    pieces: piecesOf(logged.pieces),
+    topics: topicsOf(logged.topics),
+    cause: causeOf(logged.cause),
+    transcript: textOf(logged.transcript),
+    began: textOf(logged.began),
+    loaded: textsOf(logged.loaded),
     mode: oneOf(logged.mode, ['full', 'thin'] as const),
     taskId: textOf(logged.taskId),
     outcome: textOf(logged.outcome),

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { appendLines } from '../../disk/files.js';
 import type { Project, ProjectRef } from '../../disk/project.js';
+import type { Cause, MeteredPiece, MeteredTopic } from './grounds.js';
 
 export type BudgetPressure = 'none' | 'low' | 'high';
 
@@ -29,8 +30,15 @@ export interface MeterRow {
   budgetPressure?: BudgetPressure;
   /** The full ids of stored memories, and `path:from-to` for pieces of files. */
   memoryIds?: string[];
-  /** The topics that a hook sent whole or named, and the glob or command that brought each. No prompt is kept. */
-  topics?: { path: string; arrives: 'whole' | 'pointer'; by: string; reason: string; trigger?: string }[];
+  /** Why each of the best pieces and topics was sent or left out. */
+  pieces?: MeteredPiece[];
+  topics?: MeteredTopic[];
+  cause?: Cause;
+  /** The client's transcript, where a cause's words can be found. */
+  transcript?: string;
+  /** A context began with this row: `startup`, `clear`, `compact` and so on. `loaded` names its slimmed files. */
+  began?: string;
+  loaded?: string[];
   mode?: 'full' | 'thin';
   taskId?: string;
   outcome?: string;

@@ -1,6 +1,7 @@
 // The one recall function. The CLI, hooks, MCP and library all call it, so budget, controls and metering agree.
 
 import { type Allowance, withheldBy } from '../../accounting/controls.js';
+import type { MeteredPiece } from '../../accounting/meter/grounds.js';
 import { errorMessage } from '../../base/errors.js';
 import { requireCount, sum } from '../../base/values.js';
 import { badLinesOf } from '../../disk/log-follower.js';
@@ -16,6 +17,7 @@ import { type Explanation, explain } from './explain.js';
 import { type RecordLookup, type SliceFormat, TEXT_FORMAT } from './formats.js';
 import { footerAlone, leftOutOf, rationed } from './left-out.js';
 import { mergePieces, type RecalledMemory } from './merge.js';
+import { meteredPieces } from './metered-pieces.js';
 import { type Emitter, pack } from './pack.js';
 import { type Receipt, receiptFor, WITHHELD_RECEIPT } from './receipt.js';
 import { DEFAULT_AGENT_ID, type RecallRequest } from './request.js';
@@ -41,6 +43,8 @@ export interface Recall {
   /** For the user, not the model. */
   warnings: string[];
   explanations?: Explanation[];
+  /** For the meter. It is worked out only for a recall that is metered. */
+  pieces(): MeteredPiece[];
 }
 
 function recordLookup(db: Sqlite): RecordLookup {
@@ -130,6 +134,7 @@ function assemble(
     allowance,
     fingerprints: slice.chosen.map(({ piece }) => piece.fingerprint),
     shortfall: shortfallOf(db, request, searchable, candidates, slice.chosen),
+    pieces: () => meteredPieces(candidates, slice.chosen),
     explanations: request.explain ? explain(candidates, slice.chosen) : undefined,
   };
 }
@@ -146,7 +151,8 @@ function meter(workspace: Workspace, request: RecallRequest, result: Recall): vo
   }
   const memoryIds = [...new Set(result.memories.map(({ id }) => id))].slice(0, METERED_IDS);
   const withheld = withheldBy(result.allowance);
-  workspace.meter({ ...row, injectedTokens, baselineTokens, savedTokens, budgetPressure, memoryIds, withheld });
+  const pieces = withheld ? undefined : result.pieces();
+  workspace.meter({ ...row, injectedTokens, baselineTokens, savedTokens, budgetPressure, memoryIds, withheld, pieces });
 }
 
 export function recall(workspace: Workspace, asked: RecallRequest): Recall {

@@ -1,30 +1,11 @@
 import { ThriftError } from '../../base/errors.js';
-import { isCount, requireCount } from '../../base/values.js';
-import { type Panel, pageOf } from '../panel.js';
-import { PERIODS, startOf } from '../periods.js';
-import type { MemoryList, Narrowing, PageRequest } from '../views.js';
-import { MEMORY_ORDERS, MEMORY_STATES } from '../wording.js';
-import { type Body, optionalBoolean, requireBoolean, requireConfirmation, requireString } from './body.js';
+import { isCount } from '../../base/values.js';
+import { optionalBoolean, requireBoolean, requireConfirmation, requireString } from './body.js';
+import { type Call, narrowingIn, type Route } from './call.js';
+import { PAGE_ROUTES } from './page-routes.js';
 
 const DASHBOARD_MEMORIES = 1000;
 const DASHBOARD_RECEIPTS = 50;
-const MAX_PAGE_ITEMS = 200;
-
-export interface Call {
-  panel: Panel;
-  /** The decoded `:id` part of the path. */
-  id: string;
-  query: URLSearchParams;
-  body: Body;
-}
-
-type Route = [method: string, path: string, answer: (call: Call) => object];
-
-function narrowingIn(query: URLSearchParams): Narrowing {
-  const period = PERIODS.find((known) => known === (query.get('period') || 'all'));
-  if (!period) throw new ThriftError('bad_request', `The period must be one of: ${PERIODS.join(', ')}.`);
-  return { project: query.get('project') || undefined, since: startOf(period, Date.now()) };
-}
 
 function dashboard({ panel, query }: Call): object {
   const narrowing = narrowingIn(query);
@@ -37,7 +18,7 @@ function dashboard({ panel, query }: Call): object {
     projects: panel.projects(narrowing),
     memories: panel.memories({ ...narrowing, offset: 0, limit: DASHBOARD_MEMORIES }).items,
     memoryScopes: panel.memoryFacets().scopes,
-    recentEvents: panel.receipts({ ...narrowing, offset: 0, limit: DASHBOARD_RECEIPTS }).items,
+    recentEvents: panel.history.receipts({ ...narrowing, offset: 0, limit: DASHBOARD_RECEIPTS }).items,
     trend: panel.trend(narrowing),
   };
 }
@@ -81,25 +62,7 @@ function setMuted({ panel, id, body }: Call): object {
   return { ok: true, disabled };
 }
 
-function switchProject({ panel, body }: Call): object {
-  panel.switchProject(requireString(body, 'project'), requireBoolean(body, 'off'));
-  return { ok: true };
-}
-
-function pageIn(query: URLSearchParams): Narrowing & PageRequest {
-  const limit = Math.min(MAX_PAGE_ITEMS, requireCount('limit', query.get('limit') ?? MAX_PAGE_ITEMS));
-  return { ...narrowingIn(query), offset: requireCount('offset', query.get('offset') ?? 0), limit };
-}
-
-function memoryList({ panel, query }: Call): MemoryList {
-  const [search, scope, agentId] = ['search', 'scope', 'agent'].map((name) => query.get(name) || undefined);
-  const order = MEMORY_ORDERS.find((known) => known === query.get('order'));
-  const state = MEMORY_STATES.find((known) => known === query.get('state'));
-  const ids = query.has('id') ? query.getAll('id') : undefined;
-  return panel.memoryList({ ...pageIn(query), search, scope, agentId, state, order, ids });
-}
-
-/** `/api` is for programs and stays as it is. `/page` feeds the web page and changes with it. */
+/** `/api` is for programs and stays as it is. */
 const ROUTES: readonly Route[] = [
   ['GET', '/api/dashboard', dashboard],
   ['POST', '/api/killswitch', setKillSwitch],
@@ -109,14 +72,7 @@ const ROUTES: readonly Route[] = [
   ['DELETE', '/api/memory/:id', prune],
   ['POST', '/api/agent/:id/budget', setBudget],
   ['POST', '/api/agent/:id/mute', setMuted],
-  ['POST', '/page/project/switch', switchProject],
-  ['GET', '/page/revision', ({ panel }) => ({ revision: panel.revision() })],
-  ['GET', '/page/overview', ({ panel, query }) => panel.overview(narrowingIn(query))],
-  ['GET', '/page/frame', ({ panel }) => panel.frame()],
-  ['GET', '/page/projects', ({ panel, query }) => pageOf(panel.projects(narrowingIn(query)), pageIn(query))],
-  ['GET', '/page/agents', ({ panel, query }) => panel.agentPage(pageIn(query))],
-  ['GET', '/page/memories', memoryList],
-  ['GET', '/page/receipts', ({ panel, query }) => panel.receipts(pageIn(query))],
+  ...PAGE_ROUTES,
 ];
 
 function decodeId(encoded: string): string {

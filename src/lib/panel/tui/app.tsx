@@ -14,6 +14,8 @@ import { MemoriesView } from './views/memories.js';
 import { OverviewView } from './views/overview.js';
 import { ProjectsView } from './views/projects.js';
 import { ReceiptsView } from './views/receipts.js';
+import { TimelineView } from './views/timeline.js';
+import { TopicsView } from './views/topics.js';
 
 const SMALLEST = { columns: 40, rows: 14 };
 const USUAL = { columns: 80, rows: 24 };
@@ -138,6 +140,8 @@ export function App({ panel, hasColour, pollMs = 500 }: AppProps): ReactElement 
     Agents: <AgentsView />,
     Memories: <MemoriesView />,
     Receipts: <ReceiptsView />,
+    Timeline: <TimelineView />,
+    Topics: <TopicsView />,
     Projects: <ProjectsView />,
   };
 

@@ -18,6 +18,7 @@ export async function runTui(panel: Panel): Promise<void> {
     await waitUntilExit();
   } finally {
     screen.restore();
+    panel.close();
     for (const signal of SIGNALS) process.off(signal, stop);
   }
 }

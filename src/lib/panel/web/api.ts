@@ -1,5 +1,6 @@
 import { ThriftError } from '../../base/errors.js';
 import type { Edit } from '../owner.js';
+import type { BulkAction, Shown } from '../views.js';
 
 export const UNREACHABLE = 'The panel does not answer. Start it again with "thrift panel serve".';
 
@@ -45,5 +46,13 @@ export const changes = {
   prune: (id: string): Change => ['DELETE', memory(id), { confirm: true }],
   setBudget: (id: string, budget: number | null): Change => ['POST', `${agent(id)}/budget`, { budget }],
   setMuted: (id: string, disabled: boolean): Change => ['POST', `${agent(id)}/mute`, { disabled }],
-  switchProject: (project: string, off: boolean): Change => ['POST', '/page/project/switch', { project, off }],
+  switchProject: (project: string, off: boolean): Change => ['POST', '/page/projects/switch', { project, off }],
+  changeAll: (shown: readonly Shown[], action: BulkAction, expires?: string): Change => [
+    'POST',
+    '/page/memories/change',
+    { memories: shown.map(({ id, textHash }) => ({ id, textHash })), action, expires },
+  ],
+  undoDeletion: (): Change => ['POST', '/page/memories/undo', {}],
+  keep: (id: string): Change => ['POST', '/page/review/keep', { id }],
+  merge: (id: string, text: string): Change => ['POST', '/page/review/merge', { id, text }],
 };

@@ -14,12 +14,16 @@ import { MemoriesView } from './views/memories.js';
 import { OverviewView } from './views/overview.js';
 import { OffNotice, ProjectsView } from './views/projects.js';
 import { ReceiptsView } from './views/receipts.js';
+import { TimelineView } from './views/timeline.js';
+import { TopicsView } from './views/topics.js';
 
 const VIEWS: Record<Tab, (frame: Frame) => ReactElement> = {
   Overview: OverviewView,
   Agents: AgentsView,
   Memories: MemoriesView,
   Receipts: ReceiptsView,
+  Timeline: TimelineView,
+  Topics: TopicsView,
   Projects: ProjectsView,
 };
 

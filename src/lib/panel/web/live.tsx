@@ -9,10 +9,10 @@ interface Live {
   /** Changes when a file behind the panel does, and each minute, so that "5m ago" stays true. */
   revision: string;
   isOnline: boolean;
-  /** Announces how a change ended, and shows its effect at once. */
-  apply(change: Change, done: string): Promise<void>;
+  /** Announces how a change ended, in the server's words unless `done` is given, and shows its effect at once. */
+  apply(change: Change, done?: string): Promise<void>;
   /** The same for a dialog, which shows a refusal itself. */
-  attempt(change: Change, done: string, cancelled?: AbortSignal): Promise<void>;
+  attempt(change: Change, done?: string, cancelled?: AbortSignal): Promise<void>;
 }
 
 const LiveContext = createContext<Live | undefined>(undefined);
@@ -45,8 +45,8 @@ export function LiveProvider({ children }: { readonly children: ReactNode }): Re
   }, [notice]);
 
   const attempt: Live['attempt'] = async (change, done, cancelled) => {
-    await send(change, cancelled).finally(() => setChangeCount((count) => count + 1));
-    setNotice({ text: done, isError: false });
+    const reply = await send<{ done: string }>(change, cancelled).finally(() => setChangeCount((count) => count + 1));
+    setNotice({ text: done ?? reply.done, isError: false });
   };
   const apply: Live['apply'] = (change, done) =>
     attempt(change, done).catch((error: unknown) => setNotice({ text: errorMessage(error), isError: true }));

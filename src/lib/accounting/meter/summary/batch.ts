@@ -8,6 +8,7 @@ import { ConversationBatch } from './conversations.js';
 import { entryOf, upsert } from './sums.js';
 import { KEPT_RECEIPTS, NO_PROJECT } from './tables.js';
 import { TallyBatch } from './tally-batch.js';
+import { TopicBatch } from './topic-uses.js';
 
 type Task = { project: string } & Partial<Record<'full' | 'thin', [outcome: string, at: number]>>;
 
@@ -21,6 +22,7 @@ const latest = (rows: ReadRow[]): ReadRow[] => rows.sort((a, b) => a.at - b.at).
 export class Batch {
   private readonly tallies = new TallyBatch();
   private readonly conversations = new ConversationBatch();
+  private readonly topics = new TopicBatch();
   private readonly dayOffsets = new Map<number, number>();
   private readonly projects = new Map<string, { key: string; ref: ProjectRef; lastAt: number }>();
   private readonly recalls = new Map<string, [count: number, lastAt: number]>();
@@ -33,6 +35,7 @@ export class Batch {
     if (!this.dayOffsets.has(day)) this.dayOffsets.set(day, offsetBytes);
     this.tallies.add(row, day, project);
     this.conversations.add(row, project, offsetBytes);
+    this.topics.add(row, day, project);
     if (row.kind === 'ledger') return;
 
     for (const id of row.memoryIds ?? []) {
@@ -50,6 +53,7 @@ export class Batch {
   saveTo(db: Sqlite): void {
     this.tallies.saveTo(db);
     this.conversations.saveTo(db);
+    this.topics.saveTo(db);
     upsert(db, 'day_offsets', 'firstOffset = min(firstOffset, excluded.firstOffset)', this.dayOffsets, (day) => day);
     upsert(db, 'projects', 'lastAt = max(lastAt, excluded.lastAt)', this.projects.values(), ({ key, ref, lastAt }) => [
       key,

@@ -38,7 +38,7 @@ export class MeterSummary {
   );
 
   constructor(
-    private readonly meterPath: string,
+    readonly meterPath: string,
     private readonly onProgress?: Progress,
   ) {}
 

@@ -108,6 +108,11 @@ export function latestRows(
   };
 }
 
+export function rowNumbered(db: Sqlite, number: number): ReadRow | undefined {
+  const [row] = db.all<{ json: string }>('SELECT json FROM receipts WHERE seq = ?', number);
+  return row && (JSON.parse(row.json) as ReadRow);
+}
+
 export function recalledSince(db: Sqlite, since: number): string[] {
   const select = 'SELECT group_concat(id) AS ids FROM recalls WHERE lastAt >= ?';
   return JSON.parse(`[${db.all<{ ids: string | null }>(select, since)[0]?.ids ?? ''}]`) as string[];

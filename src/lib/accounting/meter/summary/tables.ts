@@ -8,11 +8,13 @@ export const KEPT_RECEIPTS = 1000;
 /** The key of the rows that name no project. Any other is a hash of the project as its rows give it. */
 export const NO_PROJECT = '';
 
+export const TOPIC_USES = ['pushed', 'named', 'opened', 'denied', 'contexts'] as const;
+
 const TALLY = TALLY_FIELDS.map((field) => `"${field}" NUMERIC`).join(', ');
 
 export const SUMMARY_SCHEMA: Schema = {
   // Raise this when the tables or the way rows are counted change: every summary then rebuilds itself.
-  version: 4,
+  version: 5,
   // Users' text is stored as JSON, keys included. The first two tables of sums repeat the third, for speed.
   tables: `${FOLLOWER_TABLES}
     CREATE TABLE agents (project TEXT, agent TEXT, ${TALLY}, PRIMARY KEY (project, agent)) WITHOUT ROWID;
@@ -27,6 +29,9 @@ export const SUMMARY_SCHEMA: Schema = {
       rowCount INTEGER, runs INTEGER, netTokens NUMERIC
     ) WITHOUT ROWID;
     CREATE INDEX conversations_by_age ON conversations (lastAt, project);
+    CREATE TABLE topics (
+      day INTEGER, project TEXT, path TEXT, ${TOPIC_USES.join(', ')}, PRIMARY KEY (project, day, path)
+    ) WITHOUT ROWID;
     CREATE TABLE recalls (id TEXT PRIMARY KEY, count INTEGER, lastAt INTEGER) WITHOUT ROWID;
     CREATE TABLE tasks (
       task TEXT PRIMARY KEY, project TEXT, fullOutcome TEXT, fullAt INTEGER, thinOutcome TEXT, thinAt INTEGER

@@ -16,6 +16,8 @@ const NOTHING = {
   runsWithoutNet: 0,
   highPressureRuns: 0,
   withheldRuns: 0,
+  /** Contexts that began with a slimmed file. */
+  slimmedContexts: 0,
   syntheticRuns: 0,
   proxyRequests: 0,
   pricedRequests: 0,
@@ -46,6 +48,7 @@ function countNet(tally: Tally, { netTokens = 0, netItems }: ReadRow): void {
 
 export function countRow(tally: Tally, row: ReadRow): void {
   countNet(tally, row);
+  if (row.netItems?.slim) tally.slimmedContexts++;
   if (row.kind === 'ledger') return;
 
   tally.runs++;

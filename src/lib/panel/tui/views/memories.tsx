@@ -1,8 +1,10 @@
 import { type ReactElement, useState } from 'react';
+import { hasExpired } from '../../../memory/store/record.js';
 import { formatCount, plural } from '../../../text/display.js';
 import type { MemoryFacets, MemoryQuery, MemoryView } from '../../views.js';
 import {
-  DELETE_EFFECT,
+  expiryNote,
+  MAX_SELECTED,
   MEMORY_ORDERS,
   MEMORY_STATES,
   NO_MEMORIES,
@@ -11,8 +13,6 @@ import {
   STATE_NAMES,
   scopeName,
 } from '../../wording.js';
-import { Confirm } from '../dialogs/confirm.js';
-import { Editor } from '../dialogs/editor.js';
 import { Prompt } from '../dialogs/prompt.js';
 import { Reader } from '../dialogs/reader.js';
 import { settingSpans } from '../header.js';
@@ -20,9 +20,11 @@ import { type Bindings, useKeys } from '../keyboard.js';
 import type { Hint } from '../lines.js';
 import { after, type Shell, useShell } from '../shell.js';
 import type { Column } from '../table.js';
-import { cut, type Line, muted, wrap } from '../text.js';
+import { cut, type Line, muted, type Span, wrap } from '../text.js';
 import { useList } from '../use-list.js';
 import { ListPane, useListLayout } from './list-pane.js';
+import { memoryKeys, selectionKeys } from './memory-actions.js';
+import { Review } from './review.js';
 
 type Filters = Pick<MemoryQuery, 'search' | 'scope' | 'agentId' | 'state' | 'order'>;
 
@@ -34,20 +36,31 @@ const HINTS: Hint[] = [
   ['e', 'edit'],
   ['p', 'pin'],
   ['d', 'disable'],
+  ['w', 'expiry'],
   ['x', 'delete'],
+  ['u', 'undo delete'],
+  ['space', 'select'],
+  ['A', 'select all'],
+  ['v', 'review'],
 ];
 
-const COLUMNS: Column<MemoryView>[] = [
+function stateOf(memory: MemoryView, now: number): Span {
+  if (memory.disabled) return { text: 'disabled', tone: 'loss' };
+  return hasExpired(memory, now)
+    ? { text: 'expired', tone: 'cost' }
+    : { text: memory.pinned ? 'pinned' : '', tone: 'gain' };
+}
+
+const columnsFor = (ticked: readonly MemoryView[], now: number): Column<MemoryView>[] => [
   {
-    title: 'Memory',
+    title: ticked.length > 0 ? `Memory (${formatCount(ticked.length)} selected)` : 'Memory',
     fills: 30,
-    cell: ({ text, disabled }) => ({ text: text.trimStart(), tone: disabled ? 'muted' : undefined }),
+    cell: ({ id, text, disabled }) => ({
+      text: `${ticked.some((each) => each.id === id) ? '✓ ' : ''}${text.trimStart()}`,
+      tone: disabled ? 'muted' : undefined,
+    }),
   },
-  {
-    title: 'State',
-    cell: ({ pinned, disabled }) =>
-      disabled ? { text: 'disabled', tone: 'loss' } : { text: pinned ? 'pinned' : '', tone: 'gain' },
-  },
+  { title: 'State', cell: (memory) => stateOf(memory, now) },
   { title: 'Scope', spare: 2, cell: ({ scope }) => muted(scope) },
   { title: 'Tokens', align: 'right', spare: 1, cell: ({ tokens }) => formatCount(tokens) },
   {
@@ -59,7 +72,7 @@ const COLUMNS: Column<MemoryView>[] = [
 
 function details(memory: MemoryView, width: number, now: number): Line[] {
   const { shortId, text, tags, cues, pinned, disabled, tokens } = memory;
-  const marks = [pinned && 'pinned', disabled && 'disabled', ...tags.map((tag) => `#${tag}`)];
+  const marks = [pinned && 'pinned', disabled && 'disabled', expiryNote(memory, now), ...tags.map((tag) => `#${tag}`)];
   const facts = [shortId, scopeName(memory), plural(tokens, 'token'), recallHistory(memory, now), ...marks];
   return [
     ...wrap(text.trimEnd(), width),
@@ -96,30 +109,9 @@ function filterKeys(
   };
 }
 
-function memoryKeys(memory: MemoryView, { panel, now, open, attempt }: Shell, hold: () => void): Bindings {
-  const { id, shortId, text } = memory;
-  const toggle = (mark: 'pinned' | 'disabled', whenSet: string, whenCleared: string): string => {
-    hold();
-    return `${panel.owner.mark(id, mark, !memory[mark])[mark] ? whenSet : whenCleared} ${shortId}.`;
-  };
-  const prune = (): string => {
-    panel.owner.prune(id);
-    return `Deleted ${shortId}.`;
-  };
-  return {
-    return: () => open(<Reader linesAt={(width) => details(memory, width, now)} />),
-    e: () => open(<Editor memory={memory} />),
-    p: () => attempt(() => toggle('pinned', 'Pinned', 'Unpinned')),
-    d: () => attempt(() => toggle('disabled', 'Disabled', 'Enabled')),
-    x: () =>
-      open(
-        <Confirm question="Delete this memory?" effect={DELETE_EFFECT} quote={text} action="delete" change={prune} />,
-      ),
-  };
-}
-
-export function MemoriesView(): ReactElement {
+function AllMemories({ onReview }: { readonly onReview: () => void }): ReactElement {
   const shell = useShell();
+  const { panel, narrowing, now, open, attempt } = shell;
   const [filters, setFilters] = useState(NO_FILTERS);
   const layout = useListLayout(HINTS, 1);
   const list = useList({
@@ -129,8 +121,33 @@ export function MemoriesView(): ReactElement {
     idOf: ({ id }) => id,
   });
   const facets = list.page?.facets;
-  const keys = { ...list.keys, ...filterKeys(filters, facets, setFilters, shell) };
-  useKeys({ ...keys, ...(list.selected && memoryKeys(list.selected, shell, list.hold)) }, shell.isActive);
+  // No filter may hide what is selected.
+  const view = JSON.stringify([filters, narrowing]);
+  const [selection, setSelection] = useState({ view, memories: [] as MemoryView[] });
+  const ticked = selection.view === view ? selection.memories : [];
+  const tick = (memories: MemoryView[]): void => setSelection({ view, memories });
+  const tickAll = (): string => {
+    const { items, total } = panel.memoryList({ ...filters, ...narrowing, offset: 0, limit: MAX_SELECTED });
+    tick(items);
+    return `Selected ${formatCount(items.length)} of ${formatCount(total)}.`;
+  };
+  const { selected } = list;
+  const others = ticked.filter(({ id }) => id !== selected?.id);
+  const rowKeys = selected && {
+    ...memoryKeys(selected, shell, list.hold),
+    return: () => open(<Reader linesAt={(width) => details(selected, width, now)} />),
+    ' ': () => tick(others.length < ticked.length ? others : [...ticked, selected]),
+    A: () => attempt(tickAll),
+  };
+  const keys = {
+    ...list.keys,
+    ...filterKeys(filters, facets, setFilters, shell),
+    ...rowKeys,
+    ...(ticked.length > 0 && { ...selectionKeys(ticked, shell, () => tick([])), escape: () => tick([]) }),
+    u: () => attempt(() => panel.upkeep.undoDeletion()),
+    v: onReview,
+  };
+  useKeys(keys, shell.isActive);
 
   const hasAny = Object.values(facets?.scopes ?? {}).some((count) => count > 0);
   // Wrapping all of a long text would be wasted on the few rows below the list.
@@ -142,10 +159,15 @@ export function MemoriesView(): ReactElement {
     <ListPane
       layout={layout}
       list={list}
-      columns={COLUMNS}
+      columns={columnsFor(ticked, now)}
       details={(memory, width) => details(opening(memory), width, shell.now)}
       top={hasAny ? [filterLine(filters)] : []}
       whenEmpty={hasAny ? 'No memory matches. Esc clears the search and filters.' : NO_MEMORIES}
     />
   );
+}
+
+export function MemoriesView(): ReactElement {
+  const [isReview, setReview] = useState(false);
+  return isReview ? <Review onBack={() => setReview(false)} /> : <AllMemories onReview={() => setReview(true)} />;
 }

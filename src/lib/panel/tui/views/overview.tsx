@@ -21,6 +21,7 @@ import { useKeys } from '../keyboard.js';
 import { type Hint, useRoom } from '../lines.js';
 import { useRead, useShell } from '../shell.js';
 import { type Line, lineWidth, muted, padded, type Span, toneOf, wrap } from '../text.js';
+import { adviceLines, billLines } from './bill.js';
 import { chartLines } from './chart.js';
 
 const LABEL_COLUMNS = 12;
@@ -90,7 +91,7 @@ function firstSteps(width: number): Line[] {
 export function OverviewView(): ReactElement {
   const { width, isActive, narrowing } = useShell();
   const { data: overview, error = '' } = useRead((panel) => panel.overview(narrowing));
-  const { summary, trend = [], files = [] } = overview ?? {};
+  const { summary, trend = [], files = [], bill = {} } = overview ?? {};
   const [isFlipped, setFlipped] = useState(false);
   const showsNet = trend.some(hasNetFigures) !== isFlipped;
   const hints: Hint[] = [['c', showsNet ? 'chart the receipts' : 'chart the net saving']];
@@ -98,13 +99,28 @@ export function OverviewView(): ReactElement {
   useKeys({ c: () => setFlipped(!isFlipped) }, isActive);
 
   if (!summary) return <ScrollPane lines={wrap(error, width, { tone: 'loss' })} hints={[]} />;
-  const facts = factLines(summary, files, width - LABEL_COLUMNS);
+  const inner = width - LABEL_COLUMNS;
+  const { advice = [], notes = [] } = bill.bill?.requests ? bill.bill : {};
+  const lead = [
+    ...labelled('The bill', billLines(bill, inner), { bold: true }),
+    ...labelled('Save most', adviceLines(advice.slice(0, 1), inner), { bold: true }),
+  ];
+  const facts = [
+    ...labelled('Then', adviceLines(advice.slice(1), inner)),
+    ...labelled(
+      'Bill',
+      notes.flatMap((note) => wrap(note, inner)),
+    ),
+    ...factLines(summary, files, inner),
+  ];
   const nothing = narrowing.project || narrowing.since ? [[], ...wrap(NOTHING_NARROWED, width), []] : firstSteps(width);
-  if (hasNoFigures(summary)) return <ScrollPane lines={[...nothing, ...facts]} hints={[]} />;
+  if (hasNoFigures(summary))
+    return <ScrollPane lines={[...(bill.bill?.requests ? lead : []), ...nothing, ...facts]} hints={[]} />;
 
   const caption = showsNet ? 'Net tokens saved on each active day (UTC)' : `Tokens saved, ${AGAINST_EVERYTHING}`;
   const top = [
-    ...figureLines(summary, width - LABEL_COLUMNS),
+    ...lead,
+    ...figureLines(summary, inner),
     [],
     ...labelled('Daily flow', [[muted(caption)]], { bold: true }),
   ];

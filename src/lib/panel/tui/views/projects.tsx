@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import { formatCount } from '../../../text/display.js';
 import { ago, dollars } from '../../formats.js';
-import { pageOf } from '../../panel.js';
+import { pageOf } from '../../pages.js';
 import type { ProjectFigures } from '../../views.js';
 import {
   NO_PROJECTS,

@@ -3,18 +3,18 @@ import { formatCount } from '../../../text/display.js';
 import { ago } from '../../formats.js';
 import type { ReceiptView } from '../../views.js';
 import { injectedName, NO_RECEIPTS, noMemoriesReason, PRESSURE_TONES, receiptNotes } from '../../wording.js';
-import { Reader } from '../dialogs/reader.js';
 import { useKeys } from '../keyboard.js';
 import type { Hint } from '../lines.js';
 import { useShell } from '../shell.js';
 import type { Column } from '../table.js';
 import { type Line, muted, wrap } from '../text.js';
 import { useList } from '../use-list.js';
+import { Explanation } from './explanation.js';
 import { ListPane, useListLayout } from './list-pane.js';
 
 const HINTS: Hint[] = [
   ['↑↓', 'move'],
-  ['enter', 'all that it injected'],
+  ['enter', 'what was sent, and why'],
 ];
 
 const columnsAt = (now: number): Column<ReceiptView>[] => [
@@ -38,9 +38,13 @@ const columnsAt = (now: number): Column<ReceiptView>[] => [
 ];
 
 function details(receipt: ReceiptView, width: number): Line[] {
-  const memories = receipt.memories.map(
-    (memory): Line => [{ text: `${memory.id}  `, tone: 'accent' }, { text: injectedName(memory) }],
-  );
+  const topics = (receipt.topics ?? []).filter(({ arrives }) => arrives !== 'no');
+  const memories = [
+    ...topics.map(({ path }): Line => [{ text: path, tone: 'accent' }]),
+    ...receipt.memories.map(
+      (memory): Line => [{ text: `${memory.id}  `, tone: 'accent' }, { text: injectedName(memory) }],
+    ),
+  ];
   return [
     ...wrap(receiptNotes(receipt).join(' · '), width, { tone: 'muted' }),
     ...(memories.length > 0 ? memories : wrap(noMemoriesReason(receipt), width)),
@@ -52,13 +56,10 @@ export function ReceiptsView(): ReactElement {
   const layout = useListLayout(HINTS);
   const list = useList({
     rows: layout.rows,
-    load: (panel, page) => panel.receipts(page),
+    load: (panel, page) => panel.history.receipts(page),
     idOf: ({ number }) => number,
   });
   const receipt = list.selected;
-  useKeys(
-    { ...list.keys, return: receipt && (() => open(<Reader linesAt={(width) => details(receipt, width)} />)) },
-    isActive,
-  );
+  useKeys({ ...list.keys, return: receipt && (() => open(<Explanation number={receipt.number} />)) }, isActive);
   return <ListPane layout={layout} list={list} columns={columnsAt(now)} details={details} whenEmpty={NO_RECEIPTS} />;
 }

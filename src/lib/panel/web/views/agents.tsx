@@ -69,9 +69,9 @@ const columnsFor = (title: string, nets: readonly number[]): Column<AgentView>[]
   { title: 'Runs', cell: ({ runs }) => formatCount(runs) },
   { title: 'Injected', cell: ({ injectedTokens }) => formatCount(injectedTokens) },
   {
-    title: 'Against loading all',
+    title: 'Saved',
     cell: ({ savedTokens, savingsRatio, baselineTokens }) =>
-      baselineTokens === 0 ? '–' : `${formatCount(savedTokens)} saved (${percent(savingsRatio)})`,
+      baselineTokens === 0 ? '–' : `${formatCount(savedTokens)} (${percent(savingsRatio)})`,
   },
   { title: 'Limits', look: 'controls', cell: (agent) => <Limits agent={agent} /> },
 ];

@@ -24,7 +24,7 @@ const CHARTS: Record<'Net' | 'Receipts', Series[]> = {
   ],
 };
 
-const AXIS = { axisLine: false, tickLine: false, tick: { fill: 'var(--muted)', fontSize: 12 } } as const;
+export const AXIS = { axisLine: false, tickLine: false, tick: { fill: 'var(--muted)', fontSize: 12 } } as const;
 
 const Swatch = ({ colour, isLine }: Series): ReactElement => (
   <span className={isLine ? 'swatch line' : 'swatch'} style={{ background: colour }} />

@@ -2,31 +2,47 @@ import { type ReactElement, useState } from 'react';
 import { plural } from '../../../text/display.js';
 import type { MemoryList, MemoryView } from '../../views.js';
 import { NO_MEMORIES } from '../../wording.js';
-import { useAddress } from '../address.js';
+import { hrefOf, useAddress } from '../address.js';
+import { changes } from '../api.js';
+import { useLive } from '../live.js';
 import { Empty, Fault } from '../parts/basics.js';
 import { PagedCard, usePage } from '../parts/pager.js';
-import { DeleteDialog, EditDialog } from './memory-dialogs.js';
+import { BulkBar } from './bulk-bar.js';
+import { type Asked, MemoryDialog } from './memory-dialogs.js';
 import { MemoryFilters, NO_FILTERS } from './memory-filters.js';
 import { MemoryRow } from './memory-row.js';
+import { Review } from './review.js';
 
-export function MemoriesView(): ReactElement {
+/** State that lasts until `key` changes. */
+function useStateWithin<Value>(key: string): [Value | undefined, (value?: Value) => void] {
+  const [kept, keep] = useState<{ key: string; value?: Value }>({ key });
+  if (kept.key !== key) keep({ key });
+  return [kept.value, (value) => keep({ key, value })];
+}
+
+function AllMemories(): ReactElement {
   const { settings, change } = useAddress();
-  const [edited, setEdited] = useState<MemoryView>();
-  const [doomed, setDoomed] = useState<MemoryView>();
+  const [asked, setAsked] = useState<Asked>();
   // A change would move its row from under the pointer, so the rows keep their places until the view changes.
-  const [held, setHeld] = useState<{ view: string; ids: string[] }>();
-  const view = JSON.stringify(settings);
-  if (held && held.view !== view) setHeld(undefined);
-  const { data: list, error } = usePage<MemoryList>('memories', { id: held?.ids ?? [] });
+  const [held, setHeld] = useStateWithin<string[]>(JSON.stringify(settings));
+  // A selection outlasts a turn of the page, but no filter may hide it.
+  const [selected = [], setSelected] = useStateWithin<readonly MemoryView[]>(
+    JSON.stringify({ ...settings, offset: undefined }),
+  );
+  const { data: list, error } = usePage<MemoryList>('memories', { id: held ?? [] });
   if (!list) return <Fault message={error} />;
 
-  const hold = (): void => setHeld({ view, ids: list.items.map(({ id }) => id) });
   const hasAny = Object.values(list.facets.scopes).some((count) => count > 0);
   const mostRecalls = Math.max(...list.items.map(({ recalls }) => recalls));
+  const others = (memory: MemoryView): MemoryView[] => selected.filter(({ id }) => id !== memory.id);
+  const select = (memories: readonly MemoryView[]): void => {
+    setSelected(memories);
+    if (memories.length === 0) setHeld();
+  };
   const heading = (
     <>
       <h2 aria-live="polite">{plural(list.total, 'memory', 'memories')}</h2>
-      <button type="button" className={held ? 'link' : 'link absent'} onClick={() => setHeld(undefined)}>
+      <button type="button" className={held ? 'link' : 'link absent'} onClick={() => setHeld()}>
         Sort and filter again
       </button>
     </>
@@ -50,17 +66,38 @@ export function MemoriesView(): ReactElement {
               key={memory.id}
               memory={memory}
               mostRecalls={mostRecalls}
-              onMark={hold}
-              onEdit={() => setEdited(memory)}
-              onDelete={() => setDoomed(memory)}
+              isSelected={others(memory).length < selected.length}
+              onSelect={(isSelected) => setSelected(isSelected ? [...selected, memory] : others(memory))}
+              onMark={() => setHeld(list.items.map(({ id }) => id))}
+              onAsk={setAsked}
             />
           ))}
         </ul>
       </PagedCard>
-      {edited && <EditDialog memory={edited} onClose={() => setEdited(undefined)} />}
-      {doomed && (
-        <DeleteDialog memory={doomed} onDeleted={() => setHeld(undefined)} onClose={() => setDoomed(undefined)} />
-      )}
+      {selected.length > 0 && <BulkBar selected={selected} total={list.total} onSelect={select} />}
+      {asked && <MemoryDialog {...asked} onDone={() => setHeld()} onClose={() => setAsked(undefined)} />}
+    </>
+  );
+}
+
+export function MemoriesView(): ReactElement {
+  const { apply } = useLive();
+  const { settings, narrowing } = useAddress();
+  const isReview = settings.view === 'review';
+  return (
+    <>
+      <nav className="modes" aria-label="Lists of memories">
+        <a href={hrefOf('Memories', narrowing)} aria-current={isReview ? undefined : 'true'}>
+          All
+        </a>
+        <a href={hrefOf('Memories', { ...narrowing, view: 'review' })} aria-current={isReview ? 'true' : undefined}>
+          Review
+        </a>
+        <button type="button" className="link" onClick={() => apply(changes.undoDeletion())}>
+          Undo the last deletion
+        </button>
+      </nav>
+      {isReview ? <Review /> : <AllMemories />}
     </>
   );
 }

@@ -1,9 +1,9 @@
 import { type ReactElement, useState } from 'react';
 import { errorCode } from '../../../base/errors.js';
-import { preview } from '../../../text/display.js';
+import { plural, preview } from '../../../text/display.js';
 import type { Edit } from '../../owner.js';
 import type { MemoryList, MemoryView } from '../../views.js';
-import { DELETE_EFFECT } from '../../wording.js';
+import { DELETE_EFFECT, expiryNote } from '../../wording.js';
 import { changes } from '../api.js';
 import { useLive, useView } from '../live.js';
 import { Dialog } from '../parts/dialog.js';
@@ -19,7 +19,7 @@ interface Props {
 /** By memory, until it is saved or discarded. */
 const drafts = new Map<string, Edit>();
 
-export function EditDialog({ memory, onClose }: Props): ReactElement {
+function EditDialog({ memory, onClose }: Props): ReactElement {
   const { attempt } = useLive();
   const { data: found } = useView<MemoryList>('memories', { id: memory.id, limit: 0 });
   const current = found ? found.items[0] : memory;
@@ -38,7 +38,7 @@ export function EditDialog({ memory, onClose }: Props): ReactElement {
     drafts.delete(memory.id);
     onClose();
   };
-  // Each refusal is a warning: saving again goes ahead.
+  // A duplicate is only a warning: saving again goes ahead.
   const save = async (cancelled: AbortSignal): Promise<void> => {
     const edit = { text: draft.text, textHash: seenHash ?? draft.textHash, refuseDuplicate: warnedText !== draft.text };
     try {
@@ -86,14 +86,69 @@ export function EditDialog({ memory, onClose }: Props): ReactElement {
   );
 }
 
-export function DeleteDialog({ memory, onDeleted, onClose }: Props & { readonly onDeleted: () => void }): ReactElement {
-  const { attempt } = useLive();
-  const prune = (cancelled: AbortSignal): Promise<void> =>
-    attempt(changes.prune(memory.id), `Deleted ${memory.shortId}.`, cancelled).then(onDeleted);
+interface ManyProps {
+  readonly memories: readonly MemoryView[];
+  readonly onDone?: () => void;
+  readonly onClose: () => void;
+}
+
+function Quotes({ memories }: Pick<ManyProps, 'memories'>): ReactElement {
   return (
-    <Dialog title="Delete this memory?" action="Delete" isDangerous onAction={prune} onClose={onClose}>
-      <blockquote dir="auto">{preview(memory.text, QUOTED_CHARACTERS)}</blockquote>
+    <blockquote>
+      {memories.map(({ id, text }) => (
+        <p dir="auto" key={id}>
+          {preview(text, memories.length > 1 ? undefined : QUOTED_CHARACTERS)}
+        </p>
+      ))}
+    </blockquote>
+  );
+}
+
+export function DeleteDialog({ memories, onDone, onClose }: ManyProps): ReactElement {
+  const { attempt } = useLive();
+  const [only] = memories.length === 1 ? memories : [];
+  const change = only ? changes.prune(only.id) : changes.changeAll(memories, 'delete');
+  const prune = (cancelled: AbortSignal): Promise<void> =>
+    attempt(change, only && `Deleted ${only.shortId}.`, cancelled).then(onDone);
+  const title = `Delete ${only ? 'this memory' : plural(memories.length, 'memory', 'memories')}?`;
+  return (
+    <Dialog title={title} action="Delete" isDangerous onAction={prune} onClose={onClose}>
+      <Quotes memories={memories} />
       <p>{DELETE_EFFECT}</p>
     </Dialog>
+  );
+}
+
+export function ExpiryDialog({ memories, onDone, onClose }: ManyProps): ReactElement {
+  const { attempt } = useLive();
+  const [typed, setTyped] = useState('');
+  const save = (cancelled: AbortSignal): Promise<void> =>
+    attempt(changes.changeAll(memories, 'expire', typed), undefined, cancelled).then(onDone);
+  const [current] = memories.length === 1 ? memories.flatMap((memory) => expiryNote(memory, Date.now()) ?? []) : [];
+  return (
+    <Dialog title="Expiry" action={typed.trim() === '' ? 'Never expire' : 'Save'} onAction={save} onClose={onClose}>
+      <label>
+        A duration such as 7d or 2w, or a date as YYYY-MM-DD
+        <input placeholder="Never" value={typed} onChange={({ target }) => setTyped(target.value)} />
+      </label>
+      <Quotes memories={memories} />
+      <p className="aside">
+        {current && `It ${current}. `}An expired memory is kept, but neither recalled nor exported.
+      </p>
+    </Dialog>
+  );
+}
+
+export interface Asked {
+  dialog: 'edit' | 'expiry' | 'delete';
+  memory: MemoryView;
+}
+
+export function MemoryDialog({ dialog, memory, ...ends }: Asked & Omit<ManyProps, 'memories'>): ReactElement {
+  if (dialog === 'edit') return <EditDialog memory={memory} onClose={ends.onClose} />;
+  return dialog === 'expiry' ? (
+    <ExpiryDialog memories={[memory]} {...ends} />
+  ) : (
+    <DeleteDialog memories={[memory]} {...ends} />
   );
 }

@@ -1,52 +1,32 @@
-import { type ReactElement, useState } from 'react';
+import type { ReactElement } from 'react';
 import { plural } from '../../../text/display.js';
 import { ago } from '../../formats.js';
 import type { MemoryView } from '../../views.js';
-import { scopeName } from '../../wording.js';
+import { expiryNote, scopeName } from '../../wording.js';
 import { type Change, changes } from '../api.js';
 import { useLive } from '../live.js';
 import { Meter } from '../parts/basics.js';
-
-const FOLDED_CHARACTERS = 260;
-const FOLDED_LINES = 3;
-
-function MemoryText({ text }: { readonly text: string }): ReactElement {
-  const [isOpen, setOpen] = useState(false);
-  const opening = [...text.slice(0, FOLDED_CHARACTERS * 2)]
-    .slice(0, FOLDED_CHARACTERS)
-    .join('')
-    .split('\n', FOLDED_LINES)
-    .join('\n');
-  const isLong = opening.length < text.trimEnd().length;
-  return (
-    <>
-      <p className="text" dir="auto">
-        {isLong && !isOpen ? `${opening.trimEnd()}…` : text}
-      </p>
-      {isLong && (
-        <button type="button" className="link" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
-          {isOpen ? 'Show less' : 'Show all'}
-        </button>
-      )}
-    </>
-  );
-}
+import { FoldedText } from '../parts/folded-text.js';
+import type { Asked } from './memory-dialogs.js';
 
 interface MemoryRowProps {
   readonly memory: MemoryView;
   readonly mostRecalls: number;
-  readonly onMark: () => void;
-  readonly onEdit: () => void;
-  readonly onDelete: () => void;
+  readonly isSelected?: boolean;
+  readonly onSelect?: (isSelected: boolean) => void;
+  /** Called before a change that could move the row. */
+  readonly onMark?: () => void;
+  readonly onAsk: (asked: Asked) => void;
 }
 
-export function MemoryRow({ memory, mostRecalls, onMark, onEdit, onDelete }: MemoryRowProps): ReactElement {
+export function MemoryRow({ memory, mostRecalls, isSelected, onSelect, onMark, onAsk }: MemoryRowProps): ReactElement {
   const { apply } = useLive();
   const { id, shortId, pinned, disabled, recalls, lastRecalledAt } = memory;
   const mark = (change: Change, done: string): Promise<void> => {
-    onMark();
+    onMark?.();
     return apply(change, `${done} ${shortId}.`);
   };
+  const expiry = expiryNote(memory, Date.now());
   const actions: [key: string, label: string, act: () => unknown][] = [
     ['pin', pinned ? 'Unpin' : 'Pin', () => mark(changes.setPinned(id, !pinned), pinned ? 'Unpinned' : 'Pinned')],
     [
@@ -54,16 +34,28 @@ export function MemoryRow({ memory, mostRecalls, onMark, onEdit, onDelete }: Mem
       disabled ? 'Enable' : 'Disable',
       () => mark(changes.setDisabled(id, !disabled), disabled ? 'Enabled' : 'Disabled'),
     ],
-    ['edit', 'Edit', onEdit],
-    ['delete', 'Delete', onDelete],
+    ['edit', 'Edit', () => onAsk({ dialog: 'edit', memory })],
+    ['expiry', 'Expiry', () => onAsk({ dialog: 'expiry', memory })],
+    ['delete', 'Delete', () => onAsk({ dialog: 'delete', memory })],
   ];
   return (
     <li className={disabled ? 'disabled' : undefined}>
-      <div>
-        <MemoryText text={memory.text} />
+      {onSelect && (
+        <label className="check">
+          <input
+            type="checkbox"
+            aria-label={`Select ${shortId}`}
+            checked={isSelected}
+            onChange={({ target }) => onSelect(target.checked)}
+          />
+        </label>
+      )}
+      <div className="memory">
+        <FoldedText text={memory.text} />
         <p className="facts">
           {pinned && <span className="badge gain">Pinned</span>}
           {disabled && <span className="badge loss">Disabled</span>}
+          {expiry && <span className="badge cost">{expiry}</span>}
           <bdi className="badge">{scopeName(memory)}</bdi>
           {[...new Set(memory.tags)].map((tag) => (
             <bdi key={tag}>#{tag}</bdi>

@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react';
 import { formatCount, plural } from '../../../text/display.js';
+import { noBillReason } from '../../bill-wording.js';
 import { dollars, percent, signed } from '../../formats.js';
 import type { Overview, Summary } from '../../views.js';
 import {
@@ -17,6 +18,7 @@ import {
 import { useAddress } from '../address.js';
 import { useView } from '../live.js';
 import { Empty, Fault, Meter, toneOf } from '../parts/basics.js';
+import { AdviceCard, BillCard } from './bill.js';
 import { FlowChart } from './flow-chart.js';
 
 interface SummaryProps {
@@ -29,7 +31,7 @@ function NetCard({ summary }: SummaryProps): ReactElement {
   const advice = netAdvice(summary);
   return (
     <section className="card net">
-      <h2>Net saving</h2>
+      <h2>Thrift’s net saving</h2>
       <p className="headline">
         <strong className={toneOf(netSavedTokens)}>{signed(netSavedTokens)}</strong> tokens
       </p>
@@ -118,7 +120,7 @@ function FirstSteps(): ReactElement {
   );
 }
 
-function Files({ summary, files }: Omit<Overview, 'trend'>): ReactElement {
+function Files({ summary, files }: Pick<Overview, 'summary' | 'files'>): ReactElement {
   return (
     <section className="card files">
       <h2>The files behind these numbers</h2>
@@ -149,23 +151,27 @@ export function OverviewView(): ReactElement {
   if (!overview) return <Fault message={error} />;
 
   const { summary, trend, files } = overview;
-  const nothing =
-    Object.keys(narrowing).length > 0 ? <Empty title="No receipts">{NOTHING_NARROWED}</Empty> : <FirstSteps />;
+  const noBill = noBillReason(overview.bill);
+  const bill = noBill ? undefined : overview.bill.bill;
+  const hasFigures = !hasNoFigures(summary);
+  const isNarrowed = Object.keys(narrowing).length > 0;
   return (
     <>
       <Fault message={error} />
-      {hasNoFigures(summary) ? (
-        nothing
+      <div className={bill && hasFigures ? 'columns lead' : 'columns'}>
+        {bill && <BillCard bill={bill} />}
+        {hasFigures && <NetCard summary={summary} />}
+        {hasFigures && !bill && <ReceiptsCard summary={summary} />}
+      </div>
+      {bill ? (
+        <AdviceCard bill={bill} />
       ) : (
-        <>
-          <div className="columns">
-            <NetCard summary={summary} />
-            <ReceiptsCard summary={summary} />
-          </div>
-          <FlowChart trend={trend} />
-          <Evidence summary={summary} />
-        </>
+        hasFigures && <p className="aside footnote">Where the money went: {noBill}</p>
       )}
+      {!hasFigures && (isNarrowed ? <Empty title="No receipts">{NOTHING_NARROWED}</Empty> : <FirstSteps />)}
+      {hasFigures && <FlowChart trend={trend} />}
+      {hasFigures && bill && <ReceiptsCard summary={summary} />}
+      <Evidence summary={summary} />
       <Files summary={summary} files={files} />
     </>
   );

@@ -1,17 +1,12 @@
 import type { ReactElement } from 'react';
 import { formatCount, plural } from '../../../text/display.js';
-import { ago } from '../../formats.js';
+import { ago, folderName } from '../../formats.js';
+import { sentSummary } from '../../story.js';
 import type { Page, ReceiptView } from '../../views.js';
-import {
-  AGAINST_EVERYTHING,
-  injectedName,
-  NO_RECEIPTS,
-  noMemoriesReason,
-  PRESSURE_TONES,
-  receiptNotes,
-} from '../../wording.js';
+import { AGAINST_EVERYTHING, NO_RECEIPTS, PRESSURE_TONES } from '../../wording.js';
 import { Empty, Fault } from '../parts/basics.js';
 import { PagedCard, usePage } from '../parts/pager.js';
+import { Explained } from './receipt-details.js';
 
 const FIGURES = [
   ['Injected', 'injectedTokens'],
@@ -19,51 +14,27 @@ const FIGURES = [
   ['Saved', 'savedTokens'],
 ] as const;
 
-function ReceiptDetails({ receipt }: { readonly receipt: ReceiptView }): ReactElement {
-  const { memories } = receipt;
-  return (
-    <div className="injected">
-      {memories.length === 0 && <p>{noMemoriesReason(receipt)}</p>}
-      <ul>
-        {memories.map((memory) => (
-          <li key={memory.id}>
-            <code>{memory.id}</code> <bdi className={memory.preview ? undefined : 'aside'}>{injectedName(memory)}</bdi>
-          </li>
-        ))}
-      </ul>
-      <p className="aside">{receiptNotes(receipt).join(' · ')}</p>
-    </div>
-  );
-}
-
 function ReceiptRow({ receipt }: { readonly receipt: ReceiptView }): ReactElement {
-  const { at, agentId, via, budgetPressure, memories } = receipt;
+  const { number, at, agentId, via, project, budgetPressure = 'none', withheld } = receipt;
   return (
-    <details>
-      <summary className="receipt">
-        <span className="when">{ago(at, Date.now())}</span>
-        <bdi className="who">{agentId}</bdi>
-        <span data-title="Surface">{via}</span>
-        <span data-title="Pressure">
-          {receipt.withheld ? (
-            <span className="badge loss">withheld</span>
-          ) : budgetPressure ? (
-            <span className={`badge ${PRESSURE_TONES[budgetPressure] ?? ''}`}>{budgetPressure}</span>
-          ) : (
-            '–'
-          )}
+    <Explained look="receipt" number={number}>
+      <span className="when">{ago(at, Date.now())}</span>
+      <span className="who">
+        <bdi>{agentId}</bdi> {via !== agentId && <bdi className="aside">{via}</bdi>}
+      </span>
+      <bdi data-title="Project">{project ? folderName(project.path) : '–'}</bdi>
+      <span className="what" data-title="Sent">
+        {withheld ? <span className="badge loss">withheld</span> : <bdi>{sentSummary(receipt) || '–'}</bdi>}{' '}
+        {budgetPressure !== 'none' && (
+          <span className={`badge ${PRESSURE_TONES[budgetPressure]}`}>{budgetPressure} pressure</span>
+        )}
+      </span>
+      {FIGURES.map(([title, field]) => (
+        <span className="number" data-title={title} key={title}>
+          {formatCount(receipt[field])}
         </span>
-        <span className="number" data-title="Memories">
-          {receipt.memoryIds ? memories.length : '–'}
-        </span>
-        {FIGURES.map(([title, field]) => (
-          <span className="number" data-title={title} key={title}>
-            {formatCount(receipt[field])}
-          </span>
-        ))}
-      </summary>
-      <ReceiptDetails receipt={receipt} />
-    </details>
+      ))}
+    </Explained>
   );
 }
 
@@ -77,11 +48,11 @@ export function ReceiptsView(): ReactElement {
         {page.total === 0 ? (
           <Empty title="No receipts yet">{NO_RECEIPTS}</Empty>
         ) : (
-          <div className="receipt titles" aria-hidden="true">
-            {['When', 'Agent', 'Surface', 'Pressure'].map((title) => (
+          <div className="entry receipt titles" aria-hidden="true">
+            {['When', 'Agent or hook', 'Project', 'Sent'].map((title) => (
               <span key={title}>{title}</span>
             ))}
-            {['Memories', ...FIGURES.map(([title]) => title)].map((title) => (
+            {FIGURES.map(([title]) => (
               <span className="number" key={title}>
                 {title}
               </span>
@@ -94,7 +65,7 @@ export function ReceiptsView(): ReactElement {
       </PagedCard>
       {page.total > 0 && (
         <p className="aside footnote">
-          The latest receipts; open one to see what it injected. Baseline and saved are {AGAINST_EVERYTHING}.
+          Open a receipt to see what set it off, what was sent and why. Baseline and saved are {AGAINST_EVERYTHING}.
         </p>
       )}
     </>

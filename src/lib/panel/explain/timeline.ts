@@ -1,0 +1,62 @@
+import type { ReadRow } from '../../accounting/meter/read-rows.js';
+import { plural } from '../../text/display.js';
+import { folderName } from '../formats.js';
+import type { Step, StepEvent } from '../views.js';
+import { REMINDERS } from '../wording.js';
+
+const isCredit = ({ netItems }: ReadRow): boolean => !!(netItems?.slim || netItems?.unload);
+
+/** A context's credit is a row of its own, written just before the charges of the same call. */
+export function joinedRows(rows: readonly ReadRow[]): ReadRow[] {
+  const joined: ReadRow[] = [];
+  for (const [at, row] of rows.entries()) {
+    const last = rows[at - 1];
+    if (last && isCredit(last) && !isCredit(row) && last.contextId === row.contextId) {
+      const netTokens = (last.netTokens ?? 0) + (row.netTokens ?? 0);
+      joined[joined.length - 1] = { ...row, netTokens, netItems: { ...last.netItems, ...row.netItems } };
+    } else joined.push(row);
+  }
+  return joined;
+}
+
+function eventsOf(row: ReadRow): StepEvent[] {
+  const { began, loaded = [], netItems = {}, topics = [], memoryIds = [], via = 'mcp', kind, withheld } = row;
+  const events: StepEvent[] = [];
+  const add = (event: StepEvent['event'], names: readonly string[]): unknown =>
+    names.length > 0 && events.push({ event, what: names.join(', ') });
+  const topicsThat = (arrives: string, isDenial = false): string[] =>
+    topics.flatMap((topic) =>
+      topic.arrives === arrives && (topic.by === 'command') === isDenial ? folderName(topic.path) : [],
+    );
+  const memories = memoryIds.length > 0 ? [plural(memoryIds.length, 'memory', 'memories')] : [];
+
+  if (began === 'compact') add('compacted', ['the context']);
+  if (began || netItems.slim || netItems.standing) {
+    const slimmed = loaded.length > 0 ? loaded.map((file) => `${file} (slimmed)`) : ['slimmed instructions'];
+    add('loaded', netItems.slim ? slimmed : ["Thrift's tools, and no slimmed file"]);
+  }
+  add(
+    'denied',
+    [...topicsThat('whole', true), ...topicsThat('pointer', true)].map((name) => `a command, once, for ${name}`),
+  );
+  add('pushed', [...topicsThat('whole'), ...(via === 'mcp' ? [] : memories)]);
+  add('named', topicsThat('pointer'));
+  const opened = topicsThat('opened');
+  add('opened', opened.length === 0 && netItems.topics ? ['a topic'] : opened);
+  if (withheld) add('withheld', ['a recall']);
+  else if (via === 'mcp' && kind !== 'ledger')
+    add('recalled', memories.length > 0 ? memories : [row.injectedTokens > 0 ? 'notes' : 'nothing']);
+  if (events.length > 0) return events;
+  if (REMINDERS.includes(via)) return [{ event: 'reminded', what: `by ${via}` }];
+  return [netItems.hook ? { event: 'pushed', what: 'a hook’s text' } : { event: 'called', what: 'a tool of Thrift’s' }];
+}
+
+export function stepsOf(rows: readonly ReadRow[]): Step[] {
+  let runningNetTokens = 0;
+  return rows.map((row, number) => {
+    const { at, netTokens = 0, contextId = '', agentId } = row;
+    runningNetTokens += netTokens;
+    const subAgent = contextId.includes('/') ? agentId : undefined;
+    return { number, at, subAgent, events: eventsOf(row), netTokens, runningNetTokens };
+  });
+}

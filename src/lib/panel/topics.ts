@@ -1,0 +1,52 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { projectTallies } from '../accounting/meter/summary/queries.js';
+import { noUses, topicUses } from '../accounting/meter/summary/topic-uses.js';
+import { sum } from '../base/values.js';
+import { statOrNothing } from '../disk/files.js';
+import type { Sqlite } from '../disk/sqlite.js';
+import { countTokens } from '../text/tokens.js';
+import { SLIM_FOLDERS, topicsFolder } from '../topics/record.js';
+import { textOrNothing } from '../topics/slimmed.js';
+import { readTopicFile } from '../topics/topic-file.js';
+import type { KnownProject } from './projects.js';
+import type { TopicView } from './views.js';
+
+/**
+ * A topic that most contexts get anyway saves little by being out: it also costs its line in the index, its label
+ * or a tool call, and the risk of being missed. Fewer contexts than this say too little.
+ */
+const CORE = { share: 2 / 3, leastContexts: 5 };
+
+/** Those at the root. A package's topics are listed once they have been used. */
+function topicsIn(root: string): string[] {
+  return Object.values(SLIM_FOLDERS)
+    .map(topicsFolder)
+    .filter((folder) => statOrNothing(path.join(root, folder))?.isDirectory())
+    .flatMap((folder) => fs.readdirSync(path.join(root, folder)).map((name) => `${folder}/${name}`))
+    .filter((file) => file.endsWith('.md'));
+}
+
+/** Most often needed first. */
+export function topicViews(db: Sqlite, projects: readonly KnownProject[], since: number | undefined): TopicView[] {
+  const views = projects.flatMap(({ name, ref, meterKeys }) => {
+    const filter = { since, projects: meterKeys };
+    const uses = topicUses(db, filter);
+    const ofContexts = sum(projectTallies(db, filter).values(), ({ slimmedContexts }) => slimmedContexts);
+    return [...new Set([...uses.keys(), ...topicsIn(ref.path)])].map((file): TopicView => {
+      const used = uses.get(file) ?? noUses();
+      const share = ofContexts > 0 ? Math.min(1, used.contexts / ofContexts) : null;
+      const belongsInCore = ofContexts >= CORE.leastContexts && (share ?? 0) >= CORE.share;
+      return { project: name, file: path.join(ref.path, file), path: file, ...used, ofContexts, share, belongsInCore };
+    });
+  });
+  return views.sort((a, b) => (b.share ?? 0) - (a.share ?? 0) || b.pushed + b.named - a.pushed - a.named);
+}
+
+/** Adds what only the file tells. One that is gone needs no advice. */
+export function withContent(topic: TopicView): TopicView {
+  const content = statOrNothing(topic.file)?.isFile() ? textOrNothing(topic.file) : undefined;
+  if (content === undefined) return { ...topic, belongsInCore: false };
+  const { text, when } = readTopicFile(content);
+  return { ...topic, when, tokens: countTokens(text) };
+}
