@@ -1,6 +1,6 @@
 // What context-watch adds to a prompt: `npm run build && node benchmark/context-watch-speed.mjs`.
 // The transcript is a captured session, with its long lines at their real length, repeated to 100 MB. Before each
-// run it gains a reply and the longest line seen after one. Each case is the median CPU time of 31 runs over that of
+// run it gains a reply and the longest line seen after one. Each case is the median CPU time of 11 runs over that of
 // `node -e 0`, run in turn with it. The target for a prompt is 1.6x.
 import fs from 'node:fs';
 import path from 'node:path';
@@ -8,7 +8,7 @@ import { measureHook } from './support/measure.mjs';
 import { bareEnvironment, repositoryRoot, scratchFolder, thriftBin } from './support/scratch.mjs';
 
 const SIZE_BYTES = 100_000_000;
-const RUNS = 31;
+const RUNS = 11;
 
 const home = scratchFolder();
 const session = fs
@@ -27,17 +27,24 @@ const lastReply = `${JSON.stringify({ type: 'assistant', message: { model: 'clau
 const turn = lastReply + snapshot;
 const real = writeTranscript('real.jsonl', session);
 
-function measure(label, transcript, sessionFor) {
+const AFTER_EDIT = { hook_event_name: 'PostToolUse', tool_name: 'Edit', tool_input: { file_path: 'a.ts' }, cwd: home };
+
+function measure(label, transcript, sessionFor, tool) {
   function call(run) {
     fs.appendFileSync(transcript, transcript === real ? turn : snapshot);
     const input = { hook_event_name: 'UserPromptSubmit', session_id: sessionFor(run), transcript_path: transcript };
-    return { args: [thriftBin, 'context-watch'], env: bareEnvironment(home), input: JSON.stringify(input) };
+    return {
+      args: [thriftBin, tool ? 'tool-context' : 'context-watch'],
+      env: bareEnvironment(home),
+      input: JSON.stringify({ ...input, ...tool }),
+    };
   }
   return { case: label, ...measureHook(call, RUNS) };
 }
 
 console.table([
   measure('a prompt between steps', real, () => 'same'),
+  measure('a tool call between steps', real, () => 'same', AFTER_EDIT),
   measure('a prompt that crosses a step', real, (run) => `new-${run}`),
   measure('no usage anywhere in the file', writeTranscript('bare.jsonl', snapshot), () => 'bare'),
 ]);
