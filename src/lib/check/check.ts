@@ -1,3 +1,4 @@
+import { sep } from 'node:path';
 import { requireFolder } from '../audit/audit.js';
 import { walkTree } from '../audit/tree.js';
 import type { ClientId, Place } from '../clients/client.js';
@@ -100,6 +101,9 @@ export function checkRepository(options: CheckOptions): CheckReport {
     standing: standing?.costs,
     base: growth?.base,
     history: options.history && replayHistory(repository, options, options.history.planned),
-    warnings: [...repository.warnings, ...snapshot.warnings],
+    warnings: [
+      ...repository.warnings,
+      ...[...snapshot.warnings].map((text) => text.replaceAll(snapshot.root + sep, '')),
+    ],
   };
 }

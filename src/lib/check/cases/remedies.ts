@@ -32,7 +32,7 @@ export function whyNot(decision: Decision, decisions: readonly Decision[], occas
     'less-certain':
       rivals.length > 0 ? `the prompt matches ${listed(rivals)} better` : 'the prompt matches it only weakly',
     'too-large': `its ${size} are too many to push${rivals.length > 0 ? ` after ${listed(rivals)}` : ''}`,
-    'no-room': `its ${size} are more than the slim saves`,
+    'no-room': `its ${size} are more than hooks may push, which is what slim saves in the files loaded at start`,
   };
   return `${arrives === 'pointer' ? 'is only named' : 'does not arrive'}: ${reasons[reason] ?? noMatch(topic, occasion)}`;
 }
