@@ -12,7 +12,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
-import { measureProcess, median } from './support/measure.mjs';
+import { measureOnce, measureProcess, median, timedRun } from './support/measure.mjs';
 import { seededRandom, syntheticMemories, writeStore } from './support/memories.mjs';
 import { installOldThrift } from './support/peers.mjs';
 import { bareEnvironment, scratchFolder, thriftBin } from './support/scratch.mjs';
@@ -131,7 +131,9 @@ async function timePage() {
 appendRows(rows);
 console.log(`${memories} memories, ${rows} rows (${Math.round(fs.statSync(meterPath).size / 1e6)} MB)`);
 
-const cold = measureSummary(home, { prepare: () => fs.rmSync(`${meterPath}.summary`, { force: true }) });
+// The search index is built on the way, so that the first sum is the meter's alone.
+timedRun({ args: [thriftBin, 'search', 'invoice'], env: bareEnvironment(home), cwd: home });
+const cold = measureOnce({ args: [thriftBin, 'panel', 'summary', '--json'], env: bareEnvironment(home) });
 const rounds = Array.from({ length: runs }, () => ({
   'empty home': measureSummary(emptyHome),
   'large home, unchanged': measureSummary(home),
@@ -148,7 +150,6 @@ const oldPanel = { args: [installOldThrift().bins['thrift-panel'], 'summary'], e
 const results = {
   ...Object.fromEntries(Object.keys(rounds[0]).map((name) => [name, rounds.map((round) => round[name])])),
   'large home, meter summed anew': [cold],
-  'thrift-memory 0.0.7, large home': [measureProcess(oldPanel, { runs: 1 })],
 };
 
 const cpuOf = (samples) => median(samples.map(({ cpuMs }) => cpuMs));
@@ -159,3 +160,10 @@ const lineFor = (samples) => ({
 });
 console.table(Object.fromEntries(Object.entries(results).map(([name, samples]) => [name, lineFor(samples)])));
 console.table(await timePage());
+try {
+  console.table({ 'thrift-memory 0.0.7, large home': lineFor([measureOnce(oldPanel)]) });
+} catch (error) {
+  console.log(
+    `thrift-memory 0.0.7 fails on the large home: ${/^.*Error.*$/m.exec(error.message)?.[0] ?? error.message}`,
+  );
+}

@@ -17,6 +17,12 @@ export function timedRun({ args, input = '', cwd, env }) {
   return { cpuMs: (user + system) * 1000, stdout: output[1], stderr: output[2], peakKb: Number(output[5]) };
 }
 
+/** For a run so long that the probe's own time does not show. */
+export function measureOnce(call) {
+  const { cpuMs, peakKb } = timedRun({ ...call, args: ['--require', MEMORY_PROBE, ...call.args] });
+  return { cpuMs, peakMb: peakKb / 1024 };
+}
+
 /**
  * Runs `node ARGS` in turn with `node -e 0`, so that both meet the same load, and compares the medians.
  * Memory is read in one further run, because its probe costs time.

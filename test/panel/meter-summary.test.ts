@@ -112,7 +112,7 @@ describe("the meter's summary", () => {
   });
 
   it('reads a meter however it was saved', () => {
-    const text = jsonLines(many(3));
+    const text = jsonLines(many(3).map((row) => ({ ...row, contextId: 'sessão' })));
     const forms = [
       `\ufeff${text}`,
       text.replaceAll('\n', '\r\n'),
@@ -123,6 +123,7 @@ describe("the meter's summary", () => {
     for (const form of forms) {
       fs.writeFileSync(meterPath, form);
       expect(panel.summary()).to.deep.include({ runs: 3, warnings: [] });
+      expect(panel.history.timeline('sessão', { offset: 0, limit: 9 }).total).to.equal(3);
     }
   });
 

@@ -5,8 +5,9 @@ import { hashText } from '../../../text/fingerprint.js';
 import { fileOfPiece } from '../../../text/piece-id.js';
 import type { ReadRow } from '../read-rows.js';
 import { ConversationBatch } from './conversations.js';
+import { ReceiptBatch } from './receipt-batch.js';
 import { entryOf, upsert } from './sums.js';
-import { KEPT_RECEIPTS, NO_PROJECT } from './tables.js';
+import { NO_PROJECT } from './tables.js';
 import { TallyBatch } from './tally-batch.js';
 import { TopicBatch } from './topic-uses.js';
 
@@ -15,8 +16,6 @@ type Task = { project: string } & Partial<Record<'full' | 'thin', [outcome: stri
 const TASK_MERGE = ['project', 'fullOutcome', 'fullAt', 'thinOutcome', 'thinAt']
   .map((column) => `${column} = coalesce(excluded.${column}, ${column})`)
   .join(', ');
-
-const latest = (rows: ReadRow[]): ReadRow[] => rows.sort((a, b) => a.at - b.at).slice(-KEPT_RECEIPTS);
 
 /** Sums many rows in memory, because a call into SQLite costs far more than a row does. */
 export class Batch {
@@ -27,7 +26,7 @@ export class Batch {
   private readonly projects = new Map<string, { key: string; ref: ProjectRef; lastAt: number }>();
   private readonly recalls = new Map<string, [count: number, lastAt: number]>();
   private readonly tasks = new Map<string, Task>();
-  private readonly receipts = new Map<string, ReadRow[]>();
+  private readonly receipts = new ReceiptBatch();
 
   /** @param offsetBytes a line's start at or before the row. */
   add(row: ReadRow, offsetBytes: number): void {
@@ -46,8 +45,7 @@ export class Batch {
     if (row.mode && row.taskId && row.outcome && !row.synthetic) {
       this.tasks.set(row.taskId, { ...this.tasks.get(row.taskId), project, [row.mode]: [row.outcome, row.at] });
     }
-    const receipts = entryOf(this.receipts, project, () => []);
-    if (receipts.push(row) > 2 * KEPT_RECEIPTS) this.receipts.set(project, latest(receipts));
+    this.receipts.add(row, project);
   }
 
   saveTo(db: Sqlite): void {
@@ -66,7 +64,7 @@ export class Batch {
       ...[full, thin].flatMap((run) => (run ? [JSON.stringify(run[0]), run[1]] : [null, null])),
     ]);
     this.saveRecalls(db);
-    this.saveReceipts(db);
+    this.receipts.saveTo(db);
   }
 
   /** Returns the key of the row's project. */
@@ -86,14 +84,5 @@ export class Batch {
       JSON.stringify(id),
       ...(this.recalls.get(id) ?? []),
     ]);
-  }
-
-  private saveReceipts(db: Sqlite): void {
-    const older = 'SELECT seq FROM receipts WHERE project = ? ORDER BY at DESC, seq DESC LIMIT -1 OFFSET ?';
-    for (const [project, rows] of this.receipts) {
-      const insert = "INSERT INTO receipts (project, at, json) SELECT ?, value ->> 'at', value FROM json_each(?)";
-      db.run(insert, project, JSON.stringify(latest(rows)));
-      db.run(`DELETE FROM receipts WHERE seq IN (${older})`, project, KEPT_RECEIPTS);
-    }
   }
 }

@@ -2,8 +2,8 @@ import type { Schema } from '../../../disk/derived-database.js';
 import { FOLLOWER_TABLES } from '../../../disk/log-follower.js';
 import { TALLY_FIELDS } from './tally.js';
 
-/** For each project. */
-export const KEPT_RECEIPTS = 1000;
+/** The latest of all, and besides those, enough of each project that a busy one does not crowd out a quiet one. */
+export const KEPT_RECEIPTS = { overall: 1000, ofEachProject: 200 };
 
 /** The key of the rows that name no project. Any other is a hash of the project as its rows give it. */
 export const NO_PROJECT = '';
@@ -14,7 +14,7 @@ const TALLY = TALLY_FIELDS.map((field) => `"${field}" NUMERIC`).join(', ');
 
 export const SUMMARY_SCHEMA: Schema = {
   // Raise this when the tables or the way rows are counted change: every summary then rebuilds itself.
-  version: 5,
+  version: 6,
   // Users' text is stored as JSON, keys included. The first two tables of sums repeat the third, for speed.
   tables: `${FOLLOWER_TABLES}
     CREATE TABLE agents (project TEXT, agent TEXT, ${TALLY}, PRIMARY KEY (project, agent)) WITHOUT ROWID;
