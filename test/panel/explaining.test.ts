@@ -99,6 +99,12 @@ describe('a receipt', () => {
     expect(leftOut[0].why).to.match(/^It did not fit the budget\. It matched .*“staging”/);
   });
 
+  it('tells a word that the task said from one that it implied', async () => {
+    const { panel, run } = panelOn({ memories: [memory(1, 'The staging database is Postgres.')] });
+    await run(['recall', 'staging db']);
+    expect(newest(panel).sent[0].why).to.include('“staging”, “database” (implied)');
+  });
+
   it('of an earlier release shows the text of its time, by the clock', () => {
     const [then, now] = [memory(1, 'Use npm.'), memory(1, 'Use pnpm.', { updatedAt: NOON + 9 })];
     const { panel } = panelOn({ memories: [then, now], rows: [receipt({ at: NOON + 5, memoryIds: [then.id] })] });

@@ -2,6 +2,7 @@ import path from 'node:path';
 import { type Controls, isProjectOff, readControls } from '../accounting/controls.js';
 import { MeterSummary } from '../accounting/meter/summary/meter-summary.js';
 import {
+  agentCount,
   agentTallies,
   dayTallies,
   meteredProjects,
@@ -120,7 +121,8 @@ export class Panel {
     const { storePath, meterPath, controlPath } = this.paths;
     const { filter, chosen } = this.resolve(narrowing);
     const meter = this.meter.readSince(filter.since, (db) => ({
-      tallies: agentTallies(db, filter),
+      tallies: projectTallies(db, filter),
+      agents: agentCount(db, filter),
       pairedRuns: pairedRuns(db, filter),
       badLines: badLinesOf(db).length,
     }));
@@ -145,7 +147,7 @@ export class Panel {
       pairedRuns: meter.pairedRuns,
       runsWithoutNet: total.runsWithoutNet,
       syntheticRuns: total.syntheticRuns,
-      agents: meter.tallies.size,
+      agents: meter.agents,
       memoryCount: sum(store.collections, ({ records }) => records),
       killSwitch: controls.killSwitch,
       projectsOff: controls.projectsOff.map((project) => project.path),

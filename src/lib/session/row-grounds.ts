@@ -46,7 +46,7 @@ export function meteredTopics(log: ContextLog, decisions: readonly Decision[], b
         reason,
         trigger: glob ?? before,
         again,
-        ...matchIn(topicText(topic), [...words, ...implied]),
+        ...matchIn(topicText(topic), words, implied),
       };
     },
   );

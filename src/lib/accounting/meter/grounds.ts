@@ -23,6 +23,8 @@ export interface Match {
   /** How many of the task's words matched, and where among the text's own words they stand. */
   wordCount?: number;
   wordsAt?: number[];
+  /** The same for words that the task only implies. */
+  impliedAt?: number[];
 }
 
 /** A memory or some lines of a file that a recall sent or left out. */
@@ -50,17 +52,24 @@ export const hashOf = (text: string): string => hashText(text.replaceAll('\r\n',
 /** What a topic's hash and word places refer to. */
 export const topicText = ({ text, cues = '' }: { text: string; cues?: string }): string => `${text}\n${cues}`;
 
-export function matchIn(text: string, matched: readonly string[] = []): Match {
-  if (matched.length === 0) return { hash: hashOf(text) };
+export function matchIn(text: string, said: readonly string[], implied: readonly string[]): Match {
+  const wordCount = said.length + implied.length;
+  if (wordCount === 0) return { hash: hashOf(text) };
   const words = wordsOf(text);
   // Comparing the first letters spares a hook most of the stemming.
   const placeOf = (wanted: string): number =>
     words.findIndex((word) => word.startsWith(wanted.slice(0, SHARED_START)) && baseTerm(word) === baseTerm(wanted));
-  const places = new Set(matched.slice(0, NOTED_WORDS).map(placeOf));
-  return { hash: hashOf(text), wordCount: matched.length, wordsAt: [...places].filter((at) => at >= 0) };
+  const placesOf = (wanted: readonly string[]): number[] | undefined => {
+    const places = [...new Set(wanted.slice(0, NOTED_WORDS).map(placeOf))].filter((at) => at >= 0);
+    return places.length > 0 ? places : undefined;
+  };
+  return { hash: hashOf(text), wordCount, wordsAt: placesOf(said), impliedAt: placesOf(implied) };
 }
 
-export function matchedWords(text: string, { wordsAt = [] }: Match): string[] {
+/** Each in quotes. */
+export function matchedWords(text: string, { wordsAt = [], impliedAt = [] }: Match): string[] {
   const words = wordsOf(text);
-  return wordsAt.flatMap((at) => words[at] ?? []);
+  const quoted = (places: number[], remark = ''): string[] =>
+    places.flatMap((at) => (words[at] ? `“${words[at]}”${remark}` : []));
+  return [...quoted(wordsAt), ...quoted(impliedAt, ' (implied)')];
 }

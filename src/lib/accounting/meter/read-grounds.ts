@@ -7,11 +7,12 @@ const ARRIVALS: readonly MeteredTopic['arrives'][] = ['whole', 'pointer', 'no', 
 
 const countOf = (value: unknown): number | undefined => (isCount(value) ? value : undefined);
 
-function matchOf({ hash, wordCount, wordsAt }: Record<string, unknown>): Match {
+function matchOf({ hash, wordCount, wordsAt, impliedAt }: Record<string, unknown>): Match {
   return {
     hash: textOf(hash),
     wordCount: countOf(wordCount),
     wordsAt: Array.isArray(wordsAt) ? wordsAt.filter(isCount) : undefined,
+    impliedAt: Array.isArray(impliedAt) ? impliedAt.filter(isCount) : undefined,
   };
 }
 

@@ -6,14 +6,15 @@ const NOTED = { sent: 40, leftOut: 6 };
 
 /** For the meter: the best of what was sent, then of what was relevant and left out, then the nearest misses. */
 export function meteredPieces(candidates: readonly Candidate[], chosen: readonly Candidate[]): MeteredPiece[] {
-  const noted = ({ piece, path, reason, matched }: Candidate, outcome: string): MeteredPiece => ({
+  const noted = ({ piece, path, reason, matched = [] }: Candidate, outcome: string): MeteredPiece => ({
     id: piece.memoryId ?? pieceId(path, piece.from, piece.to),
     outcome,
     reason,
     // `a~b` is a word `b` that the task's `a` implies.
     ...matchIn(
       piece.text,
-      matched?.map((word) => word.slice(word.indexOf('~') + 1)),
+      matched.filter((word) => !word.includes('~')),
+      matched.flatMap((word) => word.split('~')[1] ?? []),
     ),
   });
   const wasChosen = new Set(chosen);

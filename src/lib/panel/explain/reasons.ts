@@ -20,7 +20,7 @@ function matchWords({ wordCount = 0 }: Match, words: readonly string[]): string 
   if (wordCount === 0) return 'It stands beside a match';
   if (words.length === 0) return `It matched ${plural(wordCount, 'word')} of the task`;
   const more = wordCount > words.length ? `, and ${wordCount - words.length} more` : '';
-  return `It matched ${words.map((word) => `“${word}”`).join(', ')}${more}`;
+  return `It matched ${words.join(', ')}${more}`;
 }
 
 const sentences = (...parts: (string | false | undefined)[]): string =>

@@ -57,6 +57,12 @@ export function agentTallies(db: Sqlite, filter: RowFilter): Map<string, Tally> 
   return new Map(tallies.map(([agent, tally]) => [JSON.parse(agent) as string, tally]));
 }
 
+export function agentCount(db: Sqlite, filter: RowFilter): number {
+  const [where, ...values] = whereOf(filter, 'day');
+  const select = `SELECT count(DISTINCT agent) AS count FROM ${filter.since ? 'agent_days' : 'agents'} WHERE ${where}`;
+  return db.all<{ count: number }>(select, ...values)[0]?.count ?? 0;
+}
+
 /** By the projects' keys. */
 export function projectTallies(db: Sqlite, filter: RowFilter): Map<string, Tally> {
   return new Map(talliesBy<string>(db, 'project', filter.since ? 'days' : 'agents', filter));
