@@ -58,6 +58,21 @@ describe('the manual', () => {
     expect(broken).to.deep.equal([]);
   });
 
+  it('links only to headings that exist', () => {
+    const anchorOf = (heading) =>
+      heading
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-');
+    const anchorsIn = (page) => (read(page).match(/(?<=^#+ ).*/gm) ?? []).map(anchorOf);
+    const broken = pages.flatMap((page) =>
+      [...read(page).matchAll(/\]\(([\w/.-]*)#([^)]+)\)/g)]
+        .filter(([, target, anchor]) => !anchorsIn(target ? path.join(page, '..', target) : page).includes(anchor))
+        .map(([, target, anchor]) => `${page}: ${target}#${anchor}`),
+    );
+    expect(broken).to.deep.equal([]);
+  });
+
   it('gives every command a summary and examples in its help', () => {
     const bare = Object.values<{ id; summary; examples }>(commands).filter(
       ({ summary, examples }) => !summary || !examples?.length,

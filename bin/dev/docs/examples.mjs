@@ -2,6 +2,14 @@ import { argumentsOf, withExampleProject } from '../example/project.mjs';
 
 const CONSOLE_BLOCK = /^```console\n(.*?)^```$/gms;
 const PROMPT = '$ thrift ';
+const EXCERPT = /(?: 2>&1)? \| (head|tail) -(\d+)$/;
+
+/** What a command line prints. It may end in `| head -N` or `| tail -N`, to keep an example short. */
+function outputOf(line, thrift) {
+  const [, end, count] = EXCERPT.exec(line) ?? [];
+  const lines = thrift(argumentsOf(line.slice(PROMPT.length).replace(EXCERPT, ''))).split('\n');
+  return (end === 'tail' ? lines.slice(-count) : lines.slice(0, count)).join('\n');
+}
 
 /** The page with each `console` block's output replaced by what its commands print, run in order on one project. */
 export function withFreshExamples(page) {
@@ -9,7 +17,7 @@ export function withFreshExamples(page) {
   return withExampleProject((thrift) =>
     page.replace(CONSOLE_BLOCK, (_, block) => {
       const commands = block.split('\n').filter((line) => line.startsWith(PROMPT));
-      const runs = commands.map((line) => `${line}\n${thrift(argumentsOf(line.slice(PROMPT.length)))}`);
+      const runs = commands.map((line) => `${line}\n${outputOf(line, thrift)}`);
       return `\`\`\`console\n${runs.join('\n\n')}\n\`\`\``;
     }),
   );
