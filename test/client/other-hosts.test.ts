@@ -32,7 +32,7 @@ describe("Claude Code's hooks, run by Copilot CLI", () => {
       mode: 'sync',
     };
     const script = [{ when: 'delegate', tools: [{ name: 'task', input }] }];
-    const { requests } = await runClient('copilot', box, { args: [...args, '-p', 'delegate'], script });
+    const { requests } = await runClient('copilot-cli', box, { args: [...args, '-p', 'delegate'], script });
     expect(requests.length).to.be.above(1);
     return requests.some((request) => newestText(request).includes(input.prompt));
   }

@@ -74,4 +74,22 @@ const copilot = {
   }),
 };
 
-export const CLIENTS = { 'claude-code': claudeCode, codex, gemini, copilot };
+const opencode = {
+  command() {
+    // Without its install script, the executable stays in a package for this platform.
+    const modules = path.dirname(installPeer('opencode-ai', '1.19.5'));
+    return [path.join(modules, `opencode-${process.platform}-${process.arch}`, 'bin', 'opencode')];
+  },
+  env(_home, url) {
+    const options = { baseURL: `${url}/v1`, apiKey: 'dummy' };
+    const mock = { npm: '@ai-sdk/openai-compatible', options, models: { m: {}, 'gpt-5.4': {} } };
+    return {
+      OPENCODE_CONFIG_CONTENT: JSON.stringify({ model: 'mock/m', provider: { mock } }),
+      OPENCODE_DISABLE_MODELS_FETCH: '1',
+      OPENCODE_DISABLE_AUTOUPDATE: '1',
+      npm_config_offline: 'true',
+    };
+  },
+};
+
+export const CLIENTS = { 'claude-code': claudeCode, codex, gemini, 'copilot-cli': copilot, opencode };

@@ -143,3 +143,12 @@ export function runCodex(place, { prompt = 'hello', args = [], ...options } = {}
 export function runGemini(place, { prompt = 'hello', args = [], ...options } = {}) {
   return runToSuccess('gemini', place, { ...options, args: ['-m', 'gemini-2.5-pro', ...args, '-p', prompt] });
 }
+
+export function runCopilot(place, { prompt = 'hello', args = [], ...options } = {}) {
+  return runToSuccess('copilot-cli', place, { ...options, args: [...args, '-p', prompt] });
+}
+
+/** The title spares the request that asks for one. */
+export function runOpenCode(place, { prompt = 'hello', args = [], ...options } = {}) {
+  return runToSuccess('opencode', place, { ...options, args: ['run', '--title', 'test', ...args, prompt] });
+}
