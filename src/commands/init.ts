@@ -3,6 +3,7 @@ import { ThriftCommand } from '../cli/command.js';
 import { confirm } from '../cli/confirm.js';
 import { clientsWith } from '../lib/clients/registry.js';
 import { applyInit, type ClientPlan, type InitPlan, planInit } from '../lib/setup/init.js';
+import { namesOf } from '../lib/setup/installed.js';
 
 function clientLines({ name, files, notes }: ClientPlan): string[] {
   const lines = files.flatMap(({ path, edits, foreign }) => {
@@ -26,7 +27,7 @@ export default class Init extends ThriftCommand {
     '<%= config.bin %> init --undo',
   ];
   static override flags = {
-    client: Flags.option({ options: clientsWith('setup').map(({ id }) => id), multiple: true, delimiter: ',' })({
+    client: Flags.option({ options: clientsWith('setup').flatMap(namesOf), multiple: true, delimiter: ',' })({
       summary: 'Only this client, found or not. Repeatable.',
     }),
     undo: Flags.boolean({ summary: 'Remove what init added. Memories stay.' }),

@@ -60,6 +60,7 @@ What that costs in Claude Code
       'windsurf',
       'cline',
       'copilot',
+      'copilot-cli',
     ]);
     expect(clients[1].startTokens).to.equal(3);
     expect(clients[1].files[0]).to.include({ path: 'AGENTS.md', tokens: 3, load: 'start' });

@@ -53,7 +53,7 @@ describe('the standing total', () => {
     expect(found('claude-code')).to.have.members(['.claude']);
     expect(found('codex')).to.have.members(['.agents', '.codex']);
     expect(found('gemini')).to.have.members(['.agents', '.gemini']);
-    expect(found('copilot')).to.have.members(['.agents', '.claude', '.github']);
+    expect(found('copilot-cli')).to.have.members(['.agents', '.claude', '.github']);
   });
 
   it('takes servers and hooks from a transcript, and until then calls them unknown', async () => {

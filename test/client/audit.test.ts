@@ -5,9 +5,9 @@ import { siteOf } from '../../src/lib/clients/site.js';
 import { agent, clientOf, pathsOf } from '../audit/run.js';
 import { CLAUDE_CODE_LAYOUTS, shortName } from '../clients/claude-code-layouts.js';
 import { layOut, marked, numberedLines } from '../clients/lay-out.js';
-import { CODEX_LAYOUTS, GEMINI_LAYOUTS } from '../clients/other-layouts.js';
+import { CODEX_LAYOUTS, COPILOT_LAYOUTS, GEMINI_LAYOUTS } from '../clients/other-layouts.js';
 import { referenceTokens } from '../support/tokens.js';
-import { requestText, runClaude, runClient, runCodex, runGemini } from './support/wire.mjs';
+import { requestText, runClaude, runClient, runCodex, runCopilot, runGemini } from './support/wire.mjs';
 
 const ENTRY = /^Contents of (.+) \(.*\):\n\n([\s\S]*?)(?=\n\nContents of |\n<\/system-reminder>)/gm;
 
@@ -123,13 +123,14 @@ describe('the audit equals what Claude Code sends:', () => {
 for (const [client, layouts, run] of [
   ['codex', CODEX_LAYOUTS, runCodex],
   ['gemini', GEMINI_LAYOUTS, runGemini],
+  ['copilot-cli', COPILOT_LAYOUTS, runCopilot],
 ]) {
   describe(`the audit equals what ${client} sends:`, () => {
     for (const layout of layouts) {
       it(layout.title, async () => {
         const laid = layOut(layout);
         const { requests } = await run(placeOf(laid), { env: laid.extraEnv });
-        const { files } = laid.load(client);
+        const files = laid.load(client).files.filter(({ load }) => load === 'start');
         expect(marksIn(requests.at(-1))).to.deep.equal(files.map(({ source }) => laid.nameOf(source.path)));
 
         // Gemini CLI pastes an import over its `@` name, so a text is whole only up to there.

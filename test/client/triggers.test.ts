@@ -3,7 +3,15 @@ import path from 'node:path';
 import { expect } from 'chai';
 import { DEPLOY_RULE, MIGRATION_RULE, netOf, slimmedSandbox, TRIGGERED_HANDBOOK } from '../hooks/session.js';
 import { createSandbox, thriftBin, writeFiles } from '../support/sandbox.js';
-import { occurrences, pluginFolder, requestTokens, runClaude, runCodex, runGemini } from './support/wire.mjs';
+import {
+  occurrences,
+  pluginFolder,
+  requestTokens,
+  runClaude,
+  runCodex,
+  runCopilot,
+  runGemini,
+} from './support/wire.mjs';
 
 const DEPLOY = 'cd . && STAGE=1 touch deployed';
 const counts = (requests, phrase) => requests.map((request) => occurrences(request, phrase));
@@ -39,6 +47,17 @@ const CLIENTS = {
         ...[1, 2].map((at) => ['write_file', { file_path: `db/${at}.sql`, content: 'x' }]),
         ...[1, 2].map(() => ['run_shell_command', { command: DEPLOY }]),
       ]),
+  },
+  'copilot-cli': {
+    name: 'AGENTS.md',
+    run: (box, script) => runCopilot(box, { script }),
+    script({ project }) {
+      fs.mkdirSync(path.join(project, 'db'));
+      return oneByOne([
+        ...[1, 2].map((at) => ['create', { path: path.join(project, 'db', `${at}.sql`), file_text: 'x' }]),
+        ...[1, 2].map(() => ['bash', { command: DEPLOY, description: 'Deploy' }]),
+      ]);
+    },
   },
 };
 

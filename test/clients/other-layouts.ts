@@ -130,3 +130,41 @@ export const GEMINI_LAYOUTS = [
     sent: ['~/moved/.gemini/GEMINI.md'],
   },
 ];
+
+const scoped = (name, fields) => ({ [name]: `---\n${fields}\n---\n[[${name}]]` });
+
+export const COPILOT_LAYOUTS = [
+  {
+    title: 'its own files, the agent files with their imports, then the rules for every file',
+    files: {
+      ...marked('~/.copilot/copilot-instructions.md', '~/.copilot/instructions/u.instructions.md', 'a/AGENTS.md'),
+      ...marked('.github/copilot-instructions.md', 'a/.github/copilot-instructions.md', 'a/b/AGENTS.md', 'CLAUDE.md'),
+      ...marked('~/.claude/CLAUDE.md', '.claude/CLAUDE.md', 'CLAUDE.local.md', '.claude/rules/r.md', '../far.md'),
+      ...marked('two.md', 'code.md', 'not.md'),
+      ...importing('AGENTS.md', '@one.md `@code.md` @../far.md'),
+      ...importing('one.md', '@two.md'),
+      ...importing('GEMINI.md', '@not.md'),
+      'a/CLAUDE.md': '[[CLAUDE.md]]',
+      ...scoped('.github/instructions/all.instructions.md', 'applyTo: "**/*"'),
+      ...scoped('.github/instructions/sql.instructions.md', 'applyTo: "**/*.sql"'),
+      ...scoped('.claude/rules/sql.md', 'paths: db/**'),
+    },
+    cwd: 'a',
+    sent: [
+      ...['~/.copilot/copilot-instructions.md', '.github/copilot-instructions.md', 'a/.github/copilot-instructions.md'],
+      ...['AGENTS.md', 'one.md', 'two.md', 'CLAUDE.md', 'GEMINI.md', 'a/AGENTS.md'],
+      ...[
+        '~/.copilot/instructions/u.instructions.md',
+        '.github/instructions/all.instructions.md',
+        '.claude/rules/r.md',
+      ],
+    ],
+  },
+  {
+    title: 'the file in COPILOT_HOME, and only the working folder outside git',
+    files: { ...OUTSIDE_GIT.files, ...marked('~/cop/copilot-instructions.md', '~/.copilot/copilot-instructions.md') },
+    cwd: OUTSIDE_GIT.cwd,
+    env: (box) => ({ COPILOT_HOME: `${box.home}/cop` }),
+    sent: ['~/cop/copilot-instructions.md', '../x/AGENTS.md', '../x/GEMINI.md'],
+  },
+];

@@ -31,6 +31,23 @@ function summed(label: string, rows: readonly GridRow[]): GridRow {
   return { label, tokens: (rows[0]?.tokens ?? []).map((_, column) => columnOf(column)) };
 }
 
+/** The columns as two grids, each with the rows that it has figures for. */
+export function halvesOf({ clients, start, total, onDemand, caption }: FileGrid): FileGrid[] {
+  const middle = Math.ceil(clients.length / 2);
+  return [0, middle].map((from) => {
+    const cut = (row: GridRow): GridRow => ({ ...row, tokens: row.tokens.slice(from, from + middle) });
+    const filled = (rows: GridRow[]): GridRow[] =>
+      rows.map(cut).filter(({ tokens }) => tokens.some((figure) => figure !== undefined));
+    return {
+      clients: clients.slice(from, from + middle),
+      start: filled(start),
+      total: cut(total),
+      onDemand: filled(onDemand),
+      caption: from === 0 ? '' : caption,
+    };
+  });
+}
+
 export function fileGrid(all: readonly ClientCost[], showsAll: boolean, nameOf: (file: string) => string): FileGrid {
   const clients = all.filter(({ files }) => files.length > 0);
   const labelOf = ({ path: file, target, note }: FileCost): string => {

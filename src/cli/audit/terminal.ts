@@ -3,7 +3,7 @@ import Table from 'cli-table3';
 import type { AuditReport } from '../../lib/audit/report.js';
 import { sum } from '../../lib/base/values.js';
 import { formatCount } from '../../lib/text/display.js';
-import type { FileGrid, GridRow } from './grid.js';
+import { type FileGrid, type GridRow, halvesOf } from './grid.js';
 import { outline, shortPath } from './outline.js';
 import { type Bar, oneLine, type Part, type Remark, type View } from './parts.js';
 
@@ -26,6 +26,12 @@ const NO_BORDERS = Object.fromEntries([...LINES, ...CORNERS].map((name) => [name
 
 export const widthOf = (text: string): number => text.length + (text.match(WIDE)?.length ?? 0);
 const longest = (texts: readonly string[]): number => texts.reduce((most, text) => Math.max(most, widthOf(text)), 0);
+
+/** Its first word, unless another name starts with that too. */
+function shortName(name: string, all: readonly string[]): string {
+  const word = name.replace(/ .*/, '');
+  return all.some((other) => other !== name && other.startsWith(word)) ? name : word;
+}
 
 /** Fills lines with the pieces, breaking inside one only if it is too long by itself. */
 function fill(pieces: readonly string[], columns: number, hanging = ''): string[] {
@@ -60,15 +66,18 @@ class Page {
     return this.terminal.hasColours && text !== '' ? ux.colorize(style, text) : text;
   }
 
-  grid({ clients, start, total, onDemand, caption }: FileGrid): string[] {
+  grid(grid: FileGrid): string[] {
+    const { clients, start, total, onDemand, caption } = grid;
     const { columns } = this.terminal;
     const rows = [...start, total, ...onDemand];
     const cellsOf = (row: GridRow): string[] =>
       row.tokens.map((it) => (it === undefined ? '·' : it === null ? '?' : formatCount(it)));
-    const heads = clients.map((name) => (clients.length > MAX_FULL_NAMES ? name.replace(/ .*/, '') : name));
+    const heads = clients.length > MAX_FULL_NAMES ? clients.map((name) => shortName(name, clients)) : clients;
     const wanted = longest(rows.flatMap(({ label, note = '' }) => [label, INDENT + note]));
     const tight = heads.map((head, at) => longest([head, ...rows.map((row) => cellsOf(row)[at] ?? '')]));
     const spare = columns - FRAME_COLUMNS - sum(tight, (width) => width);
+    if (spare - heads.length < MIN_LABEL_COLUMNS && heads.length > MAX_FULL_NAMES)
+      return halvesOf(grid).flatMap((half) => this.grid(half));
     const gap = [3, 2].find((width) => spare - width * heads.length >= Math.min(wanted, GOOD_LABEL_COLUMNS)) ?? 1;
     const widths = tight.map((width) => width + gap);
     const labelColumns = Math.max(MIN_LABEL_COLUMNS, Math.min(wanted, spare - gap * heads.length));

@@ -88,6 +88,8 @@ export interface Instructions {
   /** The files that it looks for by name, the usual one first. */
   entryFiles: readonly string[];
   ruleFolders?: readonly string[];
+  /** A scoped rule follows its tool for reading, but no edit and no command. */
+  loadsRulesOnlyAtRead?: boolean;
   /** A folder of its own from which it loads no instructions. */
   settingsFolder?: string;
   /** The user's own entry files, which it loads in every project. They need not exist. */
@@ -187,7 +189,7 @@ export interface ConfigFiles {
 }
 
 export interface Setup {
-  /** Its name on PATH. */
+  /** Its name on PATH, which `init --client` takes too. */
   program: string;
   configFiles(site: Site): ConfigFiles;
   /** What the user must still do once hooks are written. */

@@ -38,6 +38,8 @@ export interface HookInput {
   /** Set inside a sub-agent: its instance and its kind. */
   agentId?: string;
   agentType?: string;
+  /** This sub-agent gets no instruction files. For a client that has no list of such agents in `Agents`. */
+  isBare?: boolean;
   tool?: ToolCall;
 }
 
@@ -65,7 +67,7 @@ export interface Hooks {
   payloadFrom?(args: Fields): Fields;
   /** Its limit on a hook's text is in bytes, not characters. */
   countsBytes?: boolean;
-  /** Only text that comes with a prompt stays in its context, and no hook tells of a compaction. */
+  /** A context's opening slice waits for a prompt, since the client would lose it or has no other event for it. */
   opensAtPrompt?: boolean;
 }
 

@@ -3,12 +3,13 @@ import type { Client, ClientId, ClientWith } from './client.js';
 import { cline } from './cline/index.js';
 import { codex } from './codex/index.js';
 import { copilot } from './copilot/index.js';
+import { copilotCli } from './copilot-cli/index.js';
 import { cursor } from './cursor/index.js';
 import { gemini } from './gemini/index.js';
 import { windsurf } from './windsurf/index.js';
 
 /** In the order in which reports list them. */
-export const CLIENTS: readonly Client[] = [claudeCode, codex, gemini, cursor, windsurf, cline, copilot];
+export const CLIENTS: readonly Client[] = [claudeCode, codex, gemini, cursor, windsurf, cline, copilot, copilotCli];
 
 /** Meant wherever the user names none. It has every part. */
 export const DEFAULT_CLIENT: Required<Client> = claudeCode;

@@ -15,8 +15,8 @@ export async function runGated(args: readonly string[], runWhole: (stdin: Promis
   try {
     const payload = parsePayload(await stdin);
     const client = callerOf(flags.text('client'), payload, env);
-    const input = client.hooks?.read(payload, process.cwd(), env);
-    if (!input) return;
+    if (!client) return;
+    const input = client.hooks.read(payload, process.cwd(), env);
     const paths = resolvePaths({}, env);
     const hasOtherRoot = flags.text('file-root') || env.THRIFT_FILE_ROOT;
     const call = { client, input, flags, paths, env, now: Date.now(), report: () => {} };

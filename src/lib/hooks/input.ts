@@ -1,7 +1,7 @@
 import { ThriftError } from '../base/errors.js';
 import { type Environment, parseJsonObject } from '../base/values.js';
-import type { Client } from '../clients/client.js';
 import { CLIENTS, clientsWith, DEFAULT_CLIENT } from '../clients/registry.js';
+import type { HookClient } from '../session/call.js';
 import { decodeText } from '../text/encoding.js';
 
 export function parsePayload(bytes: Buffer): Record<string, unknown> {
@@ -12,15 +12,26 @@ export function parsePayload(bytes: Buffer): Record<string, unknown> {
   throw new ThriftError('invalid_hook_input', message);
 }
 
-/** The client that `--client` names. Wiring without that flag is also run by other clients than it was written for. */
-export function callerOf(named: string | undefined, payload: Record<string, unknown>, env: Environment): Client {
-  if (named === undefined) {
-    const isByHand = Object.keys(payload).length === 0;
-    return CLIENTS.find((client) => !isByHand && client.isCaller?.(payload, env)) ?? DEFAULT_CLIENT;
-  }
+function clientNamed(named: string): HookClient {
   const known = clientsWith('hooks');
   const client = known.find(({ id }) => id === named);
   if (client) return client;
   const ids = known.map(({ id }) => id).join(', ');
   throw new ThriftError('unknown_client', `--client must be one of ${ids}; got "${named}".`);
+}
+
+/**
+ * The client that the wiring was written for, which `--client` names. Undefined if another one runs that wiring:
+ * it would not understand the reply, or has wiring of its own, so nothing may be pushed or counted.
+ */
+export function callerOf(
+  named: string | undefined,
+  payload: Record<string, unknown>,
+  env: Environment,
+): HookClient | undefined {
+  const client = named === undefined ? DEFAULT_CLIENT : clientNamed(named);
+  const isByHand = Object.keys(payload).length === 0;
+  if (isByHand || (client.isCaller?.(payload, env) ?? true)) return client;
+  // The default client cannot always prove itself, so it is whoever is not known to be another.
+  return client === DEFAULT_CLIENT && !CLIENTS.some((other) => other.isCaller?.(payload, env)) ? client : undefined;
 }

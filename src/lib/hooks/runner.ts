@@ -29,10 +29,9 @@ async function answer(hook: Hook, args: readonly string[], reading: Promise<Buff
 
   const flags = parseHookFlags(args, (failure) => report(hook.name, failure));
   const payload = parsePayload(stdin);
-  const { hooks, ...caller } = callerOf(flags.text('client'), payload, env);
-  // It would not understand the reply, and nothing may count as delivered.
-  if (!hooks) return;
-  const output = respond(hook, { client: { ...caller, hooks }, payload, flags, cwd: workingFolder(), env, report });
+  const client = callerOf(flags.text('client'), payload, env);
+  if (!client) return;
+  const output = respond(hook, { client, payload, flags, cwd: workingFolder(), env, report });
   if (!output) return;
   writeTo(1, output.stdout);
   writeTo(2, output.stderr);

@@ -81,7 +81,7 @@ export class HookContext {
     const { client, env, input } = this.call;
     this.log.add({ restart: true });
     this.hasOpened = true;
-    const isBare = input.agentId !== undefined && client.agents?.bare.includes(input.agentType ?? '');
+    const isBare = input.agentId !== undefined && (input.isBare ?? client.agents?.bare.includes(input.agentType ?? ''));
     const place = { cwd: input.launchFolder, env };
     const notebooks = notebooksLoadedFor(client, input.agentType, place);
     const loadedFiles = isBare ? [] : [...filesLoadedAtStart(client.id, place), ...notebooks];

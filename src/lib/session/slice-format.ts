@@ -6,7 +6,7 @@ import type { HookCall, HookClient } from './call.js';
 export const MAX_CONTEXT_SIZE = 9_200;
 
 /** The tags that the clients put around a hook's text. */
-const WRAPPER_TAG = /<(?=\s{0,8}\/?\s{0,8}(?:system-reminder|hook_context|user-prompt-submit-hook)\b)/gi;
+const WRAPPER_TAG = /<(?=\s{0,8}\/?\s{0,8}(?:system[-_]reminder|hook_context|user-prompt-submit-hook)\b)/gi;
 
 /** Text that cannot open or close the client's wrapper. Applying it twice changes nothing. */
 export function escapeWrapperTags(text: string): string {

@@ -8,7 +8,7 @@ import { JsonDocument, requireLinkTarget } from '../disk/json-document.js';
 import { decodeExactly, encodeText, PLAIN_FORM } from '../text/encoding.js';
 import { reconcileHooks } from './hook-edits.js';
 import type { HookForm } from './hook-forms.js';
-import { installedClients, type SetupClient } from './installed.js';
+import { installedClients, namesOf, type SetupClient } from './installed.js';
 import { reconcileJsonServer, reconcileTomlServer } from './server-edits.js';
 import { type Edit, type Outcome, readWiring, SERVER_NAME, thriftBin, type Wiring } from './wiring.js';
 
@@ -103,7 +103,9 @@ function draftClient(
 
 function draftAll(request: InitRequest): (ClientPlan & { files: Draft[] })[] {
   const site = siteOf(request);
-  const named = request.clients?.flatMap((id) => clientsWith('setup').filter((client) => client.id === id));
+  const named = request.clients?.flatMap((name) =>
+    clientsWith('setup').filter((client) => namesOf(client).includes(name)),
+  );
   const found = new Set(named ?? installedClients(site));
   return (found.size > 0 ? [...found] : [DEFAULT_CLIENT]).map((client) => draftClient(client, site, request));
 }

@@ -6,6 +6,9 @@ import { statOrNothing } from '../disk/files.js';
 
 export type SetupClient = ClientWith<'setup'>;
 
+/** What `init --client` takes for it. */
+export const namesOf = ({ id, setup }: SetupClient): string[] => [...new Set([id, setup.program])];
+
 export function isOnPath(program: string, env: Environment): boolean {
   const endings = process.platform === 'win32' ? ['.exe', '.cmd'] : [''];
   const folders = (env.PATH ?? '').split(path.delimiter).filter(Boolean);

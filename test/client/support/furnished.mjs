@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { requestTokens, runClaude, runCodex, runGemini } from './wire.mjs';
+import { requestTokens, runClaude, runCodex, runCopilot, runGemini } from './wire.mjs';
 
 const SERVER = fileURLToPath(new URL('../../support/offering-server.mjs', import.meta.url));
 const SUBJECTS = ['invoices', 'database migrations', 'release notes', 'flaky tests', 'API clients', 'translations'];
@@ -79,6 +79,19 @@ export const FURNISHINGS = {
         hooks,
         mcpServers: { crm: { ...server('crm'), trust: true }, wiki: { ...server('wiki'), trust: true } },
       }),
+    }),
+  },
+  'copilot-cli': {
+    run: runCopilot,
+    skillFolders: ['.github/skills', '~/.copilot/skills'],
+    bare: () => ({}),
+    others: () => ({
+      'AGENTS.md': RULES,
+      '~/.copilot/copilot-instructions.md': `${RULES}- Be brief.\n`,
+      '.github/instructions/sql.instructions.md': `---\napplyTo: "**/*.sql"\n---\n${RULES}`,
+      '.github/agents/qa.agent.md': described('qa'),
+      '.mcp.json': { mcpServers: { crm: server('crm') } },
+      '~/.copilot/mcp-config.json': { mcpServers: { wiki: server('wiki') } },
     }),
   },
 };

@@ -1,12 +1,11 @@
 import type { Client } from '../client.js';
 import { instructions } from './instructions.js';
-import { standing } from './standing.js';
 
+/** In the editor. Copilot CLI reads these native rules too. */
 export const copilot: Client = {
   id: 'copilot',
   name: 'Copilot',
-  handshake: /copilot|visual studio code/i,
-  isCaller: (_payload, env) => !!env.COPILOT_CLI,
+  handshake: /copilot(?!-cli)|visual studio code/i,
   nativeRules: {
     folder: '.github/instructions',
     extension: '.instructions.md',
@@ -14,5 +13,4 @@ export const copilot: Client = {
     frontMatter: (globs) => [`applyTo: ${JSON.stringify(globs.join(','))}`],
   },
   instructions,
-  standing,
 };

@@ -5,7 +5,6 @@ import { AT_START, ON_MENTION, onceEach, onMatch, ruleFiles, type Trigger, whole
 
 const INSTRUCTIONS = /\.instructions\.md$/;
 const SHARED_GLOBAL_FILE = '.claude/CLAUDE.md';
-const CLI_GLOBAL_FILE = '.copilot/copilot-instructions.md';
 const ROOT_FILES = [
   '.github/copilot-instructions.md',
   'AGENTS.md',
@@ -26,7 +25,6 @@ function load(site: Site): Loading {
   const { cwd, home } = site;
   const files = onceEach([
     ...wholeFiles(site, home, [SHARED_GLOBAL_FILE]),
-    ...wholeFiles(site, home, [CLI_GLOBAL_FILE], { load: 'start', note: 'in the CLI only' }),
     ...wholeFiles(site, cwd, ROOT_FILES),
     ...ruleFiles(site, path.join(home, '.copilot', 'instructions'), INSTRUCTIONS, byGlobs('applyTo', ON_MENTION)),
     ...ruleFiles(site, path.join(cwd, '.github', 'instructions'), INSTRUCTIONS, byGlobs('applyTo', ON_MENTION)),
@@ -39,6 +37,6 @@ export const instructions: Instructions = {
   evidence: 'documented',
   entryFiles: ROOT_FILES,
   ruleFolders: ['.github/instructions', '.claude/rules'],
-  globalFiles: ({ home }) => [SHARED_GLOBAL_FILE, CLI_GLOBAL_FILE].map((name) => path.join(home, name)),
+  globalFiles: ({ home }) => [path.join(home, SHARED_GLOBAL_FILE)],
   load,
 };

@@ -22,6 +22,7 @@ export function leavingToClient(
   // A command cannot wait for a file to be opened.
   if (occasion.kind === 'command') return holding;
   const { call, root, log, netChange } = context;
+  if (call.client.instructions.loadsRulesOnlyAtRead && call.input.tool?.kind !== 'read') return holding;
   const copied = topics.filter(
     (topic) => topic.paths && hasNativeCopy(call.client, root, path.join(root, topic.folder), topic.path),
   );
