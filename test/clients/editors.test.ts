@@ -91,7 +91,7 @@ describe('the editors', () => {
   it("Copilot sends its own files, Claude Code's, and instructions that apply to everything", () => {
     const plain = [
       ...['.github/copilot-instructions.md', 'AGENTS.md', 'CLAUDE.md', '.claude/CLAUDE.md', 'CLAUDE.local.md'],
-      ...['~/.claude/CLAUDE.md', '~/.copilot/copilot-instructions.md', '.claude/rules/plain.md'],
+      ...['~/.claude/CLAUDE.md', '.claude/rules/plain.md'],
     ];
     const files = {
       ...marked(...plain, 'GEMINI.md', '.github/instructions/none.instructions.md', '.github/instructions/other.md'),

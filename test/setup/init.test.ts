@@ -14,6 +14,7 @@ const USERS_CONFIGS = {
   '.claude.json': '{"numStartups":12345678901234567890,"mcpServers":{"db":{"command":"db"}}}',
   '.codex/config.toml': '# mine\r\nmodel = "x"\r\n\r\n[mcp_servers.db]\r\ncommand = "db" # keep\r\n',
   '.gemini/settings.json': '\ufeff{\r\n  // The look\r\n  "ui": { "theme": "é" } // dark\r\n}\r\n',
+  '.copilot/mcp-config.json': '{ "mcpServers": { "db": { "command": "db" } } }',
   '.cursor/mcp.json': Buffer.from('\ufeff{ "mcpServers": { "db": { "url": "x" } } }', 'utf16le'),
 };
 
