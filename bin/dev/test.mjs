@@ -33,7 +33,9 @@ const selected = await selection(process.argv.slice(2));
 
 // Whatever a test forgets to redirect lands here, not in the developer's home.
 const scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'thrift-test-')));
-const inherited = Object.entries(process.env).filter(([name]) => !/^(THRIFT_|CLAUDE|CODEX_|GEMINI_|GIT_)/.test(name));
+const inherited = Object.entries(process.env).filter(
+  ([name]) => !/^(THRIFT_|CLAUDE|CODEX_|COPILOT_|GEMINI_|OPENCODE_|XDG_CONFIG_|GIT_)/.test(name),
+);
 const home = path.join(scratch, 'home');
 fs.mkdirSync(home);
 const env = { ...Object.fromEntries(inherited), HOME: home, USERPROFILE: home, THRIFT_TEST_SCRATCH: scratch };

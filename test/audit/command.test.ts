@@ -61,6 +61,7 @@ What that costs in Claude Code
       'cline',
       'copilot',
       'copilot-cli',
+      'opencode',
     ]);
     expect(clients[1].startTokens).to.equal(3);
     expect(clients[1].files[0]).to.include({ path: 'AGENTS.md', tokens: 3, load: 'start' });

@@ -5,9 +5,9 @@ import { siteOf } from '../../src/lib/clients/site.js';
 import { agent, clientOf, pathsOf } from '../audit/run.js';
 import { CLAUDE_CODE_LAYOUTS, shortName } from '../clients/claude-code-layouts.js';
 import { layOut, marked, numberedLines } from '../clients/lay-out.js';
-import { CODEX_LAYOUTS, COPILOT_LAYOUTS, GEMINI_LAYOUTS } from '../clients/other-layouts.js';
+import { CODEX_LAYOUTS, COPILOT_LAYOUTS, GEMINI_LAYOUTS, OPENCODE_LAYOUTS } from '../clients/other-layouts.js';
 import { referenceTokens } from '../support/tokens.js';
-import { requestText, runClaude, runClient, runCodex, runCopilot, runGemini } from './support/wire.mjs';
+import { requestText, runClaude, runClient, runCodex, runCopilot, runGemini, runOpenCode } from './support/wire.mjs';
 
 const ENTRY = /^Contents of (.+) \(.*\):\n\n([\s\S]*?)(?=\n\nContents of |\n<\/system-reminder>)/gm;
 
@@ -124,6 +124,7 @@ for (const [client, layouts, run] of [
   ['codex', CODEX_LAYOUTS, runCodex],
   ['gemini', GEMINI_LAYOUTS, runGemini],
   ['copilot-cli', COPILOT_LAYOUTS, runCopilot],
+  ['opencode', OPENCODE_LAYOUTS, runOpenCode],
 ]) {
   describe(`the audit equals what ${client} sends:`, () => {
     for (const layout of layouts) {

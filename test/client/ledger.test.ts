@@ -3,7 +3,16 @@ import path from 'node:path';
 import { expect } from 'chai';
 import { HANDBOOK, netOf, sandboxWith, slimmedSandbox } from '../hooks/session.js';
 import { createSandbox, readJsonLines, thriftBin } from '../support/sandbox.js';
-import { pluginFolder, requestTokens, runClaude, runClient, runCodex, runCopilot, runGemini } from './support/wire.mjs';
+import {
+  pluginFolder,
+  requestTokens,
+  runClaude,
+  runClient,
+  runCodex,
+  runCopilot,
+  runGemini,
+  runOpenCode,
+} from './support/wire.mjs';
 
 const SERVER = 'mcp__plugin_thrift-memory_thrift';
 const WITH_PLUGIN = ['--plugin-dir', pluginFolder, '--allowedTools', SERVER];
@@ -112,6 +121,7 @@ describe('the net figure against the wire', () => {
     ['codex', 'AGENTS.md', runCodex, ['--dangerously-bypass-hook-trust']],
     ['gemini', 'GEMINI.md', runGemini, []],
     ['copilot-cli', 'AGENTS.md', runCopilot, []],
+    ['opencode', 'AGENTS.md', runOpenCode, []],
   ] as const) {
     it(`matches in ${client}, whose hooks and server credit the file once between them`, async () => {
       const box = unslimmed(file);

@@ -4,7 +4,7 @@ import { createSandbox } from '../support/sandbox.js';
 import { FURNISHINGS, put, skills, weigh, weighBare } from './support/furnished.mjs';
 
 describe('the standing total', () => {
-  for (const id of ['copilot-cli']) {
+  for (const id of ['copilot-cli', 'opencode']) {
     it(`is what files, skills, agents and servers add in ${id}`, async () => {
       const box = createSandbox();
       const bare = await weighBare(id, box);

@@ -11,6 +11,7 @@ import {
   runCodex,
   runCopilot,
   runGemini,
+  runOpenCode,
 } from './support/wire.mjs';
 
 const DEPLOY = 'cd . && STAGE=1 touch deployed';
@@ -58,6 +59,15 @@ const CLIENTS = {
         ...[1, 2].map(() => ['bash', { command: DEPLOY, description: 'Deploy' }]),
       ]);
     },
+  },
+  opencode: {
+    name: 'AGENTS.md',
+    run: (box, script) => runOpenCode(box, { script }),
+    script: ({ project }) =>
+      oneByOne([
+        ...[1, 2].map((at) => ['write', { filePath: path.join(project, 'db', `${at}.sql`), content: 'x' }]),
+        ...[1, 2].map(() => ['bash', { command: DEPLOY, description: 'Deploy' }]),
+      ]),
   },
 };
 

@@ -50,7 +50,7 @@ describe('the clients', () => {
   it('each have a folder, and wiring if they can be set up', () => {
     const folders = namesIn('src', 'lib', 'clients').filter((entry) => entry.isDirectory());
     expect(folders.map(({ name }) => name)).to.have.members(CLIENT_IDS);
-    expect(namesIn('hooks').map(({ name }) => name)).to.have.members(
+    expect(namesIn('hooks').flatMap(({ name }) => (name.endsWith('.json') ? name : []))).to.have.members(
       clientsWith('setup').map(({ id }) => `${id}.json`),
     );
   });

@@ -11,9 +11,15 @@ import { CLIENT_IDS } from '../../src/lib/clients/registry.js';
 import { repositoryRoot } from '../support/sandbox.js';
 import { CLAUDE_CODE_LAYOUTS, shortName } from './claude-code-layouts.js';
 import { layOut, marked, numberedLines } from './lay-out.js';
-import { CODEX_LAYOUTS, COPILOT_LAYOUTS, GEMINI_LAYOUTS } from './other-layouts.js';
+import { CODEX_LAYOUTS, COPILOT_LAYOUTS, GEMINI_LAYOUTS, OPENCODE_LAYOUTS } from './other-layouts.js';
 
-const LAYOUTS = { 'claude-code': CLAUDE_CODE_LAYOUTS, codex: CODEX_LAYOUTS, gemini: GEMINI_LAYOUTS, 'copilot-cli': COPILOT_LAYOUTS };
+const LAYOUTS = {
+  'claude-code': CLAUDE_CODE_LAYOUTS,
+  codex: CODEX_LAYOUTS,
+  gemini: GEMINI_LAYOUTS,
+  'copilot-cli': COPILOT_LAYOUTS,
+  opencode: OPENCODE_LAYOUTS,
+};
 
 for (const [client, layouts] of Object.entries(LAYOUTS)) {
   describe(`${client} loads at start`, () => {

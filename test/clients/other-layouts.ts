@@ -168,3 +168,23 @@ export const COPILOT_LAYOUTS = [
     sent: ['~/cop/copilot-instructions.md', '../x/AGENTS.md', '../x/GEMINI.md'],
   },
 ];
+
+export const OPENCODE_LAYOUTS = [
+  {
+    title: 'its global file, each AGENTS.md up to the git root, and the files that its settings name',
+    files: {
+      ...marked('~/.config/opencode/AGENTS.md', '~/.claude/CLAUDE.md', '../AGENTS.md', 'CLAUDE.md', 'a/AGENTS.md'),
+      ...marked('a/b/AGENTS.md', 'docs/r.md', '~/mine.md', 'not.md', '.claude/rules/r.md'),
+      ...importing('AGENTS.md', '@not.md'),
+      'opencode.jsonc': '// Ours\n{"instructions": ["docs/*.md", "~/mine.md", "AGENTS.md",],}',
+    },
+    cwd: 'a',
+    sent: ['~/.config/opencode/AGENTS.md', 'a/AGENTS.md', 'AGENTS.md', 'docs/r.md', '~/mine.md'],
+  },
+  {
+    title: "Claude Code's files where it has none, and those above the folder outside git",
+    files: marked('~/.claude/CLAUDE.md', '../CLAUDE.md', '../x/CLAUDE.md', '../x/CLAUDE.local.md'),
+    cwd: '../x',
+    sent: ['~/.claude/CLAUDE.md', '../x/CLAUDE.md', '../CLAUDE.md'],
+  },
+];

@@ -15,6 +15,7 @@ const USERS_CONFIGS = {
   '.codex/config.toml': '# mine\r\nmodel = "x"\r\n\r\n[mcp_servers.db]\r\ncommand = "db" # keep\r\n',
   '.gemini/settings.json': '\ufeff{\r\n  // The look\r\n  "ui": { "theme": "é" } // dark\r\n}\r\n',
   '.copilot/mcp-config.json': '{ "mcpServers": { "db": { "command": "db" } } }',
+  '.config/opencode/opencode.json': '{\n  "mcp": { "db": { "type": "local", "command": ["db"] } }\n}\n',
   '.cursor/mcp.json': Buffer.from('\ufeff{ "mcpServers": { "db": { "url": "x" } } }', 'utf16le'),
 };
 
@@ -197,6 +198,23 @@ describe('thrift init', () => {
     expect(String(execSync(readWiring('codex', bin).hooks.SessionStart[0].hooks[0].command))).to.equal(
       'session-context\n',
     );
+  });
+
+  it("repoints OpenCode's plugin and server, and keeps a plugin that the user has taken over", async () => {
+    const box = homeWith();
+    const [plugin, config] = ['plugins/thrift.js', 'opencode.json'].map((name) => `.config/opencode/${name}`);
+    await box.json(['init', '--client', 'opencode']);
+    const wired = box.snapshot();
+    for (const name of [plugin, config])
+      writeFiles(box.home, { [name]: box.read(name).replace(JSON.stringify(thriftBin), '"/old/bin/thrift.cjs"') });
+    expect((await box.run(['doctor'])).stdout).to.include('Pointing at another copy');
+    await box.json(['init']);
+    for (const name of [plugin, config]) expect(box.read(name)).to.equal(wired[path.normalize(name)]);
+
+    writeFiles(box.home, { [plugin]: '// Mine' });
+    await box.json(['init']);
+    await box.json(['init', '--undo']);
+    expect(box.read(plugin)).to.equal('// Mine');
   });
 
   it("starts Cursor's server even where the editor leaves its variable unexpanded", async () => {

@@ -185,6 +185,8 @@ export interface EnabledPlugin {
 export interface ConfigFiles {
   folder: string;
   hooksFile?: string;
+  /** Where it loads the wiring's script from, if it has no table of hooks. */
+  scriptFile?: string;
   serverFile: string;
 }
 
@@ -192,6 +194,8 @@ export interface Setup {
   /** Its name on PATH, which `init --client` takes too. */
   program: string;
   configFiles(site: Site): ConfigFiles;
+  /** The key of its table of MCP servers in JSON. Default: `mcpServers`. */
+  serversKey?: string;
   /** What the user must still do once hooks are written. */
   afterwards?: string;
   /** The handler by which the running MCP server answers a hook, at the events where it can. */

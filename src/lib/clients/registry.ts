@@ -6,10 +6,21 @@ import { copilot } from './copilot/index.js';
 import { copilotCli } from './copilot-cli/index.js';
 import { cursor } from './cursor/index.js';
 import { gemini } from './gemini/index.js';
+import { opencode } from './opencode/index.js';
 import { windsurf } from './windsurf/index.js';
 
 /** In the order in which reports list them. */
-export const CLIENTS: readonly Client[] = [claudeCode, codex, gemini, cursor, windsurf, cline, copilot, copilotCli];
+export const CLIENTS: readonly Client[] = [
+  claudeCode,
+  codex,
+  gemini,
+  cursor,
+  windsurf,
+  cline,
+  copilot,
+  copilotCli,
+  opencode,
+];
 
 /** Meant wherever the user names none. It has every part. */
 export const DEFAULT_CLIENT: Required<Client> = claudeCode;

@@ -19,7 +19,18 @@ function parseJsonWithComments(text: string): Settings {
   return strict ?? parseJson(jsonc().stripComments(text));
 }
 
-const PARSERS = { json: parseJson, jsonc: parseJsonWithComments, toml: (text: string): Settings => toml().parse(text) };
+function parseJsonWithTrailingCommas(text: string): Settings {
+  const errors: import('jsonc-parser').ParseError[] = [];
+  const value: unknown = jsonc().parse(text, errors, { allowTrailingComma: true });
+  return errors.length === 0 && isObject(value) ? value : parseJson(text);
+}
+
+const PARSERS = {
+  json: parseJson,
+  jsonc: parseJsonWithComments,
+  'jsonc-with-commas': parseJsonWithTrailingCommas,
+  toml: (text: string): Settings => toml().parse(text),
+};
 
 /** A client's settings file. One that mentions none of the `wanted` keys is not even parsed. */
 export function readSettings(disk: Disk, file: string, format: keyof typeof PARSERS, wanted: RegExp): Settings {

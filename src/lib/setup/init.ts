@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { fileError } from '../base/errors.js';
-import type { ClientId, ConfigFiles, EnabledPlugin, Place, Site } from '../clients/client.js';
+import type { ClientId, ConfigFiles, EnabledPlugin, Place, Setup, Site } from '../clients/client.js';
 import { clientsWith, DEFAULT_CLIENT } from '../clients/registry.js';
 import { siteOf } from '../clients/site.js';
 import { readTextFile, writeAtomically } from '../disk/files.js';
@@ -9,6 +9,7 @@ import { decodeExactly, encodeText, PLAIN_FORM } from '../text/encoding.js';
 import { reconcileHooks } from './hook-edits.js';
 import type { HookForm } from './hook-forms.js';
 import { installedClients, namesOf, type SetupClient } from './installed.js';
+import { reconcileScript } from './script-edits.js';
 import { reconcileJsonServer, reconcileTomlServer } from './server-edits.js';
 import { type Edit, type Outcome, readWiring, SERVER_NAME, thriftBin, type Wiring } from './wiring.js';
 
@@ -48,15 +49,21 @@ interface Draft extends FilePlan {
   isEmpty: boolean;
 }
 
-function draftFile(path: string, target: ConfigFiles, wanted: Wiring | undefined, hookForm: HookForm): Draft {
+type Target = ConfigFiles & Pick<Setup, 'serversKey'>;
+
+function draftFile(path: string, target: Target, wanted: Wiring | undefined, hookForm: HookForm): Draft {
   const bin = thriftBin();
   requireLinkTarget(path);
   const { text = '', form = PLAIN_FORM } = readTextFile(path, MAX_CONFIG_BYTES, decodeExactly) ?? {};
-  const document = path.endsWith('.toml') ? { file: path, text } : new JsonDocument(path, text);
+  const isScript = path === target.scriptFile;
+  const document = isScript || path.endsWith('.toml') ? { file: path, text } : new JsonDocument(path, text);
   const outcomes: Outcome[] = [];
   if (document instanceof JsonDocument) {
     if (path === target.hooksFile) outcomes.push(reconcileHooks(document, wanted?.hooks ?? {}, bin, hookForm));
-    if (path === target.serverFile) outcomes.push(reconcileJsonServer(document, wanted?.server, bin));
+    if (path === target.serverFile)
+      outcomes.push(reconcileJsonServer(document, wanted?.server, bin, target.serversKey));
+  } else if (isScript) {
+    outcomes.push(reconcileScript(document, wanted?.script, bin));
   } else {
     outcomes.push(reconcileTomlServer(document, wanted?.server, bin));
   }
@@ -85,9 +92,9 @@ function draftClient(
   const plugin = undo ? undefined : setup.findPlugin?.(site);
   if (plugin && (plugin.isOld || !plugin.isEverywhere)) return { id, name, files: [], notes: [pluginNote(plugin)] };
 
-  const target = setup.configFiles(site);
+  const target = { ...setup.configFiles(site), serversKey: setup.serversKey };
   const wanted = undo || plugin ? undefined : readWiring(id, thriftBin());
-  const paths = [...new Set([target.hooksFile ?? target.serverFile, target.serverFile])];
+  const paths = [...new Set([target.hooksFile ?? target.scriptFile ?? target.serverFile, target.serverFile])];
   const { servedHook } = setup;
   // Hooks can call only the server that is ours.
   const isServed = servedHook && draftFile(target.serverFile, target, wanted, {}).foreign.length === 0;

@@ -3,16 +3,7 @@ import { errorMessage } from '../base/errors.js';
 import { lazyPackage } from '../base/package.js';
 import { isObject } from '../base/values.js';
 import { type JsonDocument, unusableConfig } from '../disk/json-document.js';
-import {
-  asLaunch,
-  commandLine,
-  type Edit,
-  type Launch,
-  SERVER_NAME as NAME,
-  type Outcome,
-  ownCommand,
-  runsBin,
-} from './wiring.js';
+import { asLaunch, commandLine, type Edit, SERVER_NAME as NAME, type Outcome, ownCommand, runsBin } from './wiring.js';
 
 const toml = lazyPackage<typeof import('smol-toml')>('smol-toml');
 
@@ -25,7 +16,7 @@ export interface TomlDocument {
   text: string;
 }
 
-function decide(servers: [string, unknown][], wanted: Launch | undefined, bin: string): Outcome {
+function decide(servers: [string, unknown][], wanted: object | undefined, bin: string): Outcome {
   const outcome = (action?: Edit['action']): Outcome => ({
     edits: action ? [{ action, what: `MCP server ${NAME}` }] : [],
     foreign: [],
@@ -41,13 +32,19 @@ function decide(servers: [string, unknown][], wanted: Launch | undefined, bin: s
   return other ? { edits: [], foreign: [`the MCP server "${other[0]}"`] } : outcome('add');
 }
 
-/** Adds, repoints or (without `wanted`) removes Thrift's entry under `mcpServers`. */
-export function reconcileJsonServer(document: JsonDocument, wanted: Launch | undefined, bin: string): Outcome {
-  const outcome = decide(document.entries(['mcpServers']), wanted, bin);
+/** Adds, repoints or (without `wanted`) removes Thrift's entry under `key`. */
+export function reconcileJsonServer(
+  document: JsonDocument,
+  wanted: object | undefined,
+  bin: string,
+  key = 'mcpServers',
+): Outcome {
+  const outcome = decide(document.entries([key]), wanted, bin);
   const action = outcome.edits[0]?.action;
-  if (action === 'add') document.set(['mcpServers', NAME], wanted);
-  if (action === 'update') document.set(['mcpServers', NAME, 'args', 0], bin);
-  if (action === 'remove') document.remove(['mcpServers', NAME]);
+  if (action === 'add') document.set([key, NAME], wanted);
+  const binAt = Array.isArray(document.get([key, NAME, 'command'])) ? ['command', 1] : ['args', 0];
+  if (action === 'update') document.set([key, NAME, ...binAt], bin);
+  if (action === 'remove') document.remove([key, NAME]);
   return outcome;
 }
 
@@ -67,7 +64,7 @@ function readToml({ file, text }: TomlDocument): { servers: [string, unknown][];
   }
 }
 
-function editToml(text: string, action: Edit['action'], wanted: Launch | undefined, bin: string): string {
+function editToml(text: string, action: Edit['action'], wanted: object | undefined, bin: string): string {
   if (action === 'remove') return text.replace(TOML_TABLES, '');
   if (action === 'update') {
     const repoint = (table: string): string => table.replace(/(["']).*?thrift\.cjs\1/, () => JSON.stringify(bin));
@@ -80,7 +77,7 @@ function editToml(text: string, action: Edit['action'], wanted: Launch | undefin
 }
 
 /** The same for Codex's `config.toml`. No TOML library keeps comments, so the text is edited and then checked. */
-export function reconcileTomlServer(document: TomlDocument, wanted: Launch | undefined, bin: string): Outcome {
+export function reconcileTomlServer(document: TomlDocument, wanted: object | undefined, bin: string): Outcome {
   const before = readToml(document);
   const outcome = decide(before.servers, wanted, bin);
   const action = outcome.edits[0]?.action;

@@ -14,7 +14,10 @@ export interface Launch {
 
 export interface Wiring {
   hooks: Record<string, { matcher?: string; hooks: Launch[] }[]>;
-  server: Launch;
+  /** The entry as the client wants it. */
+  server: object;
+  /** The text of the file in hooks/ that the wiring names. */
+  script?: string;
 }
 
 export interface Edit {
@@ -47,14 +50,20 @@ function quoted(file: string): string {
 }
 
 export function readWiring(client: ClientId, bin: string): Wiring {
-  const json = fs.readFileSync(path.join(packageRoot(), 'hooks', `${client}.json`), 'utf8');
-  return JSON.parse(json, (_key, value: unknown) => {
+  const read = (name: string): string => fs.readFileSync(path.join(packageRoot(), 'hooks', name), 'utf8');
+  return JSON.parse(read(`${client}.json`), (key, value: unknown) => {
+    if (key === 'script')
+      return read(String(value))
+        .replaceAll('\r\n', '\n')
+        .replace(`'${PLACEHOLDER}'`, () => JSON.stringify(bin));
     if (value === PLACEHOLDER) return bin;
     return typeof value === 'string' ? value.replace(PLACEHOLDER, () => quoted(bin)) : value;
   }) as Wiring;
 }
 
 export function asLaunch(value: unknown): Launch | undefined {
+  if (isObject(value) && Array.isArray(value.command))
+    return asLaunch({ command: value.command[0], args: value.command.slice(1) });
   if (!isObject(value) || typeof value.command !== 'string') return undefined;
   return { command: value.command, args: Array.isArray(value.args) ? value.args.map(String) : undefined };
 }

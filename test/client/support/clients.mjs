@@ -82,7 +82,11 @@ const opencode = {
   },
   env(_home, url) {
     const options = { baseURL: `${url}/v1`, apiKey: 'dummy' };
-    const mock = { npm: '@ai-sdk/openai-compatible', options, models: { m: {}, 'gpt-5.4': {} } };
+    const mock = {
+      npm: '@ai-sdk/openai-compatible',
+      options,
+      models: { m: { limit: { context: 200_000, output: 8000 } }, 'gpt-5.4': {} },
+    };
     return {
       OPENCODE_CONFIG_CONTENT: JSON.stringify({ model: 'mock/m', provider: { mock } }),
       OPENCODE_DISABLE_MODELS_FETCH: '1',

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { requestTokens, runClaude, runCodex, runCopilot, runGemini } from './wire.mjs';
+import { requestTokens, runClaude, runCodex, runCopilot, runGemini, runOpenCode } from './wire.mjs';
 
 const SERVER = fileURLToPath(new URL('../../support/offering-server.mjs', import.meta.url));
 const SUBJECTS = ['invoices', 'database migrations', 'release notes', 'flaky tests', 'API clients', 'translations'];
@@ -92,6 +92,17 @@ export const FURNISHINGS = {
       '.github/agents/qa.agent.md': described('qa'),
       '.mcp.json': { mcpServers: { crm: server('crm') } },
       '~/.copilot/mcp-config.json': { mcpServers: { wiki: server('wiki') } },
+    }),
+  },
+  opencode: {
+    run: runOpenCode,
+    skillFolders: ['.claude/skills', '~/.config/opencode/skills'],
+    bare: () => ({}),
+    others: () => ({
+      'AGENTS.md': RULES,
+      '~/.claude/CLAUDE.md': RULES,
+      '.opencode/agents/qa.md': described('qa'),
+      'opencode.json': { mcp: { crm: { type: 'local', command: ['node', ...server('crm').args] } } },
     }),
   },
 };

@@ -50,7 +50,7 @@ export function replyAsOpenAi(response, _request, { text = 'ok', code, usage }, 
   ]);
 }
 
-export function replyAsChat(response, { body }, { text = 'ok', tools = [] }, id) {
+export function replyAsChat(response, { body }, { text = 'ok', tools = [], usage }, id) {
   const calls = tools.map(({ name, input = {} }, index) => ({
     index,
     id: `call_${id}_${index}`,
@@ -59,7 +59,11 @@ export function replyAsChat(response, { body }, { text = 'ok', tools = [] }, id)
   }));
   const message = { role: 'assistant', ...(calls.length > 0 ? { tool_calls: calls } : { content: text }) };
   const choice = { index: 0, finish_reason: calls.length > 0 ? 'tool_calls' : 'stop' };
-  const reply = { id, model: body.model, usage: { prompt_tokens: 10, completion_tokens: 5, total_tokens: 15 } };
+  const reply = {
+    id,
+    model: body.model,
+    usage: { prompt_tokens: 10, completion_tokens: 5, total_tokens: 15, ...usage },
+  };
   if (body.stream) sendEvents(response, [{ ...reply, choices: [{ ...choice, delta: message }] }]);
   else sendJson(response, 200, { ...reply, choices: [{ ...choice, message }] });
 }
