@@ -27,7 +27,7 @@ describe('the editors', () => {
       'x/.cursor/rules/own.mdc': rule('alwaysApply: true'),
     };
     expect(triggers('cursor', { files }, ['x'])).to.deep.equal({
-      ...allAtStart(['AGENTS.md', '.cursorrules', '.cursor/rules/deep/always.mdc']),
+      ...allAtStart(['AGENTS.md', 'CLAUDE.md', '.cursorrules', '.cursor/rules/deep/always.mdc']),
       '.cursor/rules/commas.mdc': 'for *.ts, *.{js,jsx}',
       '.cursor/rules/list.mdc': 'for a/**',
       '.cursor/rules/chosen.mdc': 'when the agent chooses it',

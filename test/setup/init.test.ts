@@ -16,6 +16,7 @@ const USERS_CONFIGS = {
   '.gemini/settings.json': '\ufeff{\r\n  // The look\r\n  "ui": { "theme": "é" } // dark\r\n}\r\n',
   '.copilot/mcp-config.json': '{ "mcpServers": { "db": { "command": "db" } } }',
   '.config/opencode/opencode.json': '{\n  "mcp": { "db": { "type": "local", "command": ["db"] } }\n}\n',
+  '.cursor/hooks.json': '{ "version": 1, "hooks": { "preToolUse": [{ "command": "./mine.sh" }] } }',
   '.cursor/mcp.json': Buffer.from('\ufeff{ "mcpServers": { "db": { "url": "x" } } }', 'utf16le'),
 };
 
@@ -144,7 +145,7 @@ describe('thrift init', () => {
     wireAsFirstRelease(old);
     const complaints = async () => (await old.json(['doctor'])).checks.filter(({ status }) => status !== 'ok');
     const outdated = await complaints();
-    expect(outdated.map(({ name }) => name)).to.deep.equal(['Claude Code', 'Codex', 'Gemini CLI']);
+    expect(outdated.map(({ name }) => name)).to.deep.equal(['Claude Code', 'Codex', 'Gemini CLI', 'Cursor']);
     for (const { status, detail } of outdated) expect(`${status} ${detail}`).to.match(/^warning .*outdated/);
     await Promise.all([old.json(['init']), fresh.json(['init', '--client', 'claude-code,codex,gemini,cursor'])]);
     expect(old.snapshot()).to.deep.equal(fresh.snapshot());
@@ -215,6 +216,17 @@ describe('thrift init', () => {
     await box.json(['init']);
     await box.json(['init', '--undo']);
     expect(box.read(plugin)).to.equal('// Mine');
+  });
+
+  it("writes Cursor's hooks without groups and with a version, and leaves no file behind", async () => {
+    const box = homeWith();
+    await box.json(['init', '--client', 'cursor']);
+    const { version, hooks } = JSON.parse(box.read('.cursor/hooks.json'));
+    expect(version).to.equal(1);
+    const command = `node '${thriftBin}' tool-context --client cursor`;
+    expect(hooks.preToolUse).to.deep.equal([{ command, timeout: 10, matcher: 'Shell' }]);
+    await box.json(['init', '--undo']);
+    expect(box.snapshot()).to.deep.equal({});
   });
 
   it("starts Cursor's server even where the editor leaves its variable unexpanded", async () => {

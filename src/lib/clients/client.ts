@@ -190,12 +190,23 @@ export interface ConfigFiles {
   serverFile: string;
 }
 
+/** How a client's table of hooks differs from the usual one, which has groups of handlers. */
+export interface HookTable {
+  /** It has no groups: each handler carries its own matcher. */
+  isFlat?: boolean;
+  /** What a new file must say beside the hooks. */
+  header?: Record<string, unknown>;
+  /** An earlier release wired only the server, so having no hooks is outdated and not broken. */
+  wasUnwired?: boolean;
+}
+
 export interface Setup {
   /** Its name on PATH, which `init --client` takes too. */
   program: string;
   configFiles(site: Site): ConfigFiles;
   /** The key of its table of MCP servers in JSON. Default: `mcpServers`. */
   serversKey?: string;
+  hookTable?: HookTable;
   /** What the user must still do once hooks are written. */
   afterwards?: string;
   /** The handler by which the running MCP server answers a hook, at the events where it can. */

@@ -40,11 +40,22 @@ function handlersIn(events: [string, unknown][]): Placed[] {
   return events.flatMap(([event, groups]) =>
     listOf(groups).flatMap((group, groupAt) => {
       const groupPath = ['hooks', event, groupAt];
-      return listOf(valueAt(group, 'hooks')).flatMap((handler, at) => {
+      const isOwnGroup = asLaunch(group) !== undefined;
+      return (isOwnGroup ? [group] : listOf(valueAt(group, 'hooks'))).flatMap((handler, at) => {
         const launch = asLaunch(handler);
         const filter = `${valueAt(group, 'matcher') ?? ''} ${valueAt(handler, 'if') ?? ''}`.trim();
         const name = ownCommand(launch) ?? servedName(handler);
-        return [{ event, filter, handler, launch, name, groupPath, path: [...groupPath, 'hooks', at] }];
+        return [
+          {
+            event,
+            filter,
+            handler,
+            launch,
+            name,
+            groupPath,
+            path: isOwnGroup ? groupPath : [...groupPath, 'hooks', at],
+          },
+        ];
       });
     }),
   );
@@ -91,6 +102,9 @@ export function reconcileHooks(document: JsonDocument, wiring: Wiring['hooks'], 
   const missing = new Set(byKey.keys());
   const outcome: Outcome = { edits: [], foreign: [] };
 
+  const header = Object.entries(form.header ?? {});
+  if (document.isEmpty && byKey.size > 0) for (const [key, value] of header) document.set([key], value);
+
   const surplus: Placed[] = [];
   for (const handler of own) {
     if (!missing.delete(keyOf(handler))) surplus.push(handler);
@@ -107,8 +121,12 @@ export function reconcileHooks(document: JsonDocument, wiring: Wiring['hooks'], 
         if (byHand) outcome.foreign.push(`the ${event} hook "${commandLine(byHand)}"`);
         return !byHand && missing.has(keyOf(handler));
       });
-      if (added.length > 0) document.append(['hooks', event], { ...group, hooks: added.map(({ handler }) => handler) });
-      const isOutdated = (handler: Placed): true | undefined => (isUpgrade && handler.filter !== '') || undefined;
+      const handlers = added.map(({ handler }) => handler as object);
+      if (form.isFlat)
+        for (const one of handlers) document.append(['hooks', event], { ...one, matcher: group.matcher });
+      else if (handlers.length > 0) document.append(['hooks', event], { ...group, hooks: handlers });
+      const isOutdated = (handler: Placed): true | undefined =>
+        (isUpgrade && handler.filter !== '') || (form.wasUnwired && own.length === 0) || undefined;
       outcome.edits.push(
         ...added.map((one): Edit => ({ action: 'add', what: label(one), isOutdated: isOutdated(one) })),
       );
@@ -116,6 +134,8 @@ export function reconcileHooks(document: JsonDocument, wiring: Wiring['hooks'], 
   }
   // Only now, so that an event keeps its place in the file.
   removeHandlers(document, surplus);
+  if (surplus.length > 0 && isDeepStrictEqual(document.entries([]), header))
+    for (const [key] of header) document.remove([key]);
   outcome.edits.push(
     ...surplus.map((one): Edit => ({ action: 'remove', what: label(one), isOutdated: isEarlier(one) || undefined })),
   );

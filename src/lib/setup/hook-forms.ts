@@ -1,4 +1,5 @@
 // The form that each hook of the wiring takes in one user's settings.
+import type { HookTable } from '../clients/client.js';
 import { commandLine, hookLine, type Launch, ownCommand, type Wiring } from './wiring.js';
 
 export interface OwnHook {
@@ -7,7 +8,7 @@ export interface OwnHook {
 }
 
 /** `served` gives a call to the MCP server, where the client and its settings allow one. */
-export interface HookForm {
+export interface HookForm extends HookTable {
   served?(event: string, hook: string): object | undefined;
   /** The user asked for processes. */
   isProcessOnly?: boolean;

@@ -99,6 +99,7 @@ function draftClient(
   // Hooks can call only the server that is ours.
   const isServed = servedHook && draftFile(target.serverFile, target, wanted, {}).foreign.length === 0;
   const form: HookForm = {
+    ...setup.hookTable,
     served: isServed ? (event, hook) => servedHook(event, hook, SERVER_NAME) : undefined,
     isProcessOnly: processHooks,
   };

@@ -1,4 +1,5 @@
 import type { Client } from '../client.js';
+import { hooks } from './hooks.js';
 import { instructions } from './instructions.js';
 import { setup } from './setup.js';
 
@@ -13,5 +14,6 @@ export const cursor: Client = {
     frontMatter: (globs) => [`globs: ${globs.join(',')}`, 'alwaysApply: false'],
   },
   instructions,
+  hooks,
   setup,
 };

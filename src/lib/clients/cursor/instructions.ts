@@ -14,7 +14,7 @@ import {
   wholeFiles,
 } from '../rules.js';
 
-const ENTRY_FILES = ['AGENTS.md', '.cursorrules'];
+const ENTRY_FILES = ['AGENTS.md', 'CLAUDE.md', '.cursorrules'];
 const RULES = '.cursor/rules';
 
 function rulesIn(site: Site, folder: string, always: Trigger): LoadedFile[] {
