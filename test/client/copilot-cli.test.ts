@@ -13,6 +13,9 @@ const credits = (box) => readJsonLines(box.meterPath).filter(({ netItems }) => n
 
 async function wired(box) {
   await box.json(['init', '--client', 'copilot']);
+  // It also builds the index, which a hook on a busy machine would leave for later.
+  const { checks } = await box.json(['doctor']);
+  expect(checks.find(({ name }) => name === 'Copilot CLI')).to.include({ status: 'ok' });
   return box;
 }
 

@@ -12,6 +12,9 @@ const slimmed = (facts = []) => slimmedSandbox(facts, { name: 'AGENTS.md', text:
 
 async function wired(box) {
   await box.json(['init', '--client', 'opencode']);
+  // It also builds the index, which a hook on a busy machine would leave for later.
+  const { checks } = await box.json(['doctor']);
+  expect(checks.find(({ name }) => name === 'OpenCode')).to.include({ status: 'ok' });
   return box;
 }
 
