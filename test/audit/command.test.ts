@@ -27,14 +27,14 @@ describe('thrift audit', () => {
     ]);
     expect([code, stderr, listing()]).to.deep.equal([0, '', before]);
     expect(stdout.split('\n').slice(2, 19).join('\n')).to.equal(`\
-┌─────────────────────────────────────────────────┐
-│ Tokens                    Claude Code   Copilot │
-├─ at start ──────────────────────────────────────┤
-│ CLAUDE.md                         248       248 │
-│ Total, in every request           248       248 │
-├─ on demand ─────────────────────────────────────┤
-│ api/CLAUDE.md                       4         · │
-└─────────────────────────────────────────────────┘
+┌──────────────────────────────────────────────────────────────────────────────┐
+│ Tokens                    Claude   Cursor   Copilot   Copilot CLI   OpenCode │
+├─ at start ───────────────────────────────────────────────────────────────────┤
+│ CLAUDE.md                    248      248       248           248        248 │
+│ Total, in every request      248      248       248           248        248 │
+├─ on demand ──────────────────────────────────────────────────────────────────┤
+│ api/CLAUDE.md                  4        ·         ·             4          4 │
+└──────────────────────────────────────────────────────────────────────────────┘
   A session runs one client, so the columns don't add up.
 
 Where Claude Code's 248 tokens go
@@ -71,7 +71,9 @@ What that costs in Claude Code
     const { stdout } = await createSandbox(CROWDED).run(['audit', '--all', '--history']);
     const lines = stdout.split('\n');
     expect(lines.filter((line) => stringWidth(line) > 80)).to.deep.equal([]);
-    expect(new Set(lines.filter((line) => /^[┌│├└]/.test(line)).map((line) => stringWidth(line))).size).to.equal(1);
+    const tables = stdout.match(/^┌[^┘]*┘/gm);
+    expect(tables).to.have.length(2);
+    for (const table of tables) expect(new Set(table.split('\n').map((line) => stringWidth(line))).size).to.equal(1);
     expect(stdout).to.include('[2J').and.not.include('\x1b');
   });
 
@@ -79,7 +81,7 @@ What that costs in Claude Code
     const box = createSandbox({ 'GEMINI.md': 'Use tabs.' });
     const [at, over] = await Promise.all(['3', '2'].map((limit) => box.run(['audit', '--max-tokens', limit])));
     expect([at.code, over.code]).to.deep.equal([0, 1]);
-    expect(over.stdout).to.include('Over the limit of 2 tokens at start: Gemini CLI loads 3.');
+    expect(over.stdout).to.include('Over the limit of 2 tokens at start: Gemini CLI loads 3');
     const other = await box.json(['audit', '--max-tokens', '2', '--client', 'codex']);
     expect(other.limit).to.deep.equal({ maxTokens: 2, exceededBy: [] });
   });

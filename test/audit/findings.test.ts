@@ -18,7 +18,7 @@ describe('the audit finds', () => {
     );
     expect(found).to.have.length(1);
     expect(found[0]).to.include({ path: '.claude/rules/b.md', line: 3, tokens: referenceTokens(again) });
-    expect(found[0].message).to.include('repeat CLAUDE.md').and.include('Claude Code and Copilot');
+    expect(found[0].message).to.include('repeat CLAUDE.md').and.include('Claude Code, Copilot and Copilot CLI');
   });
 
   it('repeats in Chinese', () => {

@@ -7,7 +7,7 @@ describe('the audit', () => {
   it('counts what each client sends of a file, and projects the heaviest alone', () => {
     const body = numberedLines(900);
     const whole = `---\ntitle: Rules\n---\n<!-- for people -->\n\n${body}`;
-    const report = auditOf({ files: { 'AGENTS.md': whole, 'GEMINI.md': 'Short.' } }, { pricePerMTok: 0.25 });
+    const report = auditOf({ files: { 'AGENTS.md': whole, '~/.gemini/GEMINI.md': 'Short.' } }, { pricePerMTok: 0.25 });
     const tokens = referenceTokens(whole);
     expect(clientOf(report, 'claude-code').startTokens).to.equal(referenceTokens(body));
     expect(report.projection).to.deep.equal({
