@@ -29,7 +29,7 @@ const amountFlag = Flags.custom<number>({
 export default class Audit extends ThriftCommand {
   static override summary = 'Show what each coding agent carries in every request, and what to cut.';
   static override description =
-    'Lists what Claude Code, Codex, Gemini CLI, Cursor, Windsurf, Cline and Copilot load at start and on demand, by the rules of each: instruction files, skills, agents, MCP servers and session hooks. It needs no set-up and writes nothing. Without --probe it runs nothing and sends nothing.';
+    'Lists what Claude Code, Codex, Gemini CLI, Cursor, Windsurf, Cline, Copilot, Copilot CLI and OpenCode load at start and on demand, by the rules of each: instruction files, skills, agents, MCP servers and session hooks. It needs no set-up and writes nothing. Without --probe it runs nothing and sends nothing.';
   static override examples = [
     '<%= config.bin %> audit',
     '<%= config.bin %> audit --client codex --sessions 20 --price-per-mtok 1.75',
