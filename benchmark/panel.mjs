@@ -4,9 +4,8 @@
 // so that both meet the same load, and the medians of their CPU times are compared. Target: at most 1.5 times,
 // and under 200 MB. The large home is measured unchanged, and with receipts appended before every run. The meter
 // is synthetic: a year of rows from 50 agents in 20 projects, ten to a conversation, each explaining up to four
-// memories. The answers are checked against
-// the generator's own sums. thrift-memory 0.0.7 runs on the same files. The last table is the server's time to
-// answer the web page, by the clock.
+// memories. The answers are checked against the generator's own sums. The second table is the server's time to
+// answer the web page, by the clock. Last, thrift-memory 0.0.7 runs on the same files.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
