@@ -5,7 +5,7 @@ import { createPlanner } from '../../src/lib/slim/planner.js';
 import { split } from '../../src/lib/slim/split.js';
 import { decodeAsRecorded } from '../../src/lib/slim/state.js';
 import { readOutline } from '../../src/lib/slim/structure/outline.js';
-import { standingOf, wholeOf } from '../../src/lib/slim/whole.js';
+import { existingSlimOf, wholeOf } from '../../src/lib/slim/whole.js';
 import { decodeText } from '../../src/lib/text/encoding.js';
 import { findIndex } from '../../src/lib/topics/topic-index.js';
 
@@ -141,7 +141,7 @@ describe('slim, for any plan', () => {
       const state = written(Buffer.from(text), createPlanner(readOutline(text), { site, given })());
       const whole = wholeOf({ ...state, record: undefined });
       expect(whole.text).to.equal(text);
-      const again = createPlanner(readOutline(text), { site, standing: standingOf(state, whole) })();
+      const again = createPlanner(readOutline(text), { site, existing: existingSlimOf(state, whole) })();
       expect([again.core, ...again.layout.topics.map((topic) => topic.text)]).to.deep.equal(
         [state.core, ...state.topics].map((part) => part.text),
       );

@@ -96,6 +96,34 @@ describe('a slim over time', () => {
     expect(project.git(['status', '--porcelain'])).to.equal(' M CLAUDE.md\n?? .thrift/topics/fuel.md\n');
   });
 
+  for (const [where, change] of Object.entries({
+    "above the index's sentence": (text, rule) => text.replace('In `.thrift', `${rule}\n$&`),
+    'below that sentence': (text, rule) => text.replace('only then:', `$&\n${rule}`),
+    'under one of its lines': (text, rule) => text.replace('menus.md: Menus', `$&\n  ${rule}`),
+  })) {
+    it(`brings back a rule that was written ${where}`, () => {
+      const project = slimmed();
+      project.edit('CLAUDE.md', (text) => change(text, 'Never deploy on a Friday.'));
+      project.undo();
+      expect(project.snapshot()['CLAUDE.md'].replace(/\n *Never deploy on a Friday\.\n$/, '')).to.equal(radius(3));
+      expect(project.read('CLAUDE.md')).to.include('Never deploy');
+    });
+  }
+
+  it("knows the index by another wording, and says at --undo which of a person's words go with it", () => {
+    const project = slimmed();
+    project.edit('CLAUDE.md', (text) =>
+      text
+        .replace(/^In `.*/m, 'Open these files in .thrift/topics when relevant:')
+        .replace('menus.md: Menus', '$&, dish sizes'),
+    );
+    expect(project.apply().status).to.equal('unchanged');
+    expect(project.undo().notes).to.deep.equal([
+      `The index's edited line goes with it: "menus.md: Menus, dish sizes".`,
+    ]);
+    expect(project.snapshot()).to.deep.equal({ 'CLAUDE.md': radius(3) });
+  });
+
   it('renews a line of the index whose topic got a "when"', () => {
     const project = slimmed();
     project.edit(DELIVERY, (text) => text.replace('\n', '\n<!-- thrift:when changing how far we deliver -->\n'));

@@ -48,6 +48,14 @@ describe('a slim of format version 1', () => {
     );
   });
 
+  it('keeps an edit of its index when a new section moves', () => {
+    const project = slimmedEarlier('version-1', 'CLAUDE.md');
+    const fuel = '\n## Fuel\n<!-- thrift:on-demand -->\n\nDiesel is sold by the litre.\n';
+    project.edit('CLAUDE.md', (text) => text.replace('tides.md: Tides', '$&, gauges') + fuel);
+    project.apply();
+    expect(project.read('CLAUDE.md')).to.include('- tides.md: Tides, gauges\n- fuel.md: Fuel');
+  });
+
   it('is undone from the root after its package was renamed', () => {
     const project = slimmedEarlier('version-1-nested', BIKE);
     fs.renameSync(project.at('apps/bike'), project.at('apps/cycle'));

@@ -30,6 +30,8 @@ function nextStep(report: SlimReport, { bare, same }: Commands): string[] {
   const advice = `Your own agent plans better than these rules: ${bare} --with ${programs.join('|')}`;
   if (report.status === 'planned')
     return [`Nothing was changed. To do it: ${same} --apply`, ...(report.plannedBy === 'rules' ? [advice] : [])];
+  if (report.status === 'unchanged' && report.topics.length === 0)
+    return ['The plan moves nothing, so nothing was changed.'];
   if (report.status === 'unchanged') return [`${report.file} is already slimmed this way.`];
   if (report.topics.length === 0) return [`Nothing moves any more, so ${report.file} is in one piece again.`];
   const commit = report.isPrivate ? '' : ` Commit ${report.file} and .thrift/ together.`;

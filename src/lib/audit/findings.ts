@@ -98,7 +98,7 @@ function skips(site: Site, { files, skipped }: Loaded): ClientFinding[] {
 /** Each slimmed file needs an index of its own, however alike they read. */
 function withoutIndex(text: string): string {
   const lines = text.split('\n');
-  const index = text.includes('topics/') ? findIndex(lines) : undefined;
+  const index = text.includes('/topics') ? findIndex(lines) : undefined;
   return index ? lines.filter((_, at) => !index.positions.has(at)).join('\n') : text;
 }
 

@@ -1,15 +1,15 @@
 // Slimming a file that is slimmed already must change as little as it can.
 import { assemble } from './layout/assemble.js';
 import type { PlaceChooser } from './layout/lay-out.js';
-import type { Draft, Planner, Standing } from './planner.js';
+import type { Draft, ExistingSlim, Planner } from './planner.js';
 import type { Choices } from './rules/verdicts.js';
 import type { FileState } from './state.js';
 import { topicName, type Whole } from './whole.js';
 
 /** Whether every line is where the draft would put it, and the index says what the draft's would. */
-export function isAsDrafted(state: FileState, whole: Whole, standing: Standing | undefined, draft: Draft): boolean {
+export function isAsDrafted(state: FileState, whole: Whole, existing: ExistingSlim | undefined, draft: Draft): boolean {
   const { homes, topics } = draft.layout;
-  if (!standing) {
+  if (!existing) {
     const isSame = ({ path: file, text }: { path: string; text: string }): boolean =>
       state.topics.some((topic) => topic.path === file && topic.text === text);
     return state.core.text === draft.core && topics.length === state.topics.length && topics.every(isSame);
@@ -21,7 +21,7 @@ export function isAsDrafted(state: FileState, whole: Whole, standing: Standing |
   const { index } = state;
   const lines = state.core.text.split('\n').slice(index?.from, (index?.to ?? 0) + 1);
   const isListed =
-    topics.length === index?.entries.length && (!standing.index || draft.core.includes(`${lines.join('\n')}\n`));
+    topics.length === index?.entries.length && (!existing.index || draft.core.includes(`${lines.join('\n')}\n`));
   return isInPlace && isListed;
 }
 

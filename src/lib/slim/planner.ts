@@ -5,7 +5,7 @@ import { SLIM_FOLDERS } from '../topics/record.js';
 import type { TopicWords } from '../topics/topic-file.js';
 import { type Figures, figuresOf, whyNotWorthIt } from './figures.js';
 import { homesOf } from './layout/homes.js';
-import { endOfIndex, renderIndex, renewIndex, type Site, type StandingIndex, withIndex } from './layout/index-lines.js';
+import { type ExistingIndex, endOfIndex, renderIndex, renewIndex, type Site, withIndex } from './layout/index-lines.js';
 import { type Layout, layOut, type PlaceChooser } from './layout/lay-out.js';
 import { doubtsOn } from './plans/doubts.js';
 import { nameSet, uniqueName } from './plans/names.js';
@@ -20,12 +20,12 @@ import { type Outline, readOutline } from './structure/outline.js';
 import { cutIntoUnits } from './structure/units.js';
 
 /** A slim that is in place, and changes only where it must. */
-export interface Standing {
+export interface ExistingSlim {
   plan: Plan;
   /** Whether a section of the core was written after the plan. */
   isNew: (section: Section) => boolean;
   /** Absent if it must be written afresh. */
-  index?: StandingIndex;
+  index?: ExistingIndex;
   /** By a topic's name: the key of the label that slim last gave it. */
   labelKeys: ReadonlyMap<string, string | undefined>;
 }
@@ -36,7 +36,7 @@ export interface PlannerOptions {
   takenNames?: readonly string[];
   /** An agent's plan. Without one, the rules decide. */
   given?: Plan;
-  standing?: Standing;
+  existing?: ExistingSlim;
   /** Without it, the rules propose no `paths`. */
   lookUp?: PathLookup;
 }
@@ -84,32 +84,32 @@ function withUniqueNames(plan: Plan, taken: readonly string[], warnings: string[
   });
 }
 
-function coreWithIndex({ coreLines, topics }: Layout, site: Site, standing: Standing | undefined): string {
+function coreWithIndex({ coreLines, topics }: Layout, site: Site, existing: ExistingSlim | undefined): string {
   const entries = topics.map(({ name, label }) => ({
     file: `${name}.md`,
     label,
-    writtenKey: standing?.labelKeys.get(name),
+    writtenKey: existing?.labelKeys.get(name),
   }));
-  if (!standing?.index || entries.length === 0) return joinLines(withIndex(coreLines, renderIndex(site, entries)));
-  const below = standing.index.coreLines.slice(endOfIndex(standing.index) + 1);
-  return joinLines(withIndex(coreLines, renewIndex(standing.index, entries), below));
+  if (!existing?.index || entries.length === 0) return joinLines(withIndex(coreLines, renderIndex(site, entries)));
+  const below = existing.index.coreLines.slice(endOfIndex(existing.index) + 1);
+  return joinLines(withIndex(coreLines, renewIndex(existing.index, entries), below));
 }
 
 /** Judges the file once, and returns a function that plans it for any choices. */
 export function createPlanner(
   outline: Outline,
-  { site = AT_ROOT, takenNames = [], given, standing, lookUp = () => undefined }: PlannerOptions = {},
+  { site = AT_ROOT, takenNames = [], given, existing, lookUp = () => undefined }: PlannerOptions = {},
 ): Planner {
   const judgements = judge(outline, cutIntoUnits(outline));
   const generated = findGeneratedNotice(outline);
   const renamings: string[] = [];
-  const base = given ? withUniqueNames(given, takenNames, renamings) : standing?.plan;
-  const settled = base && { homes: homesOf(outline, base), isOpen: standing?.isNew ?? (() => false), isPlan: !!given };
+  const base = given ? withUniqueNames(given, takenNames, renamings) : existing?.plan;
+  const settled = base && { homes: homesOf(outline, base), isOpen: existing?.isNew ?? (() => false), isPlan: !!given };
 
   return (choices = new Map(), choosePlaces) => {
     const verdicts = decide(outline, judgements, choices, settled);
     const layout = layOut(outline, revise(outline, base ?? [], verdicts, takenNames, lookUp), site, choosePlaces);
-    const core = coreWithIndex(layout, site, standing);
+    const core = coreWithIndex(layout, site, existing);
     const figures = figuresOf(
       { whole: joinLines(outline.lines), core: joinLines(layout.coreLines), indexed: core },
       layout.topics,
@@ -128,7 +128,7 @@ export function createPlanner(
     return {
       ...figures,
       // A file that is slimmed already must stay open to changes, however small it has become.
-      declined: generated && !standing ? 'generated' : base ? undefined : whyNotWorthIt(figures),
+      declined: generated && !existing ? 'generated' : base ? undefined : whyNotWorthIt(figures),
       generated,
       sections: describeSections(outline, verdicts, layout),
       topics,

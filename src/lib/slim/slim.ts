@@ -21,7 +21,7 @@ import { type FileState, readState } from './state.js';
 import { findGeneratedNotice } from './structure/generated.js';
 import { type Outline, readOutline } from './structure/outline.js';
 import { findTarget, loadedFiles, type Target } from './target.js';
-import { isOfFirstVersion, standingOf, topicName, type Whole, wholeOf } from './whole.js';
+import { existingSlimOf, isOfFirstVersion, notesOnDroppedLabels, topicName, type Whole, wholeOf } from './whole.js';
 import { exclusively, makeWhole, writeSplit } from './write.js';
 
 export interface SlimReport extends PlanSummary {
@@ -119,20 +119,20 @@ export class SlimFile {
     const whole = isEarlier ? wholeOf(state, { keepsNotes: !this.keepsIndex }) : this.whole;
     const outline = this.outlineOf(whole);
     const given = plan === undefined ? undefined : readPlan(plan, outline);
-    const earlier = isEarlier ? standingOf(state, whole) : undefined;
-    const standing = earlier && { ...earlier, index: this.keepsIndex ? earlier.index : undefined };
+    const earlier = isEarlier ? existingSlimOf(state, whole) : undefined;
+    const existing = earlier && { ...earlier, index: this.keepsIndex ? earlier.index : undefined };
     const planner = createPlanner(outline, {
       site,
       takenNames: this.takenNames(),
       given: given?.plan,
-      standing,
+      existing,
       lookUp: (name) => this.lookUp(name),
     });
     const incoming = findIncomingLinks(this.target.project, site.source);
     const notes = this.notes(isEarlier);
 
     const copiesFor = (draft: Draft): CopyChanges => {
-      const topics = isAsDrafted(state, whole, standing, draft) ? state.topics : draft.layout.topics;
+      const topics = isAsDrafted(state, whole, existing, draft) ? state.topics : draft.layout.topics;
       return planCopies(this.target.project, state, { folder: site.folder, topics }, native);
     };
 
@@ -140,12 +140,12 @@ export class SlimFile {
       const { layout, core: _, ...summary } = draft;
       const copies = copiesFor(draft);
       const isUnchanged =
-        isAsDrafted(state, whole, standing, draft) && copies.writes.length + copies.removals.length === 0;
+        isAsDrafted(state, whole, existing, draft) && copies.writes.length + copies.removals.length === 0;
       const lacksPaths = native.length > 0 && copies.wanted.length === 0;
       return {
         file: site.source,
         status: draft.declined ? 'declined' : isUnchanged ? 'unchanged' : status,
-        plannedBy: given ? 'plan' : standing ? 'earlier' : 'rules',
+        plannedBy: given ? 'plan' : existing ? 'earlier' : 'rules',
         isPrivate: this.target.isPrivate,
         ...summary,
         warnings: [...(given?.warnings ?? []), ...draft.warnings],
@@ -155,12 +155,12 @@ export class SlimFile {
       };
     };
     const apply = (choices?: Choices): SlimReport => {
-      const draft = standing ? redraft(planner, site.source, whole, choices) : planner(choices);
+      const draft = existing ? redraft(planner, site.source, whole, choices) : planner(choices);
       const result = report(draft, 'applied');
       if (draft.declined) throw new ThriftError(`slim_${draft.declined}`, whyDeclined(result));
       const copies = copiesFor(draft);
       this.write(draft, {
-        isUnchanged: isAsDrafted(state, whole, standing, draft),
+        isUnchanged: isAsDrafted(state, whole, existing, draft),
         isEarlier: isEarlier && !choices?.size,
       });
       changeCopies(this.target.project, copies);
@@ -203,6 +203,7 @@ export class SlimFile {
     const notes = [
       ...this.target.notes,
       ...this.state.notes,
+      ...(isEarlier ? [] : notesOnDroppedLabels(this.state, this.whole)),
       ...otherLargeFiles.map((one) => `${one} is large too. Name it to slim it.`),
     ];
     if (isPrivate) notes.push(`${source} is private, so its topics go in ${topics}/, which git ignores.`);

@@ -107,7 +107,7 @@ export function readState(project: Project, source: string, neighbours: readonly
     if (text !== undefined) return { path: file, text };
     throw new ThriftError(
       'slim_topic_missing',
-      `${source} lists ${file}, which does not exist. Restore it from git. If you meant to drop it, delete its line from the index too.`,
+      `${source} lists ${file}, which does not exist. Restore it from git. If you meant to drop it, delete its line from the index too. If that line names no topic, move it above the index.`,
     );
   });
   const isOwn = (topic: TopicText): boolean => {

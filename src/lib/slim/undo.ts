@@ -9,7 +9,7 @@ import { changeCopies, planCopies } from './native/renew.js';
 import type { Project } from './project.js';
 import { readState } from './state.js';
 import { findTarget, loadedFiles, projectAround } from './target.js';
-import { isOfFirstVersion, wholeOf } from './whole.js';
+import { isOfFirstVersion, notesOnDroppedLabels, wholeOf } from './whole.js';
 import { exclusively, makeWhole } from './write.js';
 
 export interface UndoReport {
@@ -44,7 +44,8 @@ export function undoSlim(file: string | undefined, place: Place): UndoReport {
     const sources = target ? [target.source] : candidates.map((one) => portablePath(project.root, one));
     for (const source of sources.filter(isSourcePath)) {
       const state = readState(project, source, candidates);
-      const { bytes, editedLines } = wholeOf(state);
+      const whole = wholeOf(state);
+      const { bytes, editedLines } = whole;
       const copies = planCopies(project, state, { folder: state.place.folder, topics: [] });
       removeFirstCases(project, state.place.folder, source);
       if (state.isSlimmed || state.record) makeWhole(project, state, bytes);
@@ -52,7 +53,7 @@ export function undoSlim(file: string | undefined, place: Place): UndoReport {
       if (state.isSlimmed) report.files.push({ file: source, topics: state.topics.length, editedLines });
       if (isOfFirstVersion(state) && !state.record)
         report.notes.push(`There is no record of where the topics of ${source} came from, so they count as its end.`);
-      report.notes.push(...state.notes, ...copies.notes);
+      report.notes.push(...state.notes, ...notesOnDroppedLabels(state, whole), ...copies.notes);
     }
   });
   return report;

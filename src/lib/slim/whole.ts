@@ -6,7 +6,8 @@ import type { TopicWords } from '../topics/topic-file.js';
 import { countEditedLines, fingerprintOf, unpackFingerprints } from './fingerprints.js';
 import { assemble, type WholeLine } from './layout/assemble.js';
 import { madeExact } from './layout/exact.js';
-import type { Standing } from './planner.js';
+import { keyOf } from './layout/place.js';
+import type { ExistingSlim } from './planner.js';
 import { rangesOf } from './plans/plan.js';
 import { decodeAsRecorded, type FileState } from './state.js';
 import { groupBy } from './structure/outline.js';
@@ -59,12 +60,34 @@ export function wholeOf(state: FileState, { keepsNotes = true } = {}): Whole {
   };
 }
 
-export function standingOf(state: FileState, { lines, planned }: Whole): Standing {
+/** By a topic's name: its words in the index, where a person has changed them. */
+function editedLabels({ index, record }: FileState, { lines }: Whole): Map<string, string> {
+  const recorded = record && isFirstVersion(record) ? record.topics : [];
+  const written = new Map([
+    ...recorded.map(({ path: file, headings }) => [topicName(file), keyOf(String(headings))] as const),
+    ...lines.flatMap(({ topic, place }) => (topic && place?.label ? [[topicName(topic), place.label] as const] : [])),
+  ]);
+  const labels = (index?.entries ?? []).map(({ file, label }) => [topicName(file), label] as const);
+  return new Map(labels.filter(([name, label]) => written.has(name) && written.get(name) !== keyOf(label)));
+}
+
+/** For when the index is written afresh, or goes. */
+export function notesOnDroppedLabels(state: FileState, whole: Whole): string[] {
+  return [...editedLabels(state, whole)].map(
+    ([name, label]) => `The index's edited line goes with it: "${name}.md: ${label}".`,
+  );
+}
+
+export function existingSlimOf(state: FileState, whole: Whole): ExistingSlim {
+  const { lines, planned } = whole;
+  // An index of version 1 is written anew, so what was edited in it must be carried over.
+  const whens = isOfFirstVersion(state) ? editedLabels(state, whole) : undefined;
   const byTopic = groupBy(lines.entries(), ([, { topic }]) => topic);
   const topics = [...byTopic].flatMap(([file, own]) => (file === undefined ? [] : { file, own }));
   const keepsIndex = state.index && !isOfFirstVersion(state);
   return {
     plan: topics.map(({ file, own }) => ({
+      when: whens?.get(topicName(file)),
       ...planned.get(file),
       name: topicName(file),
       ranges: rangesOf(own.map(([at]) => at + 1)),

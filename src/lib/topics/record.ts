@@ -25,7 +25,7 @@ export interface SlimRecord {
 /** Format version 1 names the topics, which are all in the root's `.thrift`, and where each line came from. */
 export interface FirstVersionRecord {
   source: string;
-  topics: { path: string }[];
+  topics: { path: string; headings?: unknown }[];
   origins: unknown;
 }
 

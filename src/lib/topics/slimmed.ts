@@ -42,7 +42,7 @@ export function readSlimmed(file: string, root: string): SlimmedFile | undefined
 
 /** The same for a text that was read elsewhere. */
 export function slimmedFrom(text: string, file: string, projectRoot: string): SlimmedFile | undefined {
-  if (!text.includes('topics/')) return undefined;
+  if (!text.includes('/topics')) return undefined;
   const lines = text.split('\n');
   const index = findIndex(lines);
   if (!index) return undefined;

@@ -25,10 +25,14 @@ export interface TopicIndex {
 
 export const INDEX_HEADING = '## More instructions';
 
-const FOLDER = /`((?:\.\.\/)*)\.thrift\/(local\/)?topics\/`/;
+const FOLDER = /(?<![\w/.])((?:\.\.\/)*)\.thrift\/(local\/)?topics\/?(?![\w/-])/;
 const ENTRY =
   /^\s*(?:[-*+]|\d+[.)])\s+[`[*]*(\.thrift\/(local\/)?topics\/)?([^\s:`\]/]+\.md)(?:\]\([^()]*\))?[`*]*:?(.*)/;
 const FIRST_VERSION_INSTRUCTION = 'Before you start a task, open the files';
+/** Where the instruction ends, in either version, however a formatter has wrapped it. */
+const INSTRUCTION_END = /(:|them\.|root\.)\s*$/;
+/** An indented line goes on with its entry, unless it is an item or a sentence of its own. */
+const WRAPPED = /^ {2,4}(?!\s|[-*+] |[A-Z].* .*[^.][.!]\s*$)./;
 const FENCE = /^\s*(`{3,}(?!.*`)|~{3,})/;
 const isHeading = (line: string): boolean => /^ {0,3}#{1,6}\s/.test(line);
 
@@ -55,7 +59,7 @@ function entriesBelow(lines: readonly string[], start: number, isFirstVersion: b
     if (file !== undefined && isTopicName(file) && (folder !== undefined || !isFirstVersion)) {
       open = { file, label: label.trim(), positions: [at] };
       entries.push(open);
-    } else if (open && /^ {2,4}(?![\s]|[-*+] )./.test(line)) {
+    } else if (open && WRAPPED.test(line)) {
       open.label = `${open.label} ${line.trim()}`.trim();
       open.positions.push(at);
     } else open = undefined;
@@ -70,14 +74,16 @@ function indexAt(lines: readonly string[], at: number): TopicIndex | undefined {
   if (!named && !isBare && !line.startsWith(FIRST_VERSION_INSTRUCTION)) return undefined;
 
   const isText = (other = ''): boolean => other.trim() !== '' && !isHeading(other) && !/^\s*[-*+<]/.test(other);
-  let [first, last] = [at, at];
-  while (!isBare && isText(lines[first - 1])) first--;
-  while (!isBare && isText(lines[last + 1])) last++;
-  const above = lines.findLastIndex((other, position) => position < first && other.trim() !== '');
+  let end = at;
+  while (!isBare && isText(lines[end + 1])) end++;
+  // What a person wrote above or below the instruction is theirs.
+  const ending = lines.slice(at, end + 1).findLastIndex((other) => INSTRUCTION_END.test(other));
+  const [first, last] = [at, at + Math.max(0, ending)];
+  const above = lines.findLastIndex((other, position) => position < first && isHeading(other));
   const hasHeading = !isBare && lines[above]?.trim() === INDEX_HEADING;
   const entries = entriesBelow(lines, last, !named);
   // A sentence that only mentions the folder is no index.
-  const isListed = entries[0]?.positions[0] === lines.findIndex((other, position) => position > last && other !== '');
+  const isListed = entries[0]?.positions[0] === lines.findIndex((other, position) => position > end && other !== '');
   if (isBare ? entries.length === 0 : !hasHeading && !isListed) return undefined;
 
   const instruction = Array.from({ length: last - first + 1 }, (_, offset) => first + offset);

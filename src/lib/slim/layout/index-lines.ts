@@ -23,7 +23,7 @@ export interface IndexLine {
 }
 
 /** An index as it stands in a core. */
-export interface StandingIndex {
+export interface ExistingIndex {
   coreLines: readonly string[];
   index: TopicIndex;
 }
@@ -72,7 +72,7 @@ export function renderIndex(site: Site, entries: readonly IndexLine[]): string[]
 }
 
 /** Changes only the lines of topics that came, went, or have a new label where the old one was slim's. */
-export function renewIndex({ coreLines, index }: StandingIndex, entries: readonly IndexLine[]): string[] {
+export function renewIndex({ coreLines, index }: ExistingIndex, entries: readonly IndexLine[]): string[] {
   const rows = coreLines.map((line) => [line]);
   const wanted = new Map(entries.map((entry) => [entry.file, entry]));
   for (const { file, label, positions } of index.entries) {
@@ -92,7 +92,7 @@ export function renewIndex({ coreLines, index }: StandingIndex, entries: readonl
 }
 
 /** The position of the last line under the index's heading, where notes get appended. */
-export function endOfIndex({ coreLines, index }: StandingIndex): number {
+export function endOfIndex({ coreLines, index }: ExistingIndex): number {
   const { sections } = parseMarkdown(coreLines.join('\n'));
   const next = sections.find(({ heading }) => heading && heading.from > index.to + 1)?.from ?? coreLines.length + 1;
   return coreLines.findLastIndex((line, at) => at < next - 1 && line.trim() !== '');

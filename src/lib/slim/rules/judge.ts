@@ -66,7 +66,7 @@ function forbidsOutright(sentence: string): boolean {
   return (
     !!match &&
     (wording.SHOUT.test(match[0]) ||
-      /^(must|shall|should)/i.test(match[0]) ||
+      /^(must|shall|should|not |forbidden|prohibited|banned)/i.test(match[0]) ||
       !wording.DESCRIBING.test(sentence.slice(0, match.index)))
   );
 }
@@ -108,13 +108,12 @@ function statementOf(outline: Outline, block: Block): Statement {
       wording.EVERY_TASK.test(one) &&
       [wording.OBLIGATION, wording.ADVICE, wording.PROHIBITION].some((order) => order.test(one)),
   );
-  const bindsAs = ordersEveryTask
-    ? 'says it is for every task'
-    : opensForbidding
-      ? 'a prohibition'
-      : isHazard
-        ? 'a safety rule'
-        : undefined;
+  const isStressed = !isConditional && says(wording.SHOUTED_ALWAYS, opening);
+  const bindsAs =
+    (ordersEveryTask && 'says it is for every task') ||
+    (opensForbidding && 'a prohibition') ||
+    (isHazard && 'a safety rule') ||
+    (isStressed ? 'stressed by its author' : undefined);
   return {
     tokens,
     score,

@@ -16,7 +16,7 @@ const NOTICE = new RegExp(
   [
     `${SELF}(?:'s contents?)? (?:is|was|has been|gets) (?:\\w+ly )?(?:${MADE}|(?:auto-?)?(?:managed|built|produced|created|maintained) (?:automatically|from|by [\`\\[])|overwritten)`,
     `(?:do not|don't|never) (?:manually |directly |hand-)?(?:edit|modify|change) ${SELF}(?: (?:directly|by hand|manually)|.*${MADE})`,
-    `^\\P{L}*(?:(?:note|warning|important|caution)\\P{L}+)?(?:code )?${MADE}(?: file| document)?(?: (?:from|by|with|via) |\\s*[-–—.:,;!(]|\\P{L}*$)(?!code|files)`,
+    `^\\P{L}*(?:(?:note|warning|important|caution)\\P{L}+)?(?:code )?(?:auto(?:matically)?[- ]?)?generated(?: file| document)?(?: (?:from|by|with|via) |\\s*[-–—.:,;!(]|\\P{L}*$)(?!code|files)`,
     "^\\P{L}*(?:do not|don't) edit(?: by hand| manually| directly)?\\s*(?:[-–—.:;!]|\\P{L}*$)(?:.*generat|\\P{L}*$)",
     '(?:^|\\s)@generated\\b',
     '(?:este|esse) (?:arquivo|archivo|fichero) (?:é|foi|es|fue|se) (?:gerado|genera)|ce fichier est généré|diese datei (?:wird|wurde|ist) (?:automatisch )?generiert',
@@ -24,11 +24,15 @@ const NOTICE = new RegExp(
   ].join('|'),
   'isu',
 );
+/** Only a program's notice says so in a comment. */
+const NOTICE_IN_COMMENT =
+  /\b(?:do not|don't) (?:edit|modify)(?! (?:the|any|generated|files))|(?:will|may) be (?:overwritten|lost)/i;
 const NAMED_SOURCE =
   /(?:from|source(?: of truth)?(?: is)?|edit|in|modify|update|de|aus)\b[:\s`'"[*]*((?:[\w.-]+\/)+[\w.*-]*|[\w.-]+\.[a-z]{2,5}\b)/i;
 
 export function isGeneratedNotice(outline: Outline, block: Block): boolean {
   const text = textOf(outline, block).slice(0, MAX_NOTICE_CHARACTERS);
+  if (block.kind === 'comment' && NOTICE_IN_COMMENT.test(text)) return true;
   return (block.kind === 'comment' || block.kind === 'paragraph') && NOTICE.test(text.replace(/[\s>]*\n[\s>]*/g, ' '));
 }
 

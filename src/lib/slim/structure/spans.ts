@@ -16,7 +16,7 @@ export interface Spans {
   toolBlocks: LineRange[];
   /** The same, but marked by a tag that slim knows as a tool's. */
   toolElements: LineRange[];
-  /** Link definitions, which serve the whole file. */
+  /** Link definitions and footnotes, which serve the whole file. */
   definitions: LineRange[];
 }
 
@@ -24,11 +24,11 @@ const FENCE = /^[\s>]*(?:(?:[-*+]|\d+[.)])\s+)?(`{3,}(?!.*`)|~{3,})(.*)$/;
 const DELIMITER_ROW = /^[\s>]*(?=.*\|)(?=.*-)[\s|:-]+$/;
 const TAG = /<(\/?)([A-Za-z][\w:.-]*)(?:\s[^<>]*)?(?<!\/)>/g;
 const TOOL_TAG = /^(laravel-boost-guidelines|claude-mem-context|skills_system)$/;
-const MARKER = /^\s*(?:<!--(?!\s*thrift:)(.*?)(?:-->)?|\[\/\/\]: # (.*)|#+ ((?:BEGIN|END) .*))\s*$/;
-const OPENS = /^(begin|start)$/;
-const CLOSES = /^(end|stop)$/;
+const MARKER = /^\s*(?:<!--(?!\s*thrift:)(.*?)(?:-->)?|\[\/\/\]: # (.*)|#+ ((?:BEGIN|END|>>>|<<<) .*))\s*$/;
+const OPENS = /^(begin|start|open|region)$/;
+const CLOSES = /^(end|stop|close|endregion)$/;
 const MAX_MARKER_CHARACTERS = 300;
-const DEFINITION = /^ {0,3}\[([^\]^][^\]]*)\]:/;
+const DEFINITION = /^ {0,3}\[([^\]]+)\]:/;
 
 export const withoutCodeSpans = (line: string): string => line.replace(/(`+)[^`]+\1/g, '');
 export const definedLabel = (line: string): string | undefined => DEFINITION.exec(line)?.[1]?.toLowerCase();
@@ -97,7 +97,11 @@ function findToolBlocks(prose: readonly string[]): LineRange[] {
   let openers: { line: number; name: string; saysSo: boolean }[] = [];
   for (const [at, line] of prose.entries()) {
     const text = (line.length < MAX_MARKER_CHARACTERS && MARKER.exec(line)?.slice(1).join('')) || '';
-    const words = text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+    const spelled = text
+      .replace(/(?<=[a-z])(?=[A-Z])/g, ' ')
+      .replace('>>>', ' begin ')
+      .replace('<<<', ' end ');
+    const words = spelled.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
     const name = words.filter((word) => !OPENS.test(word) && !CLOSES.test(word)).join(' ');
     const opensAt = words.findIndex((word) => OPENS.test(word));
     const closesAt = /^\s*\//.test(text) ? 0 : words.findIndex((word) => CLOSES.test(word));

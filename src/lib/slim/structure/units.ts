@@ -29,6 +29,7 @@ const MAX_STEPS_CHARACTERS = 2400;
 const MAX_READ_CHARACTERS = 2000;
 
 const NUMBERED = /^[\s*_]*(\d+)[.)]\s/;
+const LETTERED = /^[\s*_-]*\(?([a-h])[.)]\s/;
 const LABEL = /^(\*\*|__)[^\n]{1,80}\1[:：]?\s*$/;
 const ENDS_IN_COLON = /[:：][*_\s]*$/;
 const LINKS_WITHIN = /^\s*(?:[-*+]|\d+[.)])\s+[*_]*\[[^\]]*\]\(#[^)]*\)/;
@@ -51,13 +52,15 @@ function tiesWithin(outline: Outline, section: Section): Tie[] {
   const tie = (first: Block | undefined, last: Block, bond: Bond): void => {
     if (first && first !== last) ties.push({ from: first.from, to: last.to, bond });
   };
-  const isHeadingLeadIn = ENDS_IN_COLON.test(section.title) || wording.PROCEDURE_HEADING.test(opening(section.title));
+  const isHeadingLeadIn =
+    ENDS_IN_COLON.test(section.title) ||
+    [wording.PROCEDURE_HEADING, wording.COMPLETE_LIST_HEADING].some((words) => words.test(opening(section.title)));
   let [label, leadIn, step]: (Block | undefined)[] = [isHeadingLeadIn ? blocks[0] : undefined];
 
   for (const [at, block] of blocks.entries()) {
     const [previous, text] = [blocks[at - 1], textOf(outline, block)];
     const previousText = previous ? textOf(outline, previous) : '';
-    const number = NUMBERED.exec(text)?.[1];
+    const number = (NUMBERED.exec(text) ?? LETTERED.exec(text))?.[1];
     if (number !== undefined || (block.kind !== 'code' && wording.STEP.test(opening(text)))) {
       if (number !== '1' || step === previous) tie(step, block, 'a procedure');
       step = block;
@@ -114,6 +117,16 @@ function introductions(outline: Outline): Tie[] {
   });
 }
 
+/** "Warning" over "Never do this" is about the text above that heading. */
+function remarks(outline: Outline): Tie[] {
+  return outline.sections.flatMap(({ title, blocks: [first] }, at): Tie[] => {
+    const subject = outline.sections[at - 1]?.blocks[0];
+    const isRemark =
+      first && subject && wording.REMARK_HEADING.test(opening(title)) && leansOnPrevious(textOf(outline, first));
+    return isRemark ? [{ from: subject.from, to: first.to, bond: 'text and what it refers to' }] : [];
+  });
+}
+
 function isWrapper(outline: Outline, element: LineRange): boolean {
   const holdsHeading = outline.sectionAt[element.from] !== outline.sectionAt[element.to];
   return holdsHeading && textOf(outline, element).length > MAX_ELEMENT_CHARACTERS;
@@ -124,6 +137,7 @@ export function findTies(outline: Outline): Tie[] {
   return [
     ...headedProcedures(outline),
     ...introductions(outline),
+    ...remarks(outline),
     ...elements.map(({ from, to }): Tie => ({ from, to, bond: 'a pair of tags' })),
     ...outline.sections.flatMap((section) => tiesWithin(outline, section)),
   ];

@@ -8,7 +8,7 @@ function anyOf(words: readonly string[], fragments = ''): RegExp {
 
 export const PROHIBITION = anyOf(
   [
-    "never|do not|don't|must not|mustn't|shall not|should not|shouldn't|forbidden|prohibited|not allowed|^no",
+    "never|do not|don't|must not|mustn't|shall not|should not|shouldn't|forbidden|prohibited|banned|not (?:allowed|permitted)|under no circumstances|^no",
     'nunca|jamais|jamás|proibid[oa]s?|prohibid[oa]s?|não dev\\p{L}+|no deb\\p{L}+|^não',
     "interdite?s?|ne pas|^n(?:e |')\\p{L}+ (?:pas|aucune?)|niemals|nie|verboten|d[aü]rf\\p{L}* nicht|^keine?n?|mai|vietato|^non",
     'никогда|нельзя|запрещ\\p{L}+|^не',
@@ -45,7 +45,7 @@ export const EVERY_TASK = anyOf(
   [
     '(?:every|each|all|any)(?: \\p{L}+)? (?:changes?|tasks?|code|features?|commits?|PRs?|pull requests?|work|edits?)',
     '(?:before|prior to)(?: \\p{L}+){0,4} (?:commit\\p{L}*|push\\p{L}*|submit\\p{L}*|finish\\p{L}*|finali[sz]\\p{L}+|PRs?|pull requests?|changes|editing|done|complete|begin\\p{L}*|start\\p{L}*)',
-    'after (?:\\p{L}+ ){0,2}(?:changes?|edit\\p{L}*)|end of (?:a|the|each|every) task|once done|at all times|pre-commit',
+    'after (?:\\p{L}+ ){0,2}(?:changes?|edit\\p{L}*)|(?:start|end) of (?:a|the|each|every) (?:task|session)|(?:every|each) session|(?:whatever|regardless of) the task|once done|at all times|pre-commit',
     'antes d[eo](?: \\p{L}+){0,3} (?:commit\\p{L}*|push|PR|enviar|submeter|finalizar|terminar)|(?:tod[oa]s?|cada)(?: [aol]{1,2}s?)? (?:código|mudanças?|alteraç\\p{L}+|cambios?|tare[fa]a?s?)',
     'avant (?:de|chaque|tout)(?: \\p{L}+){0,2} (?:commit\\p{L}*|push|pousser|soumettre)|(?:chaque|toute) (?:modification|tâche|changement)',
     'vor (?:jedem|dem) (?:commit|push)|jede[rn]? (?:änderung|aufgabe)|prima d\\p{L}+ (?:ogni )?commit|ogni modifica',
@@ -98,7 +98,7 @@ export const SEQUEL = anyOf(
 /** Points at what came before it, anywhere in its first sentence. */
 export const POINTS_BACK = anyOf(
   [
-    'this(?! (?:repo|repository|project|codebase|file|document|guide|package)\\b)|these|those|above|the (?:former|latter|previous)',
+    'this(?! (?:repo|repository|project|codebase|file|document|guide|package)\\b)|these|those|above|the (?:former|latter|previous|command|script|flag|option|procedure)',
     '(?:do|does|doing|run|use|call|skip|try|change|edit|delete) (?:that|so|it|them|either|both)',
     'isso|isto|acima|esto|eso|arriba|cela|ci-dessus|dies|oben|sopra|это(?:го)?|выше',
   ],
@@ -117,6 +117,7 @@ export const POINTS_AHEAD = anyOf(
 export const STEP = anyOf(
   [
     '^\\P{L}*(?:step|phase|stage|passo|paso|etapa|fase|étape|schritt|шаг|этап) ?(?:\\d+|one|two|three|four|five|six|[ivx]+|[a-h])',
+    '^\\P{L}*(?:first|second|third|then|next|finally|lastly)',
   ],
   '^\\P{L}*(?:第 ?[\\d一二三四五六七八九十]+ ?(?:步|阶段)|(?:步骤|ステップ|手順) ?\\d|\\d+ ?단계)',
 );
@@ -129,6 +130,17 @@ export const PROCEDURE_HEADING = anyOf(
   ],
   '步骤|流程|手順|절차',
 );
+
+/** A heading whose list is only right if it is complete. */
+export const COMPLETE_LIST_HEADING = anyOf(
+  ['requirements?|prerequisites?|needs|criteria|conditions|requisitos|voraussetzungen|prérequis'],
+  '前提|条件',
+);
+
+/** A heading over a remark on what came before it. */
+export const REMARK_HEADING = anyOf([
+  '^\\P{L}*(?:warnings?|caution|danger|caveats?|exceptions?|notes?|important|aviso|atenção|achtung|注意|警告)\\P{L}*$',
+]);
 
 /** A heading that says nothing without the one above it. */
 export const DEPENDENT_HEADING = anyOf([
@@ -227,3 +239,5 @@ export function sentencesOf(text: string): string[] {
     .map((sentence) => sentence.replace(/\s+/g, ' ').replace(/^[^\p{L}§]+/u, ''))
     .filter((sentence) => sentence !== '');
 }
+
+export const SHOUTED_ALWAYS = /(?<!\p{L})(?:ALWAYS|SI?EMPRE|TOUJOURS|IMMER|ВСЕГДА)(?!\p{L})/u;
