@@ -161,6 +161,12 @@ describe("the rules' plan", () => {
     ]);
   });
 
+  it('keeps a hyphenated word whole in a name', () => {
+    expect(planSlim(GUIDE.replace('## Mail', '## E-mail and sign-in')).topics[3].path).to.equal(
+      '.thrift/topics/e-mail-sign-in.md',
+    );
+  });
+
   it('puts the index before a fence that is never closed', () => {
     const core = coreOf(planSlim(`${GUIDE}\n## Last\n<!-- thrift:always -->\n\n\`\`\`\nopen`));
     expect(core).to.match(/reports\.md: Reports\n\n## Last/);

@@ -31,9 +31,11 @@ export function slugOf(title: string): string {
     .replace(/(?<=[a-z])\p{M}+/giu, '')
     .normalize('NFC')
     .toLowerCase();
-  const words = (folded.match(/\p{L}[\p{L}\p{M}\p{N}]*/gu) ?? []).filter((word) => isTopicName(`${word}.md`));
+  const words = (folded.match(/\p{L}[\p{L}\p{M}\p{N}]*(?:-[\p{L}\p{M}\p{N}]+)*/gu) ?? []).filter((word) =>
+    isTopicName(`${word}.md`),
+  );
   const [first = words[0] ?? 'notes', ...rest] = words.filter((word) => !FILLER.test(word));
-  let slug = [...first].slice(0, MAX_SLUG_CHARACTERS).join('');
+  let slug = [...first].slice(0, MAX_SLUG_CHARACTERS).join('').replace(/-$/, '');
   for (const word of rest) {
     if (slug.length + word.length >= MAX_SLUG_CHARACTERS) break;
     slug += `-${word}`;
