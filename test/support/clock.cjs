@@ -2,9 +2,7 @@
 // The clock moves only when it is read, by CLOCK_STEP_MS.
 const stepMs = Number(process.env.CLOCK_STEP_MS ?? 0);
 let nowMs = 0;
-globalThis.performance = {
-  now() {
-    nowMs += stepMs;
-    return nowMs;
-  },
+process.uptime = () => {
+  nowMs += stepMs;
+  return nowMs / 1000;
 };

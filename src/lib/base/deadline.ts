@@ -3,7 +3,8 @@ export interface Deadline {
   hasPassed(): boolean;
 }
 
+/** Not by `performance.now()`, whose first use loads modules that a hook would feel. */
 export function deadlineIn(limitMs: number): Deadline {
-  const endsAt = performance.now() + limitMs;
-  return { hasPassed: () => performance.now() > endsAt };
+  const endsAt = process.uptime() + limitMs / 1000;
+  return { hasPassed: () => process.uptime() > endsAt };
 }

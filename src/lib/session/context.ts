@@ -23,6 +23,7 @@ import { likelyParentOf, replay } from './replay.js';
 import { causeOf } from './row-grounds.js';
 import { labelled } from './slice-format.js';
 import { removeOldState } from './state.js';
+import { cachedSaving } from './topic-cache.js';
 
 /** How long a hook waits for another process. The user is waiting too. */
 const WAIT_MS = 2000;
@@ -87,7 +88,8 @@ export class HookContext {
     const loadedFiles = isBare ? [] : [...filesLoadedAtStart(client.id, place), ...notebooks];
     // Which lists a sub-agent gets depends on its tools, so it earns no credit.
     const unloaded = input.agentId ? 0 : unloadedTokens(this.call.paths.home, client.id, place.cwd);
-    openContext(netChange, this.log, { client, env, root: this.root, loadedFiles, unloadedTokens: unloaded });
+    const start = { client, env, root: this.root, loadedFiles, unloadedTokens: unloaded };
+    openContext(netChange, this.log, { ...start, savingOf: (slimmed) => cachedSaving(this.call, slimmed) });
     netChange.grounds = { began, loaded: this.log.opening?.slimmedFiles, transcript: this.transcript };
   }
 

@@ -5,6 +5,7 @@ import { plural } from '../text/display.js';
 import { countTokens } from '../text/tokens.js';
 import type { HookContext } from './context.js';
 import { type Decision, decide, type Occasion, TOPIC_BUDGET_TOKENS } from './delivery/decide.js';
+import { digestOf } from './delivery/digest.js';
 import { holdingOf, noteArrived, topicsAround } from './delivery/in-context.js';
 import { leavingToClient } from './delivery/native.js';
 import type { Topic } from './delivery/topic.js';
@@ -12,6 +13,7 @@ import { denialText } from './delivery/wording.js';
 import { type Ask, allowanceOf, PUSH_BUDGET_TOKENS, pushPieces } from './push.js';
 import { meteredTopics } from './row-grounds.js';
 import { fitsClient, HEADER, labelled } from './slice-format.js';
+import { withDigests } from './topic-cache.js';
 
 const HEADER_TOKENS = 5;
 
@@ -46,7 +48,7 @@ function meter(
   const { call, netChange, agentId, via } = context;
   const { receipt } = netChange;
   const injectedTokens = (receipt?.injectedTokens ?? 0) + tokens;
-  const baselineTokens = (receipt?.baselineTokens ?? 0) + sum(topics, ({ text }) => countTokens(text));
+  const baselineTokens = (receipt?.baselineTokens ?? 0) + sum(topics, (topic) => digestOf(topic).tokens);
   const counts = { injectedTokens, baselineTokens, savedTokens: baselineTokens - injectedTokens };
   netChange.attach({
     at: call.now,
@@ -86,7 +88,8 @@ function decisionsFor(
 export function deliver(context: HookContext, delivery: Delivery): HookReply {
   const { call, log, netChange, workspace } = context;
   const { occasion, ask, asSent = (text) => labelled(call, text) } = delivery;
-  const { topics = topicsAround(workspace.sources, log, [call.input.cwd]) } = delivery;
+  const around = delivery.topics ?? topicsAround(workspace.sources, log, [call.input.cwd]);
+  const topics = withDigests(call, context.root, around);
   const budgetTokens = budgetOf(context);
   const headed = (text: string): string => `${HEADER}\n${text}`;
   const decisions = occasion ? decisionsFor(context, topics, occasion, budgetTokens - HEADER_TOKENS, headed) : [];
@@ -134,6 +137,6 @@ export function denyOnce(context: HookContext, topics: readonly Topic[], command
   const tokens = countTokens([tool?.name, JSON.stringify(tool?.input), asSent].join('\n'));
   noteArrived(log, arrived, tokens);
   netChange.charge('hook', tokens);
-  meter(context, topics, arrived, 'command', countTokens(denial));
+  meter(context, withDigests(call, context.root, topics), arrived, 'command', countTokens(denial));
   return { denial, notice: `${noticeOn(arrived, tokens)} The agent may run the command again.` };
 }

@@ -2,7 +2,7 @@
 import { stampOf, statOrNothing } from '../../disk/files.js';
 import { portablePath } from '../../disk/paths.js';
 import { hashText } from '../../text/fingerprint.js';
-import { savingOf } from '../../topics/saving.js';
+import { type StartSaving, savingOf } from '../../topics/saving.js';
 import { readSlimmed, type SlimmedFile } from '../../topics/slimmed.js';
 import type { ContextLog } from './context-log.js';
 import type { NetChange } from './net-change.js';
@@ -14,6 +14,8 @@ export interface Start extends Installation {
   loadedFiles: string[];
   /** What `thrift unload` keeps out of this context. */
   unloadedTokens: number;
+  /** For a caller that keeps the counts. */
+  savingOf?(slimmed: SlimmedFile): StartSaving;
 }
 
 function slimmedAmong(loadedFiles: readonly string[], root: string): SlimmedFile[] {
@@ -33,7 +35,7 @@ function slimStampOf(loadedFiles: readonly string[]): string {
 export function openContext(netChange: NetChange, log: ContextLog, start: Start): void {
   const { root, loadedFiles } = start;
   const slimmed = slimmedAmong(loadedFiles, root);
-  for (const { movedTokens, indexTokens } of slimmed.map(savingOf)) {
+  for (const { movedTokens, indexTokens } of slimmed.map(start.savingOf ?? savingOf)) {
     netChange.credit('slim', movedTokens);
     netChange.charge('index', indexTokens);
   }

@@ -2,7 +2,7 @@ import type { Schema } from '../../disk/derived-database.js';
 import { FOLLOWER_TABLES } from '../../disk/log-follower.js';
 
 /** Raise this when the tables, the cutting or the terms change: every index then rebuilds itself. */
-const INDEX_VERSION = 8;
+export const INDEX_VERSION = 8;
 
 /**
  * A collection is what becomes visible as a whole: one source file, or the memories of one scope and owner.

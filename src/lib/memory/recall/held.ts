@@ -5,10 +5,15 @@ import type { IndexedPiece } from '../index/indexed-piece.js';
 import { AGE_SUFFIX } from '../store/age.js';
 
 const filledLines = (text: string): string[] => text.split('\n').filter((line) => line.trim() !== '');
+const lineFingerprint = (line: string): string => fingerprintOf(line.replace(AGE_SUFFIX, ''));
 
 /** For text that did not come from a recall, and so was never cut into pieces. */
 export function lineFingerprints(text: string): string[] {
-  return [...new Set(filledLines(text).map((line) => fingerprintOf(line.replace(AGE_SUFFIX, ''))))];
+  return [...new Set(filledLines(text).map(lineFingerprint))];
+}
+
+export function holdsEveryLine(held: ReadonlySet<string>, text: string): boolean {
+  return filledLines(text).every((line) => held.has(lineFingerprint(line)));
 }
 
 export function isHeld(piece: IndexedPiece, held: ReadonlySet<string>): boolean {

@@ -3,9 +3,7 @@ import { sum } from '../../base/values.js';
 import { confidenceIn } from '../../memory/index/floor.js';
 import { analyseTask, type Concept } from '../../memory/index/query.js';
 import type { Implication } from '../../memory/index/word-lists.js';
-import { detectLanguage, type Language } from '../../text/languages.js';
-import { termsOf } from '../../text/terms.js';
-import { wordsOf } from '../../text/words.js';
+import { type Digest, digestOf } from './digest.js';
 import type { Topic } from './topic.js';
 
 export interface PromptMatch {
@@ -26,43 +24,13 @@ export interface Ranking {
 /** BM25's k1 and b. */
 const SATURATION = 2;
 const LENGTH_EFFECT = 0.9;
-/** What a term counts for in each label, against 1 in the text. */
-const LABEL_WEIGHTS = { name: 1, when: 2, cues: 3, headings: 1 };
 const FURTHER_IMPLIED_SHARE = 0.4;
-const CACHED_TOPICS = 2000;
 
-interface Analysis {
-  language: Language | undefined;
-  length: number;
-  body: Map<string, number>;
-  /** What each term of the labels counts for. */
-  labels: Map<string, number>;
-}
+const countIn = (counts: Digest['body'], term: string): number => (Object.hasOwn(counts, term) && counts[term]) || 0;
 
-const analyses = new Map<string, Analysis>();
-
-function analyse({ path, text, when = '', cues = '' }: Topic): Analysis {
-  const key = [path, when, cues, text].join('\n');
-  const known = analyses.get(key);
-  if (known) return known;
-
-  const language = detectLanguage(wordsOf(`${when} ${text}`));
-  const terms = termsOf(text, language);
-  const analysis: Analysis = { language, length: terms.length, body: new Map(), labels: new Map() };
-  for (const term of terms) analysis.body.set(term, (analysis.body.get(term) ?? 0) + 1);
-  const labels = { name: path.replace(/^.*\/|\.md$/g, ''), when, cues, headings: text.match(/^#+ .*/gm)?.join(' ') };
-  for (const [label, weight] of Object.entries(LABEL_WEIGHTS)) {
-    for (const term of new Set(termsOf(labels[label as keyof typeof labels] ?? '', language)))
-      analysis.labels.set(term, (analysis.labels.get(term) ?? 0) + weight);
-  }
-  if (analyses.size >= CACHED_TOPICS) analyses.clear();
-  analyses.set(key, analysis);
-  return analysis;
-}
-
-function frequencyOf({ terms }: Concept, { body, labels, length }: Analysis, meanLength: number): number {
-  const lengthFactor = 1 - LENGTH_EFFECT + (LENGTH_EFFECT * length) / meanLength;
-  return Math.max(...terms.map((term) => (body.get(term) ?? 0) / lengthFactor + (labels.get(term) ?? 0)));
+function frequencyOf({ terms }: Concept, { body, labels, termCount }: Digest, meanLength: number): number {
+  const lengthFactor = 1 - LENGTH_EFFECT + (LENGTH_EFFECT * termCount) / meanLength;
+  return Math.max(...terms.map((term) => countIn(body, term) / lengthFactor + countIn(labels, term)));
 }
 
 /** The words of one implication are alternatives, so all but the best count for less. */
@@ -75,11 +43,11 @@ function totalOf(scores: ReadonlyMap<Concept, number>): number {
 }
 
 export function rankTopics(topics: readonly Topic[], task: string): Ranking {
-  const analysed = topics.map(analyse);
-  const meanLength = Math.max(1, sum(analysed, ({ length }) => length) / topics.length);
-  const query = analyseTask(task, [...new Set(analysed.flatMap(({ language }) => language ?? []))], false);
+  const digests = topics.map(digestOf);
+  const meanLength = Math.max(1, sum(digests, ({ termCount }) => termCount) / topics.length);
+  const query = analyseTask(task, [...new Set(digests.flatMap(({ language }) => language ?? []))], false);
   const concepts = query.concepts.map((concept) => {
-    const frequencies = analysed.map((analysis) => frequencyOf(concept, analysis, meanLength));
+    const frequencies = digests.map((digest) => frequencyOf(concept, digest, meanLength));
     const pieceCount = frequencies.filter(Boolean).length;
     const rarity = Math.log(1 + (topics.length - pieceCount + 0.5) / (pieceCount + 0.5));
     return { ...concept, frequencies, pieceCount, rarity, collectionIds: [] };

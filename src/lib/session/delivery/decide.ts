@@ -6,6 +6,7 @@ import { taskIn } from '../task.js';
 import { type CommandMatch, matchCommands } from './by-command.js';
 import { matchPaths, type PathMatch } from './by-path.js';
 import { type PromptMatch, rankTopics } from './by-prompt.js';
+import { digestOf } from './digest.js';
 import { commandsIn } from './shell-line.js';
 import type { Holding, Topic } from './topic.js';
 import { pointerText, wholeText } from './wording.js';
@@ -77,7 +78,7 @@ function promptClaims(topics: readonly Topic[], prompt: string, { sparedTokens, 
   if (!task || topics.length === 0) return topics.map((topic) => unmatched(topic, 'not-a-task'));
   const { confidence, matches } = rankTopics(topics, task);
   // The more of the remaining room a second topic would take, the surer it must be.
-  const roomShareOf = ({ text }: Topic): number => countTokens(text) / Math.max(1, sparedTokens - spentTokens);
+  const roomShareOf = (topic: Topic): number => digestOf(topic).tokens / Math.max(1, sparedTokens - spentTokens);
   const claims = [...matches].map(([topic, match], rank): Claim => {
     if (confidence < CONFIDENCE.pointer) return { topic, match, arrives: 'no', reason: 'unrelated' };
     const isLeading = rank === 0 || (rank === 1 && match.share >= SHARE.whole + roomShareOf(topic));

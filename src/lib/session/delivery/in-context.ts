@@ -4,7 +4,7 @@ import type { ContextLog } from '../../accounting/ledger/context-log.js';
 import { filesHeldBy } from '../../accounting/ledger/opening.js';
 import { realPath } from '../../disk/files.js';
 import { isInside, portablePath } from '../../disk/paths.js';
-import { lineFingerprints } from '../../memory/recall/held.js';
+import { holdsEveryLine, lineFingerprints } from '../../memory/recall/held.js';
 import type { SourcePlace } from '../../memory/sources/discover.js';
 import { slimmedInReach } from '../../topics/reach.js';
 import { escapeWrapperTags } from '../slice-format.js';
@@ -33,7 +33,7 @@ export function topicsAround(place: SourcePlace | undefined, log: ContextLog, fo
 /** A topic is held once all its lines are, whether they were pushed, opened, recalled or replayed. */
 export function holdingOf(log: ContextLog, root: string, topics: readonly Topic[]): Holding {
   const loaded = filesHeldBy(log, root).map((file) => portablePath(root, file));
-  const hasLines = (text: string): boolean => lineFingerprints(text).every((line) => log.held.has(line));
+  const hasLines = (text: string): boolean => holdsEveryLine(log.held, text);
   const isHeld = ({ path, text }: Topic): boolean =>
     loaded.includes(path) || (log.held.size > 0 && [text, escapeWrapperTags(text)].some(hasLines));
   return {

@@ -1,4 +1,5 @@
 import type { TopicWords } from '../../topics/topic-file.js';
+import type { Digest } from './digest.js';
 
 /** A topic as delivery sees it. It need not be on disk, so a plan can be tried before it is applied. */
 export interface Topic extends TopicWords {
@@ -12,6 +13,7 @@ export interface Topic extends TopicWords {
   text: string;
   /** Its instruction file was not loaded at the start, so the context has no saving that could bound it. */
   isUnbounded?: boolean;
+  digest?: Digest;
 }
 
 /** What one context has had of the topics, and what more it may take. */
