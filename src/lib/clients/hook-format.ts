@@ -69,6 +69,8 @@ export interface Hooks {
   countsBytes?: boolean;
   /** A context's opening slice waits for a prompt, since the client would lose it or has no other event for it. */
   opensAtPrompt?: boolean;
+  /** It does not wait for the session hook, so the first prompt's hook may run beside it, or before it. */
+  startMayBeLate?: boolean;
 }
 
 export function readCommonInput(payload: Fields, defaultCwd: string): HookInput {

@@ -158,19 +158,23 @@ export class HookContext {
   }
 }
 
-/** Runs `work` in the call's context. Parallel tool calls fire their hooks at once, so they take turns. */
+/** Parallel tool calls fire their hooks at once, and a late session hook meets the first prompt's. */
+export function inTurn<Result>(call: HookCall, run: () => Result): Result {
+  const file = contextLogFileOf(call);
+  return file && (call.input.tool || call.client.hooks.startMayBeLate) ? withLock(file, run, WAIT_MS) : run();
+}
+
+/** Runs `work` in the call's context. */
 export function inContext(
   call: HookCall,
   via: string,
   work: (context: HookContext) => HookReply | undefined,
 ): HookReply | undefined {
-  const run = (): HookReply | undefined => {
+  return inTurn(call, () => {
     const context = new HookContext(call, via);
     context.catchUp();
     const reply = work(context);
     context.settle();
     return reply;
-  };
-  const file = contextLogFileOf(call);
-  return file && call.input.tool ? withLock(file, run, WAIT_MS) : run();
+  });
 }

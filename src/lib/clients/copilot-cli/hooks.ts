@@ -36,4 +36,5 @@ export const hooks: Hooks = {
   labelledDenial: (reason) => `Denied by preToolUse hook: ${reason}`,
   // No hook can add text after a compaction until the next prompt.
   opensAtPrompt: true,
+  startMayBeLate: true,
 };

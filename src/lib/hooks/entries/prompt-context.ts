@@ -1,8 +1,8 @@
 // Runs for each prompt. It needs no matcher.
-import { SESSION_HOOK } from '../../disk/hook-health.js';
+import { SESSION_HOOK, switchedOffHooks } from '../../disk/hook-health.js';
 import { type HookContext, inContext } from '../../session/context.js';
 import { deliver } from '../../session/deliver.js';
-import { pushOpening } from '../../session/push.js';
+import { pushOpening, START_BUDGET_TOKENS } from '../../session/push.js';
 import { taskIn } from '../../session/task.js';
 import type { Hook, HookCall, HookReply } from '../hook.js';
 import { joinReplies } from '../output.js';
@@ -12,10 +12,12 @@ const NAME = 'prompt-context';
 
 /** The session hook's slice, for a client that would have lost it there. */
 function pushDueOpening(context: HookContext): HookReply | undefined {
-  const { log } = context;
-  if (!log.isOpeningDue || log.openingBudgetTokens === undefined) return undefined;
-  log.add({ isOpeningDue: false });
-  return pushOpening(context, log.openingBudgetTokens, !log.isFirst('opening-slice'));
+  const { log, call } = context;
+  const isOnItsWay = call.client.hooks.startMayBeLate && !switchedOffHooks(call.env).includes(SESSION_HOOK.command);
+  const budgetTokens = log.openingBudgetTokens ?? (isOnItsWay ? START_BUDGET_TOKENS : undefined);
+  if (!log.isOpeningDue || budgetTokens === undefined) return undefined;
+  log.add({ isOpeningDue: false, openingBudgetTokens: budgetTokens });
+  return pushOpening(context, budgetTokens, !log.isFirst('opening-slice'));
 }
 
 function run(call: HookCall): HookReply | undefined {

@@ -2,7 +2,7 @@
 import { ContextLog } from '../../accounting/ledger/context-log.js';
 import { NetChange } from '../../accounting/ledger/net-change.js';
 import { SESSION_HOOK } from '../../disk/hook-health.js';
-import { HookContext } from '../../session/context.js';
+import { HookContext, inTurn } from '../../session/context.js';
 import { pushOpening, START_BUDGET_TOKENS } from '../../session/push.js';
 import { unansweredSlices } from '../../session/replay.js';
 import type { Hook, HookCall, HookReply } from '../hook.js';
@@ -21,6 +21,10 @@ function startOf(context: HookContext): HookReply | undefined {
   const { log } = context;
   const budgetTokens = flags.count('budget') ?? START_BUDGET_TOKENS;
   const isKnown = log.opening !== undefined;
+  if (isKnown && input.source === 'startup' && client.hooks.startMayBeLate) {
+    log.add({ openingBudgetTokens: budgetTokens });
+    return undefined;
+  }
   const isResumed = input.source === 'resume' || (isKnown && input.agentId !== undefined);
   // A call by hand reaches no context, and a hook that is wired twice reaches only one.
   const isCounted = input.sessionId !== undefined && !(isKnown && input.source === 'startup');
@@ -50,7 +54,7 @@ function startOf(context: HookContext): HookReply | undefined {
   return pushOpening(context, budgetTokens, false);
 }
 
-function run(call: HookCall): HookReply | undefined {
+function openContext(call: HookCall): HookReply | undefined {
   const context = new HookContext(call, SESSION_HOOK.agentId);
   let reply: HookReply | undefined;
   // The context is counted even if recall fails, and gets its slice even if the home is read-only.
@@ -62,4 +66,4 @@ function run(call: HookCall): HookReply | undefined {
   return reply;
 }
 
-export default { name: SESSION_HOOK.command, run } satisfies Hook;
+export default { name: SESSION_HOOK.command, run: (call) => inTurn(call, () => openContext(call)) } satisfies Hook;
