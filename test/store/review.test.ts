@@ -24,6 +24,11 @@ describe('review', () => {
     [...LIMITS, 'number'],
     ['Use the v1 payments API.', 'Use the v2 payments API.', 'number'],
     ['Retry a webhook three times.', 'Retry a webhook 5 times.', 'number'],
+    ['The timeout is 30s.', 'The timeout is 30ms.', 'number'],
+    ['Keep the freezer at -18 degrees.', 'Keep the freezer at 18 degrees.', 'number'],
+    ['Retry 3 times with 5 seconds between.', 'Retry 5 times with 3 seconds between.', 'number'],
+    ['Uploads stop at twenty MB.', 'Uploads stop at fifty MB.', 'number'],
+    ['配送半径是三公里', '配送半径是五公里', 'number'],
     ['Always squash commits on merge.', 'Never squash commits on merge.', 'negation'],
     ['Mock the database in tests.', 'Don’t mock the database in tests.', 'negation'],
     ['Indent with tabs, not spaces.', 'Indent with spaces, not tabs.', 'negation'],
@@ -43,6 +48,21 @@ describe('review', () => {
       if (reason) expect(reasons[0]).to.include(reason);
     });
   }
+
+  it("says that a merge would spread a project's exception", () => {
+    const box = fresh([{ text: LIMITS[0], scope: 'org', project: undefined }, LIMITS[1]]);
+    expect(review(memoryIn(box).workspace)[0].reason).to.include('they would hold for the whole org');
+  });
+
+  it('misses no file that has a space in its path, or that a subfolder ignores', () => {
+    const texts = [
+      'Logos are in docs/My Notes/logo guide.md.',
+      'Tenants come from web/gen/tenants.json.',
+      'See web/old.ts.',
+    ];
+    const box = fresh(texts, { 'docs/My Notes/logo guide.md': '', 'web/.gitignore': 'gen/\n' });
+    expect(review(memoryIn(box).workspace).map(({ files }) => files)).to.deep.equal([['web/old.ts']]);
+  });
 
   it('pairs no memories that are never seen together', () => {
     const box = fresh([LIMITS[0], { text: LIMITS[1], project: { id: 'other', path: '/other' } }]);
@@ -128,7 +148,7 @@ describe('review', () => {
       expect(review(workspace)).to.have.length(1);
     });
 
-    it('merges into one with the labels of both, and can bring the other back', async () => {
+    it('merges into one with the labels of both, and can bring both back', async () => {
       const { workspace, list } = await answering('m', 'Large refunds need an approver.');
       expect(list()).to.have.length(1);
       expect(list()[0]).to.deep.include({
@@ -136,7 +156,8 @@ describe('review', () => {
         tags: ['new', 'old'],
         pinned: true,
       });
-      expect(undoRemoval(workspace)[0].text).to.equal(LIMITS[0]);
+      undoRemoval(workspace);
+      expect(list().map(({ text }) => text)).to.have.members(LIMITS);
     });
 
     it('edits or forgets the one that is picked, and refuses a secret', async () => {

@@ -16,3 +16,10 @@ export interface Finding {
   /** For `missing-file`. */
   files?: string[];
 }
+
+const BREADTH = ['session', 'agent', 'project', 'org'];
+
+/** The newer outlasts a merge, unless the older has the wider scope. */
+export function inOrderOfMerging(older: MemoryRecord, newer: MemoryRecord): [stays: MemoryRecord, goes: MemoryRecord] {
+  return BREADTH.indexOf(older.scope) > BREADTH.indexOf(newer.scope) ? [older, newer] : [newer, older];
+}

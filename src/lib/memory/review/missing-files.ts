@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import glob from 'fast-glob';
-import ignore from 'ignore';
+import ignore, { type Ignore } from 'ignore';
 import { readGitFile } from '../../disk/git.js';
 
 const EXTENSIONS = `[cm]?[jt]sx?|py|rb|go|rs|java|kt|swift|cs|cpp|php|exs?|vue|svelte|sh|ps1|sql|proto|prisma|graphql|tf|s?css|html|mdx?|txt|json|ya?ml|toml|ini|cfg|xml|gradle`;
@@ -33,27 +33,37 @@ function filesNamedIn(text: string): string[] {
   return [...new Set(names)];
 }
 
-/** Every path below `root`, by its last part, in lower case and with a leading slash. */
+/** Every path below `root`, by its last part, in lower case. A space counts as a slash, since it ends a word too. */
 function pathsByName(root: string): Map<string, string[]> {
   const skipped = NEVER_IN_A_CHECKOUT.map((name) => `**/${name}/**`);
   const options = { cwd: root, dot: true, onlyFiles: false, followSymbolicLinks: false, suppressErrors: true };
   const byName = new Map<string, string[]>();
   for (const found of glob.sync('**', { ...options, ignore: skipped })) {
-    const file = `/${found.toLowerCase()}`;
+    const file = `/${found.toLowerCase().replaceAll(' ', '/')}`;
     const name = path.posix.basename(file);
     if (!byName.get(name)?.push(file)) byName.set(name, [file]);
   }
   return byName;
 }
 
+/** By the `.gitignore` of any folder on the way to it. */
+function ignoredUnder(root: string): (name: string) => boolean {
+  const lists = new Map<string, Ignore>();
+  const listOf = (folder: string): Ignore => {
+    const patterns = (): string[] => [...NEVER_IN_A_CHECKOUT, readGitFile(path.join(root, folder), '.gitignore') ?? ''];
+    if (!lists.has(folder)) lists.set(folder, ignore({ allowRelativePaths: true }).add(patterns().join('\n')));
+    return lists.get(folder) as Ignore;
+  };
+  return (name) =>
+    [...name.matchAll(/(?<=^|\/)./g)].some(({ index }) => listOf(name.slice(0, index)).ignores(name.slice(index)));
+}
+
 /** What git ignores may be absent from any checkout, and people shorten `src/api/users.ts` to `users.ts`. */
 export function missingFilesUnder(root: string): (text: string) => string[] {
-  const ignored = ignore({ allowRelativePaths: true }).add(
-    [...NEVER_IN_A_CHECKOUT, readGitFile(root, '.gitignore') ?? ''].join('\n'),
-  );
+  const isIgnored = ignoredUnder(root);
   let tree: Map<string, string[]> | undefined;
   const isMissing = (name: string): boolean => {
-    if (fs.existsSync(path.join(root, name)) || ignored.ignores(name)) return false;
+    if (fs.existsSync(path.join(root, name)) || isIgnored(name)) return false;
     tree ??= pathsByName(root);
     const tail = `/${name.toLowerCase().replace(/\/$/, '')}`;
     return !tree.get(path.posix.basename(tail))?.some((file) => file.endsWith(tail));

@@ -18,8 +18,16 @@ interface Statement {
   negated?: string;
 }
 
-const NUMBER_WORDS = 'zero one two three four five six seven eight nine ten eleven twelve'.split(' ');
-const NUMBER = new RegExp(String.raw`\d+(?:[.,:]\d+)*|\b(?:${NUMBER_WORDS.join('|')})\b`, 'gi');
+const NUMBER_WORDS = new Map([
+  ...'zero one two three four five six seven eight nine ten eleven twelve'.split(' ').map((word, at) => [word, at]),
+  ...'twenty thirty forty fifty sixty seventy eighty ninety hundred'.split(' ').map((word, at) => [word, 20 + at * 10]),
+] as [string, number][]);
+/** With its sign, and a unit of time or size that is written onto it. */
+const DIGITS = String.raw`(?:(?<![\p{L}\d-])-)?\d+(?:[.,:]\d+)*(?:(?:ms|[smhd]|[kmg]i?b)\b)?`;
+const NUMBER = new RegExp(
+  String.raw`${DIGITS}|\b(?:${[...NUMBER_WORDS.keys()].join('|')})\b|[一二两三四五六七八九十百千万]+`,
+  'giu',
+);
 const NEGATION_WORDS = String.raw`not|no|never|cannot|\p{L}{2,6}n['’]t|dont|avoid|without|nicht|nie|niemals|kein\p{L}{0,2}|não|nunca|ne|pas|jamais|non|niet|nooit|geen|не|нет|никогда`;
 const NEGATION = new RegExp(
   String.raw`(?<![\p{L}-])(?:${NEGATION_WORDS})(?![\p{L}-])|不要|不能|不|没有|禁止|ない|ません|않|금지`,
@@ -37,9 +45,13 @@ const RAREST_TERMS = 4;
 const LATEST_PER_TERM = 12;
 
 function numberIn(match: string): string {
-  const named = NUMBER_WORDS.indexOf(match.toLowerCase());
-  return named < 0 ? match.replace(/,(?=\d{3}\b)/g, '') : String(named);
+  const written = match.toLowerCase();
+  return String(NUMBER_WORDS.get(written) ?? written.replace(/,(?=\d{3}\b)/g, ''));
 }
+
+/** `30s` is not `30ms`, but either may be `30`. */
+const isSameNumber = (a: string, b: string): boolean =>
+  a === b || [a, b].some((bare) => [a, b].every((one) => one.replace(/[a-z]+$/, '') === bare));
 
 function statementOf(record: MemoryRecord): Statement {
   const [opening = '', ...negated] = record.text.replace(NUMBER, ' ').replace(EMPHASIS, ' ').split(NEGATION);
@@ -53,8 +65,12 @@ function statementOf(record: MemoryRecord): Statement {
 }
 
 function differenceOf(a: Statement, b: Statement): Pair['differsIn'] {
-  const lacks = (one: Statement, other: Statement): boolean => other.numbers.some((n) => !one.numbers.includes(n));
+  const lacks = (one: Statement, other: Statement): boolean =>
+    other.numbers.some((theirs) => !one.numbers.some((own) => isSameNumber(own, theirs)));
   if (lacks(a, b) && lacks(b, a)) return 'number';
+  // "3 times in 5 seconds" beside "5 times in 3 seconds".
+  const isSameWording = a.numbers.length === b.numbers.length && [...a.terms].join() === [...b.terms].join();
+  if (isSameWording && a.numbers.some((one, at) => !isSameNumber(one, b.numbers[at] ?? ''))) return 'number';
   if (a.negated === b.negated) return undefined;
   if (a.negated === undefined || b.negated === undefined) return 'negation';
   // "Tabs, not spaces" beside "spaces, not tabs".

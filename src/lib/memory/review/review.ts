@@ -10,7 +10,7 @@ import { type MemoryFilter, memoriesMatching } from '../filter.js';
 import { statedAt } from '../store/age.js';
 import { hasExpired, type MemoryRecord } from '../store/record.js';
 import type { OwnerView } from '../workspace.js';
-import { FINDING_KINDS, type Finding, type FindingKind } from './finding.js';
+import { FINDING_KINDS, type Finding, type FindingKind, inOrderOfMerging } from './finding.js';
 import { missingFilesUnder } from './missing-files.js';
 import { findPairs } from './pairs.js';
 
@@ -47,11 +47,14 @@ function pairFindings(records: readonly MemoryRecord[]): Finding[] {
     return areSeenTogether(a, b) && !(key && (wasKept(a, key) || wasKept(b, key)));
   };
   const oldestFirst = records.toSorted((a, b) => statedAt(a) - statedAt(b));
-  return findPairs(oldestFirst, isOpen).map(({ older, newer, differsIn }) =>
-    differsIn
-      ? finding('conflict', `These differ in a ${differsIn}`, [older, newer])
-      : finding('duplicate', 'These say nearly the same', [older, newer]),
-  );
+  return findPairs(oldestFirst, isOpen).map(({ older, newer, differsIn }) => {
+    // The narrower one may be an exception, which a merge would make the rule.
+    const [{ scope }] = inOrderOfMerging(older, newer);
+    const caution = older.scope === newer.scope ? '' : `. Merged, they would hold for the whole ${scope}`;
+    return differsIn
+      ? finding('conflict', `These differ in a ${differsIn}${caution}`, [older, newer])
+      : finding('duplicate', `These say nearly the same${caution}`, [older, newer]);
+  });
 }
 
 /** A project's files are looked for in the checkout at hand, else where the memory was stored. */

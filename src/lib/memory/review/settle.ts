@@ -9,7 +9,7 @@ import type { Change } from '../store/entries.js';
 import { hasExpired, type MemoryRecord, retiredBy } from '../store/record.js';
 import { removalOf } from '../store/removals.js';
 import type { OwnerView } from '../workspace.js';
-import type { Finding } from './finding.js';
+import { type Finding, inOrderOfMerging } from './finding.js';
 import { review } from './review.js';
 
 type Shown = Pick<MemoryRecord, 'id' | 'text'>;
@@ -67,18 +67,16 @@ export function rewrite(view: OwnerView, memory: Shown, text: string): MemoryRec
   });
 }
 
-const BREADTH = ['session', 'agent', 'project', 'org'];
-
 /**
- * Leaves one memory with `text` and the tags, cues and pin of both. It is the newer, unless the older has the wider
- * scope. The other is removed, which can be undone.
+ * Leaves one memory with `text` and the tags, cues and pin of both. The other is removed. Undoing that removal
+ * restores both.
  */
 export function mergePair(view: OwnerView, [older, newer]: readonly [Shown, Shown], text: string): MemoryRecord {
   const checked = checkedText(text);
   return view.store.write((db) => {
     const [a, b] = [current(db, older), current(db, newer)];
     if (a.id === b.id) throw new ThriftError('invalid_arguments', 'A merge takes two memories. Name another.');
-    const [stays, goes] = BREADTH.indexOf(a.scope) > BREADTH.indexOf(b.scope) ? [a, b] : [b, a];
+    const [stays, goes] = inOrderOfMerging(a, b);
     const union = (listOf: (record: MemoryRecord) => string[] | undefined): string[] | undefined => {
       const all = new Set([stays, goes].flatMap((record) => listOf(record) ?? []));
       return all.size > 0 ? [...all] : undefined;
@@ -93,6 +91,6 @@ export function mergePair(view: OwnerView, [older, newer]: readonly [Shown, Show
     };
     const record = renewed(stays, patch, view.now());
     const removed = importNoteOf(goes)?.shared ? [goes.id, teammateMark(goes.id)] : [goes.id];
-    return { changes: [put(record), ...removalOf(removed)], result: record };
+    return { changes: removalOf(removed, record), result: record };
   });
 }

@@ -3,15 +3,17 @@ import { type ParsedLine, parseEntries } from '../../disk/parse-line.js';
 import type { MemoryRecord } from './record.js';
 
 /**
- * A change to write to the log. Deletions with the same `removal` are undone together. `unhide` takes back the
- * deletion of an id that was never stored: a teammate's.
+ * A change to write to the log. Those with the same `removal` are undone together. `unhide` takes back the deletion
+ * of an id that was never stored: a teammate's.
  */
 export type Change =
-  { op: 'put'; record: MemoryRecord } | { op: 'del'; id: string; removal?: string } | { op: 'unhide'; id: string };
+  | { op: 'put'; record: MemoryRecord; removal?: string }
+  | { op: 'del'; id: string; removal?: string }
+  | { op: 'unhide'; id: string };
 
 /** A change as it was read, with its JSON. `other` changes no record: an `unhide`, or what a later version wrote. */
 export type Entry = { json: string } & (
-  | { op: 'put'; id: string; record: Record<string, unknown> & { id: string } }
+  | { op: 'put'; id: string; record: Record<string, unknown> & { id: string }; removal?: string }
   | { op: 'del'; id: string; removal?: string }
   | { op: 'other'; unhides?: string }
 );
@@ -25,7 +27,7 @@ function parseEntry(json: string): Entry | undefined {
   if (op === 'unhide' && isUsableId(id)) return { op: 'other', unhides: id, json };
   if (op !== 'put') return typeof op === 'string' ? { op: 'other', json } : undefined;
   if (!isObject(record) || !isUsableId(record.id)) return undefined;
-  return { op, id: record.id, record: record as typeof record & { id: string }, json };
+  return { op, id: record.id, record: record as typeof record & { id: string }, removal: textOf(removal), json };
 }
 
 export const parseLine = (line: string): ParsedLine<Entry> => parseEntries(line, parseEntry, ENTRY_START);

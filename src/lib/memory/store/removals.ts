@@ -1,13 +1,14 @@
 // Undoing reads the log itself, so no second copy of forgotten text exists, and `compact` erases all there is.
 import type { Change, Entry } from './entries.js';
-import { toRecord } from './record.js';
+import { type MemoryRecord, toRecord } from './record.js';
 
 type Put = Extract<Entry, { op: 'put' }>;
 
-/** Deletions that are undone together. */
-export function removalOf(ids: Iterable<string>): Change[] {
+/** Deletions that are undone together, and with them the rewriting of a memory that `takesTheirPlace`. */
+export function removalOf(ids: Iterable<string>, takesTheirPlace?: MemoryRecord): Change[] {
   const removal = crypto.randomUUID().slice(0, 8);
-  return [...ids].map((id) => ({ op: 'del', id, removal }));
+  const deletions = [...ids].map((id): Change => ({ op: 'del', id, removal }));
+  return takesTheirPlace ? [{ op: 'put', record: takesTheirPlace, removal }, ...deletions] : deletions;
 }
 
 /** The changes that reverse the latest removal that still stands. Empty if there is none. */
@@ -16,10 +17,13 @@ export function reversalOf(entries: Iterable<Entry>): Change[] {
   const removed = new Map<string, { removal: string; put?: Put }>();
   for (const entry of entries) {
     if (entry.op === 'put') {
-      stored.set(entry.id, entry);
-      removed.delete(entry.id);
+      const { id, removal } = entry;
+      removed.delete(id);
+      if (removal && stored.has(id)) removed.set(id, { removal, put: stored.get(id) });
+      stored.set(id, entry);
     } else if (entry.op === 'del') {
       const { id, removal } = entry;
+      if (stored.has(id)) removed.delete(id);
       if (removal && !removed.has(id)) removed.set(id, { removal, put: stored.get(id) });
       stored.delete(id);
     } else if (entry.unhides) removed.delete(entry.unhides);
