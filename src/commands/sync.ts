@@ -4,8 +4,8 @@ import { pathFlags, pathsFrom } from '../cli/flags.js';
 import { progressReporter } from '../cli/progress.js';
 import { workspaceFrom } from '../cli/workspace.js';
 import { shortId } from '../lib/memory/store/record.js';
-import { formatCount, plural, preview } from '../lib/text/display.js';
-import type { SyncCounts, SyncReport } from '../lib/transfer/sync/exchange.js';
+import { formatCount, plural } from '../lib/text/display.js';
+import { describeConflict, type SyncCounts, type SyncReport } from '../lib/transfer/sync/exchange.js';
 import { sync } from '../lib/transfer/sync/sync.js';
 
 function describe(counts: SyncCounts): string {
@@ -32,10 +32,7 @@ export default class Sync extends ThriftCommand {
     this.print(
       `Synced with ${report.remote}.\nReceived: ${describe(report.received)}.\nSent: ${describe(report.sent)}.`,
     );
-    for (const { id, keptAs, text } of report.conflicts) {
-      const kept = `The losing text is kept, disabled, as ${shortId(keptAs)}`;
-      this.print(`Two machines changed ${shortId(id)}. ${kept}: ${preview(text)}`);
-    }
+    for (const conflict of report.conflicts) this.print(describeConflict(conflict));
     for (const { id, kind } of report.secrets) this.notify(`Left out ${shortId(id)}: it seems to hold ${kind}.`);
     if (report.waiting > 0) this.notify(`Left out ${plural(report.waiting, 'change')} in projects that are off.`);
     for (const warning of report.warnings) this.notify(`Warning: ${warning}`);

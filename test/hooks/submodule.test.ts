@@ -32,6 +32,12 @@ describe('a session in a submodule', () => {
     expect(await session.prompt('change the delivery radius')).to.not.include(RADIUS);
   });
 
+  it('is switched off with its superproject', async () => {
+    const box = await inSubmodule();
+    await box.json(['off']);
+    expect(await sessionIn(box).prompt('change the delivery radius')).to.equal('');
+  });
+
   it('is not confused with a repository that only lies inside another', async () => {
     expect(memoryIn(await inSubmodule('')).recall('delivery radius').text).to.equal('');
   });

@@ -33,6 +33,41 @@ describe('thrift sync', () => {
     expect(a.records()).to.deep.equal([]);
   });
 
+  it('keeps a project together while its repository is renamed, on one machine and then on both', async () => {
+    const { a, b, syncAll } = pair();
+    b.remember('Deploy from main.');
+    syncAll();
+    const recalled = async (one) => (await one.json(['recall', 'deploy'])).memories.length;
+    for (const [one, url] of [
+      [a, 'git@example.invalid:new/shop.git'],
+      [b, 'git@example.invalid-work:new/shop.git'],
+    ]) {
+      writeFiles(one.project, originConfig(url));
+      // One machine cannot see the other's checkout.
+      fs.renameSync(b.project, `${b.project}-away`);
+      a.sync();
+      fs.renameSync(`${b.project}-away`, b.project);
+      syncAll();
+      expect([await recalled(a), await recalled(b)]).to.deep.equal([2, 2]);
+    }
+    expect(syncAll().map(({ sent }) => sent)).to.deep.equal([NOTHING, NOTHING, NOTHING]);
+  });
+
+  it('tells of a conflict although its own push is then refused', () => {
+    const { remote, a, b, id } = pair();
+    a.edit(id, { text: 'Deploy on Tuesday.' });
+    b.edit(id, { text: 'Deploy on Friday.' });
+    a.sync();
+    setHook(remote, 'pre-receive', 'exit 1');
+    expect(() => b.sync()).to.throw(/The losing text is kept.*Tuesday/);
+  });
+
+  it("refuses any of the project's own remotes", () => {
+    const remote = bareRepository();
+    const one = machine(remote, { files: { '.git/config': `[remote "upstream"]\n\turl = ${remote}\n` } });
+    expect(() => one.sync()).to.throw("this project's own repository");
+  });
+
   it('carries a bulk removal and its undoing', async () => {
     const { a, b, syncAll } = pair();
     await a.json(['forget', '--tag', 'old', '--yes']);

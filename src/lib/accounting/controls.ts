@@ -1,9 +1,10 @@
 import { errorMessage, ThriftError } from '../base/errors.js';
 import { isCount, isObject, parseJsonObject } from '../base/values.js';
 import { readTextFile, writeAtomically } from '../disk/files.js';
+import { superprojectsOf } from '../disk/git.js';
 import { SESSION_HOOK } from '../disk/hook-health.js';
 import { withLock } from '../disk/lock.js';
-import { asProject, belongsTo, type Project, type ProjectRef } from '../disk/project.js';
+import { asProject, belongsTo, findProject, type Project, type ProjectRef } from '../disk/project.js';
 
 /** The owner's limits, as in control.json. Maps, because an agent may be called `constructor`. */
 export interface Controls {
@@ -100,7 +101,9 @@ export function updateControls(controlPath: string, change: (controls: Controls)
 
 /** The entries that switch a project off. It may be a folder's project, or the one that a memory records. */
 export function switchesOver({ projectsOff }: Controls, project: Project, userHome?: string): ProjectRef[] {
-  return projectsOff.filter((off) => off.path === project.path || belongsTo(off, asProject(project), userHome));
+  // A submodule is given its superproject's files and topics.
+  const around = projectsOff.length > 0 ? [asProject(project), ...superprojectsOf(project.path).map(findProject)] : [];
+  return projectsOff.filter((off) => around.some((one) => off.path === one.path || belongsTo(off, one, userHome)));
 }
 
 export function isProjectOff(controls: Controls, project: Project, userHome?: string): boolean {

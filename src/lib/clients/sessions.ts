@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import { fileError } from '../base/errors.js';
 import { isObject, parseJsonObject } from '../base/values.js';
 import { realPath, statOrNothing } from '../disk/files.js';
+import { worktreesOf } from '../disk/git.js';
 import { linesForwards } from '../disk/lines.js';
 import { isInside } from '../disk/paths.js';
 import type { ClientWith, Site } from './client.js';
@@ -72,9 +73,9 @@ export function* readTranscript({ history: { contents } }: Recorder, file: Trans
   yield* waiting;
 }
 
-/** The repository, its main working tree and the working folder. Sessions started below them count too. */
+/** The repository, its other working trees and the working folder. Sessions started below them count too. */
 export function projectFolders({ gitRoot, mainRoot, cwd }: Site): string[] {
-  return [...new Set([gitRoot ?? cwd, mainRoot ?? cwd, cwd])];
+  return [...new Set([gitRoot ?? cwd, mainRoot ?? cwd, ...(gitRoot ? worktreesOf(gitRoot) : []), cwd])];
 }
 
 /** Adds what only the transcript's first records tell. */

@@ -65,9 +65,24 @@ export function normaliseRemote(url: string, root: string): string {
   return place.replace(/[\\/]?(\.git)?[\\/]?$/, '');
 }
 
-export function originOf({ root, commonFolder }: GitCheckout): string | undefined {
-  const config = readGitFile(commonFolder, 'config') ?? '';
-  const section = config.split(/^[ \t]*\[/m).find((part) => /^remote\s+"origin"\s*\]/i.test(part));
-  const url = /^[ \t]*url[ \t]*=[ \t]*"?([^"\n]+)/im.exec(section ?? '')?.[1]?.trim();
-  return url ? normaliseRemote(url, root) : undefined;
+/** Each remote's normalised URL, by its name. */
+export function remotesOf({ root, commonFolder }: GitCheckout): Map<string, string> {
+  const remotes = new Map<string, string>();
+  for (const section of (readGitFile(commonFolder, 'config') ?? '').split(/^[ \t]*\[/m)) {
+    const name = /^remote\s+"([^"]+)"\s*\]/i.exec(section)?.[1]?.toLowerCase();
+    const url = name && /^[ \t]*url[ \t]*=[ \t]*"?([^"\n]+)/im.exec(section)?.[1]?.trim();
+    if (name && url && !remotes.has(name)) remotes.set(name, normaliseRemote(url, root));
+  }
+  return remotes;
+}
+
+export const originOf = (checkout: GitCheckout): string | undefined => remotesOf(checkout).get('origin');
+
+/** The tops of the linked worktrees of the repository at `root`. */
+export function worktreesOf(root: string): string[] {
+  const list = path.join(findCheckout(root)?.commonFolder ?? root, 'worktrees');
+  return (statOrNothing(list)?.isDirectory() ? fs.readdirSync(list) : []).flatMap((name) => {
+    const marker = readGitFile(path.join(list, name), 'gitdir');
+    return marker ? realPath(path.dirname(path.resolve(list, name, marker))) : [];
+  });
 }

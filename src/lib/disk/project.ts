@@ -11,6 +11,8 @@ export interface ProjectRef {
   id?: string;
   /** The normalised origin URL, which covers second clones. */
   origin?: string;
+  /** The origins that it has had since, as after a rename. */
+  laterOrigins?: string[];
   /** Decides only where there is neither, and names the project in lists. */
   path: string;
 }
@@ -53,10 +55,17 @@ export function asProject(ref: ProjectRef): Project {
   return { gitFolder: ref.id || ref.origin ? ref.path : undefined, ...ref };
 }
 
+/** An SSH alias such as `github.com-work` picks a key, and names the same host. */
+const withoutAlias = (origin: string): string => origin.replace(/^([^/]+\.[a-z]{2,})-[^/.]+(?=\/)/, '$1');
+
+export function hasHadOrigin({ origin, laterOrigins = [] }: ProjectRef, wanted: string | undefined): boolean {
+  return !!origin && !!wanted && [origin, ...laterOrigins].some((one) => withoutAlias(one) === withoutAlias(wanted));
+}
+
 /** Whether a memory stored under `ref` belongs to `project`. */
 export function belongsTo(ref: ProjectRef, project: Project, userHome: string | undefined): boolean {
   const isLocalClone = ref.path === project.origin || (ref.origin === project.path && !!project.gitFolder);
-  if (isLocalClone || (ref.id && ref.id === project.id) || (ref.origin && ref.origin === project.origin)) return true;
+  if (isLocalClone || (ref.id && ref.id === project.id) || hasHadOrigin(ref, project.origin)) return true;
   if (ref.id || ref.origin) return false;
   if (path.relative(ref.path, project.path) === '') return true;
   // A plain folder reaches its subfolders, but not a repository among them, and not if it holds everything.

@@ -3,7 +3,7 @@ import type { Fields } from '../memory/sources/exported.js';
 
 export const SKIP_REASONS = {
   duplicate: 'the same text is already stored',
-  forgotten: 'it was forgotten or replaced here',
+  forgotten: 'it was forgotten or replaced, here or by an earlier import',
   secret: 'it looks like a secret (--allow-secret overrides this)',
   invalid: 'it cannot be stored',
   unreadable: 'it cannot be read',

@@ -42,8 +42,10 @@ export function ownerOf({
   agentId,
   sessionId,
 }: Pick<MemoryRecord, 'scope'> & CollectionOwner): CollectionOwner {
-  if (scope === 'project')
-    return { scope, project: project && { id: project.id, origin: project.origin, path: project.path } };
+  if (scope === 'project') {
+    const { id, origin, path, laterOrigins } = project ?? {};
+    return { scope, project: path === undefined ? undefined : { id, origin, path, laterOrigins } };
+  }
   if (scope === 'agent') return { scope, agentId };
   return scope === 'session' ? { scope, sessionId } : { scope };
 }

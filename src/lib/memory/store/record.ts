@@ -63,7 +63,10 @@ export const timeOrNothing = (value: unknown): number | undefined =>
 
 function toProjectRef(value: unknown): ProjectRef | undefined {
   if (!isObject(value) || typeof value.path !== 'string') return undefined;
-  return { ...value, id: textOrNothing(value.id), origin: textOrNothing(value.origin), path: value.path };
+  const laterOrigins = Array.isArray(value.laterOrigins) ? { laterOrigins: value.laterOrigins.map(String) } : {};
+  const known = { id: textOrNothing(value.id), origin: textOrNothing(value.origin), path: value.path };
+  const { laterOrigins: _unchecked, ...others } = value;
+  return { ...others, ...known, ...laterOrigins };
 }
 
 /** Gives a logged record the types above, whatever it lacks, and recounts its tokens: 0.0.7 only estimated them. */

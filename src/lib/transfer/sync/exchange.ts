@@ -1,7 +1,8 @@
 // What both directions of a sync share.
 import type { MemoryStore } from '../../memory/memory-store.js';
 import type { Change } from '../../memory/store/entries.js';
-import type { MemoryRecord } from '../../memory/store/record.js';
+import { type MemoryRecord, shortId } from '../../memory/store/record.js';
+import { preview } from '../../text/display.js';
 import type { Version } from './merge.js';
 import type { Remote } from './remote.js';
 import type { Sides, SyncState } from './state.js';
@@ -41,6 +42,10 @@ export interface Exchange {
 }
 
 export const noCounts = (): SyncCounts => ({ added: 0, updated: 0, removed: 0 });
+
+export function describeConflict({ id, keptAs, text }: SyncReport['conflicts'][number]): string {
+  return `Two machines changed ${shortId(id)}. The losing text is kept, disabled, as ${shortId(keptAs)}: ${preview(text)}`;
+}
 
 export function count(counts: SyncCounts, before: Version | undefined, after: Version): void {
   if (after) counts[before ? 'updated' : 'added']++;

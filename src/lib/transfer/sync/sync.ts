@@ -4,13 +4,13 @@ import { ThriftError } from '../../base/errors.js';
 import { type Environment, isObject } from '../../base/values.js';
 import { DerivedDatabase, recreateTables } from '../../disk/derived-database.js';
 import { readTextFile, realPath, writeAtomically } from '../../disk/files.js';
-import { normaliseRemote } from '../../disk/git.js';
+import { normaliseRemote, remotesOf } from '../../disk/git.js';
 import { withLock } from '../../disk/lock.js';
 import { expandPath } from '../../disk/paths.js';
 import type { ProjectRef } from '../../disk/project.js';
 import type { Sqlite } from '../../disk/sqlite.js';
 import type { Workspace } from '../../memory/workspace.js';
-import { type Exchange, noCounts, type SyncReport } from './exchange.js';
+import { describeConflict, type Exchange, noCounts, type SyncReport } from './exchange.js';
 import { addOrigins } from './origins.js';
 import { readFiles, receive } from './receive.js';
 import { Remote, withoutCredentials } from './remote.js';
@@ -34,7 +34,8 @@ function requireRemote(workspace: Workspace, given: string, env: Environment): s
   }
   const url = /^[^/\\]{2,}:/.test(given) ? given : expandPath(given, env);
   const project = workspace.project();
-  if (project?.gitFolder && [project.origin, project.path].includes(normaliseRemote(url, project.path))) {
+  const own = project?.gitFolder && remotesOf({ root: project.path, commonFolder: project.gitFolder }).values();
+  if (own && [...own, project.path].includes(normaliseRemote(url, project.path))) {
     const risk = "That is this project's own repository, whose readers would get all your memories.";
     throw new ThriftError('invalid_remote', `${risk} Name a private one, or sync from another folder if you mean it.`);
   }
@@ -91,6 +92,12 @@ function originWarning(projects: readonly ProjectRef[]): string {
   return `Other machines may not recognise ${paths.slice(0, PROJECTS_NAMED).join(', ')}${more}. ${advice}`;
 }
 
+/** They are settled already, so no later sync would tell of them. */
+function withConflicts(error: unknown, { conflicts }: SyncReport): unknown {
+  if (!(error instanceof ThriftError) || conflicts.length === 0) return error;
+  return new ThriftError(error.code, [error.message, ...conflicts.map(describeConflict)].join('\n'));
+}
+
 /** Takes in the other machines' changes, then sends this one's. Safe to stop at any point and run again. */
 export function sync(workspace: Workspace, { remote: given, controlPath, env, onProgress }: SyncRequest): SyncReport {
   const { store } = workspace;
@@ -130,6 +137,8 @@ export function sync(workspace: Workspace, { remote: given, controlPath, env, on
       database.use((db) => {
         exchangeChanges({ store, state: new SyncState(db, logPath), remote, report, mustWait, onProgress }, db, head);
       });
+    } catch (error) {
+      throw withConflicts(error, report);
     } finally {
       database.close();
     }
