@@ -10,7 +10,10 @@ export function code(text: string): string {
 /** GitHub finds mentions, issue numbers and addresses even behind a backslash, so those words become code. */
 export function prose(text: string): string {
   const escaped = (word: string): string => word.replace(/[\\`*_[\]<>|~&$]/g, '\\$&');
-  return oneLine(text).replace(/\S+/g, (word) => (/@|#\d|:\/\/|www\./.test(word) ? code(word) : escaped(word)));
+  // The punctuation after a word stays outside its code span, so that a copied name is right.
+  return oneLine(text).replace(/\S+?(?=[.,;:]?(?:\s|$))/g, (word) =>
+    /@|#\d|:\/\/|www\./.test(word) ? code(word) : escaped(word),
+  );
 }
 
 export const cell = (text: string): string => code(text).replaceAll('|', '\\|');

@@ -60,6 +60,20 @@ describe("check's cases", () => {
     expect(repo.check().cases.map(({ topics }) => topics)).to.deep.equal(sent);
   });
 
+  it('count what arrives with the result of a command', () => {
+    const repo = slimmed({ '.thrift/cases.yaml': '- run: cat db/schema.sql\n  expect: Migrations are generated\n' });
+    expect(repo.found()).to.deep.equal([]);
+  });
+
+  it('fail for a prompt whose topic is left to a native copy', async () => {
+    const repo = slimmed({ '.thrift/cases.yaml': '- prompt: add a column\n  expect: Migrations are generated\n' });
+    expect(repo.found()).to.deep.equal([]);
+    await repo.json(['slim', '--native', 'claude-code', '--apply']);
+    const [{ message, fix }] = repo.check().findings;
+    expect(message).to.include('is only named: the client has a native copy');
+    expect(fix).to.include('"edit" case');
+  });
+
   it('do not take a pointer for the text', () => {
     const [{ message }] = failuresOf(
       withCases([{ prompt: 'assigning berths in the harbour', expect: 'keeps berth 3 ' }]),

@@ -145,6 +145,15 @@ describe('check --base', () => {
     expect(findings[0]).to.include({ kind: 'growth', path: 'é pkg/CLAUDE.md' });
   });
 
+  it('takes a renamed folder for no growth, but not what it gained', () => {
+    const repo = repository({ 'CLAUDE.md': '# Shop\n', 'web/CLAUDE.md': rules(60) });
+    repo.commit();
+    repo.git(['mv', 'web', 'site']);
+    expect(repo.found({ base: 'HEAD', maxGrowth: 100 })).to.deep.equal([]);
+    repo.write({ 'site/CLAUDE.md': rules(80) });
+    expect(repo.check({ base: 'HEAD', maxGrowth: 100 }).findings.map(({ kind }) => kind)).to.deep.equal(['growth']);
+  });
+
   it('shows a topic that grew, without counting it as growth at start', () => {
     const repo = slimmed();
     repo.commit();

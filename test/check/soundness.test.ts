@@ -33,6 +33,24 @@ describe("check's soundness", () => {
     expect(gone).to.include({ severity: 'error', path: 'CLAUDE.md', line: lineOf(repo, 'CLAUDE.md', 'invoices.md') });
   });
 
+  it('fails an emptied topic, and one that was left out of the commit of its index', () => {
+    const repo = slimmed();
+    repo.commit();
+    repo.git(['rm', '--cached', '--quiet', topic('invoices')]);
+    repo.write({ [topic('branches')]: '' });
+    const messages = () => repo.check().findings.map(({ message }) => message.replace(/.*which /, ''));
+    expect(messages()).to.have.members(['is empty.', 'was not added to git with this file.']);
+    repo.edit('CLAUDE.md', 'linter', 'linters');
+    expect(messages()).to.deep.equal(['is empty.']);
+  });
+
+  it('warns of a comment that is misspelt or wrapped, but not of an example', () => {
+    const repo = slimmed();
+    const comments = '<!-- thrift:path db/** -->\n<!-- thrift:paths\n db/** -->\n```\n<!-- thrift:any -->\n```\n';
+    repo.edit(topic('invoices'), /^/, comments);
+    expect(repo.found()).to.deep.equal([1, 2].map((line) => `dead-comment ${topic('invoices')}:${line}`));
+  });
+
   it('fails a topic that no index lists, with the line that would list it', () => {
     const repo = slimmed({ [topic('README')]: 'About this folder.' });
     repo.edit('CLAUDE.md', /- invoices.*\n/, '');

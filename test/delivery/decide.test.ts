@@ -76,6 +76,10 @@ describe('which topics arrive', () => {
     for (const globs of [['d'], ['db/*.sql'], ['old/**'], ['db/**', '!**/*.sql'], ['db/[']])
       expect(byFile(globs, 'db/.old/1.sql'), globs[0]).to.equal(false);
     expect(byFile(['app/[id]/page.tsx'], 'app/[id]/page.tsx')).to.equal(true);
+    expect(byFile(['app/[id]/**'], 'app/[id]/edit/page.tsx')).to.equal(true);
+    expect(byFile(['app/[id]/**'], 'app/d/page.tsx')).to.equal(false);
+    expect(byFile(['app/[[...rest]]/**'], 'app/[[...rest]]/page.tsx')).to.equal(true);
+    expect(byFile(['src/*.[ch]'], 'src/main.c')).to.equal(true);
     expect(byFile(['app/(shop)/**'], 'app/(shop)/cart.tsx')).to.equal(true);
     expect(byFile(['src/**'], 'web/src/a.ts', 'web')).to.equal(true);
     expect(byFile(['src/**'], 'src/a.ts', 'web')).to.equal(false);
@@ -98,6 +102,8 @@ describe('which topics arrive', () => {
       "bash -lc 'cd x; git push --force'",
       'if true; then (git push --force); fi',
       'echo a#b; out=$(git push --force)',
+      'out="$(git push --force)"',
+      'sudo -u deploy git --no-pager push --force',
       "cat <<'EOF' > note\nit's here\nEOF\ngit push --force",
     ];
     for (const line of lines) expect(denies('git push --force', line), line).to.equal(true);
@@ -105,7 +111,17 @@ describe('which topics arrive', () => {
     expect(denies('prisma migrate', 'npx prisma migrate dev')).to.equal(true);
     expect(denies('./scripts/deploy.sh', 'bash scripts/deploy.sh prod')).to.equal(true);
     expect(denies('rm -rf', 'rm -fr build')).to.equal(true);
-    expect(denies('make deploy*', 'make deploy-eu')).to.equal(true);
+    for (const [before, line] of [
+      ['make deploy*', 'make deploy-eu'],
+      ['make deploy', 'make ENV=prod lint deploy'],
+      ['rm -rf', 'rm -r -f build'],
+      ['prisma migrate', 'pnpm prisma migrate dev'],
+      ['prisma migrate', 'npx -y prisma@latest migrate dev'],
+      ['pytest', 'uv run --with httpx pytest'],
+      ['pytest', 'python3.12 -m pytest'],
+      ['./scripts/deploy.sh', 'source scripts/deploy.sh'],
+    ])
+      expect(denies(before, line), line).to.equal(true);
   });
 
   it('lets pass a line that only mentions it', () => {
@@ -113,6 +129,8 @@ describe('which topics arrive', () => {
       'git push',
       'git push --force-with-lease',
       'git stash push --force',
+      'git --no-pager stash push --force',
+      "cat <<'END-DOC'\ngit push --force\nEND-DOC",
       'echo "x; git push --force"',
       'git commit -m "a\ngit push --force"',
       'ls # git push --force',

@@ -42,7 +42,13 @@ describe('a topic with paths', () => {
   it('arrives when the shell reads or writes a file, and not when it lists one', async () => {
     const box = await slimmed();
     writeFiles(box.project, { 'db/1.sql': 'x' });
-    for (const line of ["cd db && sed -n '1,9p' 1.sql", 'echo x >> db/1.sql'])
+    for (const line of [
+      "cd db && sed -n '1,9p' 1.sql",
+      'echo x >> db/1.sql',
+      'cat db/*.sql',
+      'bash -lc "cat db/1.sql"',
+      "cd db && apply_patch <<'EOF'\n*** Add File: 9.sql\n+x\nEOF",
+    ])
       expect(await sessionIn(box).command(line), line).to.include(MIGRATION_RULE);
     expect(await sessionIn(box).command('ls db/1.sql; grep db/none README.md')).to.equal('');
   });
@@ -62,7 +68,25 @@ describe('a topic with paths', () => {
     await session.start();
     expect([await edit(session, 'db/1.sql'), await denialOf(session)]).to.deep.equal(['', undefined]);
     expect(await edit(session, 'apps/api/db/1.sql')).to.include(MIGRATION_RULE);
-    expect(await denialOf(session, 'cd apps/api && touch deployed')).to.include(DEPLOY_RULE);
+    for (const line of ['cd apps/api && touch deployed', 'pnpm -C apps/api exec touch deployed'])
+      expect(await denialOf(sessionIn(box), line), line).to.include(DEPLOY_RULE);
+  });
+
+  it("brings a package's other topics within reach, as its whole file would be loaded by then", async () => {
+    const session = sessionIn(await slimmed('apps/api/CLAUDE.md'));
+    await session.start();
+    expect(await session.prompt('change the coupon pipeline')).to.equal('');
+    await session.read('apps/api/main.go');
+    expect(await session.prompt('change the coupon pipeline')).to.include('coupon_13');
+    expect(await denialOf(session)).to.include(DEPLOY_RULE);
+  });
+
+  it('keeps its triggers behind a code fence that opens on the line of a list item', async () => {
+    const text = TRIGGERED_HANDBOOK.replace(DEPLOY_RULE, `${DEPLOY_RULE}\n- \`\`\`sh\n  make deploy\n  \`\`\``);
+    const session = sessionIn(await slimmedSandbox([], { text }));
+    expect(await denialOf(session))
+      .to.include('make deploy')
+      .and.not.include('thrift:');
   });
 });
 

@@ -22,6 +22,7 @@ describe("the rules' paths", () => {
     ['See `/src/vans/`, `src/vans/route.ts` and Cargo.toml.', ['src/vans/**', 'Cargo.toml']],
     ['Files match **db/migrate/*.sql**.', ['db/migrate/*.sql']],
     ['See `src/`, docs/vans.md, `gone/`, `../home/` and/or the db.', undefined],
+    ['Mark a part with `//#region` or `/**`.', undefined],
     ['The folders are a/, b/, c/, d/, e/, f/ and g/.', undefined],
   ]) {
     it(`are ${paths ?? 'none'} for "${text}"`, () => {
@@ -77,6 +78,22 @@ describe('slim --native', () => {
     expect(project.drift()).to.deep.equal(['left-over']);
     project.apply();
     expect(Object.keys(project.snapshot())).to.include('.claude/rules/thrift-maps.md').and.not.include(RULE);
+  });
+
+  it('sees a changed sign, link or negation', async () => {
+    const project = await withCopies('claude-code');
+    project.edit(TOPIC, (text) => text.replace('Routes', 'Routes >= 320'));
+    for (const [from, to] of [
+      ['>= 320', '<= 320'],
+      ['320', '3.20'],
+      ['vans.md', 'cars.md'],
+      ['paths src', 'paths !src'],
+    ]) {
+      await project.json(['slim', '--apply']);
+      expect(project.drift()).to.deep.equal([]);
+      project.edit(TOPIC, (text) => text.replace(from, to));
+      expect(project.drift(), to).to.deep.equal(['outdated']);
+    }
   });
 
   it('never loses an edit of a copy, and takes a formatter for none', async () => {

@@ -23,6 +23,14 @@ describe('context-watch at tool calls', () => {
     expect(await afterTool(session, 'Read')).to.include('85,000 of 200,000');
   });
 
+  for (const name of ['Grep', 'Agent', 'mcp__crm__find']) {
+    it(`reminds after ${name} too`, async () => {
+      const session = sessionIn(sandboxWith([]));
+      session.record(reply(90_000));
+      expect(await afterTool(session, name)).to.include('90,000');
+    });
+  }
+
   it('reminds only one of several calls at once', async () => {
     const session = sessionIn(sandboxWith([]));
     session.record(reply(90_000));

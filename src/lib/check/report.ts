@@ -14,6 +14,7 @@ export type FindingKind =
   | 'standing'
   | 'growth'
   | 'dead-rule'
+  | 'dead-comment'
   | 'dead-budget'
   | AuditFinding['kind'];
 

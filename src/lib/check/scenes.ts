@@ -3,8 +3,11 @@ import { pluginStandingTokens } from '../accounting/ledger/overhead.js';
 import { sum } from '../base/values.js';
 import type { Client, Load, LoadedFile } from '../clients/client.js';
 import { AGENT_CHOOSES, ON_MENTION } from '../clients/rules.js';
+import { portablePath } from '../disk/paths.js';
+import { activityAfterCommand } from '../session/activities.js';
 import { type Decision, decide, type Occasion } from '../session/delivery/decide.js';
 import { NOTES_ROOM_TOKENS } from '../session/delivery/in-context.js';
+import { leftToClient } from '../session/delivery/native.js';
 import { topicsOf } from '../session/delivery/on-disk.js';
 import { placesIn } from '../session/delivery/shell-files.js';
 import { freshHolding, type Topic } from '../session/delivery/topic.js';
@@ -16,6 +19,9 @@ import { matchesGlobs } from './soundness/globs.js';
 
 export interface Scene {
   client: Client;
+  /** Absolute: the repository's top, and where the client was started. */
+  root: string;
+  start: string;
   /** What the client loads by itself: at start, and for the touched files. */
   files: LoadedFile[];
   /** Those that its hooks can push. */
@@ -29,9 +35,25 @@ export interface Scene {
 /** What a user or an agent does. The hooks derive other occasions from these. */
 export type Step = Exclude<Occasion, { kind: 'activity' }>;
 
+/** What the hooks take a command for, once it has run. */
+function afterCommand({ root, start }: Scene, command: string): Occasion[] {
+  const files = placesIn(command, start).files.map((file) => portablePath(root, file));
+  const about = activityAfterCommand(command, new Set())?.about;
+  return [{ kind: 'files', files }, ...(about ? [{ kind: 'activity', about } as const] : [])];
+}
+
 /** For a context that has just begun. */
-export const decideIn = ({ topics, sparedTokens }: Scene, step: Step): Decision[] =>
-  decide(topics, freshHolding(sparedTokens), step);
+export function decideIn(scene: Scene, step: Step): Decision[] {
+  const { client, root, topics, sparedTokens } = scene;
+  const holding = freshHolding(sparedTokens);
+  if (step.kind === 'prompt')
+    return decide(topics, { ...holding, leftToClient: leftToClient(client, root, topics) }, step);
+  const later = step.kind === 'command' ? afterCommand(scene, step.command) : [];
+  const brought = later.flatMap((one) => decide(topics, holding, one)).filter(({ arrives }) => arrives === 'whole');
+  return decide(topics, holding, step).map((own) =>
+    own.arrives === 'whole' ? own : (brought.find(({ topic }) => topic === own.topic) ?? own),
+  );
+}
 
 export class Scenes {
   readonly standingTokens = pluginStandingTokens();
@@ -56,7 +78,8 @@ export class Scenes {
   of(client: Client, folder: string, step?: Step): Scene {
     const { snapshot } = this.loads;
     const touched = step?.kind === 'files' ? step.files : [];
-    const entered = step?.kind === 'command' ? placesIn(step.command, snapshot.pathOf(folder)).folders : [];
+    const named = step?.kind === 'command' ? placesIn(step.command, snapshot.pathOf(folder)) : undefined;
+    const entered = named ? [...named.folders, ...named.files] : [];
     const places = [folder, ...touched, ...entered.map((one) => snapshot.nameOf(one))];
 
     const files = this.#filesOf(client, folder, touched);
@@ -75,6 +98,8 @@ export class Scenes {
     const topics = client.hooks ? this.topicsOf(inReach) : [];
     return {
       client,
+      root: snapshot.root,
+      start: snapshot.pathOf(folder),
       files,
       topics: topics.map((topic) => ({ ...topic, isUnbounded: !isWithin(topic.folder || '.', folder) })),
       savings: new Map(savings),

@@ -88,8 +88,8 @@ export interface Instructions {
   /** The files that it looks for by name, the usual one first. */
   entryFiles: readonly string[];
   ruleFolders?: readonly string[];
-  /** A scoped rule follows its tool for reading, but no edit and no command. */
-  loadsRulesOnlyAtRead?: boolean;
+  /** What a scoped rule follows: its tools for reading and editing, and a plain `cat`. Default: the first two. */
+  loadsRulesAt?: readonly ('read' | 'edit' | 'cat')[];
   /** A folder of its own from which it loads no instructions. */
   settingsFolder?: string;
   /** The user's own entry files, which it loads in every project. They need not exist. */
@@ -116,8 +116,8 @@ export interface Inventory {
   plugins: Plugin[];
   /** The names of those that hooks, agents or settings call on, which leaves no use in a transcript. */
   reliedOn?: string[];
-  /** The instruction files that plugins bring. */
-  pluginFiles?: (LoadedFile & { plugin: string })[];
+  /** Instructions that plugins or settings bring. */
+  otherFiles?: (LoadedFile & { plugin?: string })[];
 }
 
 export interface Carried extends Pick<Inventory, 'definitions'> {

@@ -11,7 +11,9 @@ export type ToolAction =
   | { kind: 'command'; command: string; output: string }
   | { kind: 'delegate'; task: string; agentType: string; inputWithTask(task: string): Fields }
   | { kind: 'load-schemas'; query: string; tools: string[]; thriftTools: string[] }
-  | { kind: 'thrift' };
+  | { kind: 'thrift' }
+  /** It brings nothing, but its result fills the context too. */
+  | { kind: 'other' };
 
 export type ToolCall<Kind = ToolAction['kind']> = Extract<ToolAction, { kind: Kind }> & {
   /** The client's own name for the tool. */
@@ -100,7 +102,9 @@ export function readToolCall(
   if (!hasRun && payload.hook_event_name !== events[0]) return undefined;
   const [name, input] = [textOf(payload.tool_name) ?? '', isObject(payload.tool_input) ? payload.tool_input : {}];
   const action = actionOf(name, input, payload.tool_response);
-  return action && { ...action, name, id: textOf(payload.tool_use_id), input, hasRun };
+  return name === ''
+    ? undefined
+    : { ...(action ?? { kind: 'other' }), name, id: textOf(payload.tool_use_id), input, hasRun };
 }
 
 const PATCHED_FILE = /^\*\*\* (?:Add File|Update File|Delete File|Move to): (.+)/gm;

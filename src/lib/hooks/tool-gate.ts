@@ -3,14 +3,15 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { ContextLog } from '../accounting/ledger/context-log.js';
-import { type HookInput, patchedFiles } from '../clients/hook-format.js';
-import { realPath, statOrNothing } from '../disk/files.js';
+import type { HookInput } from '../clients/hook-format.js';
+import { realPath } from '../disk/files.js';
 import { findCheckout } from '../disk/git.js';
 import { foldersUpFrom, portablePath } from '../disk/paths.js';
 import { activityAfterCommand, foldersOf } from '../session/activities.js';
 import { matchCommands } from '../session/delivery/by-command.js';
-import { placesIn } from '../session/delivery/shell-files.js';
-import { commandsIn } from '../session/delivery/shell-line.js';
+import { enteredFolders } from '../session/delivery/entered.js';
+import { filesTouchedBy, placesIn } from '../session/delivery/shell-files.js';
+import { commandsIn } from '../text/shell-line.js';
 import { SLIM_FOLDERS, topicsFolder } from '../topics/record.js';
 import { directiveIn, type TopicWords, wordsOf } from '../topics/topic-file.js';
 
@@ -57,18 +58,19 @@ export function mayAct(input: HookInput, home: string): boolean {
     const file = portablePath(root, realPath(path.resolve(cwd, tool.file)));
     return OWN_FILE.test(file) || foldersOf(file, done()).length > 0 || mayBringTopic([tool.file], input);
   }
-  if (tool.kind !== 'command') return true;
+  if (tool.kind !== 'command') return tool.hasRun ? tool.kind === 'load-schemas' : tool.kind !== 'other';
 
   const { command } = tool;
-  const { folders, files } = placesIn(command, cwd);
   if (!tool.hasRun) {
     const sharesWord = (entry: string): boolean =>
       entry.split(/[^\w-]+/).some((word) => word && command.includes(word));
-    const before = triggersAround([launchFolder, ...folders]).before?.filter(
-      (entry) => sharesWord(entry) || /[^ -~]/.test(entry),
-    );
+    const before = triggersAround([
+      launchFolder,
+      ...placesIn(command, cwd).folders,
+      ...enteredFolders(done()),
+    ]).before?.filter((entry) => sharesWord(entry) || /[^ -~]/.test(entry));
     return !!before?.length && matchCommands({ before }, commandsIn(command)) !== undefined;
   }
   if (command.includes('.thrift') || (command.includes('git') && activityAfterCommand(command, done()))) return true;
-  return mayBringTopic([...files.filter(statOrNothing), ...patchedFiles(command)], input);
+  return mayBringTopic(filesTouchedBy(command, cwd), input);
 }

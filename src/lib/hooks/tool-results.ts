@@ -2,15 +2,15 @@
 import path from 'node:path';
 import { ContextLog } from '../accounting/ledger/context-log.js';
 import { chargeSchema } from '../accounting/ledger/overhead.js';
-import { patchedFiles, type ToolCall } from '../clients/hook-format.js';
-import { realPath, statOrNothing } from '../disk/files.js';
+import type { ToolCall } from '../clients/hook-format.js';
+import { realPath } from '../disk/files.js';
 import { isInside, portablePath } from '../disk/paths.js';
 import { findProject } from '../disk/project.js';
 import { lineFingerprints } from '../memory/recall/held.js';
 import { type Activity, activityAfterCommand, activityAfterRead } from '../session/activities.js';
 import { contextLogFileOf, type HookContext, inContext } from '../session/context.js';
 import { deliver } from '../session/deliver.js';
-import { placesIn } from '../session/delivery/shell-files.js';
+import { filesTouchedBy } from '../session/delivery/shell-files.js';
 import { openedTopics } from '../session/row-grounds.js';
 import { countTokens } from '../text/tokens.js';
 import type { HookCall, HookReply } from './hook.js';
@@ -79,10 +79,10 @@ export function afterRead(call: HookCall, tool: ToolCall<'read'>): HookReply | u
 
 export function afterCommand(call: HookCall, tool: ToolCall<'command'>): HookReply | undefined {
   const { command, output } = tool;
-  const files = placesIn(command, call.input.cwd).files.filter((file) => statOrNothing(file)?.isFile());
+  const files = filesTouchedBy(command, call.input.cwd);
   if (TOPICS_FOLDER.test(command) && READER.test(command))
     inContext(call, TOOL_HOOK, (context) => noteOpened(context, output, exchangeOf(tool, output), files));
-  const byFile = afterFiles(call, [...files, ...patchedFiles(command)]);
+  const byFile = afterFiles(call, files);
   return joinReplies([byFile, pushOnce(call, (done) => activityAfterCommand(command, done), byFile)]);
 }
 

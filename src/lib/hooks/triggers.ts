@@ -10,10 +10,11 @@ import { contextLogFileOf, inContext, workspaceOf } from '../session/context.js'
 import { deliver, denyOnce } from '../session/deliver.js';
 import { matchCommands } from '../session/delivery/by-command.js';
 import { matchPaths } from '../session/delivery/by-path.js';
+import { enteredName } from '../session/delivery/entered.js';
 import { holdingOf, topicsAround } from '../session/delivery/in-context.js';
 import { placesIn } from '../session/delivery/shell-files.js';
-import { commandsIn } from '../session/delivery/shell-line.js';
 import type { Topic } from '../session/delivery/topic.js';
+import { commandsIn } from '../text/shell-line.js';
 import type { HookCall, HookReply } from './hook.js';
 
 export const TOOL_HOOK = 'tool-context';
@@ -23,6 +24,7 @@ const DENIALS = 'before-command';
 interface Surroundings {
   root: string;
   topics: Topic[];
+  log: ContextLog;
   lacksAny(matching: readonly Topic[]): boolean;
 }
 
@@ -35,9 +37,19 @@ function surroundingsOf(call: HookCall, folders: readonly string[]): Surrounding
   const isCurrent = log.seenBytes === undefined;
   return {
     root,
+    log,
     topics: topicsAround(sources, log, folders),
     lacksAny: (some) => some.length > 0 && (!isCurrent || holdingOf(log, root, some).whole.size < some.length),
   };
+}
+
+function noteEntered({ report }: HookCall, { root, topics, log }: Surroundings): void {
+  for (const { folder, isUnbounded } of topics) if (isUnbounded) log.isFirst(enteredName(path.join(root, folder)));
+  try {
+    log.save();
+  } catch (error) {
+    report(error);
+  }
 }
 
 /** A deleted file has no real path of its own. */
@@ -50,6 +62,7 @@ export function afterFiles(call: HookCall, given: readonly string[]): HookReply 
   const around = absolute.length > 0 ? surroundingsOf(call, absolute.map(path.dirname)) : undefined;
   if (!around) return undefined;
   const { root, topics } = around;
+  noteEntered(call, around);
   const files = absolute.map((file) => portablePath(root, file)).filter((file) => !path.isAbsolute(file));
   if (!around.lacksAny(topics.filter((topic) => matchPaths(topic, files)))) return undefined;
   return inContext(call, TOOL_HOOK, (context) => deliver(context, { topics, occasion: { kind: 'files', files } }));

@@ -43,6 +43,8 @@ export function undoSlim(file: string | undefined, place: Place): UndoReport {
     const candidates = candidatesIn(project, place);
     const sources = target ? [target.source] : candidates.map((one) => portablePath(project.root, one));
     for (const source of sources.filter(isSourcePath)) {
+      // A native copy is among the candidates until its topic's file is restored.
+      if (!target && !statOrNothing(path.join(project.root, source))) continue;
       const state = readState(project, source, candidates);
       const whole = wholeOf(state);
       const { bytes, editedLines } = whole;

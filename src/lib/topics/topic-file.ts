@@ -23,7 +23,7 @@ export interface Directive {
 }
 
 const DIRECTIVE = /^ {0,3}<!--\s*thrift:([a-z-]+):?(.*)-->\s*$/i;
-const FENCE = /^\s*(`{3,}(?!.*`)|~{3,})/;
+const FENCE = /^\s*((?:(?:[-*+]|\d+[.)])\s+)*)(`{3,}(?!.*`)|~{3,})/;
 const QUOTED = '"(?:[^"\\\\]|\\\\.)*"';
 const GLOBS = new RegExp(`${QUOTED}|(?:\\{[^{}]*\\}|[^\\s,])+`, 'g');
 const COMMANDS = new RegExp(`\\s*${QUOTED}\\s*(?=,|$)|[^,]+`, 'g');
@@ -67,9 +67,9 @@ export function readTopicFile(content: string): TopicFile {
   let fence: string | undefined;
   let followsDirective = false;
   for (const line of content.split('\n')) {
-    const marks = FENCE.exec(line)?.[1];
+    const [, listMarks, marks] = FENCE.exec(line) ?? [];
     if (fence === undefined) fence = marks;
-    else if (marks?.startsWith(fence)) fence = undefined;
+    else if (!listMarks && marks?.startsWith(fence)) fence = undefined;
     const directive = fence === undefined ? directiveIn(line) : undefined;
     if (directive) directives.push(directive);
     else if (!(followsDirective && line === '' && lines.at(-1) === '')) lines.push(line);

@@ -62,13 +62,13 @@ export function standingItems(
   tokensOf: (text: string) => number = countTokens,
 ): StandingItem[] {
   const { standing } = client;
-  const { definitions, pluginFiles = [] } = inventory;
+  const { definitions, otherFiles = [] } = inventory;
   const itemOf = (kind: StandingItem['kind'], { name, path, plugin }: Declared, figure: Figure): StandingItem => {
     const owner = plugin ? 'plugin' : isInside(site.gitRoot ?? site.cwd, path) ? 'project' : 'user';
     return { kind, name, owner, plugin, path: reportedPath(site, path), ...figure };
   };
 
-  const files: (LoadedFile & { plugin?: string })[] = [...loaded, ...pluginFiles].filter((it) => it.load === 'start');
+  const files: (LoadedFile & { plugin?: string })[] = [...loaded, ...otherFiles].filter((it) => it.load === 'start');
   const servers = inventory.servers.map((server) => ({ server, ...serverFigure(site, client, server, observed) }));
   const outputs =
     observed.hookOutputs?.(inventory.hooks) ?? inventory.hooks.map((hook) => ({ hooks: [hook], tokens: null }));

@@ -2,9 +2,9 @@
 import path from 'node:path';
 import { listed } from '../../audit/names.js';
 import type { Decision, Reason } from '../../session/delivery/decide.js';
-import { splitLine } from '../../session/delivery/shell-line.js';
 import type { Topic } from '../../session/delivery/topic.js';
 import { plural } from '../../text/display.js';
+import { splitLine } from '../../text/shell-line.js';
 import { termsOf } from '../../text/terms.js';
 import { countTokens } from '../../text/tokens.js';
 import { wordsOf } from '../../text/words.js';
@@ -31,6 +31,7 @@ export function whyNot(decision: Decision, decisions: readonly Decision[], occas
     unrelated: 'the prompt has too little in common with it',
     'less-certain':
       rivals.length > 0 ? `the prompt matches ${listed(rivals)} better` : 'the prompt matches it only weakly',
+    'left-to-client': 'the client has a native copy, which it loads only at a matching file',
     'too-large': `its ${size} are too many to push${rivals.length > 0 ? ` after ${listed(rivals)}` : ''}`,
     'no-room': `its ${size} are more than hooks may push, which is what slim saves in the files loaded at start`,
   };
@@ -72,6 +73,8 @@ export function remedyFor(scene: Scene, decision: Decision, occasion: Step): str
   const addition = additions(decision, occasion).find(brings);
   if (addition) return `Add ${renderWords(addition).join(' ')} to ${topic.path}.`;
   if (reason === 'not-a-task') return `Give the case a prompt that names a task, or ${INTO_THE_CORE}.`;
+  if (reason === 'left-to-client') return `Make this an "edit" case of a file in its paths, or ${INTO_THE_CORE}.`;
+  if (reason === 'no-room') return `Slim more of the file, so that it saves enough, or ${INTO_THE_CORE}.`;
   return `Move the text to a smaller topic of its own, or ${INTO_THE_CORE}.`;
 }
 

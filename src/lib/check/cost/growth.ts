@@ -3,6 +3,7 @@ import type { Client, Load } from '../../clients/client.js';
 import { formatCount, plural } from '../../text/display.js';
 import { readTopicFile } from '../../topics/topic-file.js';
 import type { Comparison, Problem } from '../report.js';
+import { isWithin } from '../repository/folders.js';
 import { indexesIn } from '../repository/inventory.js';
 import { atStart, type Loads } from '../repository/loads.js';
 import { folderInWords } from './budgets.js';
@@ -31,6 +32,27 @@ function sizesFor(loads: Loads, client: Client, load: Load): Map<string, number>
   return sizes;
 }
 
+/** A new folder was renamed from one that is gone, if most of its own instructions were that one's. */
+function formerNames({ before, after }: Versions): (folder: string) => string {
+  const ownLines = (loads: Loads, folder: string): Set<string> => {
+    const files = loads.clients.flatMap((client) => atStart(loads.of(client, folder).files));
+    const own = files.filter((file) => isWithin(folder, loads.nameOf(file)));
+    return new Set(own.flatMap(({ source }) => source.text.split('\n').filter((line) => line.trim())));
+  };
+  const gone = before.folders
+    .filter((folder) => !after.folders.includes(folder))
+    .map((folder) => ({ folder, lines: ownLines(before, folder) }));
+  const names = new Map<string, string>();
+  for (const folder of gone.length > 0 ? after.folders.filter((one) => !before.folders.includes(one)) : []) {
+    const lines = [...ownLines(after, folder)];
+    const [closest] = gone
+      .map((old) => ({ ...old, shared: lines.filter((line) => old.lines.has(line)).length }))
+      .sort((a, b) => b.shared - a.shared);
+    if (closest && closest.shared > lines.length / 2) names.set(folder, closest.folder);
+  }
+  return (folder) => names.get(folder) ?? folder;
+}
+
 export function compare({ before, after }: Versions): Pick<Comparison, 'files' | 'folders'> {
   const files = after.clients.flatMap((client) =>
     (['start', 'on-demand'] as const).flatMap((load) => {
@@ -40,11 +62,12 @@ export function compare({ before, after }: Versions): Pick<Comparison, 'files' |
       });
     }),
   );
+  const formerName = formerNames({ before, after });
   const folders = after.folders.flatMap((folder) =>
     after.clients.map((client) => ({
       folder,
       client: client.id,
-      beforeTokens: before.startTokens(client, folder),
+      beforeTokens: before.startTokens(client, formerName(folder)),
       afterTokens: after.startTokens(client, folder),
     })),
   );

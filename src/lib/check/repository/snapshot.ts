@@ -14,6 +14,8 @@ export interface Contents {
   /** Undefined unless it is a link. */
   targetOf(name: string): string | undefined;
   read(name: string): DecodedText | undefined;
+  /** Whether git has the second as it stands, and not the first at all. */
+  isLeftOutOf?(name: string, other: string): boolean;
 }
 
 const MAX_LINKS = 20;
@@ -46,6 +48,10 @@ export class Snapshot extends Disk {
 
   pathOf(name: string): string {
     return path.resolve(this.root, name);
+  }
+
+  isLeftOutOf(name: string, other: string): boolean {
+    return this.contents.isLeftOutOf?.(name, other) ?? false;
   }
 
   hasFolder(name: string): boolean {

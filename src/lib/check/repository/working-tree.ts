@@ -3,17 +3,27 @@ import path from 'node:path';
 import { lazyPackage } from '../../base/package.js';
 import { readTextFile, statOrNothing } from '../../disk/files.js';
 import { type Git, recordsOf } from './git.js';
-import { Snapshot } from './snapshot.js';
+import { remembered } from './loads.js';
+import { type Contents, Snapshot } from './snapshot.js';
 
 const fastGlob = lazyPackage<typeof import('fast-glob')>('fast-glob');
 /** One person's files, even where nobody has told git to ignore them. */
 const PRIVATE = /\.(local|override)\.(md|json)$|(^|\/)\.thrift\/local\//;
 
 /** What is committed, and what `git add` would take. */
-function namesKnownTo(git: Git): string[] {
-  return recordsOf(git(['ls-files', '-z', '-t', '--cached', '--others', '--exclude-standard']))
-    .filter((record) => !(record.startsWith('?') && PRIVATE.test(record)))
-    .map((record) => record.slice('? '.length).replace(/\/$/, ''));
+function knownTo(git: Git): Pick<Contents, 'names' | 'isLeftOutOf'> {
+  const records = recordsOf(git(['ls-files', '-z', '-t', '--cached', '--others', '--exclude-standard'])).filter(
+    (record) => !(record.startsWith('?') && PRIVATE.test(record)),
+  );
+  const nameIn = (record: string): string => record.slice('? '.length).replace(/\/$/, '');
+  const untracked = new Set(records.filter((record) => record.startsWith('?')).map(nameIn));
+  const answers = new Map<string, boolean>();
+  const isAsAdded = (name: string): boolean =>
+    remembered(answers, name, () => git(['--literal-pathspecs', 'ls-files', '--modified', '--', name]).length === 0);
+  return {
+    names: records.map(nameIn),
+    isLeftOutOf: (name, other) => untracked.has(name) && !untracked.has(other) && isAsAdded(other),
+  };
 }
 
 function namesIn(cwd: string): string[] {
@@ -35,7 +45,7 @@ function namesIn(cwd: string): string[] {
 /** @param git undefined outside a repository. */
 export function workingTree(root: string, git: Git | undefined): Snapshot {
   return new Snapshot(root, {
-    names: git ? namesKnownTo(git) : namesIn(root),
+    ...(git ? knownTo(git) : { names: namesIn(root) }),
     targetOf: (name) => {
       try {
         return fs.readlinkSync(path.join(root, name));

@@ -7,21 +7,28 @@ import { type Drift, driftedCopies } from '../../slim/native/drift.js';
 import { shellWord } from '../../text/display.js';
 import { readRecords, SLIM_FOLDERS } from '../../topics/record.js';
 import type { SlimmedFile } from '../../topics/slimmed.js';
-import { readTopicFile } from '../../topics/topic-file.js';
+import { directiveIn, readTopicFile } from '../../topics/topic-file.js';
 import type { Problem } from '../report.js';
 import type { Snapshot } from '../repository/snapshot.js';
+
+function faultOf(snapshot: Snapshot, file: string, core: string): [state?: string, fix?: string] {
+  const source = snapshot.read(file);
+  if (!source && !statOrNothing(file)) return ['does not exist', 'Restore the file from git, or delete this line.'];
+  if (!source) {
+    const state = 'git ignores or knows by another name, so other clones lack it';
+    return [state, 'Stop ignoring it, or match the letter case, and commit it.'];
+  }
+  if (readTopicFile(source.text).text === '') return ['is empty', 'Restore its text from git, or delete this line.'];
+  const isLeftOut = snapshot.isLeftOutOf(snapshot.nameOf(file), core);
+  return isLeftOut ? ['was not added to git with this file', `Run git add ${shellWord(snapshot.nameOf(file))}.`] : [];
+}
 
 export function missingTopics(snapshot: Snapshot, { file: core, topics, index }: SlimmedFile): Problem[] {
   return topics.flatMap(({ file }, at): Problem[] => {
     const name = snapshot.nameOf(file);
-    if (snapshot.read(file) || snapshot.faults.has(name)) return [];
+    const [state, fix] = snapshot.faults.has(name) ? [] : faultOf(snapshot, file, snapshot.nameOf(core));
+    if (!state || !fix) return [];
     const line = (index.entries[at]?.positions[0] ?? 0) + 1;
-    const [state, fix] = statOrNothing(file)
-      ? [
-          'git ignores or knows by another name, so other clones lack it',
-          'Stop ignoring it, or match the letter case, and commit it.',
-        ]
-      : ['does not exist', 'Restore the file from git, or delete this line.'];
     return [
       {
         kind: 'missing-topic',
@@ -59,6 +66,22 @@ export function unlistedTopics(
         fix: `Add "- ${base}: ${when}" to ${where}, or delete the file.`,
       },
     ];
+  });
+}
+
+const COMMENT_NAMES = ['always', 'on-demand', 'when', 'cues', 'paths', 'before', 'place', 'ignore'];
+
+/** A comment that is misspelt, or wrapped over several lines, would do nothing without a word. */
+export function deadComments(name: string, text: string): Problem[] {
+  const examples = /^ *(```|~~~)[\s\S]*?^ *\1/gm;
+  const lines = text.replace(examples, (block) => block.replace(/./g, '')).split('\n');
+  return lines.flatMap((line, at): Problem[] => {
+    const directive = directiveIn(line);
+    if (!/^ {0,3}<!--\s*thrift:/i.test(line) || COMMENT_NAMES.includes(directive?.name ?? '')) return [];
+    const [message, fix] = directive
+      ? [`Thrift has no comment named ${directive.name}.`, 'Write when, cues, paths, before, always or on-demand.']
+      : ['This comment does nothing, since it does not stand alone on one line.', 'Put each on a line of its own.'];
+    return [{ kind: 'dead-comment', path: name, line: at + 1, message, fix }];
   });
 }
 

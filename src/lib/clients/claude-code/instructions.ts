@@ -170,6 +170,7 @@ export const instructions: Instructions = {
   evidence: 'observed',
   entryFiles: [...SHARED_NAMES, LOCAL_NAME, 'AGENTS.md'],
   ruleFolders: ['.claude/rules'],
+  loadsRulesAt: ['read', 'edit', 'cat'],
   globalFiles: (site) => [path.join(configFolder(site), 'CLAUDE.md')],
   sentTextOf,
   importsOf,

@@ -69,7 +69,7 @@ export const instructions: Instructions = {
   evidence: 'observed',
   entryFiles: [OWN_FILE, ...AGENT_FILES],
   ruleFolders: ['.github/instructions', '.claude/rules'],
-  loadsRulesOnlyAtRead: true,
+  loadsRulesAt: ['read'],
   globalFiles: (site) => [globalFile(site)],
   load,
 };

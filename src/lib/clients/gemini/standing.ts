@@ -125,7 +125,7 @@ function inventory(site: Site): Inventory {
         pluginFiles.some(({ plugin }) => plugin === name) ||
         ['hooks', 'policies', 'commands'].some((part) => statOrNothing(path.join(folder, part))),
     })),
-    pluginFiles,
+    otherFiles: pluginFiles,
   };
 }
 

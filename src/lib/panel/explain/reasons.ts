@@ -13,6 +13,7 @@ const LEFT_OUT: ReadonlyMap<string, string> = new Map([
   ['unrelated', 'The prompt seemed to be about no topic'],
   ['less-certain', 'The match was not sure enough'],
   ['too-large', 'It was too large for the budget'],
+  ['left-to-client', 'The client loads its own copy at a matching file'],
   ['no-room', 'It would have cost more than the unslimmed file'],
 ]);
 

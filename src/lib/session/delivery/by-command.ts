@@ -1,4 +1,4 @@
-import { programOf, splitLine } from './shell-line.js';
+import { programOf, splitLine } from '../../text/shell-line.js';
 import type { Topic } from './topic.js';
 
 export interface CommandMatch {
@@ -8,6 +8,8 @@ export interface CommandMatch {
 }
 
 const SCRIPT_RUNNER = /^(npm|pnpm|yarn|bun)$/;
+/** They take several targets, in any order. */
+const TASK_RUNNER = /^(make|just|rake|gradlew?|mvnw?)$/;
 const isOption = (word: string): boolean => word.startsWith('-');
 
 function argumentsOf([program = '', ...rest]: readonly string[]): string[] {
@@ -18,11 +20,17 @@ function argumentsOf([program = '', ...rest]: readonly string[]): string[] {
 const splitOption = (word: string): string[] => [word.slice(0, word.indexOf('=')), word.slice(word.indexOf('=') + 1)];
 
 function isWord(wanted: string, word: string): boolean {
-  if (wanted.endsWith('*')) return word.startsWith(wanted.slice(0, -1));
-  // `-rf` is in `-fr`, and `-f` in both.
-  const areLetters = /^-[a-z]{1,3}$/i.test(wanted) && /^-[a-z]{1,4}$/i.test(word);
-  return areLetters ? [...wanted].every((letter) => word.includes(letter)) : wanted === word.replace(/^\.\//, '');
+  return wanted.endsWith('*') ? word.startsWith(wanted.slice(0, -1)) : wanted === word.replace(/^\.\//, '');
 }
+
+/** `-rf` is in `-fr` and in `-r -f`, and `-f` in all three. */
+function isAmong(wanted: string, given: readonly string[]): boolean {
+  if (!/^-[a-z]{1,3}$/i.test(wanted)) return given.some((word) => isWord(wanted, word));
+  const letters = given.filter((word) => /^-[a-z]{1,4}$/i.test(word)).join('');
+  return [...wanted].every((letter) => letters.includes(letter));
+}
+
+const mayTakeValue = (word = ''): boolean => isOption(word) && !word.startsWith('--no-');
 
 /**
  * The entry's leading words must lead the command too, though options may stand between them: `git push` fits
@@ -31,14 +39,15 @@ function isWord(wanted: string, word: string): boolean {
 function fits(entry: readonly string[], command: readonly string[]): boolean {
   if (programOf(entry[0] ?? '') !== programOf(command[0] ?? '')) return false;
   const [wanted, given] = [argumentsOf(entry).map((word) => word.replace(/^\.\//, '')), argumentsOf(command)];
+  if (TASK_RUNNER.test(programOf(command[0] ?? ''))) return wanted.every((one) => isAmong(one, given));
   const leading = wanted.some(isOption) ? wanted.slice(0, wanted.findIndex(isOption)) : wanted;
   let found = 0;
   for (const [at, word] of given.entries()) {
     if (found === leading.length) break;
     if (isWord(leading[found] as string, word)) found++;
-    else if (!isOption(word) && !isOption(given[at - 1] ?? '')) return false;
+    else if (!isOption(word) && !mayTakeValue(given[at - 1])) return false;
   }
-  return found === leading.length && wanted.slice(found).every((one) => given.some((word) => isWord(one, word)));
+  return found === leading.length && wanted.slice(found).every((one) => isAmong(one, given));
 }
 
 /** @param commands as `commandsIn` gives them. */

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import picomatch from 'picomatch';
+import { withLiteralRoutes } from '../../topics/routes.js';
 import type { Topic } from './topic.js';
 
 export interface PathMatch {
@@ -15,8 +16,7 @@ function fits(glob: string, file: string): boolean {
   // Most globs are ruled out by their first letters, without being compiled.
   if (start === pattern || !file.startsWith(start.replace(/\/$/, ''))) return false;
   const anchored = glob.includes('/') || start !== '' ? pattern : `**/${pattern}`;
-  // Routers name folders `(shop)`, which picomatch would take as a group.
-  const literal = anchored.replace(/(?<=^|\/)\(([\w.-]+)\)/g, '\\($1\\)');
+  const literal = withLiteralRoutes(anchored, (bracket) => `\\${bracket}`);
   return picomatch.isMatch(file, [literal, `${literal}/**/*`], { dot: true, windows: false });
 }
 

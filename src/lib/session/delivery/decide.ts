@@ -1,13 +1,13 @@
 // Which topics a prompt, a file or a command brings, and why. Hooks act on this, and whatever explains or checks
 // delivery asks the same function. It reads no project, no home and no clock.
 import { sum } from '../../base/values.js';
+import { commandsIn } from '../../text/shell-line.js';
 import { countTokens } from '../../text/tokens.js';
 import { taskIn } from '../task.js';
 import { type CommandMatch, matchCommands } from './by-command.js';
 import { matchPaths, type PathMatch } from './by-path.js';
 import { type PromptMatch, rankTopics } from './by-prompt.js';
 import { digestOf } from './digest.js';
-import { commandsIn } from './shell-line.js';
 import type { Holding, Topic } from './topic.js';
 import { pointerText, wholeText } from './wording.js';
 
@@ -30,6 +30,7 @@ export type Reason =
   | 'less-certain'
   | 'already-held'
   | 'already-named'
+  | 'left-to-client'
   /** For what is left of this push's budget. */
   | 'too-large'
   /** The context would cost more than with the unslimmed file. */
@@ -155,6 +156,8 @@ export function decide(topics: readonly Topic[], before: Holding, occasion: Occa
     const isNamed = holding.named.has(isCommand ? deniedName(topic) : topic.path);
     if (isCommand && isNamed) return { arrives: 'no', reason: 'already-named' };
     let lack = arrives === 'whole' ? undefined : reason;
+    // A command cannot wait for a file to be opened.
+    if (!lack && !isCommand && holding.leftToClient?.has(topic.path)) lack = 'left-to-client';
     if (!lack && !isWithinBudget(wholeText(topic))) lack = 'too-large';
     if (!lack && !hasRoom(topic, topics, holding, occasion)) lack = 'no-room';
     if (!lack) return { arrives, reason };

@@ -9,6 +9,7 @@ import type { SourcePlace } from '../../memory/sources/discover.js';
 import { slimmedInReach } from '../../topics/reach.js';
 import { escapeWrapperTags } from '../slice-format.js';
 import { type Decision, deniedName } from './decide.js';
+import { enteredFolders } from './entered.js';
 import { topicsOf } from './on-disk.js';
 import type { Holding, Topic } from './topic.js';
 
@@ -21,7 +22,7 @@ export function topicsAround(place: SourcePlace | undefined, log: ContextLog, fo
   if (!place) return [];
   const [root, launchFolder] = [realPath(place.root), realPath(place.cwd)];
   const instructionFiles = log.opening?.loadedFiles ?? [];
-  const others = folders.map(realPath).filter((folder) => isInside(root, folder));
+  const others = [...folders, ...enteredFolders(log.done)].map(realPath).filter((folder) => isInside(root, folder));
   const inReach = [...new Set([launchFolder, ...others])].flatMap((cwd) =>
     slimmedInReach({ root, cwd, instructionFiles }),
   );

@@ -20,6 +20,8 @@ export interface Topic extends TopicWords {
 export interface Holding {
   whole: ReadonlySet<string>;
   named: ReadonlySet<string>;
+  /** The client loads its own copy of these at a matching file, so a prompt only names them. */
+  leftToClient?: ReadonlySet<string>;
   /** What slim kept out of the context, less the index and Thrift's standing cost. */
   sparedTokens: number;
   /** What topics have cost it since, pushed or opened. */

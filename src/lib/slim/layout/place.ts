@@ -27,9 +27,12 @@ export interface Place {
 
 const MAX_GAP = 100;
 
+export function shortHash(text: string): string {
+  return String(createHash('sha256').update(text).digest().readUInt32BE() % 1_000_000).padStart(6, '0');
+}
+
 export function keyOf(text: string): string {
-  const words = text.replace(/^[\s>]*\d+[.)]|\]\([^()]*\)/gm, '').replace(/[^\p{L}\p{N}]+/gu, '');
-  return String(createHash('sha256').update(words).digest().readUInt32BE() % 1_000_000).padStart(6, '0');
+  return shortHash(text.replace(/^[\s>]*\d+[.)]|\]\([^()]*\)/gm, '').replace(/[^\p{L}\p{N}]+/gu, ''));
 }
 
 export function renderPlace({ order, at, after, before, under, repeats, gap, label }: Place): string {

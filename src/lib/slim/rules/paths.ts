@@ -15,7 +15,7 @@ const TOO_COMMON = /^(\.|src|source|lib|app|apps|packages|crates|pkg|internal|no
 function globFor(word: string, lookUp: PathLookup): string | undefined {
   const written = word.replace(/\.+$/, '').replace(/^\.?\/|^\*\*(?!\/)|(?<!\/)\*\*$/g, '');
   const fixed = path.posix.normalize(written.replace(/[^/]*\*.*/, '') || '.').replace(/\/$/, '');
-  const kind = TOO_COMMON.test(fixed) || /^(\/|\.\.)/.test(fixed) ? undefined : lookUp(fixed);
+  const kind = TOO_COMMON.test(fixed) || /^(\/|\.\.|$)/.test(fixed) ? undefined : lookUp(fixed);
   if (kind === 'folder') return written.includes('*') ? written : `${fixed}/**`;
   return kind && fixed;
 }
