@@ -5,6 +5,8 @@ import fc from 'fast-check';
 import { parse } from 'smol-toml';
 import { Drafts } from '../../src/lib/audit/unload/drafts.js';
 import { switchToml, unswitchToml } from '../../src/lib/audit/unload/toml-switch.js';
+import { findClient } from '../../src/lib/clients/registry.js';
+import { siteOf } from '../../src/lib/clients/site.js';
 import { described, put, server } from '../client/support/furnished.mjs';
 import { createSandbox, fixturePath, readJsonLines, scratchFolder } from '../support/sandbox.js';
 import { recordSession } from './sessions.js';
@@ -176,6 +178,15 @@ describe('a switch', () => {
       expect(unswitchToml(after, off('crm'), reversal)).to.equal(text);
     });
   }
+
+  it("for a Codex server repeats no more of its URL than the host, lest a key reach the project's file", () => {
+    const box = createSandbox();
+    const trust = `[projects.${JSON.stringify(box.project)}]\ntrust_level = "trusted"\n`;
+    put(box, { '~/.codex/config.toml': `${trust}[mcp_servers.web]\nurl = "http://me:key@127.0.0.1:9/key?key=1"\n` });
+    const site = siteOf({ cwd: box.project, env: box.env });
+    const { beside } = findClient('codex').standing.switchFor(site, { kind: 'mcp', name: 'web', path: '' });
+    expect(beside).to.deep.equal({ url: 'http://127.0.0.1:9' });
+  });
 
   it('is refused where editing TOML would damage it', () => {
     expect(() => switchToml('mcp_servers = { crm = { command = "x" } }', off('crm'))).to.throw('Cannot use');

@@ -114,6 +114,11 @@ describe("usage's causes", () => {
       'cd "my app" && pnpm run build:web --force': 'pnpm run build:web',
       './node_modules/.bin/jest secret': 'jest',
       'echo secret': 'echo',
+      'PASS=$(echo secret | base64) ./deploy.sh': 'deploy.sh',
+      '(cd web && npm test)': 'npm test',
+      'source .venv/bin/activate && sudo -u secret pytest': 'pytest',
+      'for name in secret; do "/opt/my tools/run" $name; done': 'run',
+      "bash -lc 'cd web && cargo build'": 'cargo build',
       'git -C secret status': 'git',
       '"$(secret)"': 'other',
     };

@@ -33,6 +33,20 @@ describe('thrift usage', () => {
     expect(stdout).to.match(/By day.*2026-01-03.*By model.*By project.*project-old.*By session.*subscription/s);
   });
 
+  it("counts the project's worktrees, and the idle days of a period", async () => {
+    const box = createSandbox();
+    const worktree = path.join(box.root, 'tree');
+    box.git(['commit', '--allow-empty', '--message', 'x']);
+    box.git(['worktree', 'add', worktree]);
+    new Conversation(box, worktree)
+      .reply()
+      .pause(20 * 24 * 60)
+      .reply()
+      .save();
+    expect(await box.json(['usage'])).to.include({ requests: 2, dayCount: 21 });
+    expect(await box.json(['usage', '--since=2026-01-12'])).to.include({ requests: 1, dayCount: 10 });
+  });
+
   for (const since of ['yesterday', '2026-02-30', '0d']) {
     it(`explains what is wrong with --since ${since}`, async () => {
       const { code, stderr } = await createSandbox().run(['usage', '--since', since]);

@@ -10,7 +10,7 @@ const labelOf = ({ kind, name }: Unloadable): string => `${kind === 'mcp' ? 'MCP
 const dollars = (usd: number | null): string => (usd === null ? '?' : usd < 0.005 ? '<$0.01' : `$${usd.toFixed(2)}`);
 
 function namesOf(items: readonly Unloadable[], showsAll: boolean): string {
-  const names = items.map(labelOf);
+  const names = [...new Set(items.map(labelOf))];
   if (showsAll || names.length <= MAX_NAMES + 1) return listed(names);
   return listed([...names.slice(0, MAX_NAMES), `${formatCount(names.length - MAX_NAMES)} more (--all)`]);
 }
@@ -24,7 +24,9 @@ export const itemLine = (item: UnusedItem): string =>
   row(item.tokens === null ? '?' : formatCount(item.tokens), dollars(item.monthlyUsd), labelOf(item));
 
 function savingLine({ savedTokens, monthlyUsd }: ClientVerdict): string {
-  const money = monthlyUsd === null ? '' : `, about ${dollars(monthlyUsd)} a month at list prices`;
+  if (savedTokens === 0) return 'no saving that Thrift can count.';
+  const amount = monthlyUsd && (monthlyUsd < 0.005 ? 'under a cent' : `about ${dollars(monthlyUsd)}`);
+  const money = amount ? `, ${amount} a month at list prices` : '';
   return `${plural(savedTokens, 'token')} fewer in every request${money}.`;
 }
 

@@ -9,7 +9,7 @@ import { resolvePaths } from '../../disk/paths.js';
 import { hashText } from '../../text/fingerprint.js';
 
 /** Raise it when a parser, a price, the tally or the advice changes. */
-const CACHE_VERSION = 2;
+const CACHE_VERSION = 3;
 
 export class CacheFile<Value> {
   readonly #file: string;

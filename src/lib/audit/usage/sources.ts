@@ -1,6 +1,7 @@
 // Names what each event adds to a context, and guesses its size.
 import path from 'node:path';
 import type { ListingEvent, LoadedEvent, SessionEvent, ToolCallEvent } from '../../clients/contents-format.js';
+import { programOf as nameOf, runBy, splitLine } from '../../text/shell-line.js';
 import { countTokens } from '../../text/tokens.js';
 import type { Cause } from './report.js';
 
@@ -35,13 +36,20 @@ const LOADED: Record<LoadedEvent['of'], Cause> = {
 /** Programs whose first argument is a verb of theirs, and so nothing private. */
 const WITH_VERBS =
   /^(git|gh|npm|npx|pnpm|yarn|bun|deno|cargo|go|make|just|uv|pip|poetry|docker|kubectl|terraform|dotnet|mvn|gradlew?|bundle|thrift)$/;
-const PREPARATION =
-  /^\s*(?:(?:cd|export|source|set)\s[^&;\n]*(?:&&|;|\n)\s*|\w+=(?:"[^"]*"|'[^']*'|\S*)\s+|(?:sudo|time|timeout \d+)\s+)*/;
+const PREPARATION = /^(cd|pushd|export|source|\.|set|for|case)$/;
+const WRAPPER = /^(sudo|time|timeout|env|nohup|nice|(ba|z)?sh)$/;
+const SUBSTITUTION = /\$\([^()]*\)|`[^`]*`/g;
 
 /** `npm test` for `cd app && CI=1 npm test -- a.js`. Arguments may hold secrets, and are never kept. */
 export function programOf(command: string): string {
-  const [first = '', verb = '', script = ''] = command.slice(0, 1000).replace(PREPARATION, '').split(/\s+/, 3);
-  const program = /(?:^|[\\/(])([\w.+-]{1,40});?$/.exec(first)?.[1] ?? 'other';
+  const line = splitLine(command.slice(0, 1000).replace(SUBSTITUTION, '$$_'));
+  const isNo =
+    (kind: RegExp) =>
+    ([word = '']: string[]): boolean =>
+      !kind.test(nameOf(word));
+  const main = line.find(isNo(PREPARATION)) ?? line[0] ?? [];
+  const [first = '', verb = '', script = ''] = runBy(main).filter(isNo(WRAPPER)).find(isNo(PREPARATION)) ?? main;
+  const program = /^[\w.+-]{1,40}$/.test(nameOf(first)) ? nameOf(first) : 'other';
   const isPlain = (word: string): boolean => /^[a-z][a-z\d:-]{0,23}$/.test(word);
   if (!WITH_VERBS.test(program) || !isPlain(verb)) return program;
   return verb === 'run' && isPlain(script) ? `${program} run ${script}` : `${program} ${verb}`;

@@ -74,10 +74,11 @@ function sessionsOf(tallies: readonly ProjectTally[]): UsageReport['sessions'] {
 
 export type Totals = Omit<UsageReport, 'project' | 'since' | 'advice' | 'notes' | 'warnings'>;
 
-export function totalsOf(tallies: readonly ProjectTally[]): Totals {
+/** @param firstDay of the period, where it is known to have begun with idle days. */
+export function totalsOf(tallies: readonly ProjectTally[], firstDay?: string): Totals {
   const rows = rowsOf(tallies);
   const { requests, tokens, usd } = spendOf(rows);
-  const dayCount = daysSpanned(rows.map(({ day }) => day));
+  const dayCount = daysSpanned(rows.flatMap(({ day }) => [day, firstDay ?? day]));
   const occurrences = (name: keyof UsageReport['cacheRewrites'] | 'compactions'): Occurrences => {
     const where = rows.filter(({ counts }) => counts[name]);
     return { count: countOf(where, name), usd: ifPriced(where, countOf(where, `${name}Usd`)) };

@@ -33,13 +33,15 @@ export function readUsage({ all, since, client, onProgress, ...place }: UsageOpt
     roots.set(folder, root);
     return root;
   };
-  const tallies = tallyTranscripts(found, site, { folders, onProgress, cacheName: 'whole' }).map((tally) => ({
+  const whole = tallyTranscripts(found, site, { folders, onProgress, cacheName: 'whole' });
+  const tallies = whole.map((tally) => ({
     ...tally,
     project: projectOf(tally.startFolder),
     rows: since ? tally.rows.filter(({ day }) => day >= since) : tally.rows,
   }));
 
-  const totals = totalsOf(tallies);
+  const reachesBack = whole.some(({ rows }) => rows.some(({ day }) => since && day < since));
+  const totals = totalsOf(tallies, reachesBack ? since : undefined);
   const { advice, notes } = adviceFor(tallies, totals, site);
   return {
     project: all ? null : here,

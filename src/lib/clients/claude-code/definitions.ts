@@ -43,7 +43,8 @@ function readPrompt(site: Site, kind: 'skill' | 'command', name: string, file: s
   if (!source) return [];
   const { frontMatter, body } = splitFrontMatter(source.text);
   const fields = parseFields(frontMatter);
-  if (String(fields['disable-model-invocation']) === 'true' || stringsOf(fields.paths).length > 0) return [];
+  const isScoped = stringsOf(fields.paths).some((glob) => glob !== '**');
+  if (isScoped || /^(true|yes)$/i.test(String(fields['disable-model-invocation']))) return [];
 
   const firstLine = (body.trim().split('\n', 1)[0] ?? '').replace(/^#+\s+/, '');
   const description = trimmed(fields.description) || cut(firstLine, MAX_FIRST_LINE_CHARACTERS, '...');
@@ -61,7 +62,10 @@ function promptsIn(site: Site, place: DefinitionFolder): Definition[] {
   // A manifest may name more folders, each of one skill or of several.
   const skills = ['skills', ...stringsOf(plugin?.manifest.skills)]
     .map((name) => path.join(folder, name))
-    .flatMap((parent) => [parent, ...site.disk.entries(parent).map(({ name }) => path.join(parent, name))]);
+    .flatMap((parent) => [
+      ...(plugin ? [parent] : []),
+      ...site.disk.entries(parent).map(({ name }) => path.join(parent, name)),
+    ]);
   return [
     ...skills.flatMap((it) => readPrompt(site, 'skill', prefix + path.basename(it), path.join(it, 'SKILL.md'))),
     ...site.disk

@@ -15,6 +15,7 @@ import {
 import type { Switch } from '../switch.js';
 import { readAgents, readPrompts } from './definitions.js';
 import { AUTO_MEMORY_NOTE } from './memory.js';
+import { chosenOutputStyle } from './output-style.js';
 import { projectRoot } from './paths.js';
 import { enabledPlugins, type InstalledPlugin, manifestFile } from './plugins.js';
 import { readServers, serverText } from './servers.js';
@@ -64,6 +65,7 @@ function inventory(site: Site): Inventory {
     servers: readServers(site, plugins),
     hooks: readHooks(site, plugins),
     plugins: plugins.map((plugin) => describePlugin(site, plugin)),
+    otherFiles: chosenOutputStyle(site),
     reliedOn: [
       ...agents.flatMap(({ skills }) => skills),
       ...settingsLayers(site, /"(agent|server)"/).flatMap(({ agent, hooks }) => [

@@ -135,8 +135,10 @@ function switchFor(site: Site, { kind, name, path: declaredIn, plugin }: Target)
   if (kind === 'plugin') return { file, keys: ['plugins', name, 'enabled'], set: false };
   // Without a command or URL of its own, the table would stop Codex from starting once the user removes the server.
   const { entry = {} } = readServers(site, layers, []).find((server) => server.name === name) ?? {};
-  const key = entry.command ? 'command' : 'url';
-  return { file, keys: ['mcp_servers', name, 'enabled'], set: false, beside: { [key]: String(entry[key]) } };
+  // The rest of a URL may hold a key, and this file may be committed one day.
+  const host = String(entry.url).replace(/^(\w+:\/\/)(?:[^/?#]*@)?([^/?#]*).*/s, '$1$2');
+  const beside: Record<string, string> = entry.command ? { command: String(entry.command) } : { url: host };
+  return { file, keys: ['mcp_servers', name, 'enabled'], set: false, beside };
 }
 
 export const standing: Standing = {
