@@ -27,6 +27,8 @@ const claudeCode = {
     DISABLE_TELEMETRY: '1',
     DISABLE_ERROR_REPORTING: '1',
     DISABLE_AUTOUPDATER: '1',
+    // On a busy machine its first request would otherwise go out before a server is up.
+    CLAUDE_CODE_MCP_STARTUP_WAIT_MS: '30000',
   }),
 };
 
