@@ -33,7 +33,8 @@ export function noteOn({ allowance, shortfall, memories }: Recall): string | und
 export function describeReceipt(receipt: Receipt): string {
   const { injectedTokens, baselineTokens, savedTokens, skippedForBudget, skippedTokensForBudget, budgetPressure } =
     receipt;
-  const counts = `injected ${formatCount(injectedTokens)} / baseline ${formatCount(baselineTokens)} tokens (${formatCount(savedTokens)} fewer than sending all that is in scope)`;
+  const difference = `${formatCount(Math.abs(savedTokens))} ${savedTokens < 0 ? 'more' : 'fewer'}`;
+  const counts = `injected ${formatCount(injectedTokens)} / baseline ${formatCount(baselineTokens)} tokens (${difference} than sending all that is in scope)`;
   const skipped = `${plural(skippedForBudget, 'relevant piece')} (${plural(skippedTokensForBudget, 'token')}) did not fit`;
   return `Receipt: ${counts}, budget pressure ${budgetPressure}${skippedForBudget > 0 ? `: ${skipped}` : ''}`;
 }

@@ -52,7 +52,8 @@ export default class Export extends ThriftCommand {
     if (report.path) this.print(`${report.path} holds ${memories}: ${describeCounts(report)}.`);
     // A redirected export must read back exactly.
     else if (!this.jsonEnabled()) process.stdout.write((process.stdout.isTTY ? printable : String)(report.text ?? ''));
-    if (report.memories === 0) this.notify('No memory is in that scope. --scope all takes the whole store.');
+    if (report.memories === 0)
+      this.notify('No memory is in that scope, expired ones aside. --scope all takes the whole store.');
     return report;
   }
 }

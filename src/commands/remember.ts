@@ -39,8 +39,9 @@ export default class Remember extends TextCommand {
   async run(): Promise<Remembered> {
     const { args, flags } = await this.parse(Remember);
     const workspace = workspaceFrom(flags);
+    const text = await textOrStdin(args.text);
     const memory = remember(workspace, {
-      text: await textOrStdin(args.text),
+      text,
       scope: flags.scope,
       agentId: flags['agent-id'],
       sessionId: flags['session-id'],
@@ -61,6 +62,8 @@ export default class Remember extends TextCommand {
     ];
     const verb = memory.revived ? 'Revived' : memory.duplicate ? 'Already stored as' : 'Remembered';
     this.print(`${verb} ${shortId(memory.id)} (${facts.filter(Boolean).join(', ')}): ${preview(memory.text)}`);
+    if (memory.duplicate && memory.text !== text.trim())
+      this.print(`Yours differs in letter case or spacing. If that matters, add --replace ${shortId(memory.id)}.`);
     if (memory.replaced) this.print(`Retired ${shortId(memory.replaced)}.`);
     for (const { id, text } of memory.similar ?? []) this.print(`Similar to ${shortId(id)}: ${preview(text)}`);
     if (memory.similar) this.print('If one of those is outdated, run this again with --replace and its id.');

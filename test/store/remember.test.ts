@@ -13,6 +13,14 @@ describe('remember', () => {
     expect(memory.texts()).to.have.length(1);
   });
 
+  it('says how to store a text that differs only in letter case', async () => {
+    const sandbox = createSandbox();
+    const { id } = await sandbox.json(['remember', 'Delete with git branch -d.']);
+    const again = ['remember', 'Delete with git branch -D.'];
+    expect((await sandbox.run(again)).stdout).to.include(`add --replace ${id.slice(0, 8)}`);
+    expect((await sandbox.json([...again, '--replace', id])).text).to.equal(again[1]);
+  });
+
   it("adds a repeat's cues to the old ones", () => {
     const memory = memoryIn(createSandbox());
     memory.remember('Ask Finance first.', { cues: 'chargeback dispute' });
