@@ -13,23 +13,21 @@ export interface Versions {
   after: Loads;
 }
 
-/** The tokens of each file that the client loads from any folder, and of the topics that those list. */
-function sizesFor(loads: Loads, client: Client, load: Load): Map<string, number> {
+/** The text of each file that the client loads from any folder, and of the topics that those list. */
+function textsFor(loads: Loads, client: Client, load: Load): Map<string, string> {
   const files = loads.folders.flatMap((folder) => loads.of(client, folder).files);
-  const sizes = new Map<string, number>();
+  const texts = new Map<string, string>();
   for (const file of files.filter((one) => one.load === load)) {
-    const name = loads.nameOf(file);
-    sizes.set(name, Math.max(sizes.get(name) ?? 0, loads.tokensOf([file])));
+    // A client's limit may cut a file from one folder and not from another.
+    const [name, text] = [loads.nameOf(file), file.sentText()];
+    if (text.length >= (texts.get(name)?.length ?? 0)) texts.set(name, text);
   }
+  if (load === 'start') return texts;
   const { snapshot } = loads;
-  for (const { file } of load === 'start'
-    ? []
-    : indexesIn(
-        snapshot,
-        files.map(({ source }) => source),
-      ).flatMap(({ topics }) => topics))
-    sizes.set(snapshot.nameOf(file), loads.tokensIn(readTopicFile(snapshot.read(file)?.text ?? '').text));
-  return sizes;
+  const sources = files.map(({ source }) => source);
+  for (const { file } of indexesIn(snapshot, sources).flatMap(({ topics }) => topics))
+    texts.set(snapshot.nameOf(file), readTopicFile(snapshot.read(file)?.text ?? '').text);
+  return texts;
 }
 
 /** A new folder was renamed from one that is gone, if most of its own instructions were that one's. */
@@ -56,9 +54,11 @@ function formerNames({ before, after }: Versions): (folder: string) => string {
 export function compare({ before, after }: Versions): Pick<Comparison, 'files' | 'folders'> {
   const files = after.clients.flatMap((client) =>
     (['start', 'on-demand'] as const).flatMap((load) => {
-      const [old, now] = [sizesFor(before, client, load), sizesFor(after, client, load)];
-      return [...new Set([...old.keys(), ...now.keys()])].sort().map((path) => {
-        return { path, load, client: client.id, beforeTokens: old.get(path) ?? 0, afterTokens: now.get(path) ?? 0 };
+      const [old, now] = [textsFor(before, client, load), textsFor(after, client, load)];
+      const changed = [...new Set([...old.keys(), ...now.keys()])].filter((path) => old.get(path) !== now.get(path));
+      return changed.sort().map((path) => {
+        const [beforeTokens, afterTokens] = [after.tokensIn(old.get(path) ?? ''), after.tokensIn(now.get(path) ?? '')];
+        return { path, load, client: client.id, beforeTokens, afterTokens };
       });
     }),
   );

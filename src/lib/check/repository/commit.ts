@@ -42,25 +42,26 @@ export function commitSnapshot(
   if (!git)
     throw new ThriftError('no_repository', '--base needs git and a repository. Run it in a clone, or drop --base.');
   const commit = resolveCommit(git, ref);
-  const entries = new Map<string, { id: string; isLink: boolean }>();
+  // Each is `MODE blob ID`.
+  const entries = new Map<string, string>();
   for (const record of recordsOf(git(['ls-tree', '-r', '-z', commit]))) {
     const tab = record.indexOf('\t');
-    const [mode, type, id = ''] = record.slice(0, tab).split(' ');
-    if (type === 'blob') entries.set(record.slice(tab + 1), { id, isLink: mode === LINK_MODE });
+    if (record.startsWith('blob', LINK_MODE.length + 1)) entries.set(record.slice(tab + 1), record.slice(0, tab));
   }
+  const idOf = (name: string): string => entries.get(name)?.split(' ')[2] ?? '';
 
   // One process reads what is sure to be wanted. An import costs one more.
   const blobs = new Map<string, Buffer>();
-  const wanted = [...entries].filter(([name]) => servedBy(name) !== undefined || isTopic(name));
-  readBlobs(git, [...new Set(wanted.map(([, { id }]) => id))], blobs);
+  const wanted = [...entries.keys()].filter((name) => servedBy(name) !== undefined || isTopic(name));
+  readBlobs(git, [...new Set(wanted.map(idOf))], blobs);
   const bytesOf = (name: string): Buffer => {
-    const id = entries.get(name)?.id ?? '';
+    const id = idOf(name);
     if (!blobs.has(id)) readBlobs(git, [id], blobs);
     return blobs.get(id) as Buffer;
   };
   const snapshot = new Snapshot(root, {
     names: [...entries.keys()],
-    targetOf: (name) => (entries.get(name)?.isLink ? bytesOf(name).toString() : undefined),
+    targetOf: (name) => (entries.get(name)?.startsWith(LINK_MODE) ? bytesOf(name).toString() : undefined),
     read: (name) => decodeText(bytesOf(name)),
   });
   return { commit, snapshot };

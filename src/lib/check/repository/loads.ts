@@ -17,13 +17,16 @@ export const atStart = (files: readonly LoadedFile[]): LoadedFile[] => files.fil
 export class Loads {
   readonly #loadings = new Map<string, FolderLoading>();
   readonly #texts = new Map<string, string>();
-  readonly #tokens = new Map<string, number>();
 
-  /** @param folders the root, and the others that have instruction files. */
+  /**
+   * @param folders the root, and the others that have instruction files.
+   * @param counts by text, which two versions of a repository mostly share.
+   */
   constructor(
     readonly snapshot: Snapshot,
     readonly clients: readonly Client[],
     readonly folders: readonly string[],
+    private readonly counts = new Map<string, number>(),
   ) {}
 
   /** @param subfolders those below it whose files are wanted too, as on demand. */
@@ -43,7 +46,7 @@ export class Loads {
   }
 
   tokensIn(text: string): number {
-    return remembered(this.#tokens, text, () => countTokens(text));
+    return remembered(this.counts, text, () => countTokens(text));
   }
 
   tokensOf(files: readonly LoadedFile[]): number {

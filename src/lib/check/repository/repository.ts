@@ -38,7 +38,8 @@ export function openRepository(place: Place, client?: ClientId): Repository {
   const { snapshot, git, warnings } = readTree(place);
   const settings = readSettings(snapshot);
   const clients = CLIENTS.filter(({ id }) => id === (client ?? id));
+  const counts = new Map<string, number>();
   const loadsOf = (version: Snapshot): Loads =>
-    new Loads(version, clients, instructionFolders(version, settings.isIgnored));
+    new Loads(version, clients, instructionFolders(version, settings.isIgnored), counts);
   return { git, settings, loads: loadsOf(snapshot), loadsOf, warnings };
 }

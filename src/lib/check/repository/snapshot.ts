@@ -20,6 +20,16 @@ export interface Contents {
 
 const MAX_LINKS = 20;
 
+function countBefore(sorted: readonly string[], bound: string): number {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((sorted[middle] as string) < bound) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
 export class Snapshot extends Disk {
   /** Why a file could not be read, by its name. */
   readonly faults = new Map<string, string>();
@@ -109,10 +119,9 @@ export class Snapshot extends Disk {
   /** As paths from that folder. */
   namesBelow(folder: string): readonly string[] {
     if (folder === '.') return this.names;
-    const prefix = `${folder}/`;
-    const below =
-      this.#listings.get(folder) ??
-      this.names.filter((name) => name.startsWith(prefix)).map((name) => name.slice(prefix.length));
+    // The names are sorted, and `0` follows `/`.
+    const [from, to] = [`${folder}/`, `${folder}0`].map((bound) => countBefore(this.names, bound));
+    const below = this.#listings.get(folder) ?? this.names.slice(from, to).map((name) => name.slice(folder.length + 1));
     this.#listings.set(folder, below);
     return below;
   }
