@@ -1,4 +1,4 @@
-import { Command, Errors } from '@oclif/core';
+import { Command, Errors, ux } from '@oclif/core';
 import { errorCode, errorMessage, ThriftError } from '../lib/base/errors.js';
 import { printable } from '../lib/text/display.js';
 
@@ -19,6 +19,11 @@ export abstract class ThriftCommand extends Command {
   /** A remark for the person at the terminal, shown under `--json` too. */
   protected notify(text: string): void {
     process.stderr.write(`${printable(text)}\n`);
+  }
+
+  /** oclif's own cuts all the text into tokens for a theme, even when there is none. */
+  protected override logJson(json: unknown): void {
+    ux.stdout(JSON.stringify(json, null, 2));
   }
 
   protected override async catch(error: Error): Promise<void> {

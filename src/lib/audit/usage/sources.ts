@@ -80,6 +80,7 @@ export class StandingTexts {
 /** For one transcript. */
 export class Sources {
   readonly #calls = new Map<string, Source>();
+  readonly #programs = new Map<string, string>();
 
   constructor(
     private readonly standing: StandingTexts,
@@ -115,12 +116,19 @@ export class Sources {
     }
   }
 
+  /** An agent repeats its commands. */
+  #programOf(command: string): string {
+    const program = this.#programs.get(command) ?? programOf(command);
+    if (command.length <= MAX_NAME_LENGTH) this.#programs.set(command, program);
+    return program;
+  }
+
   #sourceOf({ tool, paths: [file], command }: ToolCallEvent): Source {
     return {
       cause: 'tool-results',
       name: shortened(tool),
       file: file && shortened(this.startFolder ? path.resolve(this.startFolder, file) : file),
-      command: command && programOf(command),
+      command: command && this.#programOf(command),
     };
   }
 }
