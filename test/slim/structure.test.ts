@@ -41,6 +41,24 @@ describe('slim by the rules', () => {
     it(`keeps ${name} whole in the core`, () => expect(planOf(text).core).to.include(text));
   }
 
+  const noRules = {
+    'a list of benefits': '**Benefits:**\n\n- No conflicts between branches.',
+    'a wrapped remark': 'When you add a module, you almost\nnever need to update the others.',
+    'Japanese for "unnecessary"': '再計算が不要になる。',
+  };
+  for (const [name, text] of Object.entries(noRules)) {
+    it(`takes ${name} for no prohibition`, () => {
+      expect(planOf(`## Worktrees\n\n${about('worktree')}\n\n${text}`).core).to.not.include(text);
+    });
+  }
+
+  it('parts no section into the fields of a form that others share', () => {
+    const form = (name) => `- **Principle:** Never skip ${name}.\n- **Detail:** ${about(name, 5).replaceAll('\n', '')}`;
+    const names = ['linting', 'signing', 'scanning'];
+    const parts = partsOf(planOf(names.map((name) => `## ${name}\n\n${form(name)}`).join('\n\n')));
+    expect(names.filter((name) => parts.some((part) => part.includes(form(name))))).to.deep.equal(names);
+  });
+
   const together = {
     'a list and its lead-in': `A new restaurant needs:\n\n- ${about('permit', 1)}\n- No unpaid invoices.\n- ${about('bank', 3).replaceAll('\n\n', '\n- ')}`,
     'numbered steps': `1. Never fail over during dinner.\n2. ${about('drain', 3).replaceAll('\n', '')}\n3. ${about('switch', 3).replaceAll('\n', '')}\n4. Do not restart the old primary.`,

@@ -42,6 +42,7 @@ const MAX_HELD_TOKENS = 200;
 /** A heading that names a moment of every task, such as committing, holds this much in the core. */
 const MAX_ROUTINE_TOKENS = 800;
 const MAX_OPENING_TOKENS = 200;
+const MAX_OVERVIEW_TOKENS = 300;
 /** An opening this short only says what the file is for. */
 const MAX_GREETING_TOKENS = 60;
 const MAX_COMMANDS_TOKENS = 200;
@@ -126,6 +127,20 @@ function statementOf(outline: Outline, block: Block): Statement {
   };
 }
 
+function statementsOf(outline: Outline, { blocks, section }: Unit): Statement[] {
+  let areOutcomes = wording.OUTCOMES.test(read(section.title));
+  return blocks
+    .filter(({ kind }) => kind !== 'rule')
+    .map((block) => {
+      if (block.kind === 'paragraph') areOutcomes = wording.OUTCOMES.test(read(textOf(outline, block)));
+      const statement = statementOf(outline, block);
+      const isNoRule = areOutcomes && block.kind === 'item';
+      return isNoRule
+        ? { tokens: statement.tokens, score: 0, isRule: false, isStrict: false, isConduct: false, isCode: false }
+        : statement;
+    });
+}
+
 /** The first units under the title say what the project is; so does an overview that stands in for them. */
 function findOpening(outline: Outline, units: readonly Unit[]): Set<Unit> {
   const opening = new Set<Unit>();
@@ -133,7 +148,7 @@ function findOpening(outline: Outline, units: readonly Unit[]): Set<Unit> {
   for (const unit of units.filter(({ fixedAs }) => !fixedAs)) {
     const isPreamble = subjectsOf(outline, unit.section).length === 0;
     const isOverview = tokens <= MAX_GREETING_TOKENS && wording.OVERVIEW_HEADING.test(read(unit.section.title));
-    if (!isPreamble && !(isOverview && unit.tokens <= MAX_OPENING_TOKENS)) break;
+    if (!isPreamble && !(isOverview && unit.tokens <= MAX_OVERVIEW_TOKENS)) break;
     if (tokens > MAX_OPENING_TOKENS) break;
     opening.add(unit);
     tokens += unit.tokens;
@@ -168,7 +183,7 @@ export function judge(outline: Outline, units: readonly Unit[]): Map<Unit, Judge
   const judgeOne = (unit: Unit): Judgement => {
     const subjects = subjectsOf(outline, unit.section);
     const over = subjects.map((section) => kinds.get(section) ?? 'subject');
-    const statements = unit.blocks.filter(({ kind }) => kind !== 'rule').map((block) => statementOf(outline, block));
+    const statements = statementsOf(outline, unit);
     const binding = statements.filter(({ bindsAs }) => bindsAs);
     const isHeld = unit.tokens <= MAX_HELD_TOKENS || sum(binding, ({ tokens }) => tokens) * 2 >= unit.tokens;
     const isRule = statements.some((statement) => statement.isRule);

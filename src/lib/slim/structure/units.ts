@@ -27,10 +27,14 @@ const MAX_ELEMENT_CHARACTERS = 1600;
 /** Numbered headings over more than this are chapters, unless the heading above them says otherwise. */
 const MAX_STEPS_CHARACTERS = 2400;
 const MAX_READ_CHARACTERS = 2000;
+const MIN_FORMS = 3;
 
 const NUMBERED = /^[\s*_]*(\d+)[.)]\s/;
 const LETTERED = /^[\s*_-]*\(?([a-h])[.)]\s/;
 const LABEL = /^(\*\*|__)[^\n]{1,80}\1[:：]?\s*$/;
+const FIELD = /^\s*[-*+] (\*\*|__)([^\n*_:：]{1,40})(?:[:：]\1|\1[:：])/;
+/** "**Never:**" begins a rule, however often it does. */
+const ORDER_WORDS = [wording.PROHIBITION, wording.OBLIGATION, wording.BINDING_HEADING];
 const ENDS_IN_COLON = /[:：][*_\s]*$/;
 const LINKS_WITHIN = /^\s*(?:[-*+]|\d+[.)])\s+[*_]*\[[^\]]*\]\(#[^)]*\)/;
 
@@ -42,7 +46,7 @@ function leansOnPrevious(text: string): boolean {
     .replace(/^\P{L}+/u, '')
     .split(/(?<=[.!?])\s|[。！]/);
   const pointsBack = wording.POINTS_BACK.test(first) && !ENDS_IN_COLON.test(first);
-  return wording.SEQUEL.test(first) || pointsBack;
+  return wording.SEQUEL.test(first) || wording.OUTCOMES.test(first) || pointsBack;
 }
 
 /** The ties between the blocks of one section. */
@@ -127,6 +131,23 @@ function remarks(outline: Outline): Tie[] {
   });
 }
 
+/** Sections that all have "**Principle:**" and "**Guidance:**" fill in one form, and a field of it is no rule apart. */
+function forms(outline: Outline): Tie[] {
+  const fields = outline.sections.flatMap((section) =>
+    section.blocks.flatMap((block) => {
+      const name = block.kind === 'item' ? FIELD.exec(textOf(outline, block))?.[2] : undefined;
+      return name && !ORDER_WORDS.some((words) => words.test(name)) ? { name, section, block } : [];
+    }),
+  );
+  const recurring = [...groupBy(fields, ({ name }) => name).values()].filter(
+    (same) => new Set(same.map(({ section }) => section)).size >= MIN_FORMS,
+  );
+  return [...groupBy(recurring.flat(), ({ section }) => section).values()].flatMap((own): Tie[] => {
+    const [from, to] = [Math.min(...own.map(({ block }) => block.from)), Math.max(...own.map(({ block }) => block.to))];
+    return own.length > 1 ? [{ from, to, bond: 'text and what it refers to' }] : [];
+  });
+}
+
 function isWrapper(outline: Outline, element: LineRange): boolean {
   const holdsHeading = outline.sectionAt[element.from] !== outline.sectionAt[element.to];
   return holdsHeading && textOf(outline, element).length > MAX_ELEMENT_CHARACTERS;
@@ -138,6 +159,7 @@ export function findTies(outline: Outline): Tie[] {
     ...headedProcedures(outline),
     ...introductions(outline),
     ...remarks(outline),
+    ...forms(outline),
     ...elements.map(({ from, to }): Tie => ({ from, to, bond: 'a pair of tags' })),
     ...outline.sections.flatMap((section) => tiesWithin(outline, section)),
   ];

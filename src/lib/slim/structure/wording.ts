@@ -13,12 +13,12 @@ export const PROHIBITION = anyOf(
     "interdite?s?|ne pas|^n(?:e |')\\p{L}+ (?:pas|aucune?)|niemals|nie|verboten|d[aü]rf\\p{L}* nicht|^keine?n?|mai|vietato|^non",
     'никогда|нельзя|запрещ\\p{L}+|^не',
   ],
-  '禁止|严禁|嚴禁|不要|不得|不允许|不准|切勿|请勿|绝不|^不|しない(?:こと|で|。|$)|てはいけ|てはなら|使わない|厳禁|금지|절대|지 마|지 않는다|안 된다',
+  '禁止|严禁|嚴禁|(?<![ぁ-ん][^。]{0,40})不要(?![ぁ-ん])|不得|不允许|不准|切勿|请勿|绝不|^不|しない(?:こと|で|。|$)|てはいけ|てはなら|使わない|厳禁|금지|절대|지 마|지 않는다|안 된다',
 );
 
 /** What stands before a word of prohibition in a sentence that only describes: "it is never run". */
 export const DESCRIBING =
-  /(?:^|\s)(?:is|are|was|be|will|would|can|almost|it|they|we|that|which|who|if you|\p{Ll}+s|\(|§) ?$/u;
+  /(?:^|\s)(?:is|are|was|be|will|would|can|almost|it|they|we|that|which|who|if you|\p{Ll}+s|\(|§)\s?$/u;
 
 export const OBLIGATION = anyOf(
   [
@@ -140,6 +140,11 @@ export const COMPLETE_LIST_HEADING = anyOf(
 /** A heading over a remark on what came before it. */
 export const REMARK_HEADING = anyOf([
   '^\\P{L}*(?:warnings?|caution|danger|caveats?|exceptions?|notes?|important|aviso|atenção|achtung|注意|警告)\\P{L}*$',
+]);
+
+/** A label over what something gains or has, where "No conflicts" forbids nothing. */
+export const OUTCOMES = anyOf([
+  '^\\P{L}*(?:(?:key|main) )?(?:benefits?|advantages?|pros|features|highlights|results?|vantagens|ventajas|avantages|vorteile|преимущества|优点|利点|メリット|장점)\\P{L}*$',
 ]);
 
 /** A heading that says nothing without the one above it. */
