@@ -9,12 +9,8 @@ const shown = Object.values(commands)
   .sort((a, b) => (a.id < b.id ? -1 : 1));
 
 const nameOf = ({ id }) => `thrift ${id.replaceAll(':', ' ')}`;
-const cell = (text) => text.replaceAll('|', '\\|').replaceAll('\n', ' ');
 const prose = (text = '') => text.replaceAll('<%= config.bin %>', 'thrift').replace(/<(?=[A-Za-z!/])/g, '&lt;');
-const table = (head, rows) =>
-  rows.length === 0
-    ? ''
-    : [head, head.map(() => '---'), ...rows].map((row) => `| ${row.map(cell).join(' | ')} |`).join('\n');
+const list = (rows) => rows.map(([name, meaning]) => `- ${name}: ${meaning.replaceAll('\n', ' ')}`).join('\n');
 const isShared = ({ helpGroup, name }) => helpGroup === 'FILE' || name === 'json';
 
 function flagRow(flag) {
@@ -34,24 +30,19 @@ function section(command) {
     return [required ? `\`${name.toUpperCase()}\`` : `\`[${name.toUpperCase()}]\``, prose(description)];
   });
   const shared = flags.filter(isShared).map(({ name }) => `\`--${name}\``);
-  const examples = (command.examples ?? []).map((example) =>
-    (example.command ?? example)
-      .replaceAll('<%= config.bin %>', 'thrift')
-      .replaceAll('thrift <%= command.id %>', nameOf(command)),
-  );
   return [
     `## ${nameOf(command)}`,
     prose([command.summary, command.description].filter(Boolean).join(' ')),
-    table(['Argument or flag', 'Meaning'], [...argRows, ...flags.filter((flag) => !isShared(flag)).map(flagRow)]),
+    list([...argRows, ...flags.filter((flag) => !isShared(flag)).map(flagRow)]),
     shared.length > 0 && `Also ${shared.join(', ')}.`,
-    `\`\`\`sh\n${examples.join('\n')}\n\`\`\``,
   ];
 }
 
 export const commandReference = `${[
   '# Commands',
-  'Generated from the commands by `npm run docs`. Both `--flag value` and `--flag=value` work, and `~` expands in paths. Results go to stdout and all else to stderr. With `--json`, an error is also printed as `{"error": {"code", "message"}}`. `thrift autocomplete` sets up shell completion.',
-  table(['Shared flag', 'Meaning'], Object.values(commands.recall.flags).filter(isShared).map(flagRow)),
+  'Generated from the commands by `npm run docs`; `--help` adds examples. Both `--flag value` and `--flag=value` work, and `~` expands in paths. Results go to stdout and all else to stderr. With `--json`, an error is also printed as `{"error": {"code", "message"}}`. `thrift autocomplete` sets up shell completion.',
+  'Many commands share these flags:',
+  list(Object.values(commands.recall.flags).filter(isShared).map(flagRow)),
   ...shown.flatMap(section),
 ]
   .filter(Boolean)
