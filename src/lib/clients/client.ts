@@ -206,6 +206,8 @@ export interface Setup {
   configFiles(site: Site): ConfigFiles;
   /** The key of its table of MCP servers in JSON. Default: `mcpServers`. */
   serversKey?: string;
+  /** Its JSON may have a comma before a closing bracket. */
+  takesTrailingCommas?: boolean;
   hookTable?: HookTable;
   /** What the user must still do once hooks are written. */
   afterwards?: string;

@@ -1,7 +1,15 @@
 // Edits a JSON config in place. jsonc-parser's own `modify` reformats neighbouring lines and drops their comments;
 // here a removal is the exact reverse of an addition.
 import fs from 'node:fs';
-import { createScanner, type Node, type ParseError, parseTree, printParseErrorCode, stripComments } from 'jsonc-parser';
+import {
+  createScanner,
+  getNodeValue,
+  type Node,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+  stripComments,
+} from 'jsonc-parser';
 import { ThriftError } from '../base/errors.js';
 import { isObject } from '../base/values.js';
 import { statOrNothing } from './files.js';
@@ -44,6 +52,8 @@ export class JsonDocument {
   constructor(
     readonly file: string,
     public text: string,
+    /** Most clients refuse such a file, so Thrift must not seem to have wired it. */
+    private readonly allowTrailingComma = false,
   ) {
     if (stripComments(text).trim() === '') this.text += /(^|\n)$/.test(text) ? '{}\n' : '\n{}\n';
     this.root = this.parse();
@@ -55,7 +65,7 @@ export class JsonDocument {
 
   get(path: JsonPath): unknown {
     const node = this.nodeAt(path);
-    return node && JSON.parse(stripComments(this.text.slice(node.offset, endOf(node))));
+    return node && JSON.parse(JSON.stringify(getNodeValue(node)));
   }
 
   /** Replaces the value, or adds it along with any missing objects above it. */
@@ -91,7 +101,7 @@ export class JsonDocument {
 
   private parse(): Node {
     const errors: ParseError[] = [];
-    const root = parseTree(this.text, errors);
+    const root = parseTree(this.text, errors, { allowTrailingComma: this.allowTrailingComma });
     const [first] = errors;
     if (first) {
       const before = this.text.slice(0, first.offset);
@@ -152,19 +162,21 @@ export class JsonDocument {
     const gap = this.text.slice(from, closeAt);
     const comments = gap.trimEnd();
     const closing = gap.slice(comments.length) || (last ? '' : `\n${outer}`);
-    this.splice(from, closeAt, `${last ? ',' : ''}${comments}${entry}${closing}`);
+    const hasComma = !!last && this.commaAfter(last) !== undefined;
+    const added = hasComma ? `${comments}${entry},` : `${last ? ',' : ''}${comments}${entry}`;
+    this.splice(from, closeAt, added + closing);
   }
 
-  private commaAfter(node: Node): number {
+  private commaAfter(node: Node): number | undefined {
     const scanner = createScanner(this.text, true);
     scanner.setPosition(endOf(node));
     scanner.scan();
-    return scanner.getTokenOffset();
+    return this.text[scanner.getTokenOffset()] === ',' ? scanner.getTokenOffset() : undefined;
   }
 
   private removeChild(child: Node): void {
     const siblings = child.parent?.children ?? [];
-    const isLast = child === siblings.at(-1);
+    const isLast = this.commaAfter(child) === undefined;
     const beforeComma = isLast ? siblings.at(-2) : child;
     const commaAt = beforeComma && this.commaAfter(beforeComma);
     const { text } = this;

@@ -49,14 +49,17 @@ interface Draft extends FilePlan {
   isEmpty: boolean;
 }
 
-type Target = ConfigFiles & Pick<Setup, 'serversKey'>;
+type Target = ConfigFiles & Pick<Setup, 'serversKey' | 'takesTrailingCommas'>;
 
 function draftFile(path: string, target: Target, wanted: Wiring | undefined, hookForm: HookForm): Draft {
   const bin = thriftBin();
   requireLinkTarget(path);
   const { text = '', form = PLAIN_FORM } = readTextFile(path, MAX_CONFIG_BYTES, decodeExactly) ?? {};
   const isScript = path === target.scriptFile;
-  const document = isScript || path.endsWith('.toml') ? { file: path, text } : new JsonDocument(path, text);
+  const document =
+    isScript || path.endsWith('.toml')
+      ? { file: path, text }
+      : new JsonDocument(path, text, target.takesTrailingCommas);
   const outcomes: Outcome[] = [];
   if (document instanceof JsonDocument) {
     if (path === target.hooksFile) outcomes.push(reconcileHooks(document, wanted?.hooks ?? {}, bin, hookForm));
@@ -92,7 +95,7 @@ function draftClient(
   const plugin = undo ? undefined : setup.findPlugin?.(site);
   if (plugin && (plugin.isOld || !plugin.isEverywhere)) return { id, name, files: [], notes: [pluginNote(plugin)] };
 
-  const target = { ...setup.configFiles(site), serversKey: setup.serversKey };
+  const target = { ...setup, ...setup.configFiles(site) };
   const wanted = undo || plugin ? undefined : readWiring(id, thriftBin());
   const paths = [...new Set([target.hooksFile ?? target.scriptFile ?? target.serverFile, target.serverFile])];
   const { servedHook } = setup;
