@@ -10,6 +10,12 @@ const jpeg = (width, height) =>
 const claude = (data) => contentTokens({ type: 'image', source: { type: 'base64', media_type: 'image/png', data } });
 
 describe("an image's tokens", () => {
+  it('are bounded for OpenAI too, and few at low detail', () => {
+    const url = `data:image/png;base64,${png(8000, 6000)}`;
+    const blocks = [{ image_url: url }, { image_url: url, detail: 'low' }, { image_url: { url, detail: 'low' } }];
+    expect(blocks.map((block) => contentTokens({ type: 'input_image', ...block }))).to.deep.equal([10_000, 256, 256]);
+  });
+
   it("follow its size, up to Claude's limit", () => {
     expect([png(28, 28), png(1920, 1080), jpeg(1920, 1080), png(8000, 8000)].map(claude)).to.deep.equal([
       1, 2691, 2691, 4784,

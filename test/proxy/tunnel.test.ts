@@ -70,6 +70,11 @@ describe("the proxy behind a network's own proxy", () => {
     });
   }
 
+  it('takes a proxy without a scheme for an http one', async () => {
+    const { send } = await start({ HTTPS_PROXY: withLogin('p%40ss').replace('http://', '') });
+    expect((await send()).status).to.equal(200);
+  });
+
   it('goes directly to a host in NO_PROXY', async () => {
     const { send } = await start({ HTTPS_PROXY: withLogin('p%40ss'), NO_PROXY: 'example.invalid, 127.0.0.1' });
     expect([(await send()).status, tunnels]).to.deep.equal([200, []]);

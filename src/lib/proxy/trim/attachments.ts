@@ -12,9 +12,11 @@ const IMAGE_START = /^(iVBORw0KGg|\/9j\/|R0lGOD|UklGR)/;
 /** A JPEG gives its size after its thumbnail and colour profile. */
 const HEADER_CHARACTERS = 1024 * 1024;
 
-/** A token for each square of pixels. Claude, from 4.7 on, scales a larger image down to its limit. */
+/** A token for each square of pixels. A larger image is scaled down to the limit, which is Claude's from 4.7 on. */
 const CLAUDE = { patchPixels: 28, maxTokens: 4784 };
-const OPENAI = { patchPixels: 32, maxTokens: Number.POSITIVE_INFINITY };
+const OPENAI = { patchPixels: 32, maxTokens: 10_000 };
+/** 512 pixels each way. */
+const LOW_DETAIL_TOKENS = 256;
 
 function imageTokens(base64: unknown, { patchPixels, maxTokens }: typeof CLAUDE): number {
   if (typeof base64 !== 'string' || !IMAGE_START.test(base64)) return UNKNOWN_TOKENS;
@@ -38,8 +40,10 @@ export function attachmentTokens({
   source,
   image_url: url,
   result,
+  detail,
 }: Record<string, unknown>): number | undefined {
   if (typeof type !== 'string' || !ATTACHMENT_TYPE.test(type)) return undefined;
   if (isObject(source)) return imageTokens(source.data, CLAUDE);
-  return dataUrlTokens(isObject(url) ? url.url : url) ?? imageTokens(result, OPENAI);
+  const tokens = dataUrlTokens(isObject(url) ? url.url : url) ?? imageTokens(result, OPENAI);
+  return (isObject(url) ? url.detail : detail) === 'low' ? Math.min(tokens, LOW_DETAIL_TOKENS) : tokens;
 }
