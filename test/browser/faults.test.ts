@@ -101,6 +101,18 @@ describe('the web dashboard, in hurried hands', () => {
     expect(stored()[0].text).to.equal('Mine.');
   });
 
+  it('keeps a draft when another process replaces the memory under a new id', async () => {
+    const old = memory(1, 'Use npm.');
+    const { page, sees, button, stored, json } = await visit('memories', { memories: [old] });
+    await button('Edit 1aaaaaaa').click();
+    await page.getByRole('textbox').fill('Mine.');
+    const { id } = await json(['remember', 'Theirs.', '--replace', old.id]);
+    await page.getByLabel('Replace that with my text').check();
+    await button('Save').click();
+    await sees(`Saved ${id.slice(0, 8)}.`);
+    expect(stored().map(({ text }) => text)).to.deep.equal(['Mine.']);
+  });
+
   it("warns before an edit repeats another memory's text", async () => {
     const { page, sees, button, stored } = await visit('memories', { memories: notes(2) });
     await button('Edit 11aaaaaa').click();

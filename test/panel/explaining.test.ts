@@ -28,6 +28,15 @@ describe('a conversation in the panel', () => {
     expect(conversation).to.include({ project: 'project', client: 'claude-code' });
   });
 
+  it("gives a start's receipt the timeline's net, with slim's credit", () => {
+    const { history } = box.panel;
+    const { netTokens } = box.step(5).receipt;
+    const [first] = history.receipts(FIRST_PAGE).items;
+    expect(netTokens).to.be.above(0);
+    expect([first.netTokens, history.details(first.number).receipt.netTokens]).to.deep.equal([netTokens, netTokens]);
+    expect(history.receipts(FIRST_PAGE, 'as-metered').items[0].netTokens).to.be.below(0);
+  });
+
   it('says what set each step off, what was sent and why', () => {
     const [byPrompt, byFile, byCommand] = [1, 2, 4].map(box.step);
     expect([byPrompt, byFile, byCommand].map(({ cause }) => cause.text)).to.deep.equal([PROMPT, 'db/1.sql', COMMAND]);

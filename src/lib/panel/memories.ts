@@ -5,7 +5,7 @@ import { LIST } from '../disk/sql-lists.js';
 import type { Sqlite, SqlValue } from '../disk/sqlite.js';
 import { type Collection, memoryCollections } from '../memory/index/collections.js';
 import { type Listing, newestIds, oldestIds, unambiguousId } from '../memory/index/listing.js';
-import { recordsWithIds } from '../memory/index/record-reader.js';
+import { recordsWithIds, selectRecords } from '../memory/index/record-reader.js';
 import { requireScope } from '../memory/store/checks.js';
 import { isScope, SCOPES } from '../memory/store/record.js';
 import { hashText } from '../text/fingerprint.js';
@@ -87,13 +87,20 @@ export function memoryViews(db: Sqlite, meter: MeterSummary, ids: readonly strin
     }));
 }
 
+/** A replacement has a new id, and an edit that was under way must follow it there. */
+function latestOfLine(db: Sqlite, lineId: string): string[] {
+  const own = recordsWithIds(db, [lineId]);
+  return (own.length > 0 ? own : selectRecords(db, `WHERE json ->> 'firstId' = ? LIMIT 1`, lineId)).map(({ id }) => id);
+}
+
 export function memoryPage(
   db: Sqlite,
   meter: MeterSummary,
   query: MemoryQuery,
   chosen: Chosen | undefined,
 ): Page<MemoryView> {
-  const { offset, ids } = query;
+  const { offset, lineId } = query;
+  const ids = lineId === undefined ? query.ids : latestOfLine(db, lineId);
   const matches = idsFor(db, meter, query, listingFor(db, meter, query, chosen));
   const items = memoryViews(db, meter, ids ?? matches.ids);
   // Held rows may no longer match.

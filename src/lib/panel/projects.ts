@@ -33,7 +33,9 @@ interface Mention extends Partial<MeteredProject> {
 }
 
 function identitiesOf({ id, origin, path: folder }: ProjectRef): string[] {
-  return [id && `id:${id}`, origin && `origin:${origin}`, `path:${folder}`].filter((key): key is string => !!key);
+  // A local clone's origin is the folder that it was cloned from.
+  const cloned = origin && `${path.isAbsolute(origin) ? 'path' : 'origin'}:${origin}`;
+  return [id && `id:${id}`, cloned, `path:${folder}`].filter((key): key is string => !!key);
 }
 
 function projectOf(mentions: readonly Mention[]): KnownProject {

@@ -148,6 +148,8 @@ export interface MemoryQuery extends PageRequest, Narrowing {
   order?: MemoryOrder;
   /** The page holds these instead, so that rows keep their places while the owner changes them. */
   ids?: readonly string[];
+  /** The page holds only the latest memory of this line of replacements: a `firstId`, or else an id. */
+  lineId?: string;
 }
 
 export interface Page<Item> {

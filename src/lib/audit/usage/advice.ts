@@ -80,7 +80,7 @@ function halvingChanges({ commands, files, causes }: Totals, site: Site): Change
       ],
     ),
     ...halved('hook', causes.find(({ id }) => id === 'hooks')?.parts[0], (name) => [
-      `Shorten what your ${name} hooks print.`,
+      `Shorten what the ${name} hooks print. Thrift's own take --budget.`,
       '/hooks',
     ]),
   ];

@@ -3,7 +3,7 @@ import { LRUCache } from 'lru-cache';
 import { type Cause, hashOf } from '../../accounting/meter/grounds.js';
 import type { ReadRow } from '../../accounting/meter/read-rows.js';
 import { errorMessage } from '../../base/errors.js';
-import { clientsWith } from '../../clients/registry.js';
+import { clientsWith, findClient } from '../../clients/registry.js';
 import { readTranscript } from '../../clients/sessions.js';
 import { stampOf, statOrNothing } from '../../disk/files.js';
 import { SESSION_HOOK } from '../../disk/hook-health.js';
@@ -44,6 +44,8 @@ export class Causes {
     if (!cause && via !== 'mcp') return { kind: via === 'cli' || via === 'library' ? via : 'unknown' };
 
     const kind = cause?.kind ?? 'call';
+    const client = findClient(row.client ?? '');
+    if (client && !client.history) return { kind, missing: `Thrift does not read ${client.name}'s transcripts.` };
     const source = cause ? row : others().find((other) => other.contextId === contextId && other.transcript);
     if (!source?.transcript) return { kind, missing: 'No transcript is known for this conversation.' };
     try {

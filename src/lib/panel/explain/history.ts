@@ -1,3 +1,4 @@
+import { withCredit } from '../../accounting/meter/credit.js';
 import type { ReadRow } from '../../accounting/meter/read-rows.js';
 import {
   type ConversationSums,
@@ -38,11 +39,12 @@ export class History {
     private readonly filterFor: (narrowing: Narrowing) => RowFilter,
   ) {}
 
-  /** Newest first. */
-  receipts(query: Narrowing & PageRequest): Page<ReceiptView> {
+  /** Newest first. A context's first has its credit, as in the timeline, unless it is wanted as the meter has it. */
+  receipts(query: Narrowing & PageRequest, form: 'credited' | 'as-metered' = 'credited'): Page<ReceiptView> {
     const [{ offset, limit }, filter] = [query, this.filterFor(query)];
     const { rows, total } = this.meter.read((db) => latestRows(db, filter, offset, limit));
-    return { items: receiptViews(this.store, rows), offset, total };
+    const shown = rows.map(({ credit, ...row }) => (form === 'credited' ? withCredit(row, credit) : row));
+    return { items: receiptViews(this.store, shown), offset, total };
   }
 
   /** The latest to be active first. A period keeps those that were active in it, each with all its figures. */
@@ -61,8 +63,8 @@ export class History {
 
   /** The receipt with this number or, given a conversation, its step with this number. */
   details(number: number, conversation?: string): ReceiptDetails {
-    const row =
-      conversation === undefined ? this.meter.read((db) => rowNumbered(db, number)) : this.rowsOf(conversation)[number];
+    const listed = conversation === undefined ? this.meter.read((db) => rowNumbered(db, number)) : undefined;
+    const row = listed ? withCredit(listed, listed.credit) : this.rowsOf(conversation)[number];
     const [receipt] = receiptViews(this.store, row ? [{ ...row, number }] : []);
     if (!row || !receipt) throw gone('receipt');
     const cause = this.causes.of(row, () => this.rowsOf(conversationOf(row)));

@@ -1,20 +1,16 @@
+import { creditFor, withCredit } from '../../accounting/meter/credit.js';
 import type { ReadRow } from '../../accounting/meter/read-rows.js';
 import { plural } from '../../text/display.js';
 import { folderName } from '../formats.js';
 import type { Step, StepEvent } from '../views.js';
 import { REMINDERS } from '../wording.js';
 
-const isCredit = ({ netItems }: ReadRow): boolean => !!(netItems?.slim || netItems?.unload);
-
-/** A context's credit is a row of its own, written just before the charges of the same call. */
 export function joinedRows(rows: readonly ReadRow[]): ReadRow[] {
   const joined: ReadRow[] = [];
   for (const [at, row] of rows.entries()) {
-    const last = rows[at - 1];
-    if (last && isCredit(last) && !isCredit(row) && last.contextId === row.contextId) {
-      const netTokens = (last.netTokens ?? 0) + (row.netTokens ?? 0);
-      joined[joined.length - 1] = { ...row, netTokens, netItems: { ...last.netItems, ...row.netItems } };
-    } else joined.push(row);
+    const credit = creditFor(row, rows[at - 1]);
+    if (credit) joined.pop();
+    joined.push(withCredit(row, credit));
   }
   return joined;
 }

@@ -19,7 +19,16 @@ function memoryList({ panel, query }: Call): MemoryList {
   const order = MEMORY_ORDERS.find((known) => known === query.get('order'));
   const state = MEMORY_STATES.find((known) => known === query.get('state'));
   const ids = query.has('id') ? query.getAll('id') : undefined;
-  return panel.memoryList({ ...pageIn(query), search, scope, agentId, state, order, ids });
+  return panel.memoryList({
+    ...pageIn(query),
+    search,
+    scope,
+    agentId,
+    state,
+    order,
+    ids,
+    lineId: query.get('line') ?? undefined,
+  });
 }
 
 function shownIn({ memories }: Body): Shown[] {

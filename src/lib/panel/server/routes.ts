@@ -18,7 +18,7 @@ function dashboard({ panel, query }: Call): object {
     projects: panel.projects(narrowing),
     memories: panel.memories({ ...narrowing, offset: 0, limit: DASHBOARD_MEMORIES }).items,
     memoryScopes: panel.memoryFacets().scopes,
-    recentEvents: panel.history.receipts({ ...narrowing, offset: 0, limit: DASHBOARD_RECEIPTS }).items,
+    recentEvents: panel.history.receipts({ ...narrowing, offset: 0, limit: DASHBOARD_RECEIPTS }, 'as-metered').items,
     trend: panel.trend(narrowing),
   };
 }

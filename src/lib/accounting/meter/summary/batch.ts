@@ -3,6 +3,7 @@ import type { ProjectRef } from '../../../disk/project.js';
 import type { Sqlite } from '../../../disk/sqlite.js';
 import { hashText } from '../../../text/fingerprint.js';
 import { fileOfPiece } from '../../../text/piece-id.js';
+import { creditFor } from '../credit.js';
 import type { ReadRow } from '../read-rows.js';
 import { ConversationBatch } from './conversations.js';
 import { ReceiptBatch } from './receipt-batch.js';
@@ -27,6 +28,7 @@ export class Batch {
   private readonly recalls = new Map<string, [count: number, lastAt: number]>();
   private readonly tasks = new Map<string, Task>();
   private readonly receipts = new ReceiptBatch();
+  private lastRow: ReadRow | undefined;
 
   /** @param offsetBytes a line's start at or before the row. */
   add(row: ReadRow, offsetBytes: number): void {
@@ -35,6 +37,8 @@ export class Batch {
     this.tallies.add(row, day, project);
     this.conversations.add(row, project, offsetBytes);
     this.topics.add(row, day, project);
+    const credit = creditFor(row, this.lastRow);
+    this.lastRow = row;
     if (row.kind === 'ledger') return;
 
     for (const id of row.memoryIds ?? []) {
@@ -45,7 +49,7 @@ export class Batch {
     if (row.mode && row.taskId && row.outcome && !row.synthetic) {
       this.tasks.set(row.taskId, { ...this.tasks.get(row.taskId), project, [row.mode]: [row.outcome, row.at] });
     }
-    this.receipts.add(row, project);
+    this.receipts.add(credit ? { ...row, credit } : row, project);
   }
 
   saveTo(db: Sqlite): void {

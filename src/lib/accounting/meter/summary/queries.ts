@@ -2,6 +2,7 @@ import { DAY_MS } from '../../../base/time.js';
 import type { ProjectRef } from '../../../disk/project.js';
 import { LIST } from '../../../disk/sql-lists.js';
 import type { Sqlite, SqlValue } from '../../../disk/sqlite.js';
+import type { CreditedRow } from '../credit.js';
 import type { ReadRow } from '../read-rows.js';
 import { TALLY_FIELDS, type Tally } from './tally.js';
 
@@ -30,7 +31,7 @@ export interface PairedRuns {
   sameOutcome: number;
 }
 
-export interface NumberedRow extends ReadRow {
+export interface NumberedRow extends CreditedRow {
   /** Tells it from the other rows while the meter only grows, so that a list can keep its place. */
   number: number;
 }
@@ -114,7 +115,7 @@ export function latestRows(
   };
 }
 
-export function rowNumbered(db: Sqlite, number: number): ReadRow | undefined {
+export function rowNumbered(db: Sqlite, number: number): CreditedRow | undefined {
   const [row] = db.all<{ json: string }>('SELECT json FROM receipts WHERE seq = ?', number);
   return row && (JSON.parse(row.json) as ReadRow);
 }

@@ -1,10 +1,10 @@
 import type { Sqlite } from '../../../disk/sqlite.js';
-import type { ReadRow } from '../read-rows.js';
+import type { CreditedRow } from '../credit.js';
 import { entryOf } from './sums.js';
 import { KEPT_RECEIPTS } from './tables.js';
 
 interface Receipt {
-  row: ReadRow;
+  row: CreditedRow;
   project: string;
   /** Its place in the batch, which orders receipts of the same time. */
   place: number;
@@ -27,7 +27,7 @@ export class ReceiptBatch {
   private readonly byProject = new Map<string, Receipt[]>();
   private count = 0;
 
-  add(row: ReadRow, project: string): void {
+  add(row: CreditedRow, project: string): void {
     const receipt = { row, project, place: this.count++ };
     const own = entryOf(this.byProject, project, () => []);
     if (own.push(receipt) > 2 * KEPT_RECEIPTS.ofEachProject) keepLatest(own, KEPT_RECEIPTS.ofEachProject);

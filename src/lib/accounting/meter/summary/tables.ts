@@ -14,7 +14,7 @@ const TALLY = TALLY_FIELDS.map((field) => `"${field}" NUMERIC`).join(', ');
 
 export const SUMMARY_SCHEMA: Schema = {
   // Raise this when the tables or the way rows are counted change: every summary then rebuilds itself.
-  version: 6,
+  version: 7,
   // Users' text is stored as JSON, keys included. The first two tables of sums repeat the third, for speed.
   tables: `${FOLLOWER_TABLES}
     CREATE TABLE agents (project TEXT, agent TEXT, ${TALLY}, PRIMARY KEY (project, agent)) WITHOUT ROWID;

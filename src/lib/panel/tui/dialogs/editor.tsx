@@ -20,10 +20,9 @@ const HINTS: Hint[] = [
 /** A refusal keeps the editor open, and leaving it keeps a draft, so that what was typed is not lost. */
 export function Editor({ memory }: { readonly memory: MemoryView }): ReactElement {
   const { panel, width, drafts, attempt, close } = useShell();
-  const { data: current = memory } = useRead(
-    (model) => model.memories({ ids: [memory.id], offset: 0, limit: 0 }).items[0],
-  );
-  const [start, setStart] = useState<Edit>(drafts.get(memory.id) ?? memory);
+  const lineId = memory.firstId ?? memory.id;
+  const { data: current = memory } = useRead((model) => model.memories({ lineId, offset: 0, limit: 0 }).items[0]);
+  const [start, setStart] = useState<Edit>(drafts.get(lineId) ?? memory);
   const [field, setField] = useState(() => fieldWith(start.text));
   const [warned, setWarned] = useState<Partial<Edit>>({});
   const text = textIn(field);
@@ -32,7 +31,7 @@ export function Editor({ memory }: { readonly memory: MemoryView }): ReactElemen
   // A conflict and a duplicate are warnings: saving again goes ahead.
   const save = (): string => {
     try {
-      panel.owner.edit(memory.id, {
+      panel.owner.edit(current.id, {
         text,
         textHash: warned.textHash ?? start.textHash,
         refuseDuplicate: warned.text !== text,
@@ -42,13 +41,13 @@ export function Editor({ memory }: { readonly memory: MemoryView }): ReactElemen
       if (errorCode(error) === 'conflict') setWarned({ ...warned, textHash: current.textHash });
       throw error;
     }
-    drafts.delete(memory.id);
-    return `Saved ${memory.shortId}.`;
+    drafts.delete(lineId);
+    return `Saved ${current.shortId}.`;
   };
   useTyping((press) => {
     if (press.name === 'escape') {
-      if (text === current.text) drafts.delete(memory.id);
-      else if (text !== start.text) drafts.set(memory.id, { text, textHash: start.textHash });
+      if (text === current.text) drafts.delete(lineId);
+      else if (text !== start.text) drafts.set(lineId, { text, textHash: start.textHash });
       return close();
     }
     if (press.name === 'return' && attempt(save)) return close();
@@ -62,7 +61,7 @@ export function Editor({ memory }: { readonly memory: MemoryView }): ReactElemen
     ? wrap(`Changed meanwhile${consequence} to: ${current.text}`, width, { tone: 'cost' })
     : [];
   const top = firstLines(theirs, Math.floor(room / 2), '…');
-  const isDraft = start === drafts.get(memory.id);
+  const isDraft = start === drafts.get(lineId);
   const title = [{ text: `Edit ${memory.shortId}`, bold: true }, muted(isDraft ? '  your unsaved draft' : '')];
   return (
     <Pane lines={[title, ...top, [], ...fieldLines(field, width - 1, Math.max(1, room - top.length))]} hints={HINTS} />

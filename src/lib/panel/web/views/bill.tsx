@@ -80,6 +80,7 @@ export function AdviceCard({ bill: { advice, notes } }: { readonly bill: Bill })
         {advice.map(({ message, monthlyUsd, command }) => (
           <li key={message}>
             <strong className="gain">{dollars(monthlyUsd)} a month</strong> <span>{message}</span>{' '}
+            {command.startsWith('/') && 'In the client: '}
             <code>{command}</code>
           </li>
         ))}

@@ -16,34 +16,36 @@ interface Props {
   readonly onClose: () => void;
 }
 
-/** By memory, until it is saved or discarded. */
+/** By a memory's line of replacements, until it is saved or discarded. */
 const drafts = new Map<string, Edit>();
 
 function EditDialog({ memory, onClose }: Props): ReactElement {
   const { attempt } = useLive();
-  const { data: found } = useView<MemoryList>('memories', { id: memory.id, limit: 0 });
+  const lineId = memory.firstId ?? memory.id;
+  const { data: found } = useView<MemoryList>('memories', { line: lineId, limit: 0 });
   const current = found ? found.items[0] : memory;
-  const [wasKept] = useState(drafts.has(memory.id));
-  const [draft, setDraft] = useState(drafts.get(memory.id) ?? { text: memory.text, textHash: memory.textHash });
+  const [wasKept] = useState(drafts.has(lineId));
+  const [draft, setDraft] = useState(drafts.get(lineId) ?? { text: memory.text, textHash: memory.textHash });
   const [warnedText, setWarnedText] = useState<string>();
   const [seenHash, setSeenHash] = useState<string>();
   const theirs = current?.textHash === draft.textHash ? undefined : current;
 
   const type = (text: string): void => {
     setDraft({ ...draft, text });
-    if (text === memory.text) drafts.delete(memory.id);
-    else drafts.set(memory.id, { ...draft, text });
+    if (text === memory.text) drafts.delete(lineId);
+    else drafts.set(lineId, { ...draft, text });
   };
   const discard = (): void => {
-    drafts.delete(memory.id);
+    drafts.delete(lineId);
     onClose();
   };
   // A duplicate is only a warning: saving again goes ahead.
   const save = async (cancelled: AbortSignal): Promise<void> => {
     const edit = { text: draft.text, textHash: seenHash ?? draft.textHash, refuseDuplicate: warnedText !== draft.text };
+    const { id, shortId } = current ?? memory;
     try {
-      await attempt(changes.edit(memory.id, edit), `Saved ${memory.shortId}.`, cancelled);
-      drafts.delete(memory.id);
+      await attempt(changes.edit(id, edit), `Saved ${shortId}.`, cancelled);
+      drafts.delete(lineId);
     } catch (error) {
       if (errorCode(error) === 'duplicate') setWarnedText(draft.text);
       throw error;
