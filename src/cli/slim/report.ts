@@ -1,3 +1,6 @@
+import { standingTokensIn } from '../../lib/accounting/ledger/overhead.js';
+import { listed } from '../../lib/audit/names.js';
+import { CLIENTS } from '../../lib/clients/registry.js';
 import { whyDeclined } from '../../lib/slim/declined.js';
 import { planningClients } from '../../lib/slim/plans/ask.js';
 import type { SlimReport } from '../../lib/slim/slim.js';
@@ -13,6 +16,16 @@ export interface Commands {
   same: string;
 }
 
+/** Only of the clients that load such a file, by its name. */
+function schemasNote({ file, standingTokens }: SlimReport): string[] {
+  const costlier = CLIENTS.filter(({ instructions }) => instructions.entryFiles.some((name) => file.endsWith(name)))
+    .map((client) => ({ name: client.name, tokens: standingTokensIn(client) }))
+    .filter(({ tokens }) => tokens > standingTokens);
+  if (costlier.length === 0) return [];
+  const most = formatCount(Math.max(...costlier.map(({ tokens }) => tokens)));
+  return [`Its MCP server takes up to ${most} in ${listed(costlier.map(({ name }) => name))}.`];
+}
+
 export function savingLines(report: SlimReport): string[] {
   const { file, fileTokens, coreTokens, indexTokens, standingTokens, readingTokens, topics } = report;
   const share = (tokens: number): string =>
@@ -22,6 +35,7 @@ export function savingLines(report: SlimReport): string[] {
     `${file}: ${formatCount(fileTokens)} tokens → ${after}, with ${plural(topics.length, 'topic')}.`,
     `Expected net saving: ${share(report.savedAfterReadingTokens)}, after a typical task has read ${formatCount(readingTokens)}.`,
     `At the start it is ${share(report.netSavedTokens)}. Both allow ${standingTokens} for Thrift itself.`,
+    ...schemasNote(report),
   ];
 }
 

@@ -13,7 +13,7 @@ import { nextStep, unloadStep } from './next-step.js';
 import { type Assumptions, project } from './projection.js';
 import type { AuditReport, Limit, NotebookCost } from './report.js';
 import type { Offers } from './standing/offers.js';
-import { type Survey, surveyPlace } from './survey.js';
+import { type ClientLoading, type Survey, surveyPlace } from './survey.js';
 import { unloadedFiles } from './unloaded.js';
 import { measure, measureProject } from './usage/measured.js';
 
@@ -68,8 +68,8 @@ export function auditProject(options: AuditOptions): AuditReport {
   const measured = tallies ? measure(tallies) : inFocus && measureProject(inFocus, site);
   const pricing = options.pricePerMTok === undefined ? (measured?.pricing ?? assumedPricing()) : undefined;
 
-  const focusFiles = loadings.find(({ client }) => client.id === focus.id)?.files ?? [];
-  const next = nextStep(site, focusFiles, realPath(options.shellFolder ?? site.cwd));
+  const { client, files } = loadings.find((loading) => loading.client.id === focus.id) as ClientLoading;
+  const next = nextStep(site, client, files, realPath(options.shellFolder ?? site.cwd));
   const limitOn = (total: 'startTokens' | 'standingTokens', maxTokens: number | undefined): Limit | undefined =>
     maxTokens === undefined
       ? undefined

@@ -1,6 +1,6 @@
-import { pluginStandingTokens } from '../accounting/ledger/overhead.js';
+import { pluginStandingTokens, standingTokensIn } from '../accounting/ledger/overhead.js';
 import { sum } from '../base/values.js';
-import type { LoadedFile, Site } from '../clients/client.js';
+import type { Client, LoadedFile, Site } from '../clients/client.js';
 import { findClient } from '../clients/registry.js';
 import { portablePath } from '../disk/paths.js';
 import { type Figures, MIN_FILE_TOKENS } from '../slim/figures.js';
@@ -59,8 +59,13 @@ export function unloadStep(clients: readonly ClientCost[]): NextStep | undefined
   return { message, command: 'thrift unload', netSavedTokens: 0 };
 }
 
+function schemasNote(client: Client): string[] {
+  const more = standingTokensIn(client) - pluginStandingTokens();
+  return more > 0 ? [`Thrift's MCP server, if wired, costs ${formatCount(more)} more in ${client.name}.`] : [];
+}
+
 /** `shellFolder` is where the user will type the command. */
-export function nextStep(site: Site, files: readonly LoadedFile[], shellFolder: string): NextStep {
+export function nextStep(site: Site, client: Client, files: readonly LoadedFile[], shellFolder: string): NextStep {
   const root = site.gitRoot ?? site.cwd;
   const atStart = files
     .filter(({ load }) => load === 'start')
@@ -84,6 +89,7 @@ export function nextStep(site: Site, files: readonly LoadedFile[], shellFolder: 
     const others = large.length - at - 1;
     const message = [
       `Slimming ${reportedPath(site, realPath)} would save about ${share(saving.savedAfterReadingTokens)} a request once an agent has read what a typical task needs, and ${share(saving.netSavedTokens)} at the start, net of its index and of Thrift itself.`,
+      ...schemasNote(client),
       ...(others > 0 ? [`${plural(others, 'more file')} may gain too.`] : []),
       'This only shows the plan:',
     ].join(' ');
@@ -96,7 +102,7 @@ export function nextStep(site: Site, files: readonly LoadedFile[], shellFolder: 
     const net = sum(slimmed.map(savingOf), (it) => it.movedTokens - it.indexTokens) - pluginStandingTokens();
     const effect = net >= 0 ? `saves ${formatCount(net)}` : `costs ${formatCount(-net)}`;
     return {
-      message: `Already slimmed, which ${effect} tokens at start, net, less what each task reads. See the running total:`,
+      message: `Already slimmed, which ${effect} tokens at start, net, ${['less what each task reads.', ...schemasNote(client)].join(' ')} See the running total:`,
       command: 'thrift panel summary',
       netSavedTokens: 0,
     };

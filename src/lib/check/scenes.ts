@@ -1,5 +1,5 @@
 // What a client has in view in one place, set up for the function that the hooks decide with.
-import { pluginStandingTokens } from '../accounting/ledger/overhead.js';
+import { standingTokensIn } from '../accounting/ledger/overhead.js';
 import { sum } from '../base/values.js';
 import type { Client, Load, LoadedFile } from '../clients/client.js';
 import { AGENT_CHOOSES, ON_MENTION } from '../clients/rules.js';
@@ -56,7 +56,6 @@ export function decideIn(scene: Scene, step: Step): Decision[] {
 }
 
 export class Scenes {
-  readonly standingTokens = pluginStandingTokens();
   readonly #topics = new Map<string, Topic[]>();
   readonly #savings = new Map<SlimmedFile, StartSaving>();
   readonly #homes: ReadonlyMap<SlimmedFile, string>;
@@ -103,7 +102,7 @@ export class Scenes {
       files,
       topics: topics.map((topic) => ({ ...topic, isUnbounded: !isWithin(topic.folder || '.', folder) })),
       savings: new Map(savings),
-      sparedTokens: opening.length > 0 ? keptOutTokens - this.standingTokens : NOTES_ROOM_TOKENS,
+      sparedTokens: opening.length > 0 ? keptOutTokens - standingTokensIn(client) : NOTES_ROOM_TOKENS,
     };
   }
 

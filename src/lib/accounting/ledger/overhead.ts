@@ -66,3 +66,10 @@ export function pluginStandingTokens(): number {
   const { tools, commands, agents } = readOverhead();
   return sum(Object.values(tools), ({ name }) => PREFIX_TOKENS.plugin + name) + commands + agents;
 }
+
+/** The same in a client that is wired by `init` and sends every schema at once, and else the plugin's. */
+export function standingTokensIn({ costs, setup }: Client): number {
+  if (!setup || costs?.defersSchemas?.({})) return pluginStandingTokens();
+  const addedTokens = PREFIX_TOKENS.plain + (costs?.addedTokensPerSchema ?? 0);
+  return sum(Object.values(readOverhead().tools), ({ schema }) => addedTokens + schema);
+}

@@ -31,7 +31,7 @@ function savingsOf(client: Recorder, site: Site, transcripts: number, shellFolde
   const cache = new CacheFile<Savings>(site, ['advice', client.id, site.cwd], inputs);
   const known = cache.read();
   if (known) return known;
-  const { command = '', savedAfterReadingTokens = 0 } = nextStep(site, files, shellFolder);
+  const { command = '', savedAfterReadingTokens = 0 } = nextStep(site, client, files, shellFolder);
   const { candidates, savingOf } = findUnused(site, { client, files, inventory });
   return cache.write({
     slimCommand: command,

@@ -1,4 +1,5 @@
 // One past context, lived through again with the topics in place.
+import { standingTokensIn } from '../../accounting/ledger/overhead.js';
 import { sum } from '../../base/values.js';
 import type { Client } from '../../clients/client.js';
 import { activityAfterCommand } from '../../session/activities.js';
@@ -44,7 +45,7 @@ export class ReplayedContext {
 
   /** How much less it carries with one. */
   get savedTokens(): number {
-    return this.#keptOutTokens - this.scenes.standingTokens - this.#holding.spentTokens - this.#unboundedTokens;
+    return this.#keptOutTokens - standingTokensIn(this.client) - this.#holding.spentTokens - this.#unboundedTokens;
   }
 
   get #keptOutTokens(): number {
