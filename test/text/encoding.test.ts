@@ -24,6 +24,8 @@ const LINES = {
     '£5',
     'Blåbær på øya',
     '———— Résumé ————',
+    'The café costs €3. Mask cards as •••• 1234.',
+    'ÄÖÜ and äöü are letters',
     '\xa0\xa0\xa0\xa0Größe prüfen',
     'Don’t push',
     'Größe prüfen',

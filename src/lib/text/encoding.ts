@@ -52,13 +52,16 @@ function isMostlyUtf8(bytes: Buffer): boolean {
   return beyondAscii.replaceAll('\ufffd', '').length > beyondAscii.length / 2;
 }
 
+/** Windows-1252 has its accents singly or nearly so, and rows only of its dashes, bullets and spaces. */
+const OTHER_SCRIPT = /(?![\x85\x91-\x97\xa0]{2})[\x80-\xff]{4}/;
+
 /**
- * The words beyond ASCII, which English and code around them would drown. None where accents only come singly:
- * from those the detector cannot tell Windows-1252 from Windows-1251, in which "café" is "cafй".
+ * The words beyond ASCII, which English and code around them would drown. None without a sign of another script:
+ * from single accents the detector cannot tell Windows-1252 from Windows-1251, in which "café" is "cafй".
  */
 function evidenceIn(bytes: Buffer): string {
   const saved = bytes.toString('latin1');
-  return /[\x80-\xff]{4}/.test(saved) ? `${[...new Set(saved.match(/[\x80-\xff][^\n ]*/g))].join(' ')}\n` : '';
+  return OTHER_SCRIPT.test(saved) ? `${[...new Set(saved.match(/[\x80-\xff][^\n ]*/g))].join(' ')}\n` : '';
 }
 
 function encodingOf(bytes: Buffer): Encoding {
