@@ -1,8 +1,9 @@
 import fs from 'node:fs';
 import { expect } from 'chai';
 import { importsOf } from '../../src/lib/clients/claude-code/text.js';
+import { SlimFile } from '../../src/lib/slim/slim.js';
 import { readTopicFile } from '../../src/lib/topics/topic-file.js';
-import { about, createProject, padded, range } from './support.js';
+import { about, createProject, GUIDE, padded, range } from './support.js';
 
 const TEXT = padded(`## Vans
 
@@ -149,5 +150,18 @@ describe("slim with an agent's plan", () => {
     const { code, stderr } = await project.run(['slim', '--with', 'codex'], { env: { PATH: project.home } });
     expect(code).to.equal(1);
     expect(stderr).to.include('Codex is not installed').and.include('--brief');
+  });
+});
+
+describe('a saved plan', () => {
+  it('stops --apply once the file has changed, rather than give way to the rules', async () => {
+    const project = createProject({ 'CLAUDE.md': GUIDE });
+    new SlimFile('CLAUDE.md', { cwd: project.project, env: project.env }).saved.save('{"topics":[]}');
+    project.edit('CLAUDE.md', (text) => `${text}\nOne more line.\n`);
+    const { code, stderr } = await project.run(['slim', '--apply']);
+    expect([code, Object.keys(project.snapshot())]).to.deep.equal([1, ['CLAUDE.md']]);
+    expect(stderr).to.include('has changed since its plan was saved');
+    expect(await project.json(['slim', '--replan', '--apply'])).to.include({ plannedBy: 'rules' });
+    expect((await project.run(['slim', '--apply'])).code).to.equal(0);
   });
 });

@@ -13,6 +13,7 @@ export interface PlanFlags {
   with?: string;
   model?: string;
   replan?: boolean;
+  apply?: boolean;
 }
 
 async function readPlanFile(name: string, env: Environment): Promise<string> {
@@ -36,6 +37,12 @@ export async function obtainPlan(
     if (client) saved.save(earlier);
     notify(`Using the plan saved in ${saved.pendingFile}. --replan sets it aside.`);
     return { plan: earlier };
+  }
+  if (!client && !flags.replan && saved.isOutdated) {
+    const message =
+      'The file has changed since its plan was saved. Ask again by --with, or give --replan for the rules.';
+    if (flags.apply) throw new ThriftError('plan_outdated', message);
+    notify(message);
   }
   if (!client) return {};
   const answer = await askShowingProgress(file, { client, model: flags.model, env }, notify);

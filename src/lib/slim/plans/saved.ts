@@ -27,6 +27,12 @@ export class SavedPlan {
     return statOrNothing(this.pendingFile) && readTextFile(this.pendingFile)?.text;
   }
 
+  /** Whether a plan waits that was made for another text of the file. */
+  get isOutdated(): boolean {
+    const names = statOrNothing(this.folder)?.isDirectory() ? fs.readdirSync(this.folder) : [];
+    return names.some((name) => /^\w+\.json$/.test(name) && name !== path.basename(this.pendingFile));
+  }
+
   /** Also one that was carried out, and perhaps undone since. */
   any(): string | undefined {
     return this.pending() ?? (statOrNothing(this.appliedFile) && readTextFile(this.appliedFile)?.text);
@@ -40,6 +46,7 @@ export class SavedPlan {
 
   /** Whatever was just carried out, this plan no longer waits. */
   settle(): void {
+    if (this.isOutdated) fs.rmSync(this.folder, { recursive: true, force: true });
     if (statOrNothing(this.pendingFile)) renameFile(this.pendingFile, this.appliedFile);
   }
 }
