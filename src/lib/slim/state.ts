@@ -132,7 +132,10 @@ export function readState(project: Project, source: string, neighbours: readonly
   const orphanLines = orphans.flatMap(({ text }) => textLinesOf(text));
   const isSlimmed = !!index || away.flatMap(missingLinesOf).length * 2 > orphanLines.length;
   const notes = isSlimmed
-    ? (index ? away : []).map((topic) => `${topic.path} is not in the index of ${source}, so agents no longer find it.`)
+    ? (index ? away : []).map(
+        (topic) =>
+          `${topic.path} is not in the index of ${source}, so agents no longer find it. Slimming lists it again, unless you delete it.`,
+      )
     : away.map(
         (topic) => `${topic.path} is left from an earlier slim and has lines that ${source} lacks. Merge or delete it.`,
       );

@@ -26,20 +26,30 @@ export interface TopicIndex {
 export const INDEX_HEADING = '## More instructions';
 
 const FOLDER = /(?<![\w/.])((?:\.\.\/)*)\.thrift\/(local\/)?topics\/?(?![\w/-])/;
+/** An item or a table's row that starts with the file's name, or with a link to it under any words. */
 const ENTRY =
-  /^\s*(?:[-*+]|\d+[.)])\s+[`[*]*(\.thrift\/(local\/)?topics\/)?([^\s:`\]/]+\.md)(?:\]\([^()]*\))?[`*]*:?(.*)/;
+  /^\s*(?:[-*+]\s|\d+[.)]\s|\|)\s*(?:\[[^\]]*\]\((?:\.{1,2}\/)*(?=\.thrift\/)|[`[*]*)(\.thrift\/(local\/)?topics\/)?([^\s:`\]/]+\.md)(?:\]\([^()]*\)|\))?[`*]*:?(.*)/;
 const FIRST_VERSION_INSTRUCTION = 'Before you start a task, open the files';
 /** Where the instruction ends, in either version, however a formatter has wrapped it. */
 const INSTRUCTION_END = /(:|them\.|root\.)\s*$/;
 /** An indented line goes on with its entry, unless it is an item or a sentence of its own. */
 const WRAPPED = /^ {2,4}(?!\s|[-*+] |[A-Z].* .*[^.][.!]\s*$)./;
+/** A formatter wraps at 80 columns unless it is told otherwise. */
+const WRAP_COLUMNS = 80;
+const TOOL_BLOCK_START = /^\s*<!--.*\b(begin|start)/i;
+const TABLE_RULE = /^\s*\|[\s|:-]+$/;
 const FENCE = /^\s*(`{3,}(?!.*`)|~{3,})/;
 const isHeading = (line: string): boolean => /^ {0,3}#{1,6}\s/.test(line);
 
-/** The lines with those of code left empty. */
+/** The lines with those of code, and of comments that span several, left empty. */
 function withoutCode(lines: readonly string[]): string[] {
   let fence: string | undefined;
-  return lines.map((line) => {
+  let isComment = false;
+  return lines.map((line, at) => {
+    const wasComment = isComment;
+    const opens = !fence && /^\s*<!--/.test(line) && lines.some((later, other) => other >= at && later.includes('-->'));
+    isComment = (isComment || opens) && !line.includes('-->');
+    if (wasComment) return '';
     const marks = FENCE.exec(line)?.[1];
     const isCode = fence !== undefined || marks !== undefined;
     if (fence === undefined) fence = marks;
@@ -48,18 +58,30 @@ function withoutCode(lines: readonly string[]): string[] {
   });
 }
 
+function isWrapped(line: string, previous: string): boolean {
+  const hadNoRoom = previous.length + (/^\s*\S+/.exec(line)?.[0].trim().length ?? 0) >= WRAP_COLUMNS;
+  return WRAPPED.test(line) || (hadNoRoom && /^ {2,4}[A-Z]/.test(line) && /[\p{L},]$/u.test(previous));
+}
+
+/** A subheading directly above an entry, or a table's head: what a maintainer has arranged the index with. */
+function isArrangement(lines: readonly string[], at: number): boolean {
+  const [line = '', next = ''] = [lines[at], lines.slice(at + 1, at + 3).find((later) => later !== '')];
+  return /^ {0,3}#{3,6}\s/.test(line) ? ENTRY.test(next) : TABLE_RULE.test(line) || TABLE_RULE.test(next);
+}
+
 function entriesBelow(lines: readonly string[], start: number, isFirstVersion: boolean): IndexEntry[] {
   const entries: IndexEntry[] = [];
   let open: IndexEntry | undefined;
   for (let at = start + 1; at < lines.length; at++) {
     const line = lines[at] ?? '';
-    if (isHeading(line) && !isFirstVersion) break;
+    const isOver = isHeading(line) ? !isArrangement(lines, at) : TOOL_BLOCK_START.test(line);
+    if (isOver && !isFirstVersion) break;
     const [, folder, , name, label = ''] = ENTRY.exec(line) ?? [];
     const file = name?.replaceAll('\\_', '_');
     if (file !== undefined && isTopicName(file) && (folder !== undefined || !isFirstVersion)) {
-      open = { file, label: label.trim(), positions: [at] };
+      open = { file, label: label.replace(/^\s*\||\|\s*$/g, '').trim(), positions: [at] };
       entries.push(open);
-    } else if (open && WRAPPED.test(line)) {
+    } else if (open && isWrapped(line, lines[at - 1] ?? '')) {
       open.label = `${open.label} ${line.trim()}`.trim();
       open.positions.push(at);
     } else open = undefined;
@@ -87,7 +109,10 @@ function indexAt(lines: readonly string[], at: number): TopicIndex | undefined {
   if (isBare ? entries.length === 0 : !hasHeading && !isListed) return undefined;
 
   const instruction = Array.from({ length: last - first + 1 }, (_, offset) => first + offset);
-  const positions = [...(hasHeading ? [above] : []), ...instruction, ...entries.flatMap((entry) => entry.positions)];
+  const listed = entries.flatMap((entry) => entry.positions);
+  const between = Array.from({ length: (listed.at(-1) ?? last) - last }, (_, offset) => last + 1 + offset);
+  const own = between.filter((one) => listed.includes(one) || (named && isArrangement(lines, one)));
+  const positions = [...(hasHeading ? [above] : []), ...instruction, ...own];
   const isPrivate = named ? named[2] : ENTRY.exec(lines[entries[0]?.positions[0] ?? 0] ?? '')?.[2];
   return {
     slimFolder: isPrivate ? SLIM_FOLDERS.private : SLIM_FOLDERS.shared,

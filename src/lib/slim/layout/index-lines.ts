@@ -3,6 +3,7 @@ import path from 'node:path';
 import { parseMarkdown, type Section } from '../../text/markdown.js';
 import { topicsFolder } from '../../topics/record.js';
 import { INDEX_HEADING, type TopicIndex } from '../../topics/topic-index.js';
+import { findSpans } from '../structure/spans.js';
 import { linkTo } from './links.js';
 import { keyOf } from './place.js';
 
@@ -93,8 +94,9 @@ export function renewIndex({ coreLines, index }: ExistingIndex, entries: readonl
 
 /** The position of the last line under the index's heading, where notes get appended. */
 export function endOfIndex({ coreLines, index }: ExistingIndex): number {
-  const { sections } = parseMarkdown(coreLines.join('\n'));
-  const next = sections.find(({ heading }) => heading && heading.from > index.to + 1)?.from ?? coreLines.length + 1;
+  const document = parseMarkdown(coreLines.join('\n'));
+  const starts = [...document.sections.flatMap(({ heading }) => heading ?? []), ...findSpans(document).toolBlocks];
+  const next = Math.min(coreLines.length + 1, ...starts.map(({ from }) => from).filter((from) => from > index.to + 1));
   return coreLines.findLastIndex((line, at) => at < next - 1 && line.trim() !== '');
 }
 
@@ -116,6 +118,8 @@ export function withIndex(
       -1,
     )[0]?.heading;
   if (!follower) return [...core, '', ...index];
-  const above = core.slice(0, follower.from - 1);
-  return [...above, ...(above.at(-1)?.trim() ? [''] : []), ...index, '', ...core.slice(follower.from - 1)];
+  const { toolBlocks } = findSpans(parseMarkdown(core.join('\n')));
+  const { from } = toolBlocks.findLast((block) => block.from < follower.from && block.to > follower.from) ?? follower;
+  const above = core.slice(0, from - 1);
+  return [...above, ...(above.at(-1)?.trim() ? [''] : []), ...index, '', ...core.slice(from - 1)];
 }
