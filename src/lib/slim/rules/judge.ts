@@ -47,6 +47,7 @@ const MAX_OVERVIEW_TOKENS = 300;
 const MAX_GREETING_TOKENS = 60;
 const MAX_COMMANDS_TOKENS = 200;
 const MAX_READ_CHARACTERS = 4000;
+const FOR_EVERY_TASK = 'says it is for every task';
 
 const read = (text: string): string => wording.prose(text.slice(0, MAX_READ_CHARACTERS));
 const withoutAll = (text: string, pattern: RegExp): string => text.replace(new RegExp(pattern, 'giu'), '');
@@ -89,7 +90,7 @@ function statementOf(outline: Outline, block: Block): Statement {
   const opensForbidding = opening.some(forbidsOutright) && !isConditional;
   const isHazard = forbids && says(wording.HAZARD);
   const signals: Signal[] = [
-    [isUniversal, 3.5, 'says it is for every task'],
+    [isUniversal, 3.5, FOR_EVERY_TASK],
     [forbids, opensForbidding ? 3 : 1, 'a prohibition'],
     [isHazard, 1.5, 'a safety rule'],
     [says(wording.CONDUCT), isRule ? 2 : 1, 'how to work'],
@@ -111,8 +112,8 @@ function statementOf(outline: Outline, block: Block): Statement {
   );
   const isStressed = !isConditional && says(wording.SHOUTED_ALWAYS, opening);
   const bindsAs =
-    (ordersEveryTask && 'says it is for every task') ||
-    (opensForbidding && 'a prohibition') ||
+    (ordersEveryTask && FOR_EVERY_TASK) ||
+    ((opensForbidding || says(wording.BAN)) && 'a prohibition') ||
     (isHazard && 'a safety rule') ||
     (isStressed ? 'stressed by its author' : undefined);
   return {
@@ -185,7 +186,9 @@ export function judge(outline: Outline, units: readonly Unit[]): Map<Unit, Judge
     const over = subjects.map((section) => kinds.get(section) ?? 'subject');
     const statements = statementsOf(outline, unit);
     const binding = statements.filter(({ bindsAs }) => bindsAs);
-    const isHeld = unit.tokens <= MAX_HELD_TOKENS || sum(binding, ({ tokens }) => tokens) * 2 >= unit.tokens;
+    const isRoutine = statements[0]?.bindsAs === FOR_EVERY_TASK && unit.tokens <= MAX_ROUTINE_TOKENS;
+    const isHeld =
+      isRoutine || unit.tokens <= MAX_HELD_TOKENS || sum(binding, ({ tokens }) => tokens) * 2 >= unit.tokens;
     const isRule = statements.some((statement) => statement.isRule);
     const isShort = (sectionTokens.get(unit.section) ?? 0) <= MAX_ROUTINE_TOKENS;
     const isProse = sum(statements, ({ isCode, tokens }) => (isCode ? tokens : 0)) * 2 < unit.tokens;
@@ -196,7 +199,7 @@ export function judge(outline: Outline, units: readonly Unit[]): Map<Unit, Judge
       (opening.has(unit) && 'opens the file') ||
       (over.includes('binding') && 'under a binding heading') ||
       (isHeld && binding[0]?.bindsAs) ||
-      (isShort && subjects.some(({ title }) => wording.EVERY_TASK.test(read(title))) && 'says it is for every task') ||
+      (isShort && subjects.some(({ title }) => wording.EVERY_TASK.test(read(title))) && FOR_EVERY_TASK) ||
       (over.at(-1) === 'general' && isProse && 'under a general heading') ||
       (isShort && over.at(-2) === 'general' && statements.some(({ isConduct }) => isConduct) && 'how to work') ||
       (isFirstRule && "among the file's first rules");

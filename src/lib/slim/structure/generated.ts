@@ -8,25 +8,25 @@ export interface GeneratedNotice {
 }
 
 const MADE = '(?:auto(?:matically)?[- ]?)?(?:generated|compiled|assembled|rendered|synced|synchroni[sz]ed)';
-const SELF = '(?:this|the present) (?:file|document|section|page)';
+const SELF = '(?:this|these|the present) (?:file|document|section|page|instructions|rules|`?[\\w.]+\\.md`?)';
 const MAX_NOTICE_CHARACTERS = 600;
 
 /** A notice speaks of the file itself. "Do not edit the generated client" is a rule about another. */
 const NOTICE = new RegExp(
   [
-    `${SELF}(?:'s contents?)? (?:is|was|has been|gets) (?:\\w+ly )?(?:${MADE}|(?:auto-?)?(?:managed|built|produced|created|maintained) (?:automatically|from|by [\`\\[])|overwritten)`,
+    `${SELF}(?:'s contents?)? (?:is|are|was|were|ha(?:s|ve) been|gets?) (?:\\w+ly )?(?:${MADE}|(?:auto-?)?(?:managed|built|produced|created|maintained) (?:automatically|from|by [\`\\[])|overwritten)`,
     `(?:do not|don't|never) (?:manually |directly |hand-)?(?:edit|modify|change) ${SELF}(?: (?:directly|by hand|manually)|.*${MADE})`,
-    `^\\P{L}*(?:(?:note|warning|important|caution)\\P{L}+)?(?:code )?(?:auto(?:matically)?[- ]?)?generated(?: file| document)?(?: (?:from|by|with|via) |\\s*[-–—.:,;!(]|\\P{L}*$)(?!code|files)`,
-    "^\\P{L}*(?:do not|don't) edit(?: by hand| manually| directly)?\\s*(?:[-–—.:;!]|\\P{L}*$)(?:.*generat|\\P{L}*$)",
+    `^\\P{L}*(?:(?:note|warning|important|caution)\\P{L}+)?(?:code )?(?:auto(?:matically)?[- ]?)?generated(?: file| document)?(?: (?:from|by|with|via) (?![^,.]{1,40}, (?:the|these|those|all|our) )|\\s*[-–—.:,;!(]|\\P{L}*$)(?!code|files)`,
+    "^\\P{L}*(?:do not|don't) edit(?: by hand| manually| directly)?[\\s*_]*(?:[-–—.:;!]|\\P{L}*$)(?:.*generat|\\P{L}*$)",
     '(?:^|\\s)@generated\\b',
     '(?:este|esse) (?:arquivo|archivo|fichero) (?:é|foi|es|fue|se) (?:gerado|genera)|ce fichier est généré|diese datei (?:wird|wurde|ist) (?:automatisch )?generiert',
-    '(?:本|此|该)文件.{0,30}生成|このファイルは.{0,30}生成',
+    '(?:本|此|该)文件.{0,30}生成|このファイルは.{0,30}生成|이 (?:파일|문서)은?.{0,40}생성|(?:этот|данный) файл.{0,40}(?:генерир|создан автоматически)|^\\P{L}*(?:автоматически )?сгенерирован',
   ].join('|'),
   'isu',
 );
 /** Only a program's notice says so in a comment. */
 const NOTICE_IN_COMMENT =
-  /\b(?:do not|don't) (?:edit|modify)(?! (?:the|any|generated|files))|(?:will|may) be (?:overwritten|lost)/i;
+  /\b(?:do not|don't) (?:edit|modify)(?!\s+(?!this|by hand|manually|directly|here|below|between|it\b)[a-z])|(?:will|may) be (?:overwritten|lost)|\b(?:built|produced|created) (?:by|from) .*\bedit .*instead/is;
 const NAMED_SOURCE =
   /(?:from|source(?: of truth)?(?: is)?|edit|in|modify|update|de|aus)\b[:\s`'"[*]*((?:[\w.-]+\/)+[\w.*-]*|[\w.-]+\.[a-z]{2,5}\b)/i;
 
@@ -43,7 +43,8 @@ export function findGeneratedNotice(outline: Outline): GeneratedNotice | undefin
   const yamlComments = (outline.frontMatter ? linesIn(outline.frontMatter) : [])
     .filter((line) => outline.lines[line - 1]?.startsWith('#'))
     .map((line): Block => ({ kind: 'comment', from: line, to: line }));
-  const block = [...yamlComments, ...top.flatMap(({ blocks }) => blocks)].find(
+  const titles = top.flatMap(({ heading }): Block[] => (heading ? [{ ...heading, kind: 'paragraph' }] : []));
+  const block = [...yamlComments, ...titles, ...top.flatMap(({ blocks }) => blocks)].find(
     (one) => !inToolBlock.has(one.from) && isGeneratedNotice(outline, one),
   );
   const source = block && NAMED_SOURCE.exec(textOf(outline, block).slice(0, MAX_NOTICE_CHARACTERS))?.[1];

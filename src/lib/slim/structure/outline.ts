@@ -39,11 +39,23 @@ function findImports(document: MarkdownDocument, exists: (name: string) => boole
     .filter((range) => DEFAULT_CLIENT.instructions.importsOf?.(`\n${textOf(document, range)}`, isImport).length);
 }
 
+/** A heading in another tool's block ends with the block, whatever its level. */
+function freeFromToolBlocks(sections: readonly Section[], spans: Spans, title: Section | undefined): void {
+  const blocks = [...spans.toolBlocks, ...spans.toolElements];
+  const endsBefore = (parent: Section, section: Section): boolean =>
+    parent !== title && blocks.some(({ from, to }) => from < parent.from && parent.from < to && to < section.from);
+  for (const section of blocks.length > 0 ? sections : []) {
+    while (section.parent && endsBefore(section.parent, section)) section.parent = section.parent.parent;
+  }
+}
+
 /** @param importExists whether `@name` names a file. One that is written like a path counts in any case. */
 export function readOutline(text: string, importExists: (name: string) => boolean = () => false): Outline {
   const document = parseMarkdown(text);
   const [first, ...others] = document.sections.filter(({ level }) => level > 0);
   const title = first && (first.level === 1 || others.every(({ level }) => level > first.level)) ? first : undefined;
+  const spans = findSpans(document);
+  freeFromToolBlocks(document.sections, spans, title);
   const sectionAt = new Array<Section | undefined>(document.lines.length + 1).fill(undefined);
   const ends = new Map<Section, number>();
   for (const section of document.sections) {
@@ -58,7 +70,7 @@ export function readOutline(text: string, importExists: (name: string) => boolea
     repeatedTitles: new Set(
       [...groupBy(document.sections, (one) => one.title)].flatMap(([text, all]) => (all.length > 1 ? text : [])),
     ),
-    spans: findSpans(document),
+    spans,
     imports: findImports(document, importExists),
     extentOf,
   };

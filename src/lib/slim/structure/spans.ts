@@ -24,9 +24,10 @@ const FENCE = /^[\s>]*(?:(?:[-*+]|\d+[.)])\s+)?(`{3,}(?!.*`)|~{3,})(.*)$/;
 const DELIMITER_ROW = /^[\s>]*(?=.*\|)(?=.*-)[\s|:-]+$/;
 const TAG = /<(\/?)([A-Za-z][\w:.-]*)(?:\s[^<>]*)?(?<!\/)>/g;
 const TOOL_TAG = /^(laravel-boost-guidelines|claude-mem-context|skills_system)$/;
-const MARKER = /^\s*(?:<!--(?!\s*thrift:)(.*?)(?:-->)?|\[\/\/\]: # (.*)|#+ ((?:BEGIN|END|>>>|<<<) .*))\s*$/;
-const OPENS = /^(begin|start|open|region)$/;
-const CLOSES = /^(end|stop|close|endregion)$/;
+const COMMENT_MARKER = /<!--(?!\s*thrift:)(.*?)(?:-->|$)/g;
+const OTHER_MARKER = /^\s*(?:\[\/\/\]: # (.*)|#+ ((?:BEGIN|END|>>>|<<<) .*))\s*$/;
+const OPENS = /^(begins?|starts?|open|region)$/;
+const CLOSES = /^(ends?|stop|close|endregion)$/;
 const MAX_MARKER_CHARACTERS = 300;
 const DEFINITION = /^ {0,3}\[([^\]]+)\]:/;
 
@@ -91,12 +92,21 @@ function findElements(prose: readonly string[]): Element[] {
   return elements;
 }
 
+/** What may be a marker: each comment's first line of words, and the forms that tools use where comments would show. */
+function markersIn(prose: readonly string[]): { text: string; at: number }[] {
+  return prose.flatMap((line, at) => {
+    const short = /^\s*<!--\s*$/.test(line) ? line + (prose[at + 1] ?? '') : line.slice(0, MAX_MARKER_CHARACTERS);
+    const comments = short.includes('<!--') ? [...withoutCodeSpans(short).matchAll(COMMENT_MARKER)] : [];
+    const other = OTHER_MARKER.exec(short)?.slice(1).join('');
+    return (other ? [other] : comments.map(([, text = '']) => text)).map((text) => ({ text, at }));
+  });
+}
+
 /** `BEGIN X` and `END X`, `x:start` and `x:end`, or `x` and `/x`. */
 function findToolBlocks(prose: readonly string[]): LineRange[] {
   const blocks: LineRange[] = [];
   let openers: { line: number; name: string; saysSo: boolean }[] = [];
-  for (const [at, line] of prose.entries()) {
-    const text = (line.length < MAX_MARKER_CHARACTERS && MARKER.exec(line)?.slice(1).join('')) || '';
+  for (const { text, at } of markersIn(prose)) {
     const spelled = text
       .replace(/(?<=[a-z])(?=[A-Z])/g, ' ')
       .replace('>>>', ' begin ')

@@ -31,12 +31,16 @@ const MIN_FORMS = 3;
 
 const NUMBERED = /^[\s*_]*(\d+)[.)]\s/;
 const LETTERED = /^[\s*_-]*\(?([a-h])[.)]\s/;
+/** `1. Drain`, `A. Drain` or `Drain (1/2)`. */
+const COUNTED_HEADING = /^[\s*_]*(?:\d+|[A-H])[.)]\s|\(\d+ ?(?:\/|of) ?\d+\)[\s*_]*$/;
 const LABEL = /^(\*\*|__)[^\n]{1,80}\1[:：]?\s*$/;
 const FIELD = /^\s*[-*+] (\*\*|__)([^\n*_:：]{1,40})(?:[:：]\1|\1[:：])/;
 /** "**Never:**" begins a rule, however often it does. */
 const ORDER_WORDS = [wording.PROHIBITION, wording.OBLIGATION, wording.BINDING_HEADING];
 const ENDS_IN_COLON = /[:：][*_\s]*$/;
 const LINKS_WITHIN = /^\s*(?:[-*+]|\d+[.)])\s+[*_]*\[[^\]]*\]\(#[^)]*\)/;
+
+const LINE_OF_LINKS = /^(?:[^\p{L}[]*\[[^\]]*\]\(#[^)]*\)){3,}\P{L}*$/u;
 
 export const isLabel = (text: string): boolean => LABEL.test(text);
 const opening = (text: string): string => wording.prose(text.slice(0, MAX_READ_CHARACTERS));
@@ -97,7 +101,7 @@ function headedProcedures(outline: Outline): Tie[] {
   const families = groupBy(outline.sections, ({ parent }) => parent);
   return [...families].flatMap(([parent, sections]): Tie[] => {
     const named = sections.filter(({ title }) => wording.STEP.test(opening(title)));
-    const steps = named.length > 1 ? named : sections.filter(({ title }) => NUMBERED.test(title));
+    const steps = named.length > 1 ? named : sections.filter(({ title }) => COUNTED_HEADING.test(title));
     const [first, last] = [steps[0], steps.at(-1)];
     if (!first || !last || first === last) return [];
     const subject = parent === outline.title ? undefined : parent;
@@ -113,8 +117,10 @@ function headedProcedures(outline: Outline): Tie[] {
 function introductions(outline: Outline): Tie[] {
   return outline.sections.flatMap((section, at): Tie[] => {
     const [last, next] = [section.blocks.at(-1), outline.sections[at + 1]];
-    if (last?.kind !== 'paragraph' || next?.parent !== section || !ENDS_IN_COLON.test(textOf(outline, last).slice(-20)))
-      return [];
+    if (last?.kind !== 'paragraph' || next?.parent !== section) return [];
+    const text = textOf(outline, last);
+    const pointsAhead = section !== outline.title && wording.POINTS_AHEAD.test(opening(text));
+    if (!pointsAhead && !ENDS_IN_COLON.test(text.slice(-20))) return [];
     const whole = { from: last.from, to: outline.extentOf(section).to };
     const isShort = textOf(outline, whole).length <= MAX_STEPS_CHARACTERS;
     return [{ ...whole, to: isShort ? whole.to : next.to, bond: 'a list and its lead-in' }];
@@ -170,7 +176,9 @@ function tablesOfContents(outline: Outline): LineRange[] {
     const items = section.blocks.filter(({ kind }) => kind === 'item');
     const entries = items.filter((item) => LINKS_WITHIN.test(textOf(outline, item)));
     const lineCount = sum(entries, ({ from, to }) => to - from + 1);
-    return lineCount > 2 && entries.length * 2 > items.length ? items : [];
+    if (wording.CONTENTS_HEADING.test(section.title)) return section.blocks.filter(({ kind }) => kind !== 'directive');
+    if (lineCount > 2 && entries.length * 2 > items.length) return items;
+    return section.blocks.filter((block) => LINE_OF_LINKS.test(textOf(outline, block).slice(0, MAX_READ_CHARACTERS)));
   });
 }
 

@@ -16,6 +16,12 @@ export const PROHIBITION = anyOf(
   '禁止|严禁|嚴禁|(?<![ぁ-ん][^。]{0,40})不要(?![ぁ-ん])|不得|不允许|不准|切勿|请勿|绝不|^不|しない(?:こと|で|。|$)|てはいけ|てはなら|使わない|厳禁|금지|절대|지 마|지 않는다|안 된다',
 );
 
+/** So formal that it binds wherever in a paragraph it stands. */
+export const BAN = anyOf([
+  '(?:is|are) (?:strictly )?(?:forbidden|prohibited|never (?:allowed|permitted))|you are not (?:allowed|permitted)',
+  '(?:nobody|no one) may|under no circumstances|^(?:always )?ask (?:\\p{L}+ ){0,3}before',
+]);
+
 /** What stands before a word of prohibition in a sentence that only describes: "it is never run". */
 export const DESCRIBING =
   /(?:^|\s)(?:is|are|was|be|will|would|can|almost|it|they|we|that|which|who|if you|\p{Ll}+s|\(|§)\s?$/u;
@@ -146,6 +152,13 @@ export const REMARK_HEADING = anyOf([
 export const OUTCOMES = anyOf([
   '^\\P{L}*(?:(?:key|main) )?(?:benefits?|advantages?|pros|features|highlights|results?|vantagens|ventajas|avantages|vorteile|преимущества|优点|利点|メリット|장점)\\P{L}*$',
 ]);
+
+export const CONTENTS_HEADING = anyOf(
+  [
+    '^\\P{L}*(?:(?:table of )?contents|toc|sumário|índice|sommaire|inhalt(?:sverzeichnis)?|содержание|оглавление)\\P{L}*$',
+  ],
+  '^\\P{L}*(?:目录|目次|목차)\\P{L}*$',
+);
 
 /** A heading that says nothing without the one above it. */
 export const DEPENDENT_HEADING = anyOf([
