@@ -45,9 +45,10 @@ const isHeading = (line: string): boolean => /^ {0,3}#{1,6}\s/.test(line);
 function withoutCode(lines: readonly string[]): string[] {
   let fence: string | undefined;
   let isComment = false;
+  const lastClose = lines.findLastIndex((line) => line.includes('-->'));
   return lines.map((line, at) => {
     const wasComment = isComment;
-    const opens = !fence && /^\s*<!--/.test(line) && lines.some((later, other) => other >= at && later.includes('-->'));
+    const opens = !fence && /^\s*<!--/.test(line) && at <= lastClose;
     isComment = (isComment || opens) && !line.includes('-->');
     if (wasComment) return '';
     const marks = FENCE.exec(line)?.[1];
