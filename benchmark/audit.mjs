@@ -10,7 +10,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { ensureBuilt } from '../bin/dev/ready.mjs';
-import { measureProcess } from './support/measure.mjs';
+import { measureInTurn } from './support/measure.mjs';
 import { installOldThrift } from './support/peers.mjs';
 import { bareEnvironment, scratchFolder, thriftBin } from './support/scratch.mjs';
 
@@ -61,11 +61,12 @@ function writeRepository(files, env) {
   return folder;
 }
 
-function measure(bin, cwd, env, runs) {
-  const result = measureProcess({ args: [bin, 'audit'], cwd, env }, { runs });
-  if (!result.outputs.every(({ stdout }) => stdout.includes('CLAUDE.md')))
-    throw new Error(`${bin} found no CLAUDE.md.`);
-  return result;
+function measure(bins, cwd, env, runs) {
+  const calls = bins.map((bin) => ({ args: [bin, 'audit'], cwd, env }));
+  const results = measureInTurn(calls, { runs });
+  if (!results.flatMap(({ outputs }) => outputs).every(({ stdout }) => stdout.includes('CLAUDE.md')))
+    throw new Error('An audit found no CLAUDE.md.');
+  return results;
 }
 
 ensureBuilt();
@@ -76,7 +77,7 @@ const env = bareEnvironment(scratchFolder());
 console.log('| Repository | Thrift | 0.0.7 | Ratio | Peak memory, Thrift / 0.0.7 |\n|---|--:|--:|--:|--:|');
 for (const [name, files] of Object.entries({ '40 files': smallRepository(), '50,000 files': largeRepository() })) {
   const folder = writeRepository(files, env);
-  const [ours, old] = [thriftBin, oldBin].map((bin) => measure(bin, folder, env, runs));
+  const [ours, old] = measure([thriftBin, oldBin], folder, env, runs);
   const ratio = ours.cpuMs / old.cpuMs;
   const memory = `${ours.peakMb.toFixed(0)} / ${old.peakMb.toFixed(0)} MB`;
   console.log(

@@ -10,7 +10,7 @@ import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { stringify } from 'yaml';
 import { ensureBuilt } from '../bin/dev/ready.mjs';
-import { measureProcess } from './support/measure.mjs';
+import { measureInTurn } from './support/measure.mjs';
 import { bareEnvironment, scratchFolder, thriftBin } from './support/scratch.mjs';
 
 const TARGET_RATIO = 3;
@@ -93,19 +93,19 @@ ensureBuilt();
 const runs = Number(parseArgs({ options: { runs: { type: 'string', default: '5' } } }).values.runs);
 const env = { ...bareEnvironment(scratchFolder()), PATH: process.env.PATH };
 const cwd = writeRepository(env);
-const measure = (command) => measureProcess({ args: [thriftBin, ...command.split(' ')], cwd, env }, { runs });
+const checks = ['check --max-tokens 9000', 'check --max-tokens 9000 --base HEAD'];
+const calls = ['audit', ...checks].map((command) => ({ args: [thriftBin, ...command.split(' ')], cwd, env }));
+const [audit, ...results] = measureInTurn(calls, { runs });
 
-const audit = measure('audit');
 console.log('| Command | CPU time | Beside audit | Peak memory |\n|---|--:|--:|--:|');
 const print = (command, { cpuMs, peakMb }) =>
   console.log(
     `| \`thrift ${command}\` | ${cpuMs.toFixed(0)} ms | ${(cpuMs / audit.cpuMs).toFixed(2)} | ${peakMb.toFixed(0)} MB |`,
   );
 print('audit', audit);
-for (const command of ['check --max-tokens 9000', 'check --max-tokens 9000 --base HEAD']) {
-  const result = measure(command);
+for (const [at, result] of results.entries()) {
   if (!result.outputs.every(({ stdout }) => stdout.includes(`${CASES} of ${CASES} cases passed`)))
     throw new Error('Not every case was run.');
-  print(command, result);
+  print(checks[at], result);
   if (result.cpuMs > TARGET_RATIO * audit.cpuMs) process.exitCode = 1;
 }

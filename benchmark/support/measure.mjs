@@ -23,6 +23,16 @@ export function measureOnce(call) {
   return { cpuMs, peakMb: peakKb / 1024 };
 }
 
+/** Runs the calls in turn, since the machine's speed drifts. Gives `{cpuMs, peakMb, outputs}` for each. */
+export function measureInTurn(calls, { runs }) {
+  const peaks = calls.map((call) => measureOnce(call).peakMb);
+  const rounds = Array.from({ length: runs }, () => calls.map(timedRun));
+  return peaks.map((peakMb, at) => {
+    const outputs = rounds.map((round) => round[at]);
+    return { cpuMs: median(outputs.map(({ cpuMs }) => cpuMs)), peakMb, outputs };
+  });
+}
+
 /**
  * Runs `node ARGS` in turn with `node -e 0`, so that both meet the same load, and compares the medians.
  * Memory is read in one further run, because its probe costs time.
