@@ -50,26 +50,26 @@ const MAX_READ_CHARACTERS = 4000;
 const FOR_EVERY_TASK = 'says it is for every task';
 
 const read = (text: string): string => wording.prose(text.slice(0, MAX_READ_CHARACTERS));
-const withoutAll = (text: string, pattern: RegExp): string => text.replace(new RegExp(pattern, 'giu'), '');
 
 export function kindOfHeading({ title }: Section): HeadingKind {
   const text = read(title.replace(/(?<!non)[-_]/gi, ' '));
   const isBinding = wording.BINDING_HEADING.test(text) || wording.BAN_HEADING.test(text);
   if (!isBinding && !wording.RULES_HEADING.test(text))
     return wording.REFERENCE_HEADING.test(text) ? 'reference' : 'subject';
-  const subject = [wording.BINDING_HEADING, wording.RULES_HEADING, wording.GENERAL_WORD].reduce(withoutAll, text);
+  const general = [wording.BINDING_HEADING, wording.RULES_HEADING, wording.GENERAL_WORD];
+  const subject = general.reduce((rest, words) => words.removeFrom(rest), text);
   if (/[\p{L}§]/u.test(subject)) return 'rules';
   return isBinding ? 'binding' : 'general';
 }
 
 /** An order not to do something, as opposed to a remark that something never happens. */
 function forbidsOutright(sentence: string): boolean {
-  const match = wording.PROHIBITION.exec(sentence);
+  const match = wording.PROHIBITION.firstIn(sentence);
   return (
     !!match &&
-    (wording.SHOUT.test(match[0]) ||
-      /^(must|shall|should|not |forbidden|prohibited|banned)/i.test(match[0]) ||
-      !wording.DESCRIBING.test(sentence.slice(0, match.index)))
+    (wording.SHOUT.test(match.word) ||
+      /^(must|shall|should|not |forbidden|prohibited|banned)/i.test(match.word) ||
+      !wording.DESCRIBING.test(match.before))
   );
 }
 
@@ -81,7 +81,8 @@ function statementOf(outline: Outline, block: Block): Statement {
   const text = read(said);
   const sentences = wording.sentencesOf(text);
   const opening = sentences.slice(0, (sentences[0]?.length ?? 0) < 40 ? 2 : 1);
-  const says = (pattern: RegExp, among = sentences): boolean => among.some((sentence) => pattern.test(sentence));
+  const says = (pattern: Pick<RegExp, 'test'>, among = sentences): boolean =>
+    among.some((sentence) => pattern.test(sentence));
 
   const [forbids, obliges, advises] = [sentences.some(forbidsOutright), says(wording.OBLIGATION), says(wording.ADVICE)];
   const isRule = forbids || obliges || advises;

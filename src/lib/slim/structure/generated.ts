@@ -22,7 +22,7 @@ const NOTICE = new RegExp(
     '(?:este|esse) (?:arquivo|archivo|fichero) (?:é|foi|es|fue|se) (?:gerado|genera)|ce fichier est généré|diese datei (?:wird|wurde|ist) (?:automatisch )?generiert',
     '(?:本|此|该)文件.{0,30}生成|このファイルは.{0,30}生成|이 (?:파일|문서)은?.{0,40}생성|(?:этот|данный) файл.{0,40}(?:генерир|создан автоматически)|^\\P{L}*(?:автоматически )?сгенерирован',
   ].join('|'),
-  'isu',
+  'su',
 );
 /** Only a program's notice says so in a comment. */
 const NOTICE_IN_COMMENT =
@@ -33,7 +33,10 @@ const NAMED_SOURCE =
 export function isGeneratedNotice(outline: Outline, block: Block): boolean {
   const text = textOf(outline, block).slice(0, MAX_NOTICE_CHARACTERS);
   if (block.kind === 'comment' && NOTICE_IN_COMMENT.test(text)) return true;
-  return (block.kind === 'comment' || block.kind === 'paragraph') && NOTICE.test(text.replace(/[\s>]*\n[\s>]*/g, ' '));
+  return (
+    (block.kind === 'comment' || block.kind === 'paragraph') &&
+    NOTICE.test(text.replace(/[\s>]*\n[\s>]*/g, ' ').toLowerCase())
+  );
 }
 
 /** The notice at the top of a file that a program writes, which would write over a slim. */

@@ -1,10 +1,8 @@
 // The words by which instruction files mark a rule, in the languages they are most often written in.
 // Each list has two halves: whole words, and fragments for scripts that put no space around a word.
+import { WordList } from './word-list.js';
 
-function anyOf(words: readonly string[], fragments = ''): RegExp {
-  const whole = `(?<![\\p{L}\\p{N}_-])(?:${words.join('|')})(?![\\p{L}\\p{N}_])`;
-  return new RegExp(fragments ? `${whole}|${fragments}` : whole, 'iu');
-}
+const anyOf = (words: readonly string[], fragments?: string): WordList => new WordList(words, fragments);
 
 export const PROHIBITION = anyOf(
   [
@@ -49,10 +47,10 @@ export const ADVICE = anyOf(
 /** Says outright that it covers all work, or names the moment that every task reaches. */
 export const EVERY_TASK = anyOf(
   [
-    '(?:every|each|all|any)(?: \\p{L}+)? (?:changes?|tasks?|code|features?|commits?|PRs?|pull requests?|work|edits?)',
-    '(?:before|prior to)(?: \\p{L}+){0,4} (?:commit\\p{L}*|push\\p{L}*|submit\\p{L}*|finish\\p{L}*|finali[sz]\\p{L}+|PRs?|pull requests?|changes|editing|done|complete|begin\\p{L}*|start\\p{L}*)',
+    '(?:every|each|all|any)(?: \\p{L}+)? (?:changes?|tasks?|code|features?|commits?|prs?|pull requests?|work|edits?)',
+    '(?:before|prior to)(?: \\p{L}+){0,4} (?:commit\\p{L}*|push\\p{L}*|submit\\p{L}*|finish\\p{L}*|finali[sz]\\p{L}+|prs?|pull requests?|changes|editing|done|complete|begin\\p{L}*|start\\p{L}*)',
     'after (?:\\p{L}+ ){0,2}(?:changes?|edit\\p{L}*)|(?:start|end) of (?:a|the|each|every) (?:task|session)|(?:every|each) session|(?:whatever|regardless of) the task|once done|at all times|pre-commit',
-    'antes d[eo](?: \\p{L}+){0,3} (?:commit\\p{L}*|push|PR|enviar|submeter|finalizar|terminar)|(?:tod[oa]s?|cada)(?: [aol]{1,2}s?)? (?:código|mudanças?|alteraç\\p{L}+|cambios?|tare[fa]a?s?)',
+    'antes d[eo](?: \\p{L}+){0,3} (?:commit\\p{L}*|push|pr|enviar|submeter|finalizar|terminar)|(?:tod[oa]s?|cada)(?: [aol]{1,2}s?)? (?:código|mudanças?|alteraç\\p{L}+|cambios?|tare[fa]a?s?)',
     'avant (?:de|chaque|tout)(?: \\p{L}+){0,2} (?:commit\\p{L}*|push|pousser|soumettre)|(?:chaque|toute) (?:modification|tâche|changement)',
     'vor (?:jedem|dem) (?:commit|push)|jede[rn]? (?:änderung|aufgabe)|prima d\\p{L}+ (?:ogni )?commit|ogni modifica',
     'перед (?:каждым )?(?:коммит|пуш|отправк)\\p{L}*|(?:любо|кажд)\\p{L}+ изменени\\p{L}+',
