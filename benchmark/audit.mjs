@@ -63,7 +63,7 @@ function writeRepository(files, env) {
 
 function measure(bins, cwd, env, runs) {
   const calls = bins.map((bin) => ({ args: [bin, 'audit'], cwd, env }));
-  const results = measureInTurn(calls, { runs });
+  const results = measureInTurn(() => calls, { runs });
   if (!results.flatMap(({ outputs }) => outputs).every(({ stdout }) => stdout.includes('CLAUDE.md')))
     throw new Error('An audit found no CLAUDE.md.');
   return results;

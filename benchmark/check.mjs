@@ -95,7 +95,7 @@ const env = { ...bareEnvironment(scratchFolder()), PATH: process.env.PATH };
 const cwd = writeRepository(env);
 const checks = ['check --max-tokens 9000', 'check --max-tokens 9000 --base HEAD'];
 const calls = ['audit', ...checks].map((command) => ({ args: [thriftBin, ...command.split(' ')], cwd, env }));
-const [audit, ...results] = measureInTurn(calls, { runs });
+const [audit, ...results] = measureInTurn(() => calls, { runs });
 
 console.log('| Command | CPU time | Beside audit | Peak memory |\n|---|--:|--:|--:|');
 const print = (command, { cpuMs, peakMb }) =>

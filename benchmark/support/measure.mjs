@@ -23,36 +23,30 @@ export function measureOnce(call) {
   return { cpuMs, peakMb: peakKb / 1024 };
 }
 
-/** Runs the calls in turn, since the machine's speed drifts. Gives `{cpuMs, peakMb, outputs}` for each. */
-export function measureInTurn(calls, { runs }) {
-  const peaks = calls.map((call) => measureOnce(call).peakMb);
-  const rounds = Array.from({ length: runs }, () => calls.map(timedRun));
-  return peaks.map((peakMb, at) => {
+/**
+ * Runs several calls in turn, so that all meet the same load, and takes the median of each.
+ * Memory is read in one further round, because its probe costs time.
+ *
+ * @param callsFor From the round's number to its calls, each `{args, input?, cwd?, env}`. Round 0 only warms up.
+ * @returns `{cpuMs, peakMb, outputs}` for each call, where `outputs` holds each timed run's stdout and stderr.
+ */
+export function measureInTurn(callsFor, { runs }) {
+  callsFor(0).forEach(timedRun);
+  const rounds = Array.from({ length: runs }, (_, at) => callsFor(at + 1).map(timedRun));
+  return callsFor(runs + 1).map((last, at) => {
     const outputs = rounds.map((round) => round[at]);
-    return { cpuMs: median(outputs.map(({ cpuMs }) => cpuMs)), peakMb, outputs };
+    return { cpuMs: median(outputs.map(({ cpuMs }) => cpuMs)), peakMb: measureOnce(last).peakMb, outputs };
   });
 }
 
-/**
- * Runs `node ARGS` in turn with `node -e 0`, so that both meet the same load, and compares the medians.
- * Memory is read in one further run, because its probe costs time.
- *
- * @param call `{args, input?, cwd?, env}`, or a function from the run's number to that. Run 0 only warms up.
- * @returns `{cpuMs, nodeMs, ratio, peakMb, outputs}`, where `outputs` holds each timed run's stdout and stderr.
- */
+/** Measures a call, or a function from the round's number to one, beside `node -e 0`. Adds `nodeMs` and `ratio`. */
 export function measureProcess(call, { runs = 15 } = {}) {
-  const callFor = typeof call === 'function' ? call : () => call;
-  timedRun(callFor(0));
-  const pairs = Array.from({ length: runs }, (_, at) => {
-    const measured = callFor(at + 1);
-    return { bare: timedRun({ args: ['-e', '0'], env: measured.env }), own: timedRun(measured) };
-  });
-  const last = callFor(runs + 1);
-  const { peakKb } = timedRun({ ...last, args: ['--require', MEMORY_PROBE, ...last.args] });
-  const cpuMs = median(pairs.map(({ own }) => own.cpuMs));
-  const nodeMs = median(pairs.map(({ bare }) => bare.cpuMs));
-  const outputs = pairs.map(({ own: { stdout, stderr } }) => ({ stdout, stderr }));
-  return { cpuMs, nodeMs, ratio: cpuMs / nodeMs, peakMb: peakKb / 1024, outputs };
+  const besideNode = (round) => {
+    const own = typeof call === 'function' ? call(round) : call;
+    return [{ args: ['-e', '0'], env: own.env }, own];
+  };
+  const [bare, own] = measureInTurn(besideNode, { runs });
+  return { ...own, nodeMs: bare.cpuMs, ratio: own.cpuMs / bare.cpuMs };
 }
 
 /** A hook's row of a table. Hooks exit 0 whatever happens, so a failure shows only on stderr. */
