@@ -11,7 +11,10 @@ const MADE = '(?:auto(?:matically)?[- ]?)?(?:generated|compiled|assembled|render
 const SELF = '(?:this|these|the present) (?:file|document|section|page|instructions|rules|`?[\\w.]+\\.md`?)';
 const MAX_NOTICE_CHARACTERS = 600;
 
-/** A notice speaks of the file itself. "Do not edit the generated client" is a rule about another. */
+/**
+ * A notice speaks of the file itself. "Do not edit the generated client" is a rule about another.
+ * Written in lower case and matched against lowered text, for the reason that `WordList` gives.
+ */
 const NOTICE = new RegExp(
   [
     `${SELF}(?:'s contents?)? (?:is|are|was|were|ha(?:s|ve) been|gets?) (?:\\w+ly )?(?:${MADE}|(?:auto-?)?(?:managed|built|produced|created|maintained) (?:automatically|from|by [\`\\[])|overwritten)`,
