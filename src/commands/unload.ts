@@ -4,10 +4,10 @@ import { ThriftCommand } from '../cli/command.js';
 import { countFlag } from '../cli/flags.js';
 import { renderApplied, renderRestored, renderUnused } from '../cli/unload/report.js';
 import { requireFolder } from '../lib/audit/audit.js';
-import type { UnloadReport } from '../lib/audit/unload/report.js';
-import { planUnload, undoUnload } from '../lib/audit/unload/unload.js';
-import { DEFAULT_MIN_SESSIONS } from '../lib/audit/unload/unused.js';
 import { requireCount } from '../lib/base/values.js';
+import type { UnloadReport } from '../lib/bill/unload/report.js';
+import { planUnload, undoUnload } from '../lib/bill/unload/unload.js';
+import { DEFAULT_MIN_SESSIONS } from '../lib/bill/unload/unused.js';
 import { clientsWith } from '../lib/clients/registry.js';
 import { expandPath } from '../lib/disk/paths.js';
 

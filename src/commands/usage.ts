@@ -3,10 +3,10 @@ import { ThriftCommand } from '../cli/command.js';
 import { progressReporter } from '../cli/progress.js';
 import { GROUPINGS, renderUsage } from '../cli/usage/terminal.js';
 import { requireFolder } from '../lib/audit/audit.js';
-import { requireDay } from '../lib/audit/usage/days.js';
-import type { UsageReport } from '../lib/audit/usage/report.js';
-import { readUsage } from '../lib/audit/usage/usage.js';
+import type { UsageReport } from '../lib/bill/usage/report.js';
+import { readUsage } from '../lib/bill/usage/usage.js';
 import { clientsWith } from '../lib/clients/registry.js';
+import { requireDay } from '../lib/conversations/days.js';
 import { realPath } from '../lib/disk/files.js';
 import { expandPath, userHome } from '../lib/disk/paths.js';
 

@@ -1,8 +1,8 @@
 import path from 'node:path';
 import { expect } from 'chai';
 import { seededRandom } from '../../benchmark/support/memories.mjs';
-import { programOf } from '../../src/lib/audit/usage/sources.js';
 import { sum } from '../../src/lib/base/values.js';
+import { programOf } from '../../src/lib/bill/usage/sources.js';
 import { createSandbox } from '../support/sandbox.js';
 import { Conversation, causeOf, SYSTEM_TOKENS, usageIn, words } from './conversation.js';
 

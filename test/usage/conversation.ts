@@ -1,6 +1,6 @@
 // Writes Claude Code transcripts whose counts are what a provider with a prefix cache would bill.
 import path from 'node:path';
-import { readUsage } from '../../src/lib/audit/usage/usage.js';
+import { readUsage } from '../../src/lib/bill/usage/usage.js';
 import { slugOf } from '../../src/lib/clients/claude-code/paths.js';
 import { writeFiles } from '../support/sandbox.js';
 import { referenceTokens } from '../support/tokens.js';

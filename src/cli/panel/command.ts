@@ -5,7 +5,7 @@ import {
   DEFAULT_REQUESTS_PER_CONTEXT,
   type Pricing,
 } from '../../lib/accounting/prices/pricing.js';
-import { measureEverywhere } from '../../lib/audit/usage/measured.js';
+import { measureEverywhere } from '../../lib/audit/measured.js';
 import { requireCount } from '../../lib/base/values.js';
 import { userHome } from '../../lib/disk/paths.js';
 import { Panel } from '../../lib/panel/panel.js';

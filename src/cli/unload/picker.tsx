@@ -1,6 +1,6 @@
 import { Box, type Key, render, Text, useApp, useInput, useStdout } from 'ink';
 import { type ReactElement, useEffect, useReducer } from 'react';
-import type { UnusedItem } from '../../lib/audit/unload/report.js';
+import type { UnusedItem } from '../../lib/bill/unload/report.js';
 import { findClient } from '../../lib/clients/registry.js';
 import { HEADER, itemLine } from './report.js';
 

@@ -1,6 +1,6 @@
 import { listed } from '../../lib/audit/names.js';
-import type { ClientVerdict, Unloadable, UnloadReport, UnusedItem } from '../../lib/audit/unload/report.js';
 import { sum } from '../../lib/base/values.js';
+import type { ClientVerdict, Unloadable, UnloadReport, UnusedItem } from '../../lib/bill/unload/report.js';
 import { formatCount, plural, preview } from '../../lib/text/display.js';
 
 const MAX_NAMES = 6;

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { CauseSpend, GroupSpend, NamedSpend, Spend, UsageReport } from '../../lib/audit/usage/report.js';
+import type { CauseSpend, GroupSpend, NamedSpend, Spend, UsageReport } from '../../lib/bill/usage/report.js';
 import { isInside, portablePath } from '../../lib/disk/paths.js';
 import { compact, dollars } from '../../lib/panel/formats.js';
 import { formatCount, plural } from '../../lib/text/display.js';

@@ -8,6 +8,7 @@ import { countTokens } from '../text/tokens.js';
 import { clientCosts } from './costs.js';
 import { findProblems } from './findings.js';
 import { clientWithHistory, historyOf, tallyProject } from './history.js';
+import { measure, measureProject } from './measured.js';
 import { reportedPath } from './names.js';
 import { nextStep, unloadStep } from './next-step.js';
 import { type Assumptions, project } from './projection.js';
@@ -15,7 +16,6 @@ import type { AuditReport, Limit, NotebookCost } from './report.js';
 import type { Offers } from './standing/offers.js';
 import { type ClientLoading, type Survey, surveyPlace } from './survey.js';
 import { unloadedFiles } from './unloaded.js';
-import { measure, measureProject } from './usage/measured.js';
 
 export interface AuditOptions extends Place, Partial<Assumptions> {
   /** Report on this client alone. */

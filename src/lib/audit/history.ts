@@ -1,13 +1,21 @@
 import { tokenFactor } from '../accounting/prices/token-factor.js';
 import { ThriftError } from '../base/errors.js';
+import { findTranscripts, tallyTranscripts } from '../bill/usage/tallies.js';
+import {
+  carriersOf,
+  countOf,
+  grouped,
+  type Row,
+  rowsOf,
+  sessionCount,
+  type TranscriptTally,
+} from '../bill/usage/tally.js';
 import type { ClientId, Site } from '../clients/client.js';
 import { clientsWith } from '../clients/registry.js';
-import { projectFolders, type Recorder } from '../clients/sessions.js';
+import { DAYS_PER_MONTH, daysSpanned } from '../conversations/days.js';
+import { projectFolders, type Recorder } from '../conversations/sessions.js';
 import { listed } from './names.js';
 import type { History, ModelUse } from './report.js';
-import { DAYS_PER_MONTH, daysSpanned } from './usage/days.js';
-import { findTranscripts, tallyTranscripts } from './usage/tallies.js';
-import { carriersOf, countOf, grouped, type Row, rowsOf, sessionCount, type TranscriptTally } from './usage/tally.js';
 
 export function clientWithHistory(wanted: ClientId | undefined): Recorder {
   const recorders = clientsWith('history');

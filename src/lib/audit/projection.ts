@@ -1,7 +1,7 @@
 import { MILLION, type Pricing } from '../accounting/prices/pricing.js';
+import { DAYS_PER_MONTH } from '../conversations/days.js';
+import type { Measured } from './measured.js';
 import type { ClientCost, Projection } from './report.js';
-import { DAYS_PER_MONTH } from './usage/days.js';
-import type { Measured } from './usage/measured.js';
 
 export type Assumptions = Pick<Projection, 'sessionsPerDay' | 'tokenBudget' | 'pricePerMTok'>;
 

@@ -1,5 +1,5 @@
 // It runs in the browser too.
-import type { Cause } from '../audit/usage/report.js';
+import type { Cause } from '../bill/usage/report.js';
 import { plural } from '../text/display.js';
 import { compact, dollars } from './formats.js';
 import type { Bill, BillState } from './views.js';

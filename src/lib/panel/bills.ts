@@ -2,9 +2,9 @@
 // process of its own, and the panel goes on answering.
 import { type ChildProcess, execFile } from 'node:child_process';
 import path from 'node:path';
-import type { UsageReport } from '../audit/usage/report.js';
 import { packageRoot } from '../base/package.js';
 import { type Environment, parseJsonObject, textOf } from '../base/values.js';
+import type { UsageReport } from '../bill/usage/report.js';
 import { valueAt } from '../clients/settings.js';
 import type { Bill, BillState } from './views.js';
 

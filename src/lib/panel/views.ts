@@ -4,7 +4,7 @@ import type { NumberedRow, PairedRuns, RecallCount } from '../accounting/meter/s
 import type { Charge } from '../accounting/meter/summary/tally.js';
 import type { TopicUses } from '../accounting/meter/summary/topic-uses.js';
 import type { Pricing } from '../accounting/prices/pricing.js';
-import type { Advice, Cause } from '../audit/usage/report.js';
+import type { Advice, Cause } from '../bill/usage/report.js';
 import type { FindingKind } from '../memory/review/finding.js';
 import type { MemoryRecord, Scope } from '../memory/store/record.js';
 

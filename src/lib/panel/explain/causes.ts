@@ -4,7 +4,7 @@ import { type Cause, hashOf } from '../../accounting/meter/grounds.js';
 import type { ReadRow } from '../../accounting/meter/read-rows.js';
 import { errorMessage } from '../../base/errors.js';
 import { clientsWith, findClient } from '../../clients/registry.js';
-import { readTranscript } from '../../clients/sessions.js';
+import { readTranscript } from '../../conversations/sessions.js';
 import { stampOf, statOrNothing } from '../../disk/files.js';
 import { SESSION_HOOK } from '../../disk/hook-health.js';
 import type { CauseView } from '../views.js';

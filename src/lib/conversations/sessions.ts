@@ -2,14 +2,14 @@
 import fs from 'node:fs';
 import { fileError } from '../base/errors.js';
 import { isObject, parseJsonObject } from '../base/values.js';
+import type { ClientWith, Site } from '../clients/client.js';
+import type { SessionEvent, TranscriptFile, TranscriptRecord } from '../clients/contents-format.js';
+import { listAt } from '../clients/settings.js';
+import type { Usage } from '../clients/transcript-format.js';
 import { realPath, statOrNothing } from '../disk/files.js';
 import { worktreesOf } from '../disk/git.js';
 import { linesForwards } from '../disk/lines.js';
 import { isInside } from '../disk/paths.js';
-import type { ClientWith, Site } from './client.js';
-import type { SessionEvent, TranscriptFile, TranscriptRecord } from './contents-format.js';
-import { listAt } from './settings.js';
-import type { Usage } from './transcript-format.js';
 
 export type Recorder = ClientWith<'history'>;
 

@@ -2,10 +2,10 @@ import { costUsd, type ModelPrice, priceOf } from '../../accounting/prices/price
 import { MILLION } from '../../accounting/prices/pricing.js';
 import { tokenFactor } from '../../accounting/prices/token-factor.js';
 import type { TranscriptFile } from '../../clients/contents-format.js';
-import { type Recorder, readTranscript } from '../../clients/sessions.js';
 import type { Usage } from '../../clients/transcript-format.js';
+import { dayOf } from '../../conversations/days.js';
+import { type Recorder, readTranscript } from '../../conversations/sessions.js';
 import { Context, type Share } from './context.js';
-import { dayOf } from './days.js';
 import { Habits, type Request } from './habits.js';
 import { CAUSES } from './report.js';
 import { type Source, Sources, type StandingTexts } from './sources.js';

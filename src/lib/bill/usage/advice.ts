@@ -2,9 +2,9 @@
 import { sum } from '../../base/values.js';
 import type { Site } from '../../clients/client.js';
 import { findClient } from '../../clients/registry.js';
+import { DAYS_PER_MONTH } from '../../conversations/days.js';
 import { isInside, portablePath } from '../../disk/paths.js';
 import { formatCount, plural } from '../../text/display.js';
-import { DAYS_PER_MONTH } from './days.js';
 import { COMPACT_AT_TOKENS } from './habits.js';
 import { projectChanges } from './project-advice.js';
 import type { Advice, Change, NamedSpend } from './report.js';

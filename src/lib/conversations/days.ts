@@ -1,4 +1,4 @@
-import { ThriftError } from '../../base/errors.js';
+import { ThriftError } from '../base/errors.js';
 
 const DAY_MS = 86_400_000;
 export const DAYS_PER_MONTH = 30;

@@ -3,8 +3,8 @@ import path from 'node:path';
 import { fileError } from '../../base/errors.js';
 import type { Site } from '../../clients/client.js';
 import { nameKey, serverOf } from '../../clients/contents-format.js';
-import { type Recorder, readTranscript, type Session } from '../../clients/sessions.js';
 import type { Target } from '../../clients/standing-format.js';
+import { type Recorder, readTranscript, type Session } from '../../conversations/sessions.js';
 import { statOrNothing } from '../../disk/files.js';
 
 type Family = 'skill' | 'agent' | 'mcp';

@@ -1,6 +1,6 @@
 // Adds tallies up, by cause and by day, model, project and session.
 import { sum } from '../../base/values.js';
-import { DAYS_PER_MONTH, daysSpanned } from './days.js';
+import { DAYS_PER_MONTH, daysSpanned } from '../../conversations/days.js';
 import {
   CAUSES,
   type Cause,

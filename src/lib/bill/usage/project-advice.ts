@@ -1,17 +1,18 @@
 // Advice that depends on what a project holds today.
+
+import { nextStep } from '../../audit/next-step.js';
+import { inventoryOf } from '../../audit/standing/items.js';
 import { sum } from '../../base/values.js';
 import type { Site } from '../../clients/client.js';
 import { clientsWith } from '../../clients/registry.js';
-import type { Recorder } from '../../clients/sessions.js';
 import { siteOf } from '../../clients/site.js';
+import { dayOf } from '../../conversations/days.js';
+import type { Recorder } from '../../conversations/sessions.js';
 import { statOrNothing } from '../../disk/files.js';
 import { isInside } from '../../disk/paths.js';
 import { plural, shellWord } from '../../text/display.js';
-import { nextStep } from '../next-step.js';
-import { inventoryOf } from '../standing/items.js';
 import { findUnused } from '../unload/unused.js';
 import { CacheFile } from './cache.js';
-import { dayOf } from './days.js';
 import type { Change } from './report.js';
 import { countOf, grouped, rowsOf } from './tally.js';
 import type { ProjectTally } from './totals.js';

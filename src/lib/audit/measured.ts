@@ -1,14 +1,14 @@
 // How the user really works, to take the place of assumptions in the audit and the panel.
-import { MILLION, type Pricing } from '../../accounting/prices/pricing.js';
-import { tokenFactor } from '../../accounting/prices/token-factor.js';
-import { sum } from '../../base/values.js';
-import type { Place, Site } from '../../clients/client.js';
-import { clientsWith } from '../../clients/registry.js';
-import { isOfProject, projectFolders, type Recorder, withStart } from '../../clients/sessions.js';
-import { siteOf } from '../../clients/site.js';
-import { dayOf, daysSpanned } from './days.js';
-import { type Found, findTranscripts, type TallyOptions, tallyTranscripts } from './tallies.js';
-import { carriersOf, countOf, grouped, rowsOf, sessionCount, type TranscriptTally } from './tally.js';
+import { MILLION, type Pricing } from '../accounting/prices/pricing.js';
+import { tokenFactor } from '../accounting/prices/token-factor.js';
+import { sum } from '../base/values.js';
+import { type Found, findTranscripts, type TallyOptions, tallyTranscripts } from '../bill/usage/tallies.js';
+import { carriersOf, countOf, grouped, rowsOf, sessionCount, type TranscriptTally } from '../bill/usage/tally.js';
+import type { Place, Site } from '../clients/client.js';
+import { clientsWith } from '../clients/registry.js';
+import { siteOf } from '../clients/site.js';
+import { dayOf, daysSpanned } from '../conversations/days.js';
+import { isOfProject, projectFolders, type Recorder, withStart } from '../conversations/sessions.js';
 
 export interface Measured {
   pricing: Pricing;

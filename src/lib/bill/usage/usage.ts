@@ -1,7 +1,7 @@
 import type { ClientId, Place } from '../../clients/client.js';
 import { clientsWith } from '../../clients/registry.js';
-import { projectFolders } from '../../clients/sessions.js';
 import { siteOf } from '../../clients/site.js';
+import { projectFolders } from '../../conversations/sessions.js';
 import { adviceFor } from './advice.js';
 import type { UsageReport } from './report.js';
 import { findTranscripts, type TallyOptions, tallyTranscripts } from './tallies.js';

@@ -1,15 +1,16 @@
 // Decides what one client carries in vain, and what of that may be switched off.
+
+import { reportedPath } from '../../audit/names.js';
+import { inventoryOf, standingItems, totalOf } from '../../audit/standing/items.js';
+import { observe } from '../../audit/standing/observed.js';
+import type { Offers } from '../../audit/standing/offers.js';
+import type { ClientLoading } from '../../audit/survey.js';
 import { ThriftError } from '../../base/errors.js';
 import type { Inventory, Site } from '../../clients/client.js';
-import { projectSessions, type Recorder } from '../../clients/sessions.js';
 import type { Target } from '../../clients/standing-format.js';
 import type { Switch } from '../../clients/switch.js';
+import { projectSessions, type Recorder } from '../../conversations/sessions.js';
 import { plural } from '../../text/display.js';
-import { reportedPath } from '../names.js';
-import { inventoryOf, standingItems, totalOf } from '../standing/items.js';
-import { observe } from '../standing/observed.js';
-import type { Offers } from '../standing/offers.js';
-import type { ClientLoading } from '../survey.js';
 import { Drafts } from './drafts.js';
 import { isCommitted } from './git-files.js';
 import { RecentUse } from './recent-use.js';

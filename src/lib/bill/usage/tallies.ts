@@ -4,7 +4,7 @@ import { fileError } from '../../base/errors.js';
 import { sum } from '../../base/values.js';
 import type { Site } from '../../clients/client.js';
 import type { TranscriptFile } from '../../clients/contents-format.js';
-import { isOfProject, type Recorder, withStart } from '../../clients/sessions.js';
+import { isOfProject, type Recorder, withStart } from '../../conversations/sessions.js';
 import { stampOf, statOrNothing } from '../../disk/files.js';
 import { isInside } from '../../disk/paths.js';
 import { hashText } from '../../text/fingerprint.js';
