@@ -87,6 +87,18 @@ describe('session-context', () => {
     expect(bullets(await session.startAgent('qa'))).to.deep.equal(['for qa', 'for all']);
   });
 
+  it('brings back what a sub-agent had after it compacts, once, and leaves its parent alone', async () => {
+    const own = { text: 'for qa', scope: 'agent', agentId: 'qa' };
+    const session = sessionIn(sandboxWith([{ text: 'pinned', pinned: true }, own]));
+    await session.start();
+    await session.startAgent('qa');
+    expect(await session.startAgent('qa')).to.equal('');
+    const compacted = await session.call('session-context', 'session-start.compact', { agent_id: 'a1' });
+    expect(bullets(contextOf(compacted))).to.deep.equal(['pinned', 'for qa']);
+    expect(await session.startAgent('qa')).to.equal('');
+    expect(await session.start('resume')).to.equal('');
+  });
+
   it('cuts between memories at the size that each client takes', async () => {
     const box = sandboxWith(notes(300, '说的是 "缓存" 和 "队列" 的用法。'.repeat(4)));
     for (const client of ['claude-code', 'codex']) {

@@ -17,7 +17,7 @@ describe('tool-context', () => {
   });
 
   it('recognises git as a command, not as a word', () => {
-    const nameOf = (command) => activityAfterCommand(command, new Set())?.names[0];
+    const nameOf = (command) => activityAfterCommand(command, new Set())?.change.activities[0];
     expect(
       ['cd x && git -C "a b" --no-pager diff', 'git push', 'echo git status', 'git stash'].map(nameOf),
     ).to.deep.equal(['commit', 'pull-request', undefined, undefined]);
@@ -31,7 +31,7 @@ describe('tool-context', () => {
   });
 
   it('takes a rule for a folder only if it names that folder', () => {
-    const { accepts } = activityAfterRead('src/pay/a.ts', new Set(['folder:src']));
+    const { accepts } = activityAfterRead('src/pay/a.ts', new Set(['src']));
     const isTaken = (text) => accepts({ text });
     expect(
       ['In src/pay, use cents.', 'See `pay/`.', 'For src/pay/**/*.ts', 'Under ./src/pay/.'].filter(isTaken),

@@ -1,10 +1,10 @@
 // A sub-agent's task shows only in the call that starts it, so what bears on the task is added to it there.
 
-import { ContextLog } from '../accounting/ledger/context-log.js';
 import { NetChange } from '../accounting/ledger/net-change.js';
 import type { ToolCall } from '../clients/hook-format.js';
 import { SESSION_HOOK, switchedOffHooks } from '../disk/hook-health.js';
 import { HookContext } from '../session/context.js';
+import { ContextState } from '../session/context-state.js';
 import { deliver } from '../session/deliver.js';
 import { openingAsk, recallFor, START_BUDGET_TOKENS } from '../session/push.js';
 import { taskIn } from '../session/task.js';
@@ -12,7 +12,7 @@ import type { HookCall, HookReply } from './hook.js';
 import { TOOL_HOOK } from './triggers.js';
 
 function openingBudgetOf({ input: { sessionId }, paths }: HookCall): number {
-  const main = new ContextLog(sessionId && ContextLog.fileOf(paths.home, { sessionId }));
+  const main = new ContextState(sessionId && ContextState.fileOf(paths.home, { sessionId }));
   return main.subAgentBudgetTokens ?? main.openingBudgetTokens ?? START_BUDGET_TOKENS;
 }
 
@@ -22,13 +22,13 @@ export function briefSubAgent(call: HookCall, tool: ToolCall<'delegate'>): HookR
 
   // The sub-agent has no id yet. Its context is acted out here, and counted when it really starts.
   const input = { ...call.input, agentId: tool.id ?? 'task', agentType: tool.agentType };
-  const context = new HookContext({ ...call, input }, TOOL_HOOK, new ContextLog());
+  const context = new HookContext({ ...call, input }, TOOL_HOOK, new ContextState());
   context.begin(new NetChange());
   if (!switchedOffHooks(call.env).includes(SESSION_HOOK.command)) {
     // Under the session hook's own name, so that the owner's limits on it count too.
-    const opener = new HookContext(context.call, SESSION_HOOK.agentId, context.log);
+    const opener = new HookContext(context.call, SESSION_HOOK.agentId, context.state);
     const opening = recallFor(opener, { ...openingAsk(input.sessionId, openingBudgetOf(call)), metering: 'never' });
-    context.log.add({ held: opening.fingerprints });
+    context.state.add({ held: opening.fingerprints });
   }
 
   const { context: slice, notice } = deliver(context, {

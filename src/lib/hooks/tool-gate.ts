@@ -2,14 +2,13 @@
 // rest only on a yes. So a doubt is a yes, and whatever that hook learns to act on must pass here.
 import fs from 'node:fs';
 import path from 'node:path';
-import { ContextLog } from '../accounting/ledger/context-log.js';
 import type { HookInput } from '../clients/hook-format.js';
 import { realPath } from '../disk/files.js';
 import { findCheckout } from '../disk/git.js';
 import { foldersUpFrom, portablePath } from '../disk/paths.js';
 import { activityAfterCommand, foldersOf } from '../session/activities.js';
+import { ContextState } from '../session/context-state.js';
 import { matchCommands } from '../session/delivery/by-command.js';
-import { enteredFolders } from '../session/delivery/entered.js';
 import { filesTouchedBy, placesIn } from '../session/delivery/shell-files.js';
 import { commandsIn } from '../text/shell-line.js';
 import { SLIM_FOLDERS, topicsFolder } from '../topics/record.js';
@@ -51,12 +50,12 @@ export function mayAct(input: HookInput, home: string): boolean {
   const { tool, cwd, launchFolder, sessionId, agentId } = input;
   if (!tool) return false;
   if (!sessionId) return true;
-  const done = (): Set<string> => new ContextLog(ContextLog.fileOf(home, { sessionId, subAgentId: agentId })).done;
+  const state = (): ContextState => new ContextState(ContextState.fileOf(home, { sessionId, subAgentId: agentId }));
   if (tool.kind === 'edit') return mayBringTopic(tool.files, input);
   if (tool.kind === 'read') {
     const root = findCheckout(launchFolder)?.root ?? realPath(launchFolder);
     const file = portablePath(root, realPath(path.resolve(cwd, tool.file)));
-    return OWN_FILE.test(file) || foldersOf(file, done()).length > 0 || mayBringTopic([tool.file], input);
+    return OWN_FILE.test(file) || foldersOf(file, state().readFolders).length > 0 || mayBringTopic([tool.file], input);
   }
   if (tool.kind !== 'command') return tool.hasRun ? tool.kind === 'load-schemas' : tool.kind !== 'other';
 
@@ -67,10 +66,11 @@ export function mayAct(input: HookInput, home: string): boolean {
     const before = triggersAround([
       launchFolder,
       ...placesIn(command, cwd).folders,
-      ...enteredFolders(done()),
+      ...state().enteredPackages,
     ]).before?.filter((entry) => sharesWord(entry) || /[^ -~]/.test(entry));
     return !!before?.length && matchCommands({ before }, commandsIn(command)) !== undefined;
   }
-  if (command.includes('.thrift') || (command.includes('git') && activityAfterCommand(command, done()))) return true;
+  if (command.includes('.thrift') || (command.includes('git') && activityAfterCommand(command, state().activities)))
+    return true;
   return mayBringTopic(filesTouchedBy(command, cwd), input);
 }

@@ -1,16 +1,16 @@
 // What follows a tool's result: text of Thrift's that the agent fetched itself is counted, and rules go ahead of it.
 import path from 'node:path';
-import { ContextLog } from '../accounting/ledger/context-log.js';
-import { chargeSchema } from '../accounting/ledger/overhead.js';
 import type { ToolCall } from '../clients/hook-format.js';
 import { realPath } from '../disk/files.js';
 import { isInside, portablePath } from '../disk/paths.js';
 import { findProject } from '../disk/project.js';
 import { lineFingerprints } from '../memory/recall/held.js';
 import { type Activity, activityAfterCommand, activityAfterRead } from '../session/activities.js';
-import { contextLogFileOf, type HookContext, inContext } from '../session/context.js';
+import { contextFileOf, type HookContext, inContext } from '../session/context.js';
+import { ContextState } from '../session/context-state.js';
 import { deliver } from '../session/deliver.js';
 import { filesTouchedBy } from '../session/delivery/shell-files.js';
+import { chargeSchema } from '../session/opening.js';
 import { openedTopics } from '../session/row-grounds.js';
 import { countTokens } from '../text/tokens.js';
 import type { HookCall, HookReply } from './hook.js';
@@ -29,16 +29,16 @@ const exchangeOf = ({ name, input }: ToolCall, result: string): string =>
 /** Most calls lead to nothing new, and find that out here without loading the index. */
 function pushOnce(
   call: HookCall,
-  activityOf: (done: ReadonlySet<string>) => Activity | undefined,
+  activityOf: (state: ContextState) => Activity | undefined,
   preceding: HookReply | undefined,
 ): HookReply | undefined {
-  const file = contextLogFileOf(call);
-  if (!file || !activityOf(new ContextLog(file).done)) return undefined;
+  const file = contextFileOf(call);
+  if (!file || !activityOf(new ContextState(file))) return undefined;
   return inContext(call, TOOL_HOOK, (context) => {
-    const activity = activityOf(context.log.done);
+    const activity = activityOf(context.state);
     if (!activity) return undefined;
-    const { names, task, about, accepts } = activity;
-    context.log.add({ done: names });
+    const { change, task, about, accepts } = activity;
+    context.state.add(change);
     context.precedingText = preceding?.context ?? '';
     return deliver(context, {
       occasion: about && { kind: 'activity', about },
@@ -48,18 +48,18 @@ function pushOnce(
 }
 
 function noteOpened(
-  { call, log, netChange, root }: HookContext,
+  { call, state, netChange, root }: HookContext,
   text: string,
   chargedText: string,
   files: readonly string[],
 ): undefined {
   // In the wiring of 0.1.0, one command can match two handlers.
-  if (call.input.tool?.id && !log.isFirst(`call:${call.input.tool.id}`)) return;
-  log.add({ held: lineFingerprints(text) });
+  if (call.input.tool?.id && !state.addNew('chargedCalls', call.input.tool.id)) return;
+  state.add({ held: lineFingerprints(text) });
   const tokens = countTokens(chargedText);
   netChange.charge('topics', tokens);
-  log.add({ topicTokens: tokens });
-  netChange.grounds.topics = openedTopics(log, root, files);
+  state.add({ topicTokens: tokens });
+  netChange.grounds.topics = openedTopics(state, root, files);
 }
 
 export function afterRead(call: HookCall, tool: ToolCall<'read'>): HookReply | undefined {
@@ -70,7 +70,7 @@ export function afterRead(call: HookCall, tool: ToolCall<'read'>): HookReply | u
   const file = portablePath(root, absolute);
   if (!NOTES.test(file)) {
     const byFile = afterFiles(call, [tool.file]);
-    return joinReplies([byFile, pushOnce(call, (done) => activityAfterRead(file, done), byFile)]);
+    return joinReplies([byFile, pushOnce(call, (state) => activityAfterRead(file, state.readFolders), byFile)]);
   }
 
   const charged = TOPICS_FOLDER.test(file) ? exchangeOf(tool, tool.textAsSent()) : '';
@@ -83,14 +83,14 @@ export function afterCommand(call: HookCall, tool: ToolCall<'command'>): HookRep
   if (TOPICS_FOLDER.test(command) && READER.test(command))
     inContext(call, TOOL_HOOK, (context) => noteOpened(context, output, exchangeOf(tool, output), files));
   const byFile = afterFiles(call, files);
-  return joinReplies([byFile, pushOnce(call, (done) => activityAfterCommand(command, done), byFile)]);
+  return joinReplies([byFile, pushOnce(call, (state) => activityAfterCommand(command, state.activities), byFile)]);
 }
 
 export function afterSchemasLoaded(call: HookCall, tool: ToolCall<'load-schemas'>): HookReply | undefined {
   const { name, query, tools, thriftTools } = tool;
   if (thriftTools.length === 0) return undefined;
-  return inContext(call, TOOL_HOOK, ({ netChange, log }) => {
-    for (const own of thriftTools) chargeSchema(netChange, log, call, own);
+  return inContext(call, TOOL_HOOK, ({ netChange, state }) => {
+    for (const own of thriftTools) chargeSchema(netChange, state, call, own);
     const exchange = countTokens([name, query, ...tools].join('\n'));
     netChange.charge('tool', Math.round((exchange * thriftTools.length) / tools.length));
     return undefined;

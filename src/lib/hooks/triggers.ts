@@ -1,16 +1,15 @@
 // A topic's `paths` and `before`. Every edit and command comes here, so most calls must end before the lock is taken.
 import path from 'node:path';
 import { allowanceFor } from '../accounting/controls.js';
-import { ContextLog } from '../accounting/ledger/context-log.js';
 import type { ToolCall } from '../clients/hook-format.js';
 import { realPath } from '../disk/files.js';
 import { switchedOffHooks } from '../disk/hook-health.js';
 import { portablePath } from '../disk/paths.js';
-import { contextLogFileOf, inContext, workspaceOf } from '../session/context.js';
+import { contextFileOf, inContext, workspaceOf } from '../session/context.js';
+import { ContextState } from '../session/context-state.js';
 import { deliver, denyOnce } from '../session/deliver.js';
 import { matchCommands } from '../session/delivery/by-command.js';
 import { matchPaths } from '../session/delivery/by-path.js';
-import { enteredName } from '../session/delivery/entered.js';
 import { holdingOf, topicsAround } from '../session/delivery/in-context.js';
 import { placesIn } from '../session/delivery/shell-files.js';
 import type { Topic } from '../session/delivery/topic.js';
@@ -24,29 +23,30 @@ const DENIALS = 'before-command';
 interface Surroundings {
   root: string;
   topics: Topic[];
-  log: ContextLog;
+  state: ContextState;
   lacksAny(matching: readonly Topic[]): boolean;
 }
 
 /** Undefined without a session, in which nothing could be recorded. */
 function surroundingsOf(call: HookCall, folders: readonly string[]): Surroundings | undefined {
-  const [file, { sources }] = [contextLogFileOf(call), workspaceOf(call)];
+  const [file, { sources }] = [contextFileOf(call), workspaceOf(call)];
   if (!file || !sources) return undefined;
-  const [log, root] = [new ContextLog(file), realPath(sources.root)];
-  // Where no hook reports a compaction, the log may be of a context that has ended.
-  const isCurrent = log.seenBytes === undefined;
+  const [state, root] = [new ContextState(file), realPath(sources.root)];
+  // Where no hook reports a compaction, the state may be of a context that has ended.
+  const isCurrent = state.seenBytes === undefined;
   return {
     root,
-    log,
-    topics: topicsAround(sources, log, folders),
-    lacksAny: (some) => some.length > 0 && (!isCurrent || holdingOf(log, root, some).whole.size < some.length),
+    state,
+    topics: topicsAround(sources, state, folders),
+    lacksAny: (some) => some.length > 0 && (!isCurrent || holdingOf(state, root, some).whole.size < some.length),
   };
 }
 
-function noteEntered({ report }: HookCall, { root, topics, log }: Surroundings): void {
-  for (const { folder, isUnbounded } of topics) if (isUnbounded) log.isFirst(enteredName(path.join(root, folder)));
+function noteEntered({ report }: HookCall, { root, topics, state }: Surroundings): void {
+  for (const { folder, isUnbounded } of topics)
+    if (isUnbounded) state.addNew('enteredPackages', path.join(root, folder));
   try {
-    log.save();
+    state.save();
   } catch (error) {
     report(error);
   }

@@ -1,10 +1,8 @@
 // The net ledger as an MCP server keeps it. A call belongs to the context that the tool hook names, and without
 // one, to the server's own lifetime.
-import { type ContextKey, ContextLog, contextIdOf } from '../accounting/ledger/context-log.js';
-import { isHooked } from '../accounting/ledger/hooked.js';
+
 import { NetChange } from '../accounting/ledger/net-change.js';
-import { openContext } from '../accounting/ledger/opening.js';
-import { chargeSchema, chargeStanding, type Installation } from '../accounting/ledger/overhead.js';
+import { type Installation, standingOf } from '../accounting/ledger/overhead.js';
 import { unloadedTokens } from '../accounting/ledger/unloaded.js';
 import { isObject, textOf } from '../base/values.js';
 import type { Client, Place } from '../clients/client.js';
@@ -13,6 +11,9 @@ import { siteOf } from '../clients/site.js';
 import { DEFAULT_AGENT_ID } from '../memory/recall/request.js';
 import type { Workspace } from '../memory/workspace.js';
 import { notebooksLoadedFor } from '../notebook/loaded.js';
+import { type ContextKey, ContextState, contextIdOf } from '../session/context-state.js';
+import { isHooked } from '../session/hooked.js';
+import { chargeSchema, openContext } from '../session/opening.js';
 
 const LONGEST_CHECK_MS = 30_000;
 
@@ -24,7 +25,7 @@ export interface McpCaller extends ContextKey {
 
 export interface Account {
   contextId: string;
-  log: ContextLog;
+  state: ContextState;
   netChange: NetChange;
 }
 
@@ -35,7 +36,8 @@ export function callerFrom(value: unknown): McpCaller | undefined {
 }
 
 export class ServerLedger {
-  private readonly lifetime = { contextId: `mcp:${crypto.randomUUID()}`, log: new ContextLog() };
+  private readonly lifetime = { contextId: `mcp:${crypto.randomUUID()}`, state: new ContextState() };
+  private hasOpenedLifetime = false;
   private readonly startedAt = Date.now();
   /** The names of the tools that the client was sent. */
   offered: readonly string[] = [];
@@ -47,12 +49,12 @@ export class ServerLedger {
     private readonly place?: Place,
   ) {}
 
-  loadedFiles({ log }: Pick<Account, 'log'>, agentId?: string): string[] {
+  loadedFiles({ state }: Pick<Account, 'state'>, agentId?: string): string[] {
     const [client, place] = [this.clientOf(), this.place];
     // Without hooks, only a call's agent id tells which sub-agent is asking.
-    const notebooks = client && place && !log.file ? notebooksLoadedFor(client, agentId, place) : [];
+    const notebooks = client && place && !state.file ? notebooksLoadedFor(client, agentId, place) : [];
     return [
-      ...(log.opening?.loadedFiles ?? (client && place ? filesLoadedAtStart(client.id, place) : [])),
+      ...(state.opening?.loadedFiles ?? (client && place ? filesLoadedAtStart(client.id, place) : [])),
       ...notebooks,
     ];
   }
@@ -64,18 +66,18 @@ export class ServerLedger {
       caller && dataHome
         ? {
             contextId: contextIdOf(caller),
-            log: new ContextLog(ContextLog.fileOf(dataHome, caller)),
+            state: new ContextState(ContextState.fileOf(dataHome, caller)),
             netChange: new NetChange(),
           }
         : this.openLifetime();
-    if (this.place) chargeSchema(account.netChange, account.log, this.installation, tool);
+    if (this.place) chargeSchema(account.netChange, account.state, this.installation, tool);
     return account;
   }
 
-  post({ contextId, log, netChange }: Account, agentId = DEFAULT_AGENT_ID): void {
+  post({ contextId, state, netChange }: Account, agentId = DEFAULT_AGENT_ID): void {
     for (const row of netChange.takeRows({ at: this.workspace.now(), agentId, via: 'mcp', contextId }))
       this.workspace.meter({ ...row, client: this.clientOf()?.id });
-    log.save();
+    state.save();
   }
 
   /** A coding client that never called a tool still loaded its files and carried the tools. */
@@ -98,16 +100,17 @@ export class ServerLedger {
     const { place, installation } = this;
     const { client } = installation;
     const { dataHome, project, sources } = this.workspace;
-    const { log } = this.lifetime;
+    const { state } = this.lifetime;
     const account = { ...this.lifetime, netChange: new NetChange() };
-    if (!place || !log.isFirst('opening')) return account;
+    if (!place || this.hasOpenedLifetime) return account;
+    this.hasOpenedLifetime = true;
 
     if (client && dataHome && isHooked(dataHome, client.id, place.cwd, this.startedAt)) {
-      // Only to learn which schemas the hooks have charged.
-      chargeStanding(new NetChange(), log, installation);
+      // The hooks have charged these.
+      state.add({ chargedSchemas: standingOf(installation).loadedTools });
     } else {
       const root = sources?.root ?? project()?.path ?? place.cwd;
-      openContext(account.netChange, log, {
+      openContext(account.netChange, state, {
         ...installation,
         root,
         loadedFiles: this.loadedFiles(account),

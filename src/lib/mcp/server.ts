@@ -69,7 +69,7 @@ function answer(
   const { thriftCaller, ...args } = given;
   const caller = callerFrom(thriftCaller);
   const account = ledger.open(caller, name);
-  const { contextId, log, netChange } = account;
+  const { contextId, state, netChange } = account;
   const post = (): void => orWarn(() => ledger.post(account, caller?.agentId));
   const context: CallContext = {
     workspace: { ...options.workspace, meter: (row) => netChange.attach(row) },
@@ -77,7 +77,7 @@ function answer(
     contextId,
     caller,
     loadedFiles: (agentId) => ledger.loadedFiles(account, agentId),
-    hold: (held) => log.file && log.add({ held }),
+    hold: (held) => state.file && state.add({ held }),
     warn,
   };
 

@@ -3,10 +3,11 @@
 
 import type { IndexedPiece } from '../memory/index/indexed-piece.js';
 import type { Selection } from '../memory/recall/request.js';
+import type { StateChange } from './context-state.js';
 
 export interface Activity extends Pick<Selection, 'task' | 'accepts'> {
-  /** Each is acted on once in a context. */
-  names: string[];
+  /** Notes it in the context, where each is acted on once. */
+  change: StateChange;
   /** Finds a topic on the activity by its title. */
   about?: RegExp;
 }
@@ -37,7 +38,12 @@ export function activityAfterCommand(command: string, done: ReadonlySet<string>)
   const found = GIT_ACTIVITIES.find(({ name, after }) => !done.has(name) && after.some((verb) => verbs.includes(verb)));
   if (!found) return undefined;
   const { name, task, about, mention } = found;
-  return { names: [name], task, about, accepts: mention && ((piece) => mention.test(wordingOf(piece))) };
+  return {
+    change: { activities: [name] },
+    task,
+    about,
+    accepts: mention && ((piece) => mention.test(wordingOf(piece))),
+  };
 }
 
 /** Matches the folder as a path (`src/pay`, `pay/`, `src/pay/*.ts`), but not a path that merely passes through it. */
@@ -48,13 +54,13 @@ function mentionOf(folder: string): RegExp {
 }
 
 /** Those of a file in which nothing has been read yet. @param file from the project's root, with forward slashes. */
-export function foldersOf(file: string, done: ReadonlySet<string>): string[] {
+export function foldersOf(file: string, readFolders: ReadonlySet<string>): string[] {
   const steps = file.split('/').slice(0, -1);
-  return steps.map((_, at) => steps.slice(0, at + 1).join('/')).filter((one) => !done.has(`folder:${one}`));
+  return steps.map((_, at) => steps.slice(0, at + 1).join('/')).filter((one) => !readFolders.has(one));
 }
 
-export function activityAfterRead(file: string, done: ReadonlySet<string>): Activity | undefined {
-  const folders = foldersOf(file, done);
+export function activityAfterRead(file: string, readFolders: ReadonlySet<string>): Activity | undefined {
+  const folders = foldersOf(file, readFolders);
   if (folders.length === 0) return undefined;
   const names = file.split('/').slice(-folders.length - 1, -1);
   const mentions = folders.map(mentionOf);
@@ -62,7 +68,7 @@ export function activityAfterRead(file: string, done: ReadonlySet<string>): Acti
     .filter((name) => !PLAIN_FOLDERS.test(name))
     .map((name) => new RegExp(`^#+\\W*(the )?${escaped(name)}\\b`, 'i'));
   return {
-    names: folders.map((folder) => `folder:${folder}`),
+    change: { readFolders: folders },
     task: names.join(' '),
     accepts: (piece) =>
       mentions.some((mention) => mention.test(wordingOf(piece))) ||

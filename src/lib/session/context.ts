@@ -1,9 +1,6 @@
 // The context that a hook call belongs to: what it holds, and what it has cost.
 
-import { type ContextKey, ContextLog, contextIdOf, contextLogFolder } from '../accounting/ledger/context-log.js';
-import { markHooked } from '../accounting/ledger/hooked.js';
 import { NetChange } from '../accounting/ledger/net-change.js';
-import { openContext } from '../accounting/ledger/opening.js';
 import { unloadedTokens } from '../accounting/ledger/unloaded.js';
 import type { HookReply } from '../clients/hook-format.js';
 import { filesLoadedAtStart } from '../clients/loaded.js';
@@ -17,7 +14,10 @@ import { notebooksLoadedFor } from '../notebook/loaded.js';
 import { fingerprintOf } from '../text/fingerprint.js';
 import { countTokens } from '../text/tokens.js';
 import type { HookCall } from './call.js';
+import { type ContextKey, ContextState, contextIdOf, contextsFolder } from './context-state.js';
 import { topicsPartOf } from './delivery/wording.js';
+import { markHooked } from './hooked.js';
+import { openContext } from './opening.js';
 import { pauseOptimiser, resumeOptimiser } from './optimiser.js';
 import { likelyParentOf, replay } from './replay.js';
 import { causeOf } from './row-grounds.js';
@@ -32,9 +32,9 @@ function keyOf({ input: { sessionId, agentId } }: HookCall): ContextKey | undefi
   return sessionId ? { sessionId, subAgentId: agentId } : undefined;
 }
 
-export function contextLogFileOf(call: HookCall): string | undefined {
+export function contextFileOf(call: HookCall): string | undefined {
   const key = keyOf(call);
-  return key && ContextLog.fileOf(call.paths.home, key);
+  return key && ContextState.fileOf(call.paths.home, key);
 }
 
 export function workspaceOf({ paths, env, flags, input, stores }: HookCall): Workspace {
@@ -59,7 +59,7 @@ export class HookContext {
   constructor(
     readonly call: HookCall,
     readonly via: string,
-    readonly log = new ContextLog(contextLogFileOf(call)),
+    readonly state = new ContextState(contextFileOf(call)),
   ) {
     if (!call.stores) pauseOptimiser();
     this.workspace = workspaceOf(call);
@@ -80,7 +80,7 @@ export class HookContext {
   /** Starts afresh. `netChange` is where the credit and the standing cost go. */
   begin(netChange = this.netChange, began = this.call.input.source ?? 'startup'): void {
     const { client, env, input } = this.call;
-    this.log.add({ restart: true });
+    this.state.add({ restart: true });
     this.hasOpened = true;
     const isBare = input.agentId !== undefined && (input.isBare ?? client.agents?.bare.includes(input.agentType ?? ''));
     const place = { cwd: input.launchFolder, env };
@@ -88,40 +88,41 @@ export class HookContext {
     const loadedFiles = isBare ? [] : [...filesLoadedAtStart(client.id, place), ...notebooks];
     // Which lists a sub-agent gets depends on its tools, so it earns no credit.
     const unloaded = input.agentId ? 0 : unloadedTokens(this.call.paths.home, client.id, place.cwd);
-    const start = { client, env, root: this.root, loadedFiles, unloadedTokens: unloaded };
-    openContext(netChange, this.log, { ...start, savingOf: (slimmed) => cachedSaving(this.call, slimmed) });
-    netChange.grounds = { began, loaded: this.log.opening?.slimmedFiles, transcript: this.transcript };
+    const start = { client, env, root: this.root, loadedFiles, agentType: input.agentType, unloadedTokens: unloaded };
+    openContext(netChange, this.state, { ...start, savingOf: (slimmed) => cachedSaving(this.call, slimmed) });
+    netChange.grounds = { began, loaded: this.state.opening?.slimmedFiles, transcript: this.transcript };
   }
 
   /** For a call in the middle of a context: opens it if no hook has, and learns what else it was given. */
   catchUp(): void {
     const [file, format] = [this.transcript, this.call.client.transcript];
-    if (!this.log.opening) {
+    if (!this.state.opening) {
       this.begin();
-      this.log.add({ seenBytes: 0 });
+      this.state.add({ seenBytes: 0 });
     }
-    const { seenBytes, done } = this.log;
-    if (!format || (seenBytes === undefined && done.has('replay'))) return;
+    const { seenBytes, hasReplayed, isFork, chargedSlices } = this.state;
+    if (!format || (seenBytes === undefined && hasReplayed)) return;
 
     const found = replay(format, file, seenBytes);
     if (!found) {
       // A fork's transcript is written only after its first prompt. The guess serves that prompt, and is not saved.
-      const guessed = file && done.has('fork') ? replay(format, likelyParentOf(file)) : undefined;
-      for (const fingerprint of guessed?.slices.flatMap(lineFingerprints) ?? []) this.log.held.add(fingerprint);
+      const guessed = file && isFork ? replay(format, likelyParentOf(file)) : undefined;
+      for (const fingerprint of guessed?.slices.flatMap(lineFingerprints) ?? []) this.state.held.add(fingerprint);
       return;
     }
-    if (found.wasCompacted && (seenBytes || this.log.held.size > 0)) this.begin(this.netChange, 'compact');
-    if (seenBytes !== undefined) this.log.add({ seenBytes: found.endBytes });
-    if (!this.log.isFirst('replay')) return;
+    if (found.wasCompacted && (seenBytes || this.state.held.size > 0)) this.begin(this.netChange, 'compact');
+    if (seenBytes !== undefined) this.state.add({ seenBytes: found.endBytes });
+    if (this.state.hasReplayed) return;
+    this.state.add({ hasReplayed: true });
     // A fork pays again for all that it replays. A sub-agent's task was charged when it was written.
-    const isOwed = (slice: string): boolean => done.has('fork') && !done.has(`slice:${fingerprintOf(slice)}`);
+    const isOwed = (slice: string): boolean => isFork && !chargedSlices.has(fingerprintOf(slice));
     for (const slice of found.slices) this.inherit(slice, isOwed(slice));
   }
 
-  /** Records the call. Throws if the context log cannot be written, since a push that is not recorded would repeat. */
+  /** Records the call. Throws if the context's state cannot be written, since a push that is not recorded would repeat. */
   settle(): void {
     const key = keyOf(this.call);
-    this.log.save();
+    this.state.save();
     if (key && this.hasOpened) markHooked(this.call.paths.home, this.call.client.id, this.call.input.launchFolder);
     this.noteCause();
     const fields = { at: this.call.now, agentId: this.agentId, via: this.via, contextId: key && contextIdOf(key) };
@@ -130,7 +131,7 @@ export class HookContext {
   }
 
   sweep(): void {
-    const folder = contextLogFolder(this.call.paths.home);
+    const folder = contextsFolder(this.call.paths.home);
     if (statOrNothing(folder)?.isDirectory()) this.tolerating(() => removeOldState(folder, this.call.now));
   }
 
@@ -154,13 +155,13 @@ export class HookContext {
   /** Takes in a slice that no hook of this context pushed. */
   inherit(slice: string, isCharged: boolean): void {
     if (isCharged) this.netChange.charge('hook', countTokens(labelled(this.call, slice)));
-    this.log.add({ held: lineFingerprints(slice), topicTokens: countTokens(topicsPartOf(slice)) });
+    this.state.add({ held: lineFingerprints(slice), topicTokens: countTokens(topicsPartOf(slice)) });
   }
 }
 
 /** Parallel tool calls fire their hooks at once, and a late session hook meets the first prompt's. */
 export function inTurn<Result>(call: HookCall, run: () => Result): Result {
-  const file = contextLogFileOf(call);
+  const file = contextFileOf(call);
   return file && (call.input.tool || call.client.hooks.startMayBeLate) ? withLock(file, run, WAIT_MS) : run();
 }
 

@@ -34,7 +34,7 @@ const textOf = (arrived: readonly Decision[]): string => arrived.map(({ text }) 
 function budgetOf(context: HookContext): number {
   const { flags } = context.call;
   const asked = flags.count('budget') ?? TOPIC_BUDGET_TOKENS + PUSH_BUDGET_TOKENS;
-  const leftTokens = (flags.count('context-cap') ?? Number.POSITIVE_INFINITY) - context.log.pushedTokens;
+  const leftTokens = (flags.count('context-cap') ?? Number.POSITIVE_INFINITY) - context.state.pushedTokens;
   return Math.min(allowanceOf(context, asked).budgetTokens, leftTokens);
 }
 
@@ -56,7 +56,7 @@ function meter(
     via,
     ...receipt,
     ...counts,
-    topics: meteredTopics(context.log, decisions, by),
+    topics: meteredTopics(context.state, decisions, by),
   });
 }
 
@@ -76,19 +76,19 @@ function decisionsFor(
   budgetTokens: number,
   frame: (text: string) => string,
 ): Decision[] {
-  const { call, log, root, precedingText } = context;
+  const { call, state, root, precedingText } = context;
   const limits = {
     budgetTokens: call.flags.count('budget') === undefined ? Math.min(budgetTokens, TOPIC_BUDGET_TOKENS) : budgetTokens,
     fits: (text: string): boolean => fitsClient(call.client, precedingText + frame(text)),
   };
-  const holding = leavingToClient(context, topics, holdingOf(log, root, topics), occasion);
+  const holding = leavingToClient(context, topics, holdingOf(state, root, topics), occasion);
   return decide(topics, holding, occasion, limits);
 }
 
 export function deliver(context: HookContext, delivery: Delivery): HookReply {
-  const { call, log, netChange, workspace } = context;
+  const { call, state, netChange, workspace } = context;
   const { occasion, ask, asSent = (text) => labelled(call, text) } = delivery;
-  const around = delivery.topics ?? topicsAround(workspace.sources, log, [call.input.cwd]);
+  const around = delivery.topics ?? topicsAround(workspace.sources, state, [call.input.cwd]);
   const topics = withDigests(call, context.root, around);
   const budgetTokens = budgetOf(context);
   const headed = (text: string): string => `${HEADER}\n${text}`;
@@ -96,7 +96,7 @@ export function deliver(context: HookContext, delivery: Delivery): HookReply {
   const arrived = decisions.filter(hasArrived);
   const text = textOf(arrived);
   const [ownTokens, sentTokens] = text ? [countTokens(text), countTokens(asSent(headed(text)))] : [0, 0];
-  if (text) noteArrived(log, arrived, sentTokens);
+  if (text) noteArrived(state, arrived, sentTokens);
 
   context.precedingText += text;
   const piecesBudget = Math.min(
@@ -125,7 +125,7 @@ export function deliver(context: HookContext, delivery: Delivery): HookReply {
 
 /** The call is charged too, since the agent must write it a second time. */
 export function denyOnce(context: HookContext, topics: readonly Topic[], command: string): HookReply | undefined {
-  const { call, log, netChange } = context;
+  const { call, state, netChange } = context;
   const budgetTokens = budgetOf(context) - countTokens(denialText(''));
   const arrived = decisionsFor(context, topics, { kind: 'command', command }, budgetTokens, denialText).filter(
     hasArrived,
@@ -135,7 +135,7 @@ export function denyOnce(context: HookContext, topics: readonly Topic[], command
   const { tool } = call.input;
   const asSent = call.client.hooks.labelledDenial?.(denial, call.input) ?? denial;
   const tokens = countTokens([tool?.name, JSON.stringify(tool?.input), asSent].join('\n'));
-  noteArrived(log, arrived, tokens);
+  noteArrived(state, arrived, tokens);
   netChange.charge('hook', tokens);
   meter(context, withDigests(call, context.root, topics), arrived, 'command', countTokens(denial));
   return { denial, notice: `${noticeOn(arrived, tokens)} The agent may run the command again.` };

@@ -1,29 +1,23 @@
 // A recall on behalf of a hook: never twice in a context, within its cap and within what the client takes.
 
 import type { Allowance } from '../accounting/controls.js';
-import { filesHeldBy } from '../accounting/ledger/opening.js';
 import type { MeterRow } from '../accounting/meter/rows.js';
 import { deadlineIn } from '../base/deadline.js';
 import { ThriftError } from '../base/errors.js';
-import { sum } from '../base/values.js';
 import type { HookReply } from '../clients/hook-format.js';
 import { type Recall, recall } from '../memory/recall/recall.js';
-import type { LeftOut, RecallRequest } from '../memory/recall/request.js';
+import type { RecallRequest } from '../memory/recall/request.js';
 import { formatCount, plural } from '../text/display.js';
 import { fingerprintOf } from '../text/fingerprint.js';
 import { countTokens } from '../text/tokens.js';
-import { isTopic } from '../topics/reach.js';
 import type { HookContext } from './context.js';
+import { filesHeldBy } from './opening.js';
 import { fitsClient, HOOK_FORMAT, labelled } from './slice-format.js';
 
 export const START_BUDGET_TOKENS = 1500;
 export const PUSH_BUDGET_TOKENS = 500;
 /** The most that a context is pushed after its start, besides what `slim` earned for topics. */
 export const MEMORY_CAP_TOKENS = 2000;
-/** Of what `slim` spared a context, this much may come back as pieces of format version 1's topics. The rest stays saved. */
-const TOPIC_SHARE = 0.6;
-const MAX_POINTERS = 2;
-const POINTED_FILE = /(?<=^Read ).+(?= for this\.$)/gm;
 const INDEXING_MS = 400;
 const MAX_CHARACTERS = 9000;
 
@@ -50,8 +44,8 @@ export function recallFor(context: HookContext, ask: Ask): Recall {
     sessionId: call.input.sessionId,
     format: HOOK_FORMAT,
     skipInstructionFiles: true,
-    loadedFiles: filesHeldBy(context.log, context.root),
-    alreadyHeld: context.log.held,
+    loadedFiles: filesHeldBy(context.state, context.root),
+    alreadyHeld: context.state.held,
     metering: 'when-injected',
     receipt: { via: context.via },
     ...ask,
@@ -77,13 +71,13 @@ function noticeOn({ memories, receipt, shortfall }: Recall): string | undefined 
 }
 
 /** Charges the slice as the model will get it, and notes that the context holds it. Returns the charge. */
-function record({ log, netChange }: HookContext, result: Recall, asSent: string): number {
+function record({ state, netChange }: HookContext, result: Recall, asSent: string): number {
   if (result.text === '') return 0;
   const tokens = countTokens(asSent);
   netChange.charge('hook', tokens);
-  log.add({ held: result.fingerprints });
+  state.add({ held: result.fingerprints });
   // A fork will find this slice in its transcript, among those that it inherited and has yet to pay for.
-  if (log.done.has('fork')) log.add({ done: [`slice:${fingerprintOf(result.text)}`] });
+  if (state.isFork) state.add({ chargedSlices: [fingerprintOf(result.text)] });
   return tokens;
 }
 
@@ -93,7 +87,7 @@ export function openingAsk(sessionId: string | undefined, budgetTokens: number):
     budgetTokens,
     skipTopics: true,
     favour: { tags: sessionId ? [`session:${sessionId}`] : [], scopes: ['session', 'agent', 'project'] },
-    footer: ({ pieces }) => (pieces > 0 ? `(${formatCount(pieces)} more left out; use Thrift's recall tool.)\n` : ''),
+    footer: (pieces) => (pieces > 0 ? `(${formatCount(pieces)} more left out; use Thrift's recall tool.)\n` : ''),
   };
 }
 
@@ -110,36 +104,15 @@ export function pushOpening(context: HookContext, budgetTokens: number, isRepeat
 
 /** The memories and pieces of notes that bear on a task. `asSent` gives the slice as it will stand in the request. */
 export function pushPieces(context: HookContext, ask: Ask, asSent: (text: string) => string): HookReply {
-  const { call, log } = context;
-  const topicCap = Math.floor(Math.max(0, log.sparedTokens) * TOPIC_SHARE);
-  const capTokens = call.flags.count('context-cap') ?? MEMORY_CAP_TOKENS + Math.max(topicCap, log.topicTokens);
-  const roomTokens = capTokens - log.pushedTokens;
+  const { call, state } = context;
+  const capTokens = call.flags.count('context-cap') ?? MEMORY_CAP_TOKENS + state.topicTokens;
+  const roomTokens = capTokens - state.pushedTokens;
   const labelTokens = Math.ceil(asSent('').length / 4);
   const budgetTokens = Math.min(ask.budgetTokens, roomTokens - labelTokens);
   if (budgetTokens <= 0) return {};
 
-  const footer = ({ files }: LeftOut): string =>
-    files
-      .slice(0, MAX_POINTERS)
-      .filter((file) => isTopic(file) && !log.done.has(`named:${file}`))
-      .map((file) => `Read ${file} for this.\n`)
-      .join('');
-  // Where no slimmed file was loaded, topics are notes like any other.
-  const topicBudgetTokens = log.opening?.slimmedFiles.length ? topicCap - log.topicTokens - labelTokens : undefined;
-  const result = recallFor(context, {
-    floor: 'strict',
-    ignorePins: true,
-    footer,
-    topicBudgetTokens,
-    ...ask,
-    budgetTokens,
-  });
-
+  const result = recallFor(context, { floor: 'strict', ignorePins: true, ...ask, budgetTokens });
   const pushedTokens = record(context, result, asSent(result.text));
-  const named = result.text.match(POINTED_FILE) ?? [];
-  const others = result.memories.filter(({ source }) => !source || !isTopic(source.path));
-  const hasTopics = named.length > 0 || others.length < result.memories.length;
-  const topicTokens = hasTopics ? pushedTokens - sum(others, ({ text }) => countTokens(text)) : 0;
-  if (pushedTokens > 0) log.add({ pushedTokens, topicTokens, done: named.map((file) => `named:${file}`) });
+  if (pushedTokens > 0) state.add({ pushedTokens });
   return { context: result.text, notice: noticeOn(result) };
 }

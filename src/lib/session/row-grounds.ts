@@ -1,11 +1,11 @@
 // What a hook's meter rows say about why they exist.
 import path from 'node:path';
-import type { ContextLog } from '../accounting/ledger/context-log.js';
 import { type Cause, hashOf, type MeteredTopic, matchIn, topicText } from '../accounting/meter/grounds.js';
 import type { HookInput } from '../clients/hook-format.js';
 import { realPath } from '../disk/files.js';
 import { portablePath } from '../disk/paths.js';
 import { isTopic } from '../topics/reach.js';
+import type { ContextState } from './context-state.js';
 import type { Decision } from './delivery/decide.js';
 
 const LEFT_OUT_NOTED = 4;
@@ -25,10 +25,15 @@ export function causeOf({ prompt, tool, cwd }: HookInput, root: string): Cause |
 }
 
 /** True, for a row, if the context had the topic's text before. */
-const hadBefore = (log: ContextLog, topic: string): true | undefined => !log.isFirst(`topic:${topic}`) || undefined;
+const hadBefore = (state: ContextState, topic: string): true | undefined =>
+  !state.addNew('meteredTopics', topic) || undefined;
 
 /** Those that arrived, and the best of those that matched and did not. */
-export function meteredTopics(log: ContextLog, decisions: readonly Decision[], by: string): MeteredTopic[] | undefined {
+export function meteredTopics(
+  state: ContextState,
+  decisions: readonly Decision[],
+  by: string,
+): MeteredTopic[] | undefined {
   const leftOut = decisions.filter(({ arrives, match }) => arrives === 'no' && match).slice(0, LEFT_OUT_NOTED);
   const noted = [...decisions.filter(({ arrives }) => arrives !== 'no'), ...leftOut].map(
     ({ topic, arrives, reason, match = {} }) => {
@@ -38,7 +43,7 @@ export function meteredTopics(log: ContextLog, decisions: readonly Decision[], b
         words = [],
         implied = [],
       } = match as Partial<{ glob: string; before: string; words: string[]; implied: string[] }>;
-      const again = arrives === 'whole' ? hadBefore(log, topic.path) : undefined;
+      const again = arrives === 'whole' ? hadBefore(state, topic.path) : undefined;
       return {
         path: topic.path,
         arrives,
@@ -53,13 +58,13 @@ export function meteredTopics(log: ContextLog, decisions: readonly Decision[], b
   return noted.length > 0 ? noted : undefined;
 }
 
-export function openedTopics(log: ContextLog, root: string, files: readonly string[]): MeteredTopic[] {
+export function openedTopics(state: ContextState, root: string, files: readonly string[]): MeteredTopic[] {
   const paths = files.filter(isTopic).map((file) => portablePath(root, realPath(file)));
   return paths.map((topic) => ({
     path: topic,
     arrives: 'opened',
     by: 'agent',
     reason: 'opened',
-    again: hadBefore(log, topic),
+    again: hadBefore(state, topic),
   }));
 }

@@ -5,8 +5,6 @@ import { packageRoot } from '../../base/package.js';
 import { type Environment, sum } from '../../base/values.js';
 import type { Client } from '../../clients/client.js';
 import { countTokens } from '../../text/tokens.js';
-import type { ContextLog } from './context-log.js';
-import type { NetChange } from './net-change.js';
 
 /** Token counts that the build takes from the real definitions, which are too heavy for a hook to load. */
 interface Overhead {
@@ -42,23 +40,22 @@ export function callTokens(installation: Installation, tool: string, args: objec
   return prefixTokens(installation) + countTokens(`${tool}\n${JSON.stringify(args)}`);
 }
 
-/** A schema stays in the context once it is loaded, so it is charged once. */
-export function chargeSchema(netChange: NetChange, log: ContextLog, installation: Installation, tool: string): void {
+/** Zero for a tool that is not Thrift's. */
+export function schemaTokens(installation: Installation, tool: string): number {
   const { tools } = readOverhead();
-  if (!Object.hasOwn(tools, tool) || !log.isFirst(`schema:${tool}`)) return;
+  if (!Object.hasOwn(tools, tool)) return 0;
   const addedTokens = installation.client?.costs?.addedTokensPerSchema ?? 0;
-  netChange.charge('schemas', prefixTokens(installation) + addedTokens + (tools[tool]?.schema ?? 0));
+  return prefixTokens(installation) + addedTokens + (tools[tool]?.schema ?? 0);
 }
 
-export function chargeStanding(netChange: NetChange, log: ContextLog, installation: Installation): void {
+/** What every context starts with: the tokens of names and descriptions, and the tools whose schemas are sent at once. */
+export function standingOf(installation: Installation): { tokens: number; loadedTools: string[] } {
   const { tools, commands, agents } = readOverhead();
-  for (const [tool, { name }] of Object.entries(tools)) {
-    if (installation.tools && !installation.tools.includes(tool)) continue;
-    if (installation.client?.costs?.defersSchemas?.(installation.env))
-      netChange.charge('standing', prefixTokens(installation) + name);
-    else chargeSchema(netChange, log, installation, tool);
-  }
-  if (isPlugin(installation)) netChange.charge('standing', commands + agents);
+  const offered = Object.entries(tools).filter(([tool]) => installation.tools?.includes(tool) ?? true);
+  const pluginTokens = isPlugin(installation) ? commands + agents : 0;
+  if (!installation.client?.costs?.defersSchemas?.(installation.env))
+    return { tokens: pluginTokens, loadedTools: offered.map(([tool]) => tool) };
+  return { tokens: pluginTokens + sum(offered, ([, { name }]) => prefixTokens(installation) + name), loadedTools: [] };
 }
 
 /** What the plugin adds to every request, with the schemas deferred as they are by default. */

@@ -152,11 +152,6 @@ export class CaseRunner {
         message: `which is loaded only ${rule.note}`,
         fix: 'Widen its front matter, or make this an "edit" case of a file that it covers.',
       };
-    if (index && index.index.climbs === undefined)
-      return {
-        message: 'a topic of an earlier Thrift, which never arrives whole',
-        fix: 'Convert it with thrift slim --replan --apply.',
-      };
     if (index && !client.hooks && files.some(({ source }) => source.realPath === index.file))
       return {
         message: `and ${client.name} has no hooks to push a topic`,

@@ -66,8 +66,8 @@ export class ReplayedContext {
 
   /** A command such as `git status` tells what the agent is about to do. */
   follow(command: string): void {
-    const { names = [], about } = activityAfterCommand(command, this.#activities) ?? {};
-    for (const name of names) this.#activities.add(name);
+    const { change, about } = activityAfterCommand(command, this.#activities) ?? {};
+    for (const name of change?.activities ?? []) this.#activities.add(name);
     if (about) this.meet({ kind: 'activity', about });
   }
 

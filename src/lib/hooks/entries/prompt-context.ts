@@ -12,12 +12,13 @@ const NAME = 'prompt-context';
 
 /** The session hook's slice, for a client that would have lost it there. */
 function pushDueOpening(context: HookContext): HookReply | undefined {
-  const { log, call } = context;
+  const { state, call } = context;
   const isOnItsWay = call.client.hooks.startMayBeLate && !switchedOffHooks(call.env).includes(SESSION_HOOK.command);
-  const budgetTokens = log.openingBudgetTokens ?? (isOnItsWay ? START_BUDGET_TOKENS : undefined);
-  if (!log.isOpeningDue || budgetTokens === undefined) return undefined;
-  log.add({ isOpeningDue: false, openingBudgetTokens: budgetTokens });
-  return pushOpening(context, budgetTokens, !log.isFirst('opening-slice'));
+  const budgetTokens = state.openingBudgetTokens ?? (isOnItsWay ? START_BUDGET_TOKENS : undefined);
+  if (!state.isOpeningDue || budgetTokens === undefined) return undefined;
+  const isRepeat = state.hasHadOpening;
+  state.add({ isOpeningDue: false, hasHadOpening: true, openingBudgetTokens: budgetTokens });
+  return pushOpening(context, budgetTokens, isRepeat);
 }
 
 function run(call: HookCall): HookReply | undefined {

@@ -1,31 +1,33 @@
 // A session's start from every source, and a sub-agent's. Neither needs a matcher.
-import { ContextLog } from '../../accounting/ledger/context-log.js';
+
 import { NetChange } from '../../accounting/ledger/net-change.js';
 import { SESSION_HOOK } from '../../disk/hook-health.js';
-import { HookContext, inTurn } from '../../session/context.js';
+import { contextFileOf, HookContext, inTurn } from '../../session/context.js';
+import { ContextState } from '../../session/context-state.js';
 import { pushOpening, START_BUDGET_TOKENS } from '../../session/push.js';
 import { unansweredSlices } from '../../session/replay.js';
 import type { Hook, HookCall, HookReply } from '../hook.js';
 
 /** A sub-agent's briefing leaves out what its opening will hold, so it must know that budget beforehand. */
-function noteBudget({ call: { input, paths }, log }: HookContext, budgetTokens: number): void {
-  if (!input.agentId) log.add({ openingBudgetTokens: budgetTokens });
-  if (!input.agentId || !input.sessionId) return;
-  const parent = new ContextLog(ContextLog.fileOf(paths.home, { sessionId: input.sessionId }));
+function noteBudget({ call: { input, paths }, state }: HookContext, budgetTokens: number): void {
+  if (!input.agentId) state.add({ openingBudgetTokens: budgetTokens });
+  if (!input.agentId || !input.sessionId || input.source === 'compact') return;
+  const parent = new ContextState(ContextState.fileOf(paths.home, { sessionId: input.sessionId }));
   if (parent.subAgentBudgetTokens !== budgetTokens) parent.add({ subAgentBudgetTokens: budgetTokens });
   parent.save();
 }
 
 function startOf(context: HookContext): HookReply | undefined {
   const { client, input, flags } = context.call;
-  const { log } = context;
+  const { state } = context;
   const budgetTokens = flags.count('budget') ?? START_BUDGET_TOKENS;
-  const isKnown = log.opening !== undefined;
+  const isKnown = state.opening !== undefined;
   if (isKnown && input.source === 'startup' && client.hooks.startMayBeLate) {
-    log.add({ openingBudgetTokens: budgetTokens });
+    state.add({ openingBudgetTokens: budgetTokens });
     return undefined;
   }
-  const isResumed = input.source === 'resume' || (isKnown && input.agentId !== undefined);
+  // A sub-agent that is sent another message starts again under its old id.
+  const isResumed = input.source === 'resume' || (isKnown && input.agentId !== undefined && input.source !== 'compact');
   // A call by hand reaches no context, and a hook that is wired twice reaches only one.
   const isCounted = input.sessionId !== undefined && !(isKnown && input.source === 'startup');
   if (!isKnown || !(isResumed || input.source === 'fork')) context.begin(isCounted ? undefined : new NetChange());
@@ -34,28 +36,31 @@ function startOf(context: HookContext): HookReply | undefined {
 
   if (input.source === 'fork') {
     // The client replays the parent's slices, and later hooks learn from the transcript which they were.
-    log.add({ done: ['fork'] });
+    state.add({ isFork: true });
     return undefined;
   }
   context.hasOpened = true;
   if (client.hooks.opensAtPrompt && input.event) {
-    // The prompt hook takes it from here. It trusts only a log that it kept itself, and else the transcript.
-    if (isKnown && log.openingBudgetTokens === undefined) context.begin(new NetChange());
-    log.add({ openingBudgetTokens: budgetTokens, isOpeningDue: true, seenBytes: log.seenBytes ?? 0 });
+    // The prompt hook takes it from here. It trusts only the state that it kept itself, and else the transcript.
+    if (isKnown && state.openingBudgetTokens === undefined) context.begin(new NetChange());
+    state.add({ openingBudgetTokens: budgetTokens, isOpeningDue: true, seenBytes: state.seenBytes ?? 0 });
     return undefined;
   }
   if (isResumed) {
     context.catchUp();
-    return pushOpening(context, budgetTokens, isKnown || log.held.size > 0);
+    return pushOpening(context, budgetTokens, isKnown || state.held.size > 0);
   }
   if (input.source === 'compact')
     for (const slice of unansweredSlices(client.transcript, context.transcript)) context.inherit(slice, true);
-  if (!input.agentId) log.add({ done: ['replay'] });
+  // A new sub-agent's task may hold a slice, which its first tool call finds in the transcript.
+  if (!input.agentId || input.source === 'compact') state.add({ hasReplayed: true });
   return pushOpening(context, budgetTokens, false);
 }
 
 function openContext(call: HookCall): HookReply | undefined {
-  const context = new HookContext(call, SESSION_HOOK.agentId);
+  const state = new ContextState(contextFileOf(call));
+  const agentType = call.input.agentType ?? (call.input.agentId && state.opening?.agentType);
+  const context = new HookContext({ ...call, input: { ...call.input, agentType } }, SESSION_HOOK.agentId, state);
   let reply: HookReply | undefined;
   // The context is counted even if recall fails, and gets its slice even if the home is read-only.
   context.tolerating(() => {

@@ -1,4 +1,4 @@
-import { growingTextCounter } from '../../text/tokens.js';
+import { countTokens, growingTextCounter } from '../../text/tokens.js';
 import type { Candidate } from './select.js';
 
 /** Counting a whole slice is the slow part, so only this many near misses are tried exactly. */
@@ -79,4 +79,10 @@ export function pack(candidates: readonly Candidate[], room: Room, emitter: Emit
   }
   settle();
   return exact;
+}
+
+export function footerAlone(footer: string, room: Room): Slice {
+  const tokens = countTokens(footer);
+  const fits = tokens <= room.budgetTokens && footer.length <= room.maxCharacters;
+  return fits ? { chosen: [], text: footer, tokens } : { chosen: [], text: '', tokens: 0 };
 }

@@ -15,10 +15,9 @@ import { cleanTags } from '../store/tags.js';
 import type { Workspace } from '../workspace.js';
 import { type Explanation, explain } from './explain.js';
 import { type RecordLookup, type SliceFormat, TEXT_FORMAT } from './formats.js';
-import { footerAlone, leftOutOf, rationed } from './left-out.js';
 import { mergePieces, type RecalledMemory } from './merge.js';
 import { meteredPieces } from './metered-pieces.js';
-import { type Emitter, pack } from './pack.js';
+import { type Emitter, footerAlone, pack } from './pack.js';
 import { type Receipt, receiptFor, WITHHELD_RECEIPT } from './receipt.js';
 import { DEFAULT_AGENT_ID, type RecallRequest } from './request.js';
 import { findSearchable, indexSources, type Searchable } from './searchable.js';
@@ -116,13 +115,13 @@ function assemble(
   );
   const relevant = candidates.filter(({ verdict }) => verdict === 'relevant');
   const footerFor = (chosen: readonly Candidate[]): string =>
-    request.footer?.(leftOutOf(relevant, chosen, unlisted.pieces)) ?? '';
+    request.footer?.(relevant.length - chosen.length + unlisted.pieces) ?? '';
   const emitter: Emitter = {
     emit: (chosen) => format.render(mergePieces(chosen, searchable.now), recordOf) + footerFor(chosen),
     tokensPerMemory: format.tokensPerMemory,
   };
   const room = { budgetTokens: allowance.budgetTokens, maxCharacters, limit };
-  const packed = pack(rationed(relevant, request.topicBudgetTokens), room, emitter);
+  const packed = pack(relevant, room, emitter);
   const slice = packed.chosen.length > 0 ? packed : footerAlone(footerFor([]), room);
   const baselineTokens = sum(searchable.collections, (collection) => collection.tokens);
   return {

@@ -36,13 +36,6 @@ export interface Selection extends Caller {
   indexingDeadline?: Deadline;
 }
 
-/** What was relevant but found no room. */
-export interface LeftOut {
-  pieces: number;
-  /** The names of the closely matching files that the slice has nothing from, best first. */
-  files: string[];
-}
-
 export interface RecallRequest extends Selection {
   budgetTokens: number;
   maxCharacters?: number;
@@ -50,10 +43,8 @@ export interface RecallRequest extends Selection {
   limit?: number;
   /** How the surface emits the slice. The budget holds for exactly that text. */
   format?: SliceFormat;
-  /** Ends the slice, within the budget. It may be all there is. */
-  footer?: (leftOut: LeftOut) => string;
-  /** The most of the budget that topics may take. */
-  topicBudgetTokens?: number;
+  /** Ends the slice, within the budget. It may be all there is. It is told how many relevant pieces found no room. */
+  footer?: (leftOutPieces: number) => string;
   explain?: boolean;
   /** Fields for the meter row. */
   receipt: Pick<MeterRow, 'via' | 'contextId' | 'mode' | 'taskId' | 'outcome' | 'synthetic'>;

@@ -127,19 +127,24 @@ function hasRoom(topic: Topic, topics: readonly Topic[], holding: Holding, { kin
   return spentTokens + reservedTokens <= holding.sparedTokens;
 }
 
-/** Stands in `named` once a topic has denied, since one that was only named would otherwise deny again. */
-export const deniedName = ({ path }: Pick<Topic, 'path'>): string => `${path} denied`;
-
 /** The context once these decisions are carried out. */
 export function holdingAfter(holding: Holding, decisions: readonly Decision[]): Holding {
   const arrived = decisions.filter(({ arrives }) => arrives !== 'no');
-  const [whole, named] = [new Set(holding.whole), new Set(holding.named)];
+  const whole = new Set(holding.whole);
+  const named = new Set(holding.named);
+  const denied = new Set(holding.denied);
   for (const { topic, arrives, denies } of arrived) {
     (arrives === 'whole' ? whole : named).add(topic.path);
-    if (denies) named.add(deniedName(topic));
+    if (denies) denied.add(topic.path);
   }
   const spentTokens = sum(arrived, ({ topic, tokens }) => (topic.isUnbounded ? 0 : tokens));
-  return { ...holding, whole, named, spentTokens: holding.spentTokens + spentTokens + (spentTokens && FRAME_TOKENS) };
+  return {
+    ...holding,
+    whole,
+    named,
+    denied,
+    spentTokens: holding.spentTokens + spentTokens + (spentTokens && FRAME_TOKENS),
+  };
 }
 
 /** One decision for each topic. For a prompt the best match is first. A topic arrives whole or not at all. */
@@ -153,7 +158,7 @@ export function decide(topics: readonly Topic[], before: Holding, occasion: Occa
   function settle({ topic, arrives, reason }: Claim): Pick<Claim, 'arrives' | 'reason'> {
     if (arrives === 'no') return { arrives, reason };
     if (holding.whole.has(topic.path)) return { arrives: 'no', reason: 'already-held' };
-    const isNamed = holding.named.has(isCommand ? deniedName(topic) : topic.path);
+    const isNamed = (isCommand ? holding.denied : holding.named).has(topic.path);
     if (isCommand && isNamed) return { arrives: 'no', reason: 'already-named' };
     let lack = arrives === 'whole' ? undefined : reason;
     // A command cannot wait for a file to be opened.

@@ -36,7 +36,7 @@ export function leftToClient(client: Client, root: string, topics: readonly Topi
 
 /** The holding with the topics that the client has just loaded, which are noted and charged. In doubt, it has not. */
 export function leavingToClient(
-  { call: { client, input }, root, log, netChange }: HookContext,
+  { call: { client, input }, root, state, netChange }: HookContext,
   topics: readonly Topic[],
   holding: Holding,
   occasion: Occasion,
@@ -49,7 +49,7 @@ export function leavingToClient(
   const loaded = copiedAmong(client, root, matching);
   if (loaded.length === 0) return holding;
   const topicTokens = sum(loaded, ({ text }) => LABEL_TOKENS + countTokens(text));
-  log.add({ held: loaded.flatMap(({ text }) => lineFingerprints(text)), topicTokens });
+  state.add({ held: loaded.flatMap(({ text }) => lineFingerprints(text)), topicTokens });
   netChange.charge('topics', topicTokens);
   return { ...holding, whole: new Set([...holding.whole, ...loaded.map((topic) => topic.path)]) };
 }

@@ -4,22 +4,19 @@ import { type SlimmedFile, textOrNothing } from '../../topics/slimmed.js';
 import { readTopicFile } from '../../topics/topic-file.js';
 import type { Topic } from './topic.js';
 
-/** Those of format version 1 are left out. They are large and bundle subjects, so recall takes them by the piece. */
 export function topicsOf(slimmed: readonly SlimmedFile[], root: string, read = textOrNothing): Topic[] {
-  const topics = slimmed
-    .filter(({ index }) => index.climbs !== undefined)
-    .flatMap(({ folder, topics }) =>
-      topics.map(({ file, label }): Topic => {
-        const { text, when = '', cues, paths, before } = readTopicFile(read(file) ?? '');
-        const place = {
-          path: portablePath(root, file),
-          folder: portablePath(root, folder),
-          rootWithin: isInside(root, folder) ? undefined : portablePath(folder, root),
-        };
-        // A maintainer may have reworded the index.
-        return { ...place, text, when: `${label} ${when === label ? '' : when}`.trim(), cues, paths, before };
-      }),
-    );
+  const topics = slimmed.flatMap(({ folder, topics }) =>
+    topics.map(({ file, label }): Topic => {
+      const { text, when = '', cues, paths, before } = readTopicFile(read(file) ?? '');
+      const place = {
+        path: portablePath(root, file),
+        folder: portablePath(root, folder),
+        rootWithin: isInside(root, folder) ? undefined : portablePath(folder, root),
+      };
+      // A maintainer may have reworded the index.
+      return { ...place, text, when: `${label} ${when === label ? '' : when}`.trim(), cues, paths, before };
+    }),
+  );
   // Two instruction files may be copies of each other.
   const isFirst = (topic: Topic, at: number): boolean =>
     topics.findIndex(({ text, folder }) => text === topic.text && folder === topic.folder) === at;

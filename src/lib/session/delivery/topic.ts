@@ -20,6 +20,8 @@ export interface Topic extends TopicWords {
 export interface Holding {
   whole: ReadonlySet<string>;
   named: ReadonlySet<string>;
+  /** Each holds a command back only once, even if it was only named then. */
+  denied: ReadonlySet<string>;
   /** The client loads its own copy of these at a matching file, so a prompt only names them. */
   leftToClient?: ReadonlySet<string>;
   /** What slim kept out of the context, less the index and Thrift's standing cost. */
@@ -31,6 +33,7 @@ export interface Holding {
 export const freshHolding = (sparedTokens: number): Holding => ({
   whole: new Set(),
   named: new Set(),
+  denied: new Set(),
   sparedTokens,
   spentTokens: 0,
 });
