@@ -5,6 +5,7 @@ import fc from 'fast-check';
 import { parse } from 'smol-toml';
 import { Drafts } from '../../src/lib/bill/unload/drafts.js';
 import { switchToml, unswitchToml } from '../../src/lib/bill/unload/toml-switch.js';
+import { Disk } from '../../src/lib/clients/disk.js';
 import { findClient } from '../../src/lib/clients/registry.js';
 import { siteOf } from '../../src/lib/clients/site.js';
 import { described, put, server } from '../client/support/furnished.mjs';
@@ -208,7 +209,7 @@ describe('a switch', () => {
         { ...off(it), file },
         { file, keys: ['list'], append: { path: it } },
       ]);
-      const drafts = new Drafts();
+      const drafts = new Drafts(new Disk());
       const reversals = changes.map((change) => drafts.set(change));
       for (const [at, change] of [...changes.entries()].reverse()) drafts.takeBack(change, reversals[at]);
       drafts.save();

@@ -144,15 +144,14 @@ export const CLAUDE_CODE_LAYOUTS = [
   },
   {
     title: 'a linked file once, equal text twice, and no rule that links outside',
-    files: { 'AGENTS.md': 'Same.', '.claude/CLAUDE.md': 'Same. @../AGENTS.md', ...marked('~/a.md', '~/b.md', 'c.md') },
+    files: { 'AGENTS.md': 'Same.', '.claude/CLAUDE.md': 'Same. @../AGENTS.md', ...marked('~/b.md', 'c.md') },
     links: {
       'CLAUDE.md': 'AGENTS.md',
-      'CLAUDE.local.md': '~/a.md',
       '.claude/rules/outside.md': '~/b.md',
       '.claude/rules/inside.md': 'c.md',
       '.claude/rules/loop': '.claude/rules',
     },
-    sent: ['CLAUDE.md', '.claude/CLAUDE.md', 'c.md', 'CLAUDE.local.md'],
+    sent: ['CLAUDE.md', '.claude/CLAUDE.md', 'c.md'],
   },
   {
     title: 'nothing of a file over 4 MiB',

@@ -78,7 +78,11 @@ export function checkRepository(options: CheckOptions): CheckReport {
   const folders = folderCosts(loads, settings.budgets, options.maxTokens);
   const standing =
     options.maxStandingTokens === undefined ? undefined : checkStanding(loads, options.maxStandingTokens);
-  const soundness = checkSoundness(loads, inventory, walkTree({ ...snapshot.siteIn('.'), disk: new Disk() }));
+  const soundness = checkSoundness(
+    loads,
+    inventory,
+    walkTree({ ...snapshot.siteIn('.'), disk: new Disk({ roots: [snapshot.root] }) }),
+  );
   const isHeard = (problem: Problem): boolean => !isSilenced(snapshot, problem);
   const [faults, doubts] = [soundness.errors.filter(isHeard), soundness.warnings.filter(isHeard)];
 

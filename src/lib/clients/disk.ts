@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { errorCode, errorMessage, fileError } from '../base/errors.js';
 import { isMissing, readTextFile, realPath, statOrNothing } from '../disk/files.js';
+import { guardedIn, type Surroundings } from '../disk/guard.js';
 import { type DecodedText, PLAIN_FORM } from '../text/encoding.js';
 
 export interface SourceFile extends DecodedText {
@@ -10,13 +11,27 @@ export interface SourceFile extends DecodedText {
   realPath: string;
 }
 
+export interface DiskScope extends Surroundings {
+  /** Hides the files for which it is false. */
+  shows?: (file: string) => boolean;
+}
+
 /** Reads each file once. Whatever cannot be read becomes a warning, never an error. */
 export class Disk {
   readonly warnings = new Set<string>();
   readonly #files = new Map<string, SourceFile | undefined>();
 
-  /** @param shows hides the files for which it is false. */
-  constructor(private readonly shows: (file: string) => boolean = () => true) {}
+  constructor(private readonly scope: DiskScope = {}) {}
+
+  /** One that has read nothing yet. */
+  fresh(): Disk {
+    return new Disk(this.scope);
+  }
+
+  /** Returns `file`, for reading or writing. Throws if it is a repository's and leads out of it. */
+  guarded(file: string): string {
+    return guardedIn(this.scope, file);
+  }
 
   /** From now on the file reads as this text, to work out what a change would do. */
   pretend(file: string, text: string): void {
@@ -24,7 +39,7 @@ export class Disk {
   }
 
   read(file: string): SourceFile | undefined {
-    if (!this.shows(file)) return undefined;
+    if (this.scope.shows?.(file) === false) return undefined;
     if (!this.#files.has(file)) this.#files.set(file, this.#readFresh(file));
     return this.#files.get(file);
   }
@@ -40,7 +55,8 @@ export class Disk {
 
   entries(folder: string): fs.Dirent[] {
     try {
-      return fs.readdirSync(folder, { withFileTypes: true });
+      const isFolder = fs.statSync(folder, { throwIfNoEntry: false })?.isDirectory();
+      return isFolder ? fs.readdirSync(this.guarded(folder), { withFileTypes: true }) : [];
     } catch (error) {
       if (!isMissing(error)) this.warnings.add(fileError('read', folder, error).message);
       return [];
@@ -71,7 +87,7 @@ export class Disk {
     try {
       // Most names that a client tries do not exist, and throwing is the slow way to learn that.
       const stats = fs.statSync(file, { throwIfNoEntry: false });
-      const decoded = stats && !stats.isDirectory() ? readTextFile(file) : undefined;
+      const decoded = stats && !stats.isDirectory() ? readTextFile(this.guarded(file)) : undefined;
       return decoded && { ...decoded, path: file, realPath: realPath(file) };
     } catch (error) {
       const isAbsent = isMissing(error) || errorCode(error) === 'ENAMETOOLONG';

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { realPath } from '../disk/files.js';
-import { findCheckout } from '../disk/git.js';
+import { findCheckout, superprojectsOf } from '../disk/git.js';
 import { foldersUpFrom, isInside, userHome } from '../disk/paths.js';
 import type { Place, Site } from './client.js';
 import { Disk } from './disk.js';
@@ -9,15 +9,11 @@ export function siteOf({ cwd, env }: Place): Site {
   const checkout = findCheckout(cwd);
   // A submodule or a bare repository keeps its git folder under another name, and is its own main tree.
   const hasMainTree = checkout && path.basename(checkout.commonFolder) === '.git';
-  return {
-    cwd: realPath(cwd),
-    env,
-    home: realPath(userHome(env)),
-    gitRoot: checkout?.root,
-    mainRoot: hasMainTree ? realPath(path.dirname(checkout.commonFolder)) : checkout?.root,
-    subfolders: [],
-    disk: new Disk(),
-  };
+  const mainRoot = hasMainTree ? realPath(path.dirname(checkout.commonFolder)) : checkout?.root;
+  const home = realPath(userHome(env));
+  const roots = checkout && mainRoot ? [checkout.root, mainRoot, ...superprojectsOf(checkout.root)] : [realPath(cwd)];
+  const disk = new Disk({ roots, home });
+  return { cwd: realPath(cwd), env, home, gitRoot: checkout?.root, mainRoot, subfolders: [], disk };
 }
 
 /** From the git root down to the working folder. Outside git, the working folder alone. */

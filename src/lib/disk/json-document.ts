@@ -1,6 +1,3 @@
-// Edits a JSON config in place. jsonc-parser's own `modify` reformats neighbouring lines and drops their comments;
-// here a removal is the exact reverse of an addition.
-import fs from 'node:fs';
 import {
   createScanner,
   getNodeValue,
@@ -13,6 +10,7 @@ import {
 import { ThriftError } from '../base/errors.js';
 import { isObject } from '../base/values.js';
 import { statOrNothing } from './files.js';
+import { linkTarget } from './guard.js';
 
 export type JsonPath = readonly (string | number)[];
 
@@ -21,14 +19,6 @@ export function unusableConfig(file: string, fault: string): ThriftError {
     'invalid_config',
     `Cannot use ${file}: ${fault}. Repair the file, then run the command again.`,
   );
-}
-
-function linkTarget(path: string): string | undefined {
-  try {
-    return fs.readlinkSync(path);
-  } catch {
-    return undefined;
-  }
 }
 
 /** Writing would put a plain file in place of a link into dotfiles that are not there just now. */

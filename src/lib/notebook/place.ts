@@ -1,12 +1,12 @@
 // Finds an agent's notebook, and keeps every path inside its folder.
 
-import fs from 'node:fs';
 import path from 'node:path';
 import { ThriftError } from '../base/errors.js';
 import type { Environment } from '../base/values.js';
 import { DEFAULT_CLIENT } from '../clients/registry.js';
 import { realPath, statOrNothing } from '../disk/files.js';
 import { inMainCheckout } from '../disk/git.js';
+import { guarded } from '../disk/guard.js';
 import { foldersUpFrom, isInside, portablePath, type ThriftPaths } from '../disk/paths.js';
 import type { SourcePlace } from '../memory/sources/discover.js';
 import { NOTEBOOK_FILE, notebookFoldersIn, notebookName, notebooksIn } from '../memory/sources/notebook-folders.js';
@@ -43,23 +43,12 @@ function requireAgent(given: string | undefined): string {
   throw new ThriftError('invalid_agent', `The agent name ${shown} ${fault}. Use a name such as "code-reviewer".`);
 }
 
-function isLink(entry: string): boolean {
-  try {
-    return fs.lstatSync(entry).isSymbolicLink();
-  } catch {
-    return false;
-  }
-}
-
-/** A cloned repository must not turn a notebook into a way to read or replace another file. */
-function refuseLinkOut(entry: string, boundary: string): void {
-  if (!isLink(entry)) return;
-  const target = realPath(entry);
-  if (statOrNothing(entry) && isInside(boundary, target) && !isInside(path.join(boundary, '.git'), target)) return;
-  throw new ThriftError(
-    'unsafe_link',
-    `${entry} is a link that is broken or leads out of ${boundary}. Replace it with a real file or folder.`,
-  );
+/** A notebook is overwritten, so a link must not make one of any other file, even in the project. */
+function inNotebooks(root: string, notebooks: string, entry: string): string {
+  const isThere = statOrNothing(guarded(root, entry)) !== undefined;
+  if (!isThere || isInside(realPath(notebooks), realPath(entry))) return entry;
+  const message = `${entry} is a link that leads out of ${notebooks}. Replace it with a real file or folder.`;
+  throw new ThriftError('unsafe_link', message);
 }
 
 /** The nearest notebook that exists; else the place Claude Code would read, else the project's root. */
@@ -90,15 +79,10 @@ export function locateNotebook(place: NotebookPlace, givenAgent: string | undefi
   const agent = requireAgent(givenAgent);
   const { root, folder } = chooseCheckout(place, agent);
   const notebooks = path.dirname(folder);
-  for (const entry of [path.dirname(notebooks), notebooks]) refuseLinkOut(entry, root);
-  refuseLinkOut(folder, realPath(notebooks));
   return {
     agent,
-    folder,
-    fileNamed(name) {
-      refuseLinkOut(path.join(folder, name), realPath(notebooks));
-      return path.join(folder, name);
-    },
+    folder: inNotebooks(root, notebooks, folder),
+    fileNamed: (name) => inNotebooks(root, notebooks, path.join(folder, name)),
     shownAs: (name) => portablePath(realPath(place.root), path.join(folder, name)),
   };
 }

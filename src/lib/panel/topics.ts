@@ -4,6 +4,7 @@ import { projectTallies } from '../accounting/meter/summary/queries.js';
 import { noUses, topicUses } from '../accounting/meter/summary/topic-uses.js';
 import { sum } from '../base/values.js';
 import { statOrNothing } from '../disk/files.js';
+import { leadsOut } from '../disk/guard.js';
 import type { Sqlite } from '../disk/sqlite.js';
 import { countTokens } from '../text/tokens.js';
 import { SLIM_FOLDERS, topicsFolder } from '../topics/record.js';
@@ -22,7 +23,9 @@ const CORE = { share: 2 / 3, leastContexts: 5 };
 function topicsIn(root: string): string[] {
   return Object.values(SLIM_FOLDERS)
     .map(topicsFolder)
-    .filter((folder) => statOrNothing(path.join(root, folder))?.isDirectory())
+    .filter(
+      (folder) => statOrNothing(path.join(root, folder))?.isDirectory() && !leadsOut(root, path.join(root, folder)),
+    )
     .flatMap((folder) => fs.readdirSync(path.join(root, folder)).map((name) => `${folder}/${name}`))
     .filter((file) => file.endsWith('.md'));
 }

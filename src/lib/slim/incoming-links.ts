@@ -24,7 +24,7 @@ export function findIncomingLinks(project: Project, source: string): IncomingLin
   const target = path.join(project.root, source);
   const links: IncomingLink[] = [];
   for (const file of project.find(['**/*.{md,mdx,mdc,markdown}']).filter((one) => one !== source && !isTopic(one))) {
-    const lines = textOrNothing(path.join(project.root, file))?.split('\n') ?? [];
+    const lines = textOrNothing(path.join(project.root, file), project.root)?.split('\n') ?? [];
     for (const [at, text] of lines.entries()) {
       const note = (link: string, fragment: string): string => {
         const linked = path.join(project.root, link.startsWith('/') ? '' : path.dirname(file), decodePath(link));

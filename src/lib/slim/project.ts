@@ -1,11 +1,12 @@
-import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { fileError, ThriftError } from '../base/errors.js';
-import { lazyPackage, packageRoot } from '../base/package.js';
+import { lazyPackage } from '../base/package.js';
 import type { Environment } from '../base/values.js';
 import { isMissing, readTextFile, writeAtomically } from '../disk/files.js';
 import { findCheckout } from '../disk/git.js';
+import { guarded, linksOnTheWay } from '../disk/guard.js';
+import { askGit } from '../disk/run-git.js';
 import type { DecodedText } from '../text/encoding.js';
 import {
   type AnyRecord,
@@ -28,7 +29,7 @@ const IN_PRIVATE_FOLDER = /^(?:.*\/)?\.thrift\/local(?=\/)/;
 
 /**
  * The only way in which slim touches a project. Paths start at its root, and may come from a cloned record or
- * index, so none may pass through a link: that could lead anywhere.
+ * index, so none may pass through a link: even one that stays inside could have slim overwrite the user's code.
  */
 export class Project {
   /** @param root a real path. */
@@ -39,21 +40,11 @@ export class Project {
 
   /** Throws if the file, or a folder above it, is a link. */
   locate(file: string): string {
-    let place = this.root;
-    for (const segment of file.split('/')) {
-      place = path.join(place, segment);
-      let isLink = false;
-      try {
-        isLink = fs.lstatSync(place).isSymbolicLink();
-      } catch (error) {
-        if (!isMissing(error)) throw fileError('read', place, error);
-      }
-      if (isLink || segment === '..') {
-        const message = `${place} is a link, and slim keeps its files inside the project. Replace it with a real file or folder.`;
-        throw new ThriftError('slim_link', message);
-      }
-    }
-    return place;
+    const place = path.join(this.root, file);
+    const [link] = linksOnTheWay(this.root, place);
+    if (link === undefined) return guarded(this.root, place);
+    const message = `${link} is a link, and slim keeps its files inside the project. Replace it with a real file or folder.`;
+    throw new ThriftError('slim_link', message);
   }
 
   read(file: string): DecodedText | undefined {
@@ -146,8 +137,6 @@ export class Project {
 
   /** False outside a repository, and without git. */
   isIgnored(file: string): boolean {
-    // Windows looks for a program in the working folder first, so that must not be the project.
-    const options = { cwd: packageRoot(), env: this.env, stdio: 'ignore' } as const;
-    return spawnSync('git', ['-C', this.root, 'check-ignore', '--quiet', '--', `./${file}`], options).status === 0;
+    return askGit(this.root, this.env, ['check-ignore', '--quiet', '--', `./${file}`]) !== undefined;
   }
 }

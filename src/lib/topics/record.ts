@@ -3,6 +3,7 @@ import path from 'node:path';
 import { ThriftError } from '../base/errors.js';
 import { isCount, isObject, parseJsonObject } from '../base/values.js';
 import { MAX_SOURCE_BYTES, readTextFile } from '../disk/files.js';
+import { guarded } from '../disk/guard.js';
 import { type Encoding, isEncoding } from '../text/encoding.js';
 
 /** Thrift's folders, from the folder whose tasks a slimmed file serves. The private one ignores itself in git. */
@@ -77,7 +78,7 @@ export function damagedRecord(file: string): ThriftError {
 /** @param folder the absolute path of the folder that holds `.thrift`. Empty if nothing was slimmed there. */
 export function readRecords(folder: string, slimFolder: string): AnyRecord[] {
   const file = path.join(folder, recordPath(slimFolder));
-  const text = readTextFile(file, MAX_RECORD_BYTES)?.text;
+  const text = readTextFile(guarded(folder, file), MAX_RECORD_BYTES)?.text;
   if (text === undefined) return [];
   const { version, files } = parseJsonObject(text) ?? {};
   if (isCount(version) && version > RECORD_VERSION) {

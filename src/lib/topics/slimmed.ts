@@ -3,6 +3,7 @@ import path from 'node:path';
 import { ThriftError } from '../base/errors.js';
 import { readTextFile } from '../disk/files.js';
 import { superprojectsOf } from '../disk/git.js';
+import { guarded } from '../disk/guard.js';
 import { isInside } from '../disk/paths.js';
 import { readRecords, SLIM_FOLDERS, topicsFolder } from './record.js';
 import { findIndex, type TopicIndex } from './topic-index.js';
@@ -33,11 +34,21 @@ export function unlessUnreadable<Value>(read: () => Value): Value | undefined {
   }
 }
 
-export const textOrNothing = (file: string): string | undefined => unlessUnreadable(() => readTextFile(file))?.text;
+const holderOf = (file: string): string => /^(.*)[\\/]\.thrift[\\/]/s.exec(file)?.[1] ?? path.dirname(file);
+
+/** A repository's file, unless it leads out. `root` may be left out for a topic. */
+export function textOrNothing(file: string, root = holderOf(file)): string | undefined {
+  return unlessUnreadable(() => readTextFile(guarded(root, file)))?.text;
+}
+
+function rootAround(file: string, projectRoot: string): string {
+  const outer = isInside(projectRoot, file) ? [] : superprojectsOf(projectRoot);
+  return outer.find((top) => isInside(top, file)) ?? projectRoot;
+}
 
 /** Undefined unless the file has an index of topics inside the project, or inside a superproject that holds the file. */
 export function readSlimmed(file: string, root: string): SlimmedFile | undefined {
-  return slimmedFrom(textOrNothing(file) ?? '', file, root);
+  return slimmedFrom(textOrNothing(file, rootAround(file, root)) ?? '', file, root);
 }
 
 /** The same for a text that was read elsewhere. */
@@ -46,8 +57,7 @@ export function slimmedFrom(text: string, file: string, projectRoot: string): Sl
   const lines = text.split('\n');
   const index = findIndex(lines);
   if (!index) return undefined;
-  const outer = isInside(projectRoot, file) ? [] : superprojectsOf(projectRoot);
-  const root = outer.find((top) => isInside(top, file)) ?? projectRoot;
+  const root = rootAround(file, projectRoot);
   const folder = index.climbs === undefined ? root : path.join(file, '../'.repeat(index.climbs), '..');
   const topics = index.entries.map((entry) => ({
     file: path.join(folder, topicsFolder(index.slimFolder), entry.file),

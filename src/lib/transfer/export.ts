@@ -1,8 +1,9 @@
 import path from 'node:path';
 import { ThriftError } from '../base/errors.js';
 import { MAX_SOURCE_BYTES, readTextFile, realPath, statOrNothing, writeAtomically } from '../disk/files.js';
+import { guarded, guardedName } from '../disk/guard.js';
 import { withLock } from '../disk/lock.js';
-import { foldersUpFrom, isInside } from '../disk/paths.js';
+import { foldersUpFrom } from '../disk/paths.js';
 import { LIST } from '../disk/sql-lists.js';
 import type { Sqlite } from '../disk/sqlite.js';
 import { idsOf, memoryCollections } from '../memory/index/collections.js';
@@ -64,15 +65,10 @@ function requireSafeTarget(workspace: Workspace, file: string, isShared: boolean
   if (workspace.store.path && realPath(file) === realPath(workspace.store.path)) {
     throw new ThriftError('invalid_target', `${file} is the store itself. Name another file.`);
   }
+  guardedName(file, workspace.project()?.path, workspace.userHome);
   if (!isShared) return;
   const owner = foldersUpFrom(file).find((folder) => path.basename(folder).toLowerCase() === '.thrift') as string;
-  const nearest = foldersUpFrom(file).find(statOrNothing) as string;
-  if (isInside(owner, nearest) && !isInside(realPath(path.dirname(owner)), realPath(nearest))) {
-    throw new ThriftError(
-      'unsafe_link',
-      `${nearest} leads out of the project. Replace the link, or name another file.`,
-    );
-  }
+  guarded(path.dirname(owner), file);
   if (request.agentId || request.sessionId || !['project', 'org'].includes(request.scope ?? 'project')) {
     const advice = 'Export to a file outside .thrift instead.';
     throw new ThriftError('invalid_scope', `Only the scopes project and org can be shared with a team. ${advice}`);

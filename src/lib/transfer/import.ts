@@ -1,5 +1,6 @@
 import { ThriftError } from '../base/errors.js';
 import { sum } from '../base/values.js';
+import { guardedName } from '../disk/guard.js';
 import { isInside } from '../disk/paths.js';
 import { claimProject } from '../disk/project.js';
 import type { Sqlite } from '../disk/sqlite.js';
@@ -95,6 +96,7 @@ function* batchesOf(origins: readonly Origin[], to: Destination, skipped: Skippe
 export function importMemories(workspace: Workspace, request: ImportRequest): ImportReport {
   const { store } = workspace;
   const { source, dryRun = false, clear, allowSecret } = request;
+  guardedName(source, workspace.project()?.path, workspace.userHome);
   const { files, skipped } = readSource(source, allowSecret);
   const to = destinationOf(workspace, request, files);
   const origins = originsOf(workspace, files, to, skipped);

@@ -3,7 +3,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { errorMessage, fileError, ThriftError } from '../base/errors.js';
 import { MAX_SOURCE_BYTES, readTextFile, realPath, statOrNothing } from '../disk/files.js';
-import { isInside, portablePath } from '../disk/paths.js';
+import { leadsOut } from '../disk/guard.js';
+import { portablePath } from '../disk/paths.js';
 import { parseExported } from '../memory/sources/exported.js';
 import type { Contents, Skip } from './incoming.js';
 import { readJson } from './read-json.js';
@@ -65,11 +66,9 @@ function* filesBelow(source: string, folder: string, skipped: SkippedItem[]): Ge
   }
   for (const entry of entries.filter(({ name }) => !IGNORED_FOLDERS.includes(name))) {
     const file = path.join(folder, entry.name);
-    const target = entry.isSymbolicLink() ? realPath(file) : undefined;
-    const isFollowed = (real: string): boolean =>
-      isInside(source, real) && !isInside(path.join(source, '.git'), real) && statOrNothing(real)?.isFile() === true;
+    const isFollowed = (): boolean => !leadsOut(source, file) && statOrNothing(file)?.isFile() === true;
     if (entry.isDirectory()) yield* filesBelow(source, file, skipped);
-    else if (target && !isFollowed(target)) skip(file, 'link');
+    else if (entry.isSymbolicLink() && !isFollowed()) skip(file, 'link');
     else if (MARKDOWN_FILE.test(entry.name)) yield file;
     else skip(file, 'not-markdown');
   }

@@ -50,17 +50,18 @@ export function readUnloaded(home: string): UnloadedEntry[] {
 }
 
 /** What the user has since removed would be gone without Thrift too. A server shares its file with others. */
-function stillExists({ kind, name, path: file }: UnloadedEntry): boolean {
+function stillExists(disk: Disk, { kind, name, path: file }: UnloadedEntry): boolean {
   if (kind !== 'mcp') return statOrNothing(file) !== undefined;
-  return readTextFile(file, MAX_STATE_BYTES)?.text.includes(name) ?? false;
+  return readTextFile(disk.guarded(file), MAX_STATE_BYTES)?.text.includes(name) ?? false;
 }
 
 /** The tokens that a session of the client, started in `folder`, is spared. Hooks call it, so it never throws. */
 export function unloadedTokens(home: string, client: ClientId | undefined, folder: string): number {
   try {
-    const disk = new Disk();
     const here = readUnloaded(home).filter((entry) => entry.client === client && entry.folder === realPath(folder));
-    return sum(here, (entry) => (isInForce(disk, entry.switch) && stillExists(entry) ? entry.savedTokens : 0));
+    if (here.length === 0) return 0;
+    const disk = new Disk({ roots: here.map((entry) => entry.project), home: path.dirname(home) });
+    return sum(here, (entry) => (isInForce(disk, entry.switch) && stillExists(disk, entry) ? entry.savedTokens : 0));
   } catch {
     return 0;
   }

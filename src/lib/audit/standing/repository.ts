@@ -17,7 +17,8 @@ export type RepositoryStanding = Pick<ClientCost, 'id' | 'name' | 'standingToken
 export function repositoryStanding(cwd: string): RepositoryStanding[] {
   const start = siteOf({ cwd, env: {} });
   const root = start.gitRoot ?? start.cwd;
-  const disk = new Disk((file) => isInside(root, file) && !/\.local\.\w+$/.test(path.basename(file)));
+  const shows = (file: string): boolean => isInside(root, file) && !/\.local\.\w+$/.test(path.basename(file));
+  const disk = new Disk({ roots: [root], shows });
   const site: Site = { ...start, home: os.devNull, disk };
   return CLIENTS.map((client) => {
     const { files } = client.instructions.load(site);

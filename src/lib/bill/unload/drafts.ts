@@ -4,7 +4,7 @@ import path from 'node:path';
 import type { Reversal } from '../../accounting/ledger/unloaded.js';
 import { fileError } from '../../base/errors.js';
 import type { Site } from '../../clients/client.js';
-import { Disk } from '../../clients/disk.js';
+import type { Disk } from '../../clients/disk.js';
 import { indexIn, isToml, type Switch } from '../../clients/switch.js';
 import { readTextFile, statOrNothing, writeAtomically } from '../../disk/files.js';
 import { JsonDocument, requireLinkTarget } from '../../disk/json-document.js';
@@ -39,6 +39,8 @@ function unswitchJson(before: string, change: Switch, reversal: Extract<Reversal
 export class Drafts {
   readonly #files = new Map<string, DecodedText & { saved: string }>();
 
+  constructor(private readonly disk: Disk) {}
+
   /** Throws if the file cannot take it, and then changes nothing. */
   set(change: Switch): Reversal {
     const draft = this.#draftOf(change.file);
@@ -55,7 +57,7 @@ export class Drafts {
 
   /** The site as a client would find it afterwards. */
   preview(site: Site): Site {
-    const disk = new Disk();
+    const disk = site.disk.fresh();
     for (const [file, { text }] of this.#files) disk.pretend(file, text);
     return { ...site, disk };
   }
@@ -72,7 +74,7 @@ export class Drafts {
   #draftOf(file: string): DecodedText {
     const known = this.#files.get(file);
     if (known) return known;
-    requireLinkTarget(file);
+    requireLinkTarget(this.disk.guarded(file));
     const { text = '', form = PLAIN_FORM } = readTextFile(file) ?? {};
     const draft = { text, form, saved: text };
     this.#files.set(file, draft);

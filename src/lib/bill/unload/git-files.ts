@@ -1,11 +1,10 @@
-// Keeps switches out of what the team shares.
-import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Site } from '../../clients/client.js';
 import { readTextFile, realPath, writeAtomically } from '../../disk/files.js';
 import { findCheckout } from '../../disk/git.js';
 import { isInside, portablePath } from '../../disk/paths.js';
+import { askGit } from '../../disk/run-git.js';
 import { encodeText, PLAIN_FORM } from '../../text/encoding.js';
 
 const NOTE = '# Added by thrift unload';
@@ -23,9 +22,8 @@ export function isCommitted(site: Site, file: string): boolean {
   const real = resolved(file);
   const root = rootAround(site, real);
   if (!root) return false;
-  const args = ['-c', 'core.fsmonitor=false', '--literal-pathspecs', 'ls-files', '--', portablePath(root, real)];
-  const { status, stdout } = spawnSync('git', args, { cwd: root, env: site.env });
-  return status === 0 ? stdout.length > 0 : fs.existsSync(real);
+  const listed = askGit(root, site.env, ['--literal-pathspecs', 'ls-files', '--', portablePath(root, real)]);
+  return listed ? listed.length > 0 : fs.existsSync(real);
 }
 
 /** Has this clone of the repository ignore a file that Thrift made, or no longer. */

@@ -9,7 +9,6 @@ import { surveyPlace } from '../../audit/survey.js';
 import { ThriftError } from '../../base/errors.js';
 import { sum } from '../../base/values.js';
 import type { ClientId, Place, Site } from '../../clients/client.js';
-import { Disk } from '../../clients/disk.js';
 import { siteOf } from '../../clients/site.js';
 import { isInForce } from '../../clients/switch.js';
 import { makePrivateFolder, statOrNothing, writeAtomically } from '../../disk/files.js';
@@ -44,7 +43,7 @@ const briefly = ({ client, kind, name, savedTokens }: UnloadedEntry): Unloadable
 });
 
 function switchedOff(site: Site, client: ClientId | undefined): Unloadable[] {
-  const disk = new Disk();
+  const disk = site.disk.fresh();
   return readUnloaded(homeOf(site))
     .filter((entry) => entry.project === projectOf(site) && entry.client === (client ?? entry.client))
     .filter((entry) => isInForce(disk, entry.switch))
@@ -70,7 +69,8 @@ function requireKnown(only: readonly string[], known: readonly { name: string }[
 
 function switchOff(site: Site, groups: readonly { unused: Unused; chosen: Candidate[] }[]): UnloadedEntry[] {
   return withRecord(site, (earlier, save) => {
-    const [drafts, disk] = [new Drafts(), new Disk()];
+    const drafts = new Drafts(site.disk);
+    const disk = site.disk.fresh();
     const isNewFile = (file: string): boolean =>
       !statOrNothing(file) || earlier.some((entry) => entry.switch.file === file && entry.isNewFile);
     const added = groups.flatMap(({ unused, chosen }) => {
@@ -185,7 +185,7 @@ export function undoUnload(options: UnloadOptions): UnloadReport {
 
   const restored = withRecord(site, (entries, save) => {
     const wanted = entries.filter(isWanted);
-    const drafts = new Drafts();
+    const drafts = new Drafts(site.disk);
     for (const entry of wanted.toReversed()) drafts.takeBack(entry.switch, entry.reversal);
     const made = wanted.filter(({ isNewFile }) => isNewFile).map((entry) => entry.switch.file);
     drafts.save(made);

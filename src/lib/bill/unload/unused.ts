@@ -98,7 +98,7 @@ export function findUnused(
     return undefined;
   };
 
-  const drafts = new Drafts();
+  const drafts = new Drafts(site.disk);
   const switchOrReason = (target: Target): Switch | string => {
     const change = objectionTo(target) ?? client.standing?.switchFor?.(site, target) ?? 'it has no switch';
     if (typeof change === 'string') return change;
@@ -111,7 +111,9 @@ export function findUnused(
     } catch (error) {
       if (!(error instanceof ThriftError)) throw error;
       site.disk.warnings.add(error.message);
-      return `${reportedPath(site, change.file)} cannot be edited`;
+      const fault =
+        error.code === 'unsafe_link' ? 'is behind a link that leads out of the project' : 'cannot be edited';
+      return `${reportedPath(site, change.file)} ${fault}`;
     }
   };
 
@@ -137,7 +139,7 @@ export function findUnused(
   }
 
   const savingOf = (chosen: readonly Candidate[]): number => {
-    const trial = new Drafts();
+    const trial = new Drafts(site.disk);
     for (const candidate of chosen) trial.set(candidate.switch);
     const after = { ...loading, inventory: inventoryOf(trial.preview(site), client) };
     return Math.max(0, totalOf(items) - totalOf(standingItems(site, after, observed)));

@@ -1,9 +1,9 @@
 // A commit's files, straight from git's objects.
 import { ThriftError } from '../../base/errors.js';
+import { type Git, recordsOf } from '../../disk/run-git.js';
 import { decodeText } from '../../text/encoding.js';
 import { isTopic } from '../../topics/reach.js';
 import { servedBy } from './folders.js';
-import { type Git, recordsOf } from './git.js';
 import { Snapshot } from './snapshot.js';
 
 const LINK_MODE = '120000';

@@ -1,8 +1,8 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import { lazyPackage } from '../../base/package.js';
 import { readTextFile, statOrNothing } from '../../disk/files.js';
-import { type Git, recordsOf } from './git.js';
+import { guarded, linkTarget } from '../../disk/guard.js';
+import { type Git, recordsOf } from '../../disk/run-git.js';
 import { remembered } from './loads.js';
 import { type Contents, Snapshot } from './snapshot.js';
 
@@ -46,15 +46,11 @@ function namesIn(cwd: string): string[] {
 export function workingTree(root: string, git: Git | undefined): Snapshot {
   return new Snapshot(root, {
     ...(git ? knownTo(git) : { names: namesIn(root) }),
-    targetOf: (name) => {
-      try {
-        return fs.readlinkSync(path.join(root, name));
-      } catch {
-        return undefined;
-      }
-    },
+    targetOf: (name) => linkTarget(path.join(root, name)),
     // Git lists a submodule as if it were a file.
     read: (name) =>
-      statOrNothing(path.join(root, name))?.isDirectory() ? undefined : readTextFile(path.join(root, name)),
+      statOrNothing(path.join(root, name))?.isDirectory()
+        ? undefined
+        : readTextFile(guarded(root, path.join(root, name))),
   });
 }

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { realPath, statOrNothing } from '../../disk/files.js';
-import { isInside } from '../../disk/paths.js';
+import { leadsOut } from '../../disk/guard.js';
 
 const RULE_FILE = /\.mdc?$/i;
 const MAX_DEPTH = 8;
@@ -54,9 +54,8 @@ export class ProjectFiles {
   }
 
   private filesAt(entry: string, depth: number, visited: Set<string>, seen: { entries: number }): [string, string][] {
+    if (leadsOut(this.root, entry)) return [];
     const real = realPath(entry);
-    // A repository's .git folder can hold credentials, and is no more part of the project than the home folder is.
-    if (!isInside(this.root, real) || isInside(path.join(this.root, '.git'), real)) return [];
     const stats = statOrNothing(real);
     if (stats?.isFile()) return depth === 0 || RULE_FILE.test(entry) ? [[entry, real]] : [];
     if (!stats?.isDirectory() || depth >= MAX_DEPTH || visited.has(real)) return [];

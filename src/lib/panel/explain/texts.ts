@@ -53,7 +53,7 @@ export function storedText(record: MemoryRecord | undefined, versions: readonly 
 function projectFile({ project }: ReadRow, name: string): string | undefined {
   const file = project && path.resolve(project.path, name);
   const stats = file ? statOrNothing(file) : undefined;
-  return file && stats?.isFile() && stats.size <= MAX_FILE_BYTES ? textOrNothing(file) : undefined;
+  return file && stats?.isFile() && stats.size <= MAX_FILE_BYTES ? textOrNothing(file, project?.path) : undefined;
 }
 
 export function linesText(id: string, { hash }: Match, row: ReadRow): Found {

@@ -78,7 +78,7 @@ export function findCopies(root: string, folder: string, topics: readonly string
       .filter((name) => name.startsWith(COPY_PREFIX))
       .flatMap((name) => {
         const file = `${rules}/${name}`;
-        const text = textOrNothing(path.join(root, file)) ?? '';
+        const text = textOrNothing(path.join(root, file), root) ?? '';
         const [, source, key] = NOTICE.exec(text) ?? [];
         const topic = source && path.posix.join(client.nativeRules.isRootOnly ? '.' : folder, source);
         return topic && isOwn(topic)
