@@ -1,4 +1,3 @@
-import { DAY_MS } from '../../../base/time.js';
 import type { ProjectRef } from '../../../disk/project.js';
 import type { Sqlite } from '../../../disk/sqlite.js';
 import { hashText } from '../../../text/fingerprint.js';
@@ -6,6 +5,7 @@ import { fileOfPiece } from '../../../text/piece-id.js';
 import { creditFor } from '../credit.js';
 import type { ReadRow } from '../read-rows.js';
 import { ConversationBatch } from './conversations.js';
+import { dayNumberOf } from './days.js';
 import { ReceiptBatch } from './receipt-batch.js';
 import { entryOf, upsert } from './sums.js';
 import { NO_PROJECT } from './tables.js';
@@ -32,7 +32,8 @@ export class Batch {
 
   /** @param offsetBytes a line's start at or before the row. */
   add(row: ReadRow, offsetBytes: number): void {
-    const [day, project] = [Math.floor(row.at / DAY_MS), this.noteProject(row)];
+    const day = dayNumberOf(row.at);
+    const project = this.noteProject(row);
     if (!this.dayOffsets.has(day)) this.dayOffsets.set(day, offsetBytes);
     this.tallies.add(row, day, project);
     this.conversations.add(row, project, offsetBytes);

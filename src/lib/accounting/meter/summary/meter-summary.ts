@@ -1,4 +1,3 @@
-import { DAY_MS } from '../../../base/time.js';
 import { DerivedDatabase, recreateTables } from '../../../disk/derived-database.js';
 import { realPath, statOrNothing } from '../../../disk/files.js';
 import { decodeLines, stretchesOf, withLineLog } from '../../../disk/line-log.js';
@@ -6,17 +5,18 @@ import { followLog, type LogReader, type Progress } from '../../../disk/log-foll
 import type { Sqlite } from '../../../disk/sqlite.js';
 import { parseRows, type ReadRow } from '../read-rows.js';
 import { Batch } from './batch.js';
+import { dayNumberOf, startOfDay } from './days.js';
 import { firstOffsetSince } from './queries.js';
-import { SUMMARY_SCHEMA } from './tables.js';
+import { summarySchema } from './tables.js';
 
 const METER_READER: LogReader<ReadRow> = {
-  // This also bounds the memory that a batch takes.
-  stepBytes: 32 * 1024 * 1024,
+  // A step writes each memory's recalls once, so few steps are quicker. It also bounds the memory that a batch takes.
+  stepBytes: 128 * 1024 * 1024,
   // The meter grows with every hook, and a panel refreshes often.
   blocksCheckedInTurn: 16,
   parseLine: parseRows,
   startBatch: () => new Batch(),
-  clear: (db) => recreateTables(db, SUMMARY_SCHEMA),
+  clear: (db) => recreateTables(db, summarySchema()),
 };
 
 /** The rows from the time `since` on, none of which lies before `startBytes`. */
@@ -33,7 +33,7 @@ function batchSince(meterPath: string, startBytes: number, since: number): Batch
 
 /** Running sums over the meter, in a disposable file beside it. */
 export class MeterSummary {
-  private readonly sums = new DerivedDatabase(SUMMARY_SCHEMA, () =>
+  private readonly sums = new DerivedDatabase(summarySchema(), () =>
     statOrNothing(this.meterPath)?.isFile() ? `${realPath(this.meterPath)}.summary` : undefined,
   );
 
@@ -50,11 +50,11 @@ export class MeterSummary {
     });
   }
 
-  /** Like `read`, for a query from the time `since` on. Unless that begins a UTC day, the rows are summed anew. */
+  /** Like `read`, for a query from the time `since` on. Unless that begins a local day, the rows are summed anew. */
   readSince<Result>(since: number | undefined, query: (db: Sqlite) => Result): Result {
-    if (!since || since % DAY_MS === 0) return this.read(query);
+    if (!since || since === startOfDay(dayNumberOf(since))) return this.read(query);
     const startBytes = this.read((db) => firstOffsetSince(db, since));
-    const recent = new DerivedDatabase(SUMMARY_SCHEMA);
+    const recent = new DerivedDatabase(summarySchema());
     try {
       return recent.use((db) => {
         if (startBytes !== undefined) batchSince(this.meterPath, startBytes, since).saveTo(db);

@@ -1,16 +1,18 @@
-import { DAY_MS } from '../../../base/time.js';
 import type { ProjectRef } from '../../../disk/project.js';
 import { LIST } from '../../../disk/sql-lists.js';
 import type { Sqlite, SqlValue } from '../../../disk/sqlite.js';
 import type { CreditedRow } from '../credit.js';
 import type { ReadRow } from '../read-rows.js';
-import { TALLY_FIELDS, type Tally } from './tally.js';
+import { dateOfDay, dayNumberOf } from './days.js';
+import { entryOf } from './sums.js';
+import { emptyTally, TALLY_FIELDS, type Tally } from './tally.js';
+import type { PackedTally } from './tally-batch.js';
 
 /** Which rows count. */
 export interface RowFilter {
   /** Keys from `meteredProjects`, or `NO_PROJECT`. */
   projects?: readonly string[];
-  /** Sums are kept by UTC day, so for them it stands for the start of its day. */
+  /** Sums are kept by local day, so for them it stands for the start of its day. */
   since?: number;
 }
 
@@ -40,7 +42,7 @@ export interface NumberedRow extends CreditedRow {
 export function whereOf({ projects, since }: RowFilter, time: string): [sql: string, ...values: SqlValue[]] {
   const conditions: [string, SqlValue][] = [];
   if (projects) conditions.push([`project IN ${LIST}`, JSON.stringify(projects)]);
-  if (since) conditions.push([`${time} >= ?`, time === 'day' ? Math.floor(since / DAY_MS) : since]);
+  if (since) conditions.push([`${time} >= ?`, time === 'day' ? dayNumberOf(since) : since]);
   return [conditions.map(([sql]) => sql).join(' AND ') || 'true', ...conditions.map(([, value]) => value)];
 }
 
@@ -54,13 +56,24 @@ function talliesBy<Key>(db: Sqlite, key: string, table: string, filter: RowFilte
 }
 
 export function agentTallies(db: Sqlite, filter: RowFilter): Map<string, Tally> {
-  const tallies = talliesBy<string>(db, 'agent', filter.since ? 'agent_days' : 'agents', filter);
-  return new Map(tallies.map(([agent, tally]) => [JSON.parse(agent) as string, tally]));
+  if (!filter.since) {
+    const tallies = talliesBy<string>(db, 'agent', 'agents', filter);
+    return new Map(tallies.map(([agent, tally]) => [JSON.parse(agent) as string, tally]));
+  }
+  const [where, ...values] = whereOf(filter, 'day');
+  const tallies = new Map<string, Tally>();
+  for (const { json } of db.all<{ json: string }>(`SELECT json FROM agent_days WHERE ${where}`, ...values)) {
+    for (const [agent, figures] of JSON.parse(json) as PackedTally[]) {
+      const tally = entryOf(tallies, agent, emptyTally);
+      for (const [at, field] of TALLY_FIELDS.entries()) tally[field] += figures[at] ?? 0;
+    }
+  }
+  return tallies;
 }
 
 export function agentCount(db: Sqlite, filter: RowFilter): number {
-  const [where, ...values] = whereOf(filter, 'day');
-  const select = `SELECT count(DISTINCT agent) AS count FROM ${filter.since ? 'agent_days' : 'agents'} WHERE ${where}`;
+  const [where, ...values] = whereOf(filter, 'lastAt');
+  const select = `SELECT count(DISTINCT agent) AS count FROM agents WHERE ${where}`;
   return db.all<{ count: number }>(select, ...values)[0]?.count ?? 0;
 }
 
@@ -69,11 +82,11 @@ export function projectTallies(db: Sqlite, filter: RowFilter): Map<string, Tally
   return new Map(talliesBy<string>(db, 'project', filter.since ? 'days' : 'agents', filter));
 }
 
-/** The last UTC days that have rows, as YYYY-MM-DD, oldest first. */
+/** The last local days that have rows, as YYYY-MM-DD, oldest first. */
 export function dayTallies(db: Sqlite, filter: RowFilter, days: number): [day: string, tally: Tally][] {
   return talliesBy<number>(db, 'day', 'days', filter, days)
     .reverse()
-    .map(([day, tally]) => [new Date(day * DAY_MS).toISOString().slice(0, 10), tally]);
+    .map(([day, tally]) => [dateOfDay(day), tally]);
 }
 
 export function meteredProjects(db: Sqlite): MeteredProject[] {
@@ -85,7 +98,7 @@ export function meteredProjects(db: Sqlite): MeteredProject[] {
 /** No row from the time `since` on lies before this offset. Undefined if there is no such row. */
 export function firstOffsetSince(db: Sqlite, since: number): number | undefined {
   const select = 'SELECT min(firstOffset) AS first FROM day_offsets WHERE day >= ?';
-  return db.all<{ first: number | null }>(select, Math.floor(since / DAY_MS))[0]?.first ?? undefined;
+  return db.all<{ first: number | null }>(select, dayNumberOf(since))[0]?.first ?? undefined;
 }
 
 export function pairedRuns(db: Sqlite, filter: RowFilter): PairedRuns {

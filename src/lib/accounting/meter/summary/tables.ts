@@ -1,5 +1,6 @@
 import type { Schema } from '../../../disk/derived-database.js';
 import { FOLLOWER_TABLES } from '../../../disk/log-follower.js';
+import { hashText } from '../../../text/fingerprint.js';
 import { TALLY_FIELDS } from './tally.js';
 
 /** The latest of all, and besides those, enough of each project that a busy one does not crowd out a quiet one. */
@@ -12,16 +13,18 @@ export const TOPIC_USES = ['pushed', 'named', 'opened', 'denied', 'contexts'] as
 
 const TALLY = TALLY_FIELDS.map((field) => `"${field}" NUMERIC`).join(', ');
 
-export const SUMMARY_SCHEMA: Schema = {
-  // Raise this when the tables or the way rows are counted change: every summary then rebuilds itself.
-  version: 7,
-  // Users' text is stored as JSON, keys included. The first two tables of sums repeat the third, for speed.
-  tables: `${FOLLOWER_TABLES}
-    CREATE TABLE agents (project TEXT, agent TEXT, ${TALLY}, PRIMARY KEY (project, agent)) WITHOUT ROWID;
-    CREATE TABLE days (day INTEGER, project TEXT, ${TALLY}, PRIMARY KEY (day, project)) WITHOUT ROWID;
-    CREATE TABLE agent_days (
-      day INTEGER, project TEXT, agent TEXT, ${TALLY}, PRIMARY KEY (day, project, agent)
+/** Raise this when the tables or the way rows are counted change: every summary then rebuilds itself. */
+const VERSION = 8;
+
+// Users' text is stored as JSON, keys included. `agent_days` has one row for all of a day's agents in a batch, since a
+// row for each agent would take longer to write than the meter takes to read.
+const TABLES = `${FOLLOWER_TABLES}
+    CREATE TABLE agents (
+      project TEXT, agent TEXT, lastAt INTEGER, ${TALLY}, PRIMARY KEY (project, agent)
     ) WITHOUT ROWID;
+    CREATE TABLE days (day INTEGER, project TEXT, ${TALLY}, PRIMARY KEY (day, project)) WITHOUT ROWID;
+    CREATE TABLE agent_days (day INTEGER, project TEXT, json TEXT);
+    CREATE INDEX agent_days_by_age ON agent_days (day);
     CREATE TABLE day_offsets (day INTEGER PRIMARY KEY, firstOffset INTEGER);
     CREATE TABLE projects (project TEXT PRIMARY KEY, json TEXT, lastAt INTEGER) WITHOUT ROWID;
     CREATE TABLE conversations (
@@ -38,5 +41,10 @@ export const SUMMARY_SCHEMA: Schema = {
     ) WITHOUT ROWID;
     CREATE TABLE receipts (seq INTEGER PRIMARY KEY, project TEXT, at INTEGER, json TEXT);
     CREATE INDEX receipts_by_age ON receipts (at);
-    CREATE INDEX receipts_by_project ON receipts (project, at);`,
-};
+    CREATE INDEX receipts_by_project ON receipts (project, at);`;
+
+/** Days are local, so a summary that was made in another time zone counts as one of another version. */
+export function summarySchema(): Schema {
+  const offsets = [0, 6].map((month) => new Date(2026, month).getTimezoneOffset());
+  return { version: Number.parseInt(hashText(`${VERSION} ${offsets}`), 36) % 2 ** 31, tables: TABLES };
+}

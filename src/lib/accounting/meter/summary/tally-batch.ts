@@ -1,32 +1,53 @@
-import type { Sqlite, SqlValue } from '../../../disk/sqlite.js';
+import type { Sqlite } from '../../../disk/sqlite.js';
 import type { ReadRow } from '../read-rows.js';
 import { adding, entryOf, upsert } from './sums.js';
-import { addTo, countRow, emptyTally, TALLY_FIELDS, type Tally } from './tally.js';
+import { countRow, emptyTally, TALLY_FIELDS, type Tally } from './tally.js';
 
-type Tallies = Map<string, { keys: SqlValue[]; tally: Tally }>;
+interface Day {
+  tally: Tally;
+  agents: Map<string, Tally>;
+}
 
-const tallyAt = (tallies: Tallies, ...keys: SqlValue[]): Tally =>
-  entryOf(tallies, keys.join(' '), () => ({ keys, tally: emptyTally() })).tally;
+interface Agent {
+  tally: Tally;
+  lastAt: number;
+}
 
-/** The sums of some rows by day, project and agent. */
+interface Project {
+  days: Map<number, Day>;
+  agents: Map<string, Agent>;
+}
+
+/** As `agent_days` holds it: the figures in the order of `TALLY_FIELDS`. */
+export type PackedTally = [agent: string, figures: number[]];
+
+const emptyProject = (): Project => ({ days: new Map(), agents: new Map() });
+const emptyAgent = (): Agent => ({ tally: emptyTally(), lastAt: 0 });
+const emptyDay = (): Day => ({ tally: emptyTally(), agents: new Map() });
+
+/** The sums of some rows by project, day and agent. */
 export class TallyBatch {
-  private readonly agentDays: Tallies = new Map();
+  private readonly projects = new Map<string, Project>();
 
-  add(row: ReadRow, day: number, project: string): void {
-    countRow(tallyAt(this.agentDays, day, project, JSON.stringify(row.agentId)), row);
+  add(row: ReadRow, dayNumber: number, projectKey: string): void {
+    const project = entryOf(this.projects, projectKey, emptyProject);
+    const day = entryOf(project.days, dayNumber, emptyDay);
+    countRow(day.tally, row);
+    countRow(entryOf(day.agents, row.agentId, emptyTally), row);
+    const agent = entryOf(project.agents, row.agentId, emptyAgent);
+    countRow(agent.tally, row);
+    agent.lastAt = Math.max(agent.lastAt, row.at);
   }
 
   saveTo(db: Sqlite): void {
-    const [agents, days]: [Tallies, Tallies] = [new Map(), new Map()];
-    for (const { keys, tally } of this.agentDays.values()) {
-      addTo(tallyAt(days, ...keys.slice(0, 2)), tally);
-      addTo(tallyAt(agents, ...keys.slice(1)), tally);
-    }
-    for (const [table, tallies] of Object.entries({ agents, days, agent_days: this.agentDays })) {
-      upsert(db, table, adding(TALLY_FIELDS), tallies.values(), ({ keys, tally }) => [
-        ...keys,
-        ...TALLY_FIELDS.map((field) => tally[field]),
-      ]);
+    const merge = adding(TALLY_FIELDS);
+    for (const [project, { days, agents }] of this.projects) {
+      upsert(db, 'agents', `lastAt = max(lastAt, excluded.lastAt), ${merge}`, agents, ([agent, { lastAt, tally }]) => [project, JSON.stringify(agent), lastAt, ...Object.values(tally)]);
+      upsert(db, 'days', merge, days, ([day, { tally }]) => [day, project, ...Object.values(tally)]);
+      for (const [day, { agents: active }] of days) {
+        const packed = [...active].map(([agent, tally]): PackedTally => [agent, Object.values(tally)]);
+        db.run('INSERT INTO agent_days VALUES (?, ?, ?)', day, project, JSON.stringify(packed));
+      }
     }
   }
 }

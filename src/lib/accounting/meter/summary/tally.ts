@@ -11,6 +11,8 @@ const NOTHING = {
   injectedTokens: 0,
   /** Text that was kept out of contexts. Less the charges, it is the sum of the rows' `netTokens`. */
   creditedTokens: 0,
+  /** The part of that which `thrift unload` kept out. The rest is slim's. */
+  unloadedTokens: 0,
   ...(Object.fromEntries(CHARGES.map((charge) => [charge, 0])) as Record<Charge, number>),
   /** Recalls that say nothing of the net figure: those of thrift-memory 0.0.7. */
   runsWithoutNet: 0,
@@ -40,6 +42,7 @@ function countNet(tally: Tally, { netTokens = 0, netItems }: ReadRow): void {
     const tokens = netItems[item] as number;
     if (tokens > 0) tally.creditedTokens += tokens;
     else tally[CHARGES.find((charge) => charge === item) ?? 'other'] -= tokens;
+    if (tokens > 0 && item === 'unload') tally.unloadedTokens += tokens;
     rest -= tokens;
   }
   if (rest > 0) tally.creditedTokens += rest;

@@ -17,6 +17,7 @@ export class TopicBatch {
   private readonly topics = new Map<string, { keys: [number, string, string]; uses: TopicUses }>();
 
   add({ topics = [], memoryIds = [] }: ReadRow, day: number, project: string): void {
+    if (topics.length === 0 && !memoryIds.some(isTopic)) return;
     const usesOf = (path: string): TopicUses =>
       entryOf(this.topics, `${day} ${project} ${path}`, () => ({
         keys: [day, project, JSON.stringify(path)] as [number, string, string],
