@@ -1,4 +1,4 @@
-// node benchmark/panel.mjs [--memories 100000] [--rows 1000000] [--runs 9]    (after npm run build)
+// node benchmark/panel.mjs [--memories 100000] [--rows 1000000] [--runs 9] [--release FOLDER]
 //
 // `thrift panel summary --json` on a large home, against the same command on an empty one. The two run in turn,
 // so that both meet the same load, and the medians of their CPU times are compared. Target: at most 1.5 times,
@@ -6,6 +6,7 @@
 // is synthetic: a year of rows from 50 agents in 20 projects, ten to a conversation, each explaining up to four
 // memories. The answers are checked against the generator's own sums. The second table is the server's time to
 // answer the web page, by the clock. Last, thrift-memory 0.0.7 runs on the same files.
+// With a built checkout of an earlier release, the first sum is timed in both. Target: a third of 3b7c2f0's time.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
@@ -20,8 +21,9 @@ const defaults = { memories: '100000', rows: '1000000', runs: '9' };
 const options = Object.fromEntries(
   Object.entries(defaults).map(([name, value]) => [name, { type: 'string', default: value }]),
 );
+const { release, ...counts } = parseArgs({ options: { ...options, release: { type: 'string' } } }).values;
 const { memories, rows, runs } = Object.fromEntries(
-  Object.entries(parseArgs({ options }).values).map(([name, value]) => [name, Number(value)]),
+  Object.entries(counts).map(([name, value]) => [name, Number(value)]),
 );
 
 const YEAR_MS = 365 * 86_400_000;
@@ -130,9 +132,17 @@ async function timePage() {
 appendRows(rows);
 console.log(`${memories} memories, ${rows} rows (${Math.round(fs.statSync(meterPath).size / 1e6)} MB)`);
 
-// The search index is built on the way, so that the first sum is the meter's alone.
-timedRun({ args: [thriftBin, 'search', 'invoice'], env: bareEnvironment(home), cwd: home });
-const cold = measureOnce({ args: [thriftBin, 'panel', 'summary', '--json'], env: bareEnvironment(home) });
+/** The search index is built first, so that the time is the meter's alone. */
+function firstSum(bin) {
+  fs.rmSync(`${meterPath}.summary`, { force: true });
+  timedRun({ args: [bin, 'search', 'invoice'], env: bareEnvironment(home), cwd: home });
+  return measureOnce({ args: [bin, 'panel', 'summary', '--json'], env: bareEnvironment(home) });
+}
+
+const coldBefore = release && firstSum(path.join(release, 'bin', 'thrift.cjs'));
+const cold = firstSum(thriftBin);
+const lists = measureOnce({ args: [thriftBin, 'panel', 'memories', '--limit', '1'], env: bareEnvironment(home) });
+if (coldBefore) console.log(`The first sum takes ${(cold.cpuMs / coldBefore.cpuMs).toFixed(2)} of the release's time.`);
 const rounds = Array.from({ length: runs }, () => ({
   'empty home': measureSummary(emptyHome),
   'large home, unchanged': measureSummary(home),
@@ -149,6 +159,8 @@ const oldPanel = { args: [installOldThrift().bins['thrift-panel'], 'summary'], e
 const results = {
   ...Object.fromEntries(Object.keys(rounds[0]).map((name) => [name, rounds.map((round) => round[name])])),
   'large home, meter summed anew': [cold],
+  'large home, lists made anew': [lists],
+  ...(coldBefore && { 'the release, meter summed anew': [coldBefore] }),
 };
 
 const cpuOf = (samples) => median(samples.map(({ cpuMs }) => cpuMs));

@@ -50,7 +50,7 @@ describe('a conversation in the panel', () => {
   });
 
   it('keeps no word of a prompt, a command or a memory in the meter or its summary', () => {
-    for (const file of [box.meterPath, `${box.meterPath}.summary`])
+    for (const file of [box.meterPath, `${box.meterPath}.summary`, `${box.meterPath}.lists`])
       expect(fs.readFileSync(file, 'latin1')).to.not.match(/quokka|wombat|checkout|stack|down step/i);
   });
 

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { expect } from 'chai';
 import { assumedPricing } from '../../src/lib/accounting/prices/pricing.js';
 import { compact, dollars, percent } from '../../src/lib/panel/formats.js';
+import { startOf } from '../../src/lib/panel/periods.js';
 import { proxyVerdict } from '../../src/lib/panel/wording.js';
 import { DAY, FIRST_PAGE, ledger, memory, NOON, panelOn, receipt } from './support.js';
 
@@ -60,7 +61,24 @@ describe("the panel's figures", () => {
     expect(panel.summary().pairedRuns).to.deep.equal({ pairs: 2, sameOutcome: 1 });
   });
 
-  it('chart the last 30 active UTC days', () => {
+  it('go by local days, also after a change of time zone', () => {
+    const [evening, lastEvening] = [Date.UTC(2026, 2, 11, 3), Date.UTC(2026, 2, 10, 3)];
+    const { open } = panelOn({ rows: [ledger(1, { at: lastEvening }), ledger(20), ledger(300, { at: evening })] });
+    const { TZ = 'UTC' } = process.env;
+    const todayIn = (zone) => {
+      process.env.TZ = zone;
+      const since = startOf('today', evening);
+      return [open().trend({ since }), open().agents({ since })].flat().map((each) => [each.day, each.netSavedTokens]);
+    };
+    try {
+      expect(todayIn('UTC').flat()).to.deep.equal(['2026-03-11', 300, undefined, 300]);
+      expect(todayIn('America/Los_Angeles').flat()).to.deep.equal(['2026-03-10', 320, undefined, 320]);
+    } finally {
+      process.env.TZ = TZ;
+    }
+  });
+
+  it('chart the last 30 active days', () => {
     const rows = Array.from({ length: 40 }, (_, n) => receipt({ at: NOON - 2 * n * DAY }));
     const trend = panelOn({ rows }).panel.trend();
     expect(trend).to.have.length(30);

@@ -25,7 +25,7 @@ export const agentArg = Args.string({ description: "The agent's id.", required: 
 
 export const narrowingFlags = {
   project: Flags.string({ summary: 'Only this project: its folder, its name, or "unattributed".', helpValue: 'DIR' }),
-  period: Flags.option({ options: PERIODS })({ summary: 'Only these UTC days, up to today.', exclusive: ['since'] }),
+  period: Flags.option({ options: PERIODS })({ summary: 'Only these days, up to today.', exclusive: ['since'] }),
   since: countFlag({ summary: 'Only from this time on, in milliseconds since 1970.', helpValue: 'MS' }),
 };
 

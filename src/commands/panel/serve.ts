@@ -26,6 +26,7 @@ export default class Serve extends PanelCommand {
     const panel = panelFrom(flags);
     // Before listening, so that a wrong path fails here and a long first read shows its progress.
     const summary = panel.summary();
+    panel.history.receipts({ offset: 0, limit: 0 });
     const { url, close } = await serveDashboard(panel, { host, port, token });
     for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => close().then(() => panel.close()));
     this.print(`Thrift panel: ${url}${token === undefined ? '' : `/?token=${encodeURIComponent(token)}`}`);

@@ -2,6 +2,7 @@
 // process of its own, and the panel goes on answering.
 import { type ChildProcess, execFile } from 'node:child_process';
 import path from 'node:path';
+import { dateOfDay, dayNumberOf } from '../accounting/meter/summary/days.js';
 import { packageRoot } from '../base/package.js';
 import { type Environment, parseJsonObject, textOf } from '../base/values.js';
 import type { UsageReport } from '../bill/usage/report.js';
@@ -65,7 +66,7 @@ export class Bills {
 
   /** The last reading, while a newer one is made if it is due. Without a folder, of all projects. */
   of(folder: string | undefined, since: number | undefined): BillState {
-    const period = since ? ['--since', new Date(since).toISOString().slice(0, 10)] : [];
+    const period = since ? ['--since', dateOfDay(dayNumberOf(since))] : [];
     const args = [folder === undefined ? '--all' : `--path=${folder}`, ...period];
     const { state = { isReading: true }, staleAt = 0 } = this.known.get(args.join()) ?? {};
     if (staleAt <= Date.now() && !this.reader) this.read(args);

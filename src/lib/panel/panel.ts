@@ -120,12 +120,15 @@ export class Panel {
   summary(narrowing: Narrowing = {}): Summary {
     const { storePath, meterPath, controlPath } = this.paths;
     const { filter, chosen } = this.resolve(narrowing);
-    const meter = this.meter.readSince(filter.since, (db) => ({
-      tallies: projectTallies(db, filter),
-      agents: agentCount(db, filter),
-      pairedRuns: pairedRuns(db, filter),
-      badLines: badLinesOf(db).length,
-    }));
+    const meter = this.meter.readSums(
+      (db) => ({
+        tallies: projectTallies(db, filter),
+        agents: agentCount(db, filter),
+        pairedRuns: pairedRuns(db, filter),
+        badLines: badLinesOf(db).length,
+      }),
+      filter.since,
+    );
     const store = this.store.read((db) => ({
       collections: collectionsOf(db, chosen),
       badLines: badLinesOf(db).length,
@@ -165,13 +168,13 @@ export class Panel {
 
   trend(narrowing: Narrowing = {}): TrendPoint[] {
     const { filter } = this.resolve(narrowing);
-    const days = this.meter.readSince(filter.since, (db) => dayTallies(db, filter, TREND_DAYS));
+    const days = this.meter.readSums((db) => dayTallies(db, filter, TREND_DAYS), filter.since);
     return days.map(([day, tally]) => ({ day, ...figuresOf(tally) }));
   }
 
   agents(narrowing: Narrowing = {}): AgentView[] {
     const { filter } = this.resolve(narrowing);
-    const tallies = this.meter.readSince(filter.since, (db) => agentTallies(db, filter));
+    const tallies = this.meter.readSums((db) => agentTallies(db, filter), filter.since);
     return agentViews(tallies, this.store.read(memoryCollections), this.controls().controls, this.pricing);
   }
 
@@ -186,7 +189,7 @@ export class Panel {
   /** Largest net saving first, and last the rows that name no project. Together they add up to the summary. */
   projects(narrowing: Narrowing = {}): ProjectFigures[] {
     const { filter, chosen } = this.resolve(narrowing);
-    const tallies = this.meter.readSince(filter.since, (db) => projectTallies(db, filter));
+    const tallies = this.meter.readSums((db) => projectTallies(db, filter), filter.since);
     const { controls } = this.controls();
     const figuresFor = (keys: string[]): Omit<ProjectFigures, 'name' | 'path' | 'memoryCount' | 'lastAt' | 'off'> => {
       const figures = figuresOf(addTallies(keys.flatMap((key): Tally | [] => tallies.get(key) ?? [])));
@@ -266,7 +269,7 @@ export class Panel {
   topics(query: Narrowing & PageRequest): Page<TopicView> {
     const projects = this.resolve(query).chosen?.projects ?? this.knownProjects();
     const page = pageOf(
-      this.meter.readSince(query.since, (db) => topicViews(db, projects, query.since)),
+      this.meter.readSums((db) => topicViews(db, projects, query.since), query.since),
       query,
     );
     return { ...page, items: page.items.map(withContent) };
@@ -286,7 +289,7 @@ export class Panel {
 
   private knownProjects(): KnownProject[] {
     const { projectsOff } = this.controls().controls;
-    return knownProjects(this.store.read(memoryCollections), this.meter.read(meteredProjects), projectsOff);
+    return knownProjects(this.store.read(memoryCollections), this.meter.readSums(meteredProjects), projectsOff);
   }
 
   private resolve({ project, since }: Narrowing): { filter: RowFilter; chosen?: Chosen } {

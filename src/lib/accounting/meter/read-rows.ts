@@ -33,7 +33,7 @@ function projectOf(value: unknown): MeterRow['project'] {
   return { id: textOf(value.id), origin: textOf(value.origin), path: value.path };
 }
 
-function parseRow(json: string): ReadRow | undefined {
+function parseRow(json: string, hasPieces = true): ReadRow | undefined {
   const logged = parseJsonObject(json);
   if (!logged || typeof logged.agentId !== 'string') return undefined;
   const isLedger = logged.kind === 'ledger';
@@ -57,7 +57,7 @@ function parseRow(json: string): ReadRow | undefined {
     withheld: textOf(logged.withheld),
     budgetPressure: oneOf(logged.budgetPressure, ['none', 'low', 'high'] as const),
     memoryIds: textsOf(logged.memoryIds),
-    pieces: piecesOf(logged.pieces),
+    pieces: hasPieces ? piecesOf(logged.pieces) : undefined,
     topics: topicsOf(logged.topics),
     cause: causeOf(logged.cause),
     transcript: textOf(logged.transcript),
@@ -74,3 +74,7 @@ function parseRow(json: string): ReadRow | undefined {
 }
 
 export const parseRows = (line: string): ParsedLine<ReadRow> => parseEntries(line, parseRow, ROW_START);
+
+/** Without their pieces, which no sum needs. */
+export const parseRowsToSum = (line: string): ParsedLine<ReadRow> =>
+  parseEntries(line, (json) => parseRow(json, false), ROW_START);

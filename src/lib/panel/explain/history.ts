@@ -77,7 +77,7 @@ export class History {
   }
 
   private viewsOf(conversations: readonly ConversationSums[]): ConversationView[] {
-    const names = new Map(this.meter.read(meteredProjects).map(({ key, ref }) => [key, folderName(ref.path)]));
+    const names = new Map(this.meter.readSums(meteredProjects).map(({ key, ref }) => [key, folderName(ref.path)]));
     return conversations.map(({ id, project, client, firstAt, lastAt, runs, netTokens }) => {
       return { id, project: names.get(project), client, firstAt, lastAt, runs, netSavedTokens: netTokens };
     });

@@ -42,7 +42,12 @@ export class TallyBatch {
   saveTo(db: Sqlite): void {
     const merge = adding(TALLY_FIELDS);
     for (const [project, { days, agents }] of this.projects) {
-      upsert(db, 'agents', `lastAt = max(lastAt, excluded.lastAt), ${merge}`, agents, ([agent, { lastAt, tally }]) => [project, JSON.stringify(agent), lastAt, ...Object.values(tally)]);
+      upsert(db, 'agents', `lastAt = max(lastAt, excluded.lastAt), ${merge}`, agents, ([agent, { lastAt, tally }]) => [
+        project,
+        JSON.stringify(agent),
+        lastAt,
+        ...Object.values(tally),
+      ]);
       upsert(db, 'days', merge, days, ([day, { tally }]) => [day, project, ...Object.values(tally)]);
       for (const [day, { agents: active }] of days) {
         const packed = [...active].map(([agent, tally]): PackedTally => [agent, Object.values(tally)]);
