@@ -44,9 +44,9 @@ describe("check's soundness", () => {
     expect(messages()).to.deep.equal(['is empty.']);
   });
 
-  it('warns of a comment that is misspelt or wrapped, but not of an example', () => {
+  it('warns of a comment that is misspelt or shares its line, but not of an example', () => {
     const repo = slimmed();
-    const comments = '<!-- thrift:path db/** -->\n<!-- thrift:paths\n db/** -->\n```\n<!-- thrift:any -->\n```\n';
+    const comments = '<!-- thrift:path db/** -->\n<!-- thrift:paths db/** --> Text\n```\n<!-- thrift:any -->\n```\n';
     repo.edit(topic('invoices'), /^/, comments);
     expect(repo.found()).to.deep.equal([1, 2].map((line) => `dead-comment ${topic('invoices')}:${line}`));
   });

@@ -1,5 +1,6 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
+import ignore from 'ignore';
 import { decide, holdingAfter } from '../../src/lib/session/delivery/decide.js';
 import { freshHolding } from '../../src/lib/session/delivery/topic.js';
 
@@ -88,6 +89,31 @@ describe('which topics arrive', () => {
     expect(decide([above], ROOMY, { kind: 'files', files: ['src/a.ts'] })[0].arrives).to.equal('whole');
   });
 
+  it('reads a glob as .gitignore does', () => {
+    const globOf = fc.array(fc.constantFrom('a', 'db', '*', '**', 'test_*.py', '*.py', 'Dockerfile', '[!a]b', 'd?'), {
+      minLength: 1,
+      maxLength: 3,
+    });
+    const fileOf = fc.array(fc.constantFrom('a', 'db', '.ab', 'test_x.py', 'Dockerfile'), {
+      minLength: 1,
+      maxLength: 4,
+    });
+    const property = fc.property(fc.constantFrom('', '/'), globOf, fileOf, (start, parts, steps) => {
+      const [glob, file] = [start + parts.join('/'), steps.join('/')];
+      // Here `db/**` stands for a file named db too.
+      const isIgnored = [glob, glob.replace(/(\/\*\*)+$/, '').replace(/^(?=[^/]+$)/, '/')].some(
+        (one) => one && ignore().add(one).ignores(file),
+      );
+      if (ignore().add(glob).ignores(file)) expect(byFile([glob], file)).to.equal(true);
+      else if (!isIgnored) expect(byFile([glob], file)).to.equal(false);
+    });
+    fc.assert(property, { seed: 1, numRuns: 1000 });
+    expect(byFile(['build/'], 'web/build/a.js')).to.equal(true);
+    expect(byFile(['build/'], 'script/build')).to.equal(false);
+    expect(byFile(['{Dockerfile,Makefile}'], 'web/Makefile')).to.equal(true);
+    expect(byFile(['cafe\u0301/**'], 'caf\u00e9/menu.md')).to.equal(true);
+  });
+
   const denies = (before, command) =>
     decide([topic('a', 'Rule.', { before: [before] })], ROOMY, { kind: 'command', command })[0].denies;
 
@@ -122,6 +148,54 @@ describe('which topics arrive', () => {
       ['./scripts/deploy.sh', 'source scripts/deploy.sh'],
     ])
       expect(denies(before, line), line).to.equal(true);
+  });
+
+  it('finds it behind a runner that it has never heard of', () => {
+    const runners = [
+      'rtk',
+      'command',
+      'eval',
+      'direnv exec .',
+      'nix develop -c',
+      'dotenv -e .env --',
+      'docker compose exec api',
+      'docker compose run --rm test',
+      'kubectl exec -it web --',
+      'in-house --env prod run',
+      'find . -name x -exec',
+      'git submodule foreach',
+      'sudo -u git flock /tmp/lock mise x --',
+    ];
+    const quoting = ['eval', 'ssh deploy@host', 'nix-shell --run', 'docker exec api sh -c', 'su app -c'];
+    for (const command of ['prisma migrate', 'pytest']) {
+      for (const runner of runners) expect(denies(command, `${runner} ${command} dev`), runner).to.equal(true);
+      for (const runner of quoting) expect(denies(command, `${runner} "cd a; ${command}"`), runner).to.equal(true);
+    }
+  });
+
+  it('lets pass a call for help, and a program that is only named', () => {
+    for (const line of [
+      'git push --help',
+      'git push -h',
+      'git help push',
+      'rtk git push --help',
+      'man git push',
+      'bash -c "git push --help"',
+      'rtk grep git push',
+    ])
+      expect(denies('git push', line), line).to.equal(false);
+    for (const line of [
+      'pip install pytest',
+      'command -v pytest',
+      'uv add --dev pytest',
+      'ruff check pytest',
+      'shellcheck bin/pytest',
+      'docker exec api which pytest',
+      'grep -c pytest log',
+    ])
+      expect(denies('pytest', line), line).to.equal(false);
+    expect(denies('psql', 'psql -h db')).to.equal(true);
+    expect(denies('git push', 'git push --help; git push')).to.equal(true);
   });
 
   it('lets pass a line that only mentions it', () => {

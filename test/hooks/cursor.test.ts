@@ -27,6 +27,21 @@ describe("Cursor's hooks", () => {
     expect(await call(['tool-context'], 'postToolUse', write)).to.deep.equal({});
   });
 
+  it('serve the root that holds the file or command, in a workspace of several', async () => {
+    const { box, call } = await conversation();
+    const workspace_roots = [path.join(box.root, 'other'), box.project];
+    const ask = (id, event, tool) => call(['tool-context'], event, { workspace_roots, conversation_id: id, ...tool });
+    const write = { tool_name: 'Write', tool_input: { file_path: path.join(box.project, 'db', '1.sql') } };
+    expect((await ask('a', 'postToolUse', write)).additional_context).to.include(MIGRATION_RULE);
+    expect(await ask('b', 'preToolUse', DEPLOY)).to.deep.equal({});
+    for (const [id, fields] of Object.entries({
+      cwd: { cwd: box.project },
+      folder: { tool_input: { command: 'touch deployed', working_directory: box.project } },
+      cd: { tool_input: { command: `cd '${box.project}' && touch deployed` } },
+    }))
+      expect(await ask(id, 'preToolUse', { ...DEPLOY, ...fields }), id).to.include({ permission: 'deny' });
+  });
+
   it('deny a command once, and once more after a compaction', async () => {
     const { call } = await conversation();
     const deploy = () => call(['tool-context'], 'preToolUse', DEPLOY);

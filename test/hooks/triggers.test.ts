@@ -91,6 +91,16 @@ describe('a topic with paths', () => {
 });
 
 describe('a topic with before', () => {
+  it('obeys a wrapped comment, and takes one in a fence within a fence for an example', async () => {
+    const example = '```md\n```sh\n<!-- thrift:before ls -->\n```';
+    const text = `${TRIGGERED_HANDBOOK.replace('before touch deployed', 'before make ship,\n  touch\n  deployed')}\n${example}\n`;
+    const box = await slimmedSandbox([], { text });
+    expect(await denialOf(sessionIn(box), 'ls')).to.equal(undefined);
+    expect(await denialOf(sessionIn(box)))
+      .to.include(example)
+      .and.not.include('make ship');
+  });
+
   it('denies one of several calls made at once, and none after that', async () => {
     const session = sessionIn(await slimmed());
     await session.start();

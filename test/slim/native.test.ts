@@ -1,5 +1,6 @@
 import { expect } from 'chai';
 import { driftedCopies } from '../../src/lib/slim/native/drift.js';
+import { firstKeyOf } from '../../src/lib/slim/native/meaning.js';
 import { readSlimmed } from '../../src/lib/topics/slimmed.js';
 import { about, createProject, padded } from './support.js';
 
@@ -94,6 +95,79 @@ describe('slim --native', () => {
       project.edit(TOPIC, (text) => text.replace(from, to));
       expect(project.drift(), to).to.deep.equal(['outdated']);
     }
+  });
+
+  const SIGNS = 'Force pushes: ✅ when a ≥ 3. Run `a || b` in $HOME with max_size, for €5 a *day*.';
+  const CODE =
+    '```py\nif a:\n  b()\n  c()\n```\n\n| Shell | Means |\n|---|---|\n| `a || b` | or: else |\n\n* One\n* Two\n\n1. First\n1. Second';
+  async function withSigns() {
+    const project = await withCopies('claude-code');
+    project.edit(TOPIC, (text) => text.replace('Routes', () => `${SIGNS}\n\n${CODE}\n\nRoutes`));
+    project.apply();
+    return project;
+  }
+
+  it("takes any change but a formatter's for a change, in the topic and in the copy", async () => {
+    const project = await withSigns();
+    for (const [from, to] of [
+      ['✅', '❌'],
+      ['≥', '≤'],
+      ['||', '|'],
+      ['$HOME', 'HOME'],
+      ['max_size', 'maxsize'],
+      ['€', '£'],
+      ['  c()', 'c()'],
+      ['or: else', 'or; else'],
+      ['* Two', '  * Two'],
+      ['a ≥ 3.', 'a ≥ 3?'],
+    ]) {
+      for (const [file, kind] of [
+        [TOPIC, 'outdated'],
+        [RULE, 'edited'],
+      ]) {
+        const before = project.read(file);
+        project.edit(file, (text) => text.replace(from, to));
+        expect(project.drift(), to).to.deep.equal([kind]);
+        project.edit(file, () => before);
+      }
+    }
+    for (const [from, to] of [
+      ['*day*', '_day_'],
+      [/^\* /gm, '- '],
+      ['1. Second', '2. Second'],
+      ['|---|---|', '| ----- | ----- |'],
+      [' when a', '\nwhen a'],
+      ['max_size', 'max\\_size'],
+      [/```/g, '~~~'],
+      ['- One\n', '- One\n\n'],
+    ])
+      project.edit(RULE, (text) => text.replace(from, to));
+    expect(project.drift()).to.deep.equal([]);
+    project.edit(TOPIC, (text) => text.replace('✅', '❌'));
+    project.apply();
+    expect(project.read(RULE)).to.include('❌');
+  });
+
+  it('keeps a changed sign in a copy whose key is of format version 2', async () => {
+    const project = await withSigns();
+    project.edit(RULE, (text) => text.replace(/\d{6} -->/, `${firstKeyOf(text.replace(/<!-- Generated.*/, ''))} -->`));
+    expect(project.drift()).to.deep.equal([]);
+    project.edit(TOPIC, (text) => text.replace('Routes', 'Tours'));
+    expect(project.drift()).to.deep.equal(['outdated']);
+    project.edit(TOPIC, (text) => text.replace('Tours', 'Routes'));
+    project.edit(RULE, (text) => text.replace('✅', '❌'));
+    expect(project.drift()).to.deep.equal(['edited']);
+    project.undo();
+    expect(project.read(RULE)).to.include('❌');
+  });
+
+  it('spells out braces and bare names for the clients that split at commas', async () => {
+    const project = await withCopies('cursor,copilot');
+    project.edit(TOPIC, (text) => text.replace('paths src/vans/**', 'paths src/**/*.{ts,{js,css}x} Dockerfile /a.txt'));
+    project.apply();
+    const globs = 'src/**/*.ts,src/**/*.jsx,src/**/*.cssx,**/Dockerfile,**/Dockerfile/**/*,a.txt';
+    expect(project.read('.cursor/rules/thrift-vans.mdc')).to.include(`globs: ${globs}\n`);
+    expect(project.read('.github/instructions/thrift-vans.instructions.md')).to.include(`applyTo: "${globs}"\n`);
   });
 
   it('never loses an edit of a copy, and takes a formatter for none', async () => {

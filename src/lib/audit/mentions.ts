@@ -1,4 +1,5 @@
 // Picks out the paths that a text refers to. A false alarm costs the reader more than a miss, so doubt means no.
+import { withoutFences } from '../text/literals.js';
 
 export interface Mention {
   path: string;
@@ -7,7 +8,6 @@ export interface Mention {
   form: 'link' | 'import' | 'code' | 'prose';
 }
 
-const FENCE = /^[\s>]*(?:[-*+] +|\d+\. +)?(`{3,}|~{3,})(.*)$/;
 const PIECE = /`([^`]+)`|\]\(<?([^\s()<>]+)>?(?: "[^"]*")?\)|[^\s`[\]()]+/g;
 const PATH = /^(?:\.{1,2}\/)*[\w.@\u00c0-\u1fff][\w.@+\u00c0-\u1fff /-]*$/;
 const PLACEHOLDER =
@@ -50,13 +50,9 @@ function isPath({ path, form }: Omit<Mention, 'line'>): boolean {
 
 /** Code fences are left out: they hold examples and other people's trees. */
 export function pathMentions(text: string): Mention[] {
-  let fence = '';
-  return text.split('\n').flatMap((line, at) => {
-    if (line.length > MAX_LINE_CHARACTERS) return [];
-    const [, marks, rest = ''] = FENCE.exec(line) ?? [];
-    if (marks && !fence && !rest.includes('`')) fence = marks;
-    else if (marks?.startsWith(fence) && rest.trim() === '') fence = '';
-    if (fence || !/[/@]|\]\(/.test(line)) return [];
+  const lines = withoutFences(text).split('\n');
+  return lines.flatMap((line, at) => {
+    if (line.length > MAX_LINE_CHARACTERS || !/[/@]|\]\(/.test(line)) return [];
 
     const isClaim = !NOT_A_CLAIM.test(line.replace(/`[^`]*`|\S*\/\S*/g, ''));
     const pieces = piecesOf(line).filter(

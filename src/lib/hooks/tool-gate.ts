@@ -8,39 +8,36 @@ import { findCheckout } from '../disk/git.js';
 import { foldersUpFrom, portablePath } from '../disk/paths.js';
 import { activityAfterCommand, foldersOf } from '../session/activities.js';
 import { ContextState } from '../session/context-state.js';
-import { matchCommands } from '../session/delivery/by-command.js';
-import { filesTouchedBy, placesIn } from '../session/delivery/shell-files.js';
+import { matchCommands, mayRun } from '../session/delivery/by-command.js';
+import { filesTouchedBy, placesIn, realFilesOf } from '../session/delivery/shell-files.js';
+import { directivesAnywhere } from '../text/directives.js';
 import { commandsIn } from '../text/shell-line.js';
+import { mayFit } from '../topics/globs.js';
 import { SLIM_FOLDERS, topicsFolder } from '../topics/record.js';
-import { directiveIn, type TopicWords, wordsOf } from '../topics/topic-file.js';
+import { type TopicWords, wordsOf } from '../topics/topic-file.js';
 
-const TRIGGER_LINE = /^.{0,12}thrift:(paths|before).*/gim;
+const HAS_TRIGGER = /thrift:(paths|before)/i;
 const OWN_FILE = /\.thrift|memory/i;
 
 /** Of every topic at or above these folders, listed or not. Throws on a file that needs more care. */
 function triggersAround(folders: readonly string[]): TopicWords {
-  const lines = [...new Set(folders.map(realPath).flatMap(foldersUpFrom))]
+  const directives = [...new Set(folders.map(realPath).flatMap(foldersUpFrom))]
     .flatMap((folder) => Object.values(SLIM_FOLDERS).map((own) => path.join(folder, topicsFolder(own))))
     .filter((folder) => fs.existsSync(folder))
-    .flatMap((folder) =>
-      fs.readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+    .flatMap((folder) => {
+      if (realPath(folder) !== folder) throw new Error('A linked folder.');
+      return fs.readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
         const text = entry.isFile() ? fs.readFileSync(path.join(folder, entry.name), 'utf8') : '\0';
         if (text.includes('\0')) throw new Error('Not a plain file in UTF-8.');
-        return text.match(TRIGGER_LINE) ?? [];
-      }),
-    );
-  return wordsOf(lines.flatMap((line) => directiveIn(line.trim()) ?? []));
-}
-
-/** A file that fits a glob has all the letters that stand outside its braces and brackets. */
-function mayFit(glob: string, file: string): boolean {
-  const plain = glob.replace(/[{[(].*[}\])]/, '*');
-  return plain.split(/[^\w-]+/).every((part) => file.includes(part));
+        return HAS_TRIGGER.test(text) ? directivesAnywhere(text) : [];
+      });
+    });
+  if (directives.some(({ words }) => words.includes('\ufffd'))) throw new Error('Not in UTF-8.');
+  return wordsOf(directives);
 }
 
 function mayBringTopic(given: readonly string[], { cwd, launchFolder }: HookInput): boolean {
-  const named = given.map((file) => path.resolve(cwd, file));
-  const files = [...named, ...named.map(realPath)];
+  const files = realFilesOf(given, cwd);
   if (files.length === 0) return false;
   const { paths = [] } = triggersAround([launchFolder, ...files.map((file) => path.dirname(file))]);
   return paths.some((glob) => files.some((file) => mayFit(glob, file)));
@@ -61,13 +58,11 @@ export function mayAct(input: HookInput, home: string): boolean {
 
   const { command } = tool;
   if (!tool.hasRun) {
-    const sharesWord = (entry: string): boolean =>
-      entry.split(/[^\w-]+/).some((word) => word && command.includes(word));
-    const before = triggersAround([
-      launchFolder,
-      ...placesIn(command, cwd).folders,
-      ...state().enteredPackages,
-    ]).before?.filter((entry) => sharesWord(entry) || /[^ -~]/.test(entry));
+    const { opening, enteredPackages } = state();
+    // A file that the client loaded, by an import for one, may have its topics in any folder.
+    const loadedFolders = (opening?.loadedFiles ?? []).map((file) => path.dirname(file));
+    const folders = [launchFolder, ...placesIn(command, cwd).folders, ...enteredPackages, ...loadedFolders];
+    const before = triggersAround(folders).before?.filter((entry) => mayRun(entry, command));
     return !!before?.length && matchCommands({ before }, commandsIn(command)) !== undefined;
   }
   if (command.includes('.thrift') || (command.includes('git') && activityAfterCommand(command, state().activities)))

@@ -11,7 +11,7 @@ import { deliver, denyOnce } from '../session/deliver.js';
 import { matchCommands } from '../session/delivery/by-command.js';
 import { matchPaths } from '../session/delivery/by-path.js';
 import { holdingOf, topicsAround } from '../session/delivery/in-context.js';
-import { placesIn } from '../session/delivery/shell-files.js';
+import { placesIn, realFilesOf } from '../session/delivery/shell-files.js';
 import type { Topic } from '../session/delivery/topic.js';
 import { commandsIn } from '../text/shell-line.js';
 import type { HookCall, HookReply } from './hook.js';
@@ -52,13 +52,9 @@ function noteEntered({ report }: HookCall, { root, topics, state }: Surroundings
   }
 }
 
-/** A deleted file has no real path of its own. */
-const realFile = (file: string): string => path.join(realPath(path.dirname(file)), path.basename(file));
-
 /** @param given as the tool named them. */
 export function afterFiles(call: HookCall, given: readonly string[]): HookReply | undefined {
-  const named = given.filter(Boolean).map((file) => realFile(path.resolve(call.input.cwd, file)));
-  const absolute = [...new Set([...named, ...named.map(realPath)])];
+  const absolute = realFilesOf(given, call.input.cwd);
   const around = absolute.length > 0 ? surroundingsOf(call, absolute.map(path.dirname)) : undefined;
   if (!around) return undefined;
   const { root, topics } = around;

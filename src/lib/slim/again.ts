@@ -1,4 +1,6 @@
 // Slimming a file that is slimmed already must change as little as it can.
+import { findDirectives } from '../text/directives.js';
+import { linesIn } from '../text/markdown.js';
 import { assemble } from './layout/assemble.js';
 import type { PlaceChooser } from './layout/lay-out.js';
 import type { Draft, ExistingSlim, Planner } from './planner.js';
@@ -14,8 +16,9 @@ export function isAsDrafted(state: FileState, whole: Whole, existing: ExistingSl
       state.topics.some((topic) => topic.path === file && topic.text === text);
     return state.core.text === draft.core && topics.length === state.topics.length && topics.every(isSame);
   }
+  const comments = new Set(findDirectives(whole.lines.map(({ text }) => text)).flatMap(linesIn));
   const isInPlace = whole.lines.every(({ text, topic }, at) => {
-    const isText = /[\p{L}\p{N}]/u.test(text) && !/^\s*(#|<!--\s*thrift:)/.test(text);
+    const isText = /[\p{L}\p{N}]/u.test(text) && !/^\s*#/.test(text) && !comments.has(at + 1);
     return !isText || homes.get(at + 1) === (topic && topicName(topic));
   });
   const { index } = state;

@@ -1,13 +1,15 @@
 // An instruction file as it stands, with whatever an earlier slim left.
+
 import path from 'node:path';
 import { ThriftError } from '../base/errors.js';
 import { statOrNothing } from '../disk/files.js';
 import { portablePath } from '../disk/paths.js';
+import { withoutDirectives } from '../text/directives.js';
 import { type DecodedText, decodeText, type Encoding } from '../text/encoding.js';
 import { isBlank } from '../text/markdown.js';
 import { type AnyRecord, isFirstVersion, isSourcePath, SLIM_FOLDERS } from '../topics/record.js';
 import { readSlimmed, textOrNothing } from '../topics/slimmed.js';
-import { directiveIn, readTopicFile } from '../topics/topic-file.js';
+import { readTopicFile } from '../topics/topic-file.js';
 import type { TopicIndex } from '../topics/topic-index.js';
 import { fingerprintOf, unpackFingerprints } from './fingerprints.js';
 import { changeLinks } from './layout/links.js';
@@ -39,9 +41,9 @@ export interface FileState {
 }
 
 const textLinesOf = (text: string): string[] =>
-  text
+  withoutDirectives(text)
     .split('\n')
-    .filter((line) => !isBlank(line) && !directiveIn(line))
+    .filter((line) => !isBlank(line))
     .map((line) => changeLinks(line, () => ''));
 
 /** A core may be too short to show its old encoding. One that was saved as Unicode since shows that. */

@@ -1,11 +1,9 @@
 import type { Token } from 'markdown-it';
 import { lazyPackage } from '../base/package.js';
+import { type Directive, directivesOf } from './directives.js';
+import type { LineRange } from './literals.js';
 
-/** Lines counted from 1, both ends included. */
-export interface LineRange {
-  from: number;
-  to: number;
-}
+export { type LineRange, linesIn } from './literals.js';
 
 export interface Block extends LineRange {
   /** `item` is a top-level list item with all that is nested in it. `directive` is a `thrift:` comment. */
@@ -36,11 +34,11 @@ export interface MarkdownDocument {
 
 type Heading = LineRange & { kind: 'heading'; level: number; title: string };
 
-const markdownIt = lazyPackage<typeof import('markdown-it').default>('markdown-it');
+export const markdownIt = lazyPackage<typeof import('markdown-it').default>('markdown-it');
 
 /** A longer text is taken as one paragraph: the parser needs over a kilobyte of memory for each list item. */
 const MAX_PARSED_LINES = 120_000;
-const DIRECTIVE = /^\s*<!--\s*thrift:(cues|always|on-demand|when|paths|before|place)(?![\w-])(.*)-->\s*$/is;
+const STEERING = ['always', 'on-demand', 'when', 'cues', 'paths', 'before', 'place'];
 const LONE_TAG = /^ {0,3}<\/?[A-Za-z][\w:.-]*(?:\s[^<>]*)?>\s*$/;
 
 /** `lines` must use no line ends. Only a block that starts like YAML counts, since `---` is also a rule. */
@@ -66,8 +64,10 @@ function tokenise(lines: readonly string[], frontMatter: LineRange | undefined):
   return tokens;
 }
 
+export const isSteering = ({ name }: Directive): boolean => STEERING.includes(name);
+
 function htmlKind(text: string): Block['kind'] {
-  if (DIRECTIVE.test(text)) return 'directive';
+  if (directivesOf(text).some(isSteering)) return 'directive';
   return /^\s*<!--/.test(text) && /-->\s*$/.test(text) ? 'comment' : 'paragraph';
 }
 
@@ -106,12 +106,12 @@ function* readBlocks(tokens: readonly Token[], lines: readonly string[]): Genera
   }
 }
 
-function applyDirective(section: Section, text: string): void {
-  const [, name = '', words = ''] = DIRECTIVE.exec(text) ?? [];
-  const directive = name.toLowerCase();
-  if (directive === 'always' || directive === 'on-demand') section.load = directive;
-  else if (directive === 'cues') section.cues = `${section.cues} ${words.replace(/^\s*:/, '').trim()}`.trim();
-  else if (directive !== 'place') section.hasOccasion = true;
+function applyDirectives(section: Section, text: string): void {
+  for (const { name, words } of directivesOf(text).filter(isSteering)) {
+    if (name === 'always' || name === 'on-demand') section.load = name;
+    else if (name === 'cues') section.cues = `${section.cues} ${words}`.trim();
+    else if (name !== 'place') section.hasOccasion = true;
+  }
 }
 
 /** A heading with no text of its own can only mean its subsections. The document's title never does. */
@@ -140,7 +140,7 @@ export function parseMarkdown(text: string): MarkdownDocument {
   for (const block of lines.length > MAX_PARSED_LINES ? [whole] : readBlocks(tokenise(lines, frontMatter), lines)) {
     if (block.kind !== 'heading') {
       section.blocks.push(block);
-      if (block.kind === 'directive') applyDirective(section, lines.slice(block.from - 1, block.to).join('\n'));
+      if (block.kind === 'directive') applyDirectives(section, lines.slice(block.from - 1, block.to).join('\n'));
       continue;
     }
     const { from, to, level, title } = block;
@@ -164,7 +164,3 @@ export function headingPath(section: Section): string[] {
 }
 
 export const isBlank = (line: string | undefined): boolean => line?.trim() === '';
-
-export function linesIn({ from, to }: LineRange): number[] {
-  return Array.from({ length: Math.max(0, to - from + 1) }, (_, at) => from + at);
-}

@@ -13,7 +13,7 @@ const KEYWORD = /^([{!]|if|then|else|elif|do|while|until)$/;
 const SHELL = /^((ba|z|da)?sh|pwsh|powershell)$/;
 /** What stands before the command that it runs. */
 const RUNNER =
-  /^(sudo|env|time|timeout|nohup|nice|exec|xargs|npx|bunx|uvx|source|\.|(ba|z)?sh|(npm|pnpm|yarn|bundle) (exec|dlx)|pnpm|yarn|bun|(uv|poetry|pipenv) run|python[\d.]* -m)(?= )/;
+  /^(sudo|rtk( proxy)?|command(?! -[vV])|env|time|timeout|nohup|nice|exec|xargs|npx|bunx|uvx|source|\.|(ba|z)?sh|(npm|pnpm|yarn|bundle) (exec|dlx)|pnpm|yarn|bun|(uv|poetry|pipenv) run|python[\d.]* -m)(?= )/;
 /** A runner's options whose value is the next word. */
 const WITH_VALUE = /^(-[ugCI]|--(with|from|package|python|project|directory|dir|cwd|filter|group|extra|user))$/;
 const SUBSTITUTION = /(?<!\\)\$\(([^()]*)\)/g;

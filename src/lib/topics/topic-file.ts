@@ -1,4 +1,5 @@
-// The `thrift:` comments of a topic. Hooks read them, so no Markdown parser is used.
+// What the `thrift:` comments of a topic say.
+import { type Directive, findDirectives, withoutDirectives } from '../text/directives.js';
 
 /** When a topic is needed. Each is one line of plain text, or a list of such. */
 export interface TopicWords {
@@ -17,21 +18,9 @@ export interface TopicFile extends TopicWords {
   hasPlace: boolean;
 }
 
-export interface Directive {
-  name: string;
-  words: string;
-}
-
-const DIRECTIVE = /^ {0,3}<!--\s*thrift:([a-z-]+):?(.*)-->\s*$/i;
-const FENCE = /^\s*((?:(?:[-*+]|\d+[.)])\s+)*)(`{3,}(?!.*`)|~{3,})/;
 const QUOTED = '"(?:[^"\\\\]|\\\\.)*"';
-const GLOBS = new RegExp(`${QUOTED}|(?:\\{[^{}]*\\}|[^\\s,])+`, 'g');
+const GLOBS = new RegExp(`${QUOTED}|(?:\\{(?:[^{}]|\\{[^{}]*\\})*\\}|[^\\s,])+`, 'g');
 const COMMANDS = new RegExp(`\\s*${QUOTED}\\s*(?=,|$)|[^,]+`, 'g');
-
-export function directiveIn(line: string): Directive | undefined {
-  const [, name, words = ''] = DIRECTIVE.exec(line) ?? [];
-  return name === undefined ? undefined : { name: name.toLowerCase(), words: words.trim() };
-}
 
 function listIn(words: string, pattern: RegExp): string[] {
   const unquoted = (item: string): string => (/^".*"$/.test(item) ? item.slice(1, -1).replace(/\\(.)/g, '$1') : item);
@@ -62,19 +51,7 @@ export function renderWords({ when, cues, paths = [], before = [] }: TopicWords)
 }
 
 export function readTopicFile(content: string): TopicFile {
-  const directives: Directive[] = [];
-  const lines: string[] = [];
-  let fence: string | undefined;
-  let followsDirective = false;
-  for (const line of content.split('\n')) {
-    const [, listMarks, marks] = FENCE.exec(line) ?? [];
-    if (fence === undefined) fence = marks;
-    else if (!listMarks && marks?.startsWith(fence)) fence = undefined;
-    const directive = fence === undefined ? directiveIn(line) : undefined;
-    if (directive) directives.push(directive);
-    else if (!(followsDirective && line === '' && lines.at(-1) === '')) lines.push(line);
-    followsDirective = directive !== undefined;
-  }
+  const directives = findDirectives(content.split('\n'));
   const hasPlace = directives.some(({ name }) => name === 'place');
-  return { ...wordsOf(directives), text: lines.join('\n').trimEnd(), hasPlace };
+  return { ...wordsOf(directives), text: withoutDirectives(content, directives).trimEnd(), hasPlace };
 }

@@ -1,4 +1,5 @@
 // Finds the topic index in a core, also after a formatter or an editor has been at it. Hooks use this too.
+import { findLiterals, withLinesEmptied } from '../text/literals.js';
 import { isTopicName, SLIM_FOLDERS } from './record.js';
 
 export interface IndexEntry {
@@ -38,25 +39,12 @@ const WRAPPED = /^ {2,4}(?!\s|[-*+] |[A-Z].* .*[^.][.!]\s*$)./;
 const WRAP_COLUMNS = 80;
 const TOOL_BLOCK_START = /^\s*<!--.*\b(begin|start)/i;
 const TABLE_RULE = /^\s*\|[\s|:-]+$/;
-const FENCE = /^\s*(`{3,}(?!.*`)|~{3,})/;
 const isHeading = (line: string): boolean => /^ {0,3}#{1,6}\s/.test(line);
 
 /** The lines with those of code, and of comments that span several, left empty. */
 function withoutCode(lines: readonly string[]): string[] {
-  let fence: string | undefined;
-  let isComment = false;
-  const lastClose = lines.findLastIndex((line) => line.includes('-->'));
-  return lines.map((line, at) => {
-    const wasComment = isComment;
-    const opens = !fence && /^\s*<!--/.test(line) && at <= lastClose;
-    isComment = (isComment || opens) && !line.includes('-->');
-    if (wasComment) return '';
-    const marks = FENCE.exec(line)?.[1];
-    const isCode = fence !== undefined || marks !== undefined;
-    if (fence === undefined) fence = marks;
-    else if (marks?.startsWith(fence) && line.trim() === marks) fence = undefined;
-    return isCode ? '' : line;
-  });
+  const { fences, comments } = findLiterals(lines);
+  return withLinesEmptied(lines, [...fences, ...comments.map(({ from, to }) => ({ from: from + 1, to }))]);
 }
 
 function isWrapped(line: string, previous: string): boolean {

@@ -1,8 +1,11 @@
 // Audit's findings, from every folder and for the repository's own files.
+
 import { loadingProblems, pathProblems } from '../../audit/findings.js';
 import type { Finding } from '../../audit/report.js';
 import type { Tree } from '../../audit/tree.js';
 import type { SourceFile } from '../../clients/disk.js';
+import { findDirectives } from '../../text/directives.js';
+import { withLinesEmptied } from '../../text/literals.js';
 import type { Problem } from '../report.js';
 import { isWithin } from '../repository/folders.js';
 import type { Loads } from '../repository/loads.js';
@@ -40,6 +43,9 @@ export function loadingWarnings(loads: Loads): Problem[] {
 
 export function deadPaths({ snapshot }: Loads, tree: Tree, sources: readonly SourceFile[]): Problem[] {
   // Thrift's own comments hold globs and commands, and the globs have a check of their own.
-  const prose = sources.map((source) => ({ ...source, text: source.text.replace(/^<!-- thrift:.*-->$/gm, '') }));
+  const prose = sources.map((source) => {
+    const lines = source.text.split('\n');
+    return { ...source, text: withLinesEmptied(lines, findDirectives(lines)).join('\n') };
+  });
   return pathProblems({ site: snapshot.siteIn('.'), tree }, prose).map(asProblem);
 }

@@ -4,11 +4,11 @@ import { listed } from '../../audit/names.js';
 import type { Tree } from '../../audit/tree.js';
 import type { SourceFile } from '../../clients/disk.js';
 import { matchPaths } from '../../session/delivery/by-path.js';
-import { directiveIn, wordsOf } from '../../topics/topic-file.js';
+import { findDirectives } from '../../text/directives.js';
+import { plainPartsOf } from '../../topics/globs.js';
+import { wordsOf } from '../../topics/topic-file.js';
 import type { Problem } from '../report.js';
 import type { Snapshot } from '../repository/snapshot.js';
-
-const WILDCARD = /\{.*\}|\[.*\]|[!+@]?\(.*\)|[*?\\]|^\.?\/|\/$/;
 
 /** Whether `name`, from the root, is among the files that the globs of a topic or rule in `folder` stand for. */
 export const matchesGlobs = (folder: string, globs: readonly string[], name: string): boolean =>
@@ -24,10 +24,7 @@ export class Globs {
   isDead(folder: string, glob: string): boolean {
     const { snapshot } = this;
     // Few files hold the glob's plain parts, and only those are worth matching.
-    const parts = glob
-      .normalize('NFC')
-      .split(WILDCARD)
-      .map((part) => part.replace(/^\/|\/$/g, ''));
+    const parts = plainPartsOf(glob);
     const isMatch = (below: string): boolean => {
       if (!parts.every((part) => below.includes(part))) return false;
       const name = path.posix.join(folder, below);
@@ -44,14 +41,13 @@ export class Globs {
   }
 
   deadInTopic(folder: string, { realPath, text }: SourceFile): Problem[] {
-    return text.split('\n').flatMap((line, at) => {
-      const directive = directiveIn(line);
-      const dead = (directive && wordsOf([directive]).paths)?.filter((glob) => this.isDead(folder, glob)) ?? [];
+    return findDirectives(text.split('\n')).flatMap((directive) => {
+      const dead = wordsOf([directive]).paths?.filter((glob) => this.isDead(folder, glob)) ?? [];
       if (dead.length === 0) return [];
       const problem: Problem = {
         kind: 'dead-glob',
         path: this.snapshot.nameOf(realPath),
-        line: at + 1,
+        line: directive.from,
         message: `No file matches ${listed(dead)}${folder === '.' ? '' : ` in ${folder}`}.`,
         fix: 'Write the path that those files have now, or delete it from this comment.',
       };

@@ -1,13 +1,17 @@
 // Whether the indexes, the topics and their native copies still agree.
+
 import path from 'node:path';
 import { ThriftError } from '../../base/errors.js';
 import type { SourceFile } from '../../clients/disk.js';
 import { statOrNothing } from '../../disk/files.js';
 import { type Drift, driftedCopies } from '../../slim/native/drift.js';
+import { findDirectives } from '../../text/directives.js';
 import { shellWord } from '../../text/display.js';
+import { withLinesEmptied, withoutFences } from '../../text/literals.js';
+import { isSteering } from '../../text/markdown.js';
 import { readRecords, SLIM_FOLDERS } from '../../topics/record.js';
 import type { SlimmedFile } from '../../topics/slimmed.js';
-import { directiveIn, readTopicFile } from '../../topics/topic-file.js';
+import { readTopicFile } from '../../topics/topic-file.js';
 import type { Problem } from '../report.js';
 import type { Snapshot } from '../repository/snapshot.js';
 
@@ -69,25 +73,40 @@ export function unlistedTopics(
   });
 }
 
-const COMMENT_NAMES = ['always', 'on-demand', 'when', 'cues', 'paths', 'before', 'place', 'ignore'];
-
-/** A comment that is misspelt, or wrapped over several lines, would do nothing without a word. */
+/** A comment that is misspelt, or shares its line with text, would do nothing without a word. */
 export function deadComments(name: string, text: string): Problem[] {
-  const examples = /^ *(```|~~~)[\s\S]*?^ *\1/gm;
-  const lines = text.replace(examples, (block) => block.replace(/./g, '')).split('\n');
-  return lines.flatMap((line, at): Problem[] => {
-    const directive = directiveIn(line);
-    if (!/^ {0,3}<!--\s*thrift:/i.test(line) || COMMENT_NAMES.includes(directive?.name ?? '')) return [];
-    const [message, fix] = directive
-      ? [`Thrift has no comment named ${directive.name}.`, 'Write when, cues, paths, before, always or on-demand.']
-      : ['This comment does nothing, since it does not stand alone on one line.', 'Put each on a line of its own.'];
-    return [{ kind: 'dead-comment', path: name, line: at + 1, message, fix }];
+  const problem = (line: number, message: string, fix: string): Problem => ({
+    kind: 'dead-comment',
+    path: name,
+    line,
+    message,
+    fix,
   });
+  const directives = findDirectives(text.split('\n'));
+  const misspelt = directives
+    .filter((directive) => !isSteering(directive) && directive.name !== 'ignore')
+    .map((directive) =>
+      problem(
+        directive.from,
+        `Thrift has no comment named ${directive.name}.`,
+        'Write when, cues, paths, before, always or on-demand.',
+      ),
+    );
+  const unread = withLinesEmptied(withoutFences(text).split('\n'), directives).flatMap((line, at) =>
+    /^ {0,3}<!--\s*thrift:(?!ignore)/i.test(line)
+      ? problem(
+          at + 1,
+          'This comment does nothing, since it lacks its end or shares a line with text.',
+          'End it with -->, and put it on a line of its own.',
+        )
+      : [],
+  );
+  return [...misspelt, ...unread];
 }
 
 const DRIFTS: Record<Drift['kind'], (drift: Drift) => string> = {
   edited: ({ topic }) => `This copy of ${topic} was edited by hand.`,
-  outdated: ({ topic }) => `${topic} has changed since this copy was made.`,
+  outdated: ({ topic }) => `This copy no longer matches ${topic}.`,
   missing: ({ file }) => `Its native copy ${file} is missing.`,
   'left-over': ({ topic }) => `This is a copy of ${topic}, which is gone or has no paths any more.`,
 };

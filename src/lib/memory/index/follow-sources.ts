@@ -4,6 +4,7 @@ import { sum } from '../../base/values.js';
 import { readTextFile, stampOf, statOrNothing } from '../../disk/files.js';
 import { logPosition } from '../../disk/log-follower.js';
 import type { Sqlite } from '../../disk/sqlite.js';
+import { withoutDirectives } from '../../text/directives.js';
 import { hashText } from '../../text/fingerprint.js';
 import { detectLanguage } from '../../text/languages.js';
 import { countTokens } from '../../text/tokens.js';
@@ -22,7 +23,6 @@ const UNSETTLED_MS = 2000;
 /** A file is indexed in one go, so a larger one could hold up a prompt for seconds. */
 const HURRIED_FILE_BYTES = 512 * 1024;
 const LANGUAGE_SAMPLE_CHARACTERS = 20_000;
-const DIRECTIVES = /^[ \t]*<!--\s*thrift:.*-->[ \t]*\n?/gim;
 
 /** An export's pieces depend on the log too, so its stamp says how much of that was known. */
 function exportStamp(db: Sqlite, fileStamp: string | null): string | null {
@@ -46,7 +46,7 @@ function indexText(db: Sqlite, file: string, text: string, fileStamp: string | n
   const pieces = analysePieces(cut, firstId, language, { at: 0 });
   addPieces(db, pieces);
   // A file's baseline is the whole file, headings and all, as a client would load it. An export's is its memories.
-  const tokens = exported ? sum(pieces, (piece) => piece.tokens) : countTokens(text.replace(DIRECTIVES, ''));
+  const tokens = exported ? sum(pieces, (piece) => piece.tokens) : countTokens(withoutDirectives(text));
   db.run(
     'UPDATE collections SET tokens = ?, languages = ? WHERE id = ?',
     tokens,

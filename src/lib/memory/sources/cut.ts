@@ -1,3 +1,4 @@
+import { withoutDirectives } from '../../text/directives.js';
 import {
   type Block,
   type LineRange,
@@ -19,7 +20,6 @@ const MAX_LABEL_CHARACTERS = 600;
 
 const INTRODUCES = /[:：][*_]*\s*$|^\s*\*\*[^*]+\*\*\s*$/;
 const TAG = /^\s*<(\/?)([A-Za-z][\w:.-]*)(?:\s[^<>]*)?>\s*$/;
-const DIRECTIVE_LINE = /^[ \t]*<!--\s*thrift:[a-z-]+\b.*-->[ \t]*(?:\n|$)/gim;
 
 /** Lines that are recalled together, before any is cut for length. */
 interface Unit extends LineRange {
@@ -113,11 +113,10 @@ export function cutIntoPieces(text: string): CutPiece[] {
         else if (tag && openTags.at(-1) === tag) openTags.pop();
         if (tag && section.level === 0) sectionNumber++;
 
-        const isFenced = openedBy !== undefined || /```|~~~/.test(part.text);
         const afterBlank = document.lines[part.from - 2]?.trim() === '';
         pieces.push({
           ...part,
-          text: isFenced ? part.text : part.text.replace(DIRECTIVE_LINE, ''),
+          text: openedBy ? part.text : withoutDirectives(part.text),
           gap: continuesLine ? '' : afterBlank ? '\n\n' : '\n',
           heading,
           lead: joinLeads(unit.lead && unit.lead.from < part.from ? unit.lead : undefined, openedBy),

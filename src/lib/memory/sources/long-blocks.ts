@@ -1,5 +1,5 @@
 // Cuts a block that is too long to be recalled whole.
-import type { LineRange } from '../../text/markdown.js';
+import { type Fence, findLiterals, type LineRange, linesIn } from '../../text/literals.js';
 import type { Excerpt } from './piece.js';
 
 /** A part ends at the first good place past this length. */
@@ -7,7 +7,6 @@ const TARGET_CHARACTERS = 350;
 /** Past this length a part ends even in mid-sentence. */
 export const MAX_CHARACTERS = 1200;
 
-const FENCE = /^\s*(`{3,}|~{3,})/;
 const SENTENCE_END = /[.!?;。！？；]["')*]*\s*$/;
 const ITEM_START = /^\s*([-*+•]|\d+[.)])\s/;
 const SENTENCE = /.*?(?:[.!?;]\s+|[。！？；]|$)/gs;
@@ -43,43 +42,40 @@ function cutLine(line: string): string[] {
   return parts;
 }
 
-function fenceAfter(line: string, number: number, open: Excerpt | undefined): Excerpt | undefined {
-  const marker = FENCE.exec(line)?.[1];
-  if (!marker) return open;
-  const rest = line.trim().slice(marker.length);
-  if (!open)
-    return rest.includes('`') || line.length > TARGET_CHARACTERS ? undefined : { text: line, from: number, to: number };
-  return rest === '' && marker.startsWith(FENCE.exec(open.text)?.[1] ?? '') ? undefined : open;
-}
-
-function shouldEnd(part: Part, previousLine: string, line: string, inCode: boolean): boolean {
-  if (inCode && FENCE.test(line)) return false;
-  if (part.text.length + line.length > MAX_CHARACTERS) return !(inCode && FENCE.test(previousLine));
-  if (inCode) return part.text.length > MAX_CHARACTERS / 2 && previousLine.trim() === '';
+/** @param fence the code block that this line opens, closes or stands in. */
+function shouldEnd(part: Part, lines: readonly string[], number: number, line: string, fence?: Fence): boolean {
+  const previousLine = lines[number - 2] as string;
+  if (fence?.isClosed && number === fence.to) return false;
+  if (part.text.length + line.length > MAX_CHARACTERS) return number - 1 !== fence?.from;
+  if (fence) return number > fence.from && part.text.length > MAX_CHARACTERS / 2 && previousLine.trim() === '';
   const isBoundary = previousLine.trim() === '' || SENTENCE_END.test(previousLine.slice(-12)) || ITEM_START.test(line);
-  return part.text.length > TARGET_CHARACTERS && isBoundary && !FENCE.test(line);
+  return part.text.length > TARGET_CHARACTERS && isBoundary;
 }
 
 /** One part if the range is short. Otherwise parts that end at sentences, items or blank lines where possible. */
 export function cutLongBlock(lines: readonly string[], { from, to }: LineRange): Part[] {
   const parts: Part[] = [];
-  let fence: Excerpt | undefined;
+  const { fences } = findLiterals(lines, { from, to });
+  const repeatable = fences.filter((fence) => (lines[fence.from - 1] as string).length <= TARGET_CHARACTERS);
+  const fenceAt = new Map(repeatable.flatMap((fence) => linesIn(fence).map((line) => [line, fence])));
   for (let number = from; number <= to; number++) {
     const line = lines[number - 1] as string;
     if (line.trim() === '') continue;
     const [first = '', ...rest] = line.length > MAX_CHARACTERS ? cutLine(line) : [line];
+    const fence = fenceAt.get(number);
+    const isInside = fence && number > fence.from;
+    const openedBy = isInside ? { text: lines[fence.from - 1] as string, from: fence.from, to: fence.from } : undefined;
     let part = parts.at(-1);
-    if (!part || shouldEnd(part, lines[number - 2] as string, first, fence !== undefined)) {
-      part = { text: first, from: number, to: number, openedBy: fence };
+    if (!part || shouldEnd(part, lines, number, first, fence)) {
+      part = { text: first, from: number, to: number, openedBy };
       parts.push(part);
     } else {
       part.text = [part.text, ...lines.slice(part.to, number - 1), first].join('\n');
       part.to = number;
     }
-    fence = fenceAfter(line, number, fence);
-    part.tail = fence && FENCE.exec(fence.text)?.[0];
+    part.tail = fence?.isClosed && number === fence.to ? undefined : fence?.closer;
     for (const text of rest)
-      parts.push({ text, from: number, to: number, openedBy: fence, tail: part.tail, continuesLine: true });
+      parts.push({ text, from: number, to: number, openedBy, tail: part.tail, continuesLine: true });
   }
   return parts;
 }

@@ -1,5 +1,6 @@
 import { programOf, splitLine } from '../../text/shell-line.js';
 import type { Topic } from './topic.js';
+import { wrappedBy } from './wrapped-commands.js';
 
 export interface CommandMatch {
   /** The topic's entry, and the command of the line that it fits. */
@@ -50,6 +51,25 @@ function fits(entry: readonly string[], command: readonly string[]): boolean {
   return found === leading.length && wanted.slice(found).every((one) => isAmong(one, given));
 }
 
+const asksForHelp = (words: readonly string[]): boolean =>
+  words.includes('--help') || words.includes('-help') || words.at(-1) === '-h';
+
+function commandFitting(entry: readonly string[], command: string[]): string[] | undefined {
+  if (asksForHelp(command) && !asksForHelp(entry)) return undefined;
+  if (fits(entry, command)) return command;
+  // A lone word, such as `pytest`, is too often only an argument.
+  const wrapped = wrappedBy(command).filter(({ isAnnounced }) => isAnnounced || entry.length > 1);
+  return wrapped.find(({ words }) => fits(entry, words) && (!asksForHelp(words) || asksForHelp(entry)))?.words;
+}
+
+/** Whether the line has a word of the entry's, which takes no parser. The tool hook's gate asks this first. */
+export function mayRun(entry: string, line: string): boolean {
+  const lettersOf = (text: string): string => text.replace(/["'\\]/g, '');
+  const words = [entry, lettersOf(entry)].flatMap((text) => text.match(/[\w-]+/g) ?? []);
+  const letters = lettersOf(line);
+  return words.length === 0 || words.some((word) => letters.includes(word));
+}
+
 /** @param commands as `commandsIn` gives them. */
 export function matchCommands(
   { before = [] }: Pick<Topic, 'before'>,
@@ -57,8 +77,10 @@ export function matchCommands(
 ): CommandMatch | undefined {
   for (const entry of before) {
     const words = splitLine(entry).at(-1);
-    const command = words && commands.find((one) => fits(words, one));
-    if (command) return { before: entry, command: command.join(' ') };
+    for (const candidate of commands) {
+      const command = words && commandFitting(words, candidate);
+      if (command) return { before: entry, command: command.join(' ') };
+    }
   }
   return undefined;
 }

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import picomatch from 'picomatch';
-import { withLiteralRoutes } from '../../topics/routes.js';
+import { mayFit, patternsOf, withLiteralRoutes } from '../../topics/globs.js';
 import type { Topic } from './topic.js';
 
 export interface PathMatch {
@@ -8,16 +8,13 @@ export interface PathMatch {
   file: string;
 }
 
-/** As in .gitignore, a folder stands for all that is in it, and `*.sql` for such files at any depth. */
 function fits(glob: string, file: string): boolean {
-  const pattern = glob.replace(/^\.?\/|\/$/g, '');
-  const start = /^[^*?[\]{}()!+@\\]*/.exec(pattern)?.[0] ?? '';
-  if (file === pattern || file.startsWith(`${pattern}/`)) return true;
-  // Most globs are ruled out by their first letters, without being compiled.
-  if (start === pattern || !file.startsWith(start.replace(/\/$/, ''))) return false;
-  const anchored = glob.includes('/') || start !== '' ? pattern : `**/${pattern}`;
-  const literal = withLiteralRoutes(anchored, (bracket) => `\\${bracket}`);
-  return picomatch.isMatch(file, [literal, `${literal}/**/*`], { dot: true, windows: false });
+  // Most globs are settled without being compiled. The tool hook's gate asks the same first question.
+  if (!mayFit(glob, file)) return false;
+  const name = glob.replace(/^\.?\/|\/(\*\*)?$/g, '');
+  if (file === name || file.startsWith(`${name}/`)) return true;
+  const patterns = Object.values(patternsOf(withLiteralRoutes(glob, (bracket) => `\\${bracket}`)));
+  return name !== '' && picomatch.isMatch(file, patterns, { dot: true, posix: true, windows: false });
 }
 
 /** @param files from the project's root, with forward slashes. */

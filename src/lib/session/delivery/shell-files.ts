@@ -1,7 +1,7 @@
 // The files that a shell line reads or writes, as far as its words tell. Codex reads in no other way.
 import path from 'node:path';
 import { patchedFiles } from '../../clients/hook-format.js';
-import { statOrNothing } from '../../disk/files.js';
+import { realPath, statOrNothing } from '../../disk/files.js';
 import { commandsIn, programOf } from '../../text/shell-line.js';
 
 /** Programs that print or change what a file says, rather than its name or its history. */
@@ -35,6 +35,13 @@ export function placesIn(line: string, cwd: string): ShellPlaces {
   }
   const patched = patchedFiles(line).map((file) => path.resolve(entered.at(-1) ?? cwd, file));
   return { folders: [...entered, ...named], files: [...[...files].slice(0, MAX_FILES), ...patched] };
+}
+
+/** Absolute, both as named and with links followed. A deleted file has no real path of its own. */
+export function realFilesOf(given: readonly string[], cwd: string): string[] {
+  const named = given.filter(Boolean).map((file) => path.resolve(cwd, file));
+  const inRealFolders = named.map((file) => path.join(realPath(path.dirname(file)), path.basename(file)));
+  return [...new Set([...inRealFolders, ...inRealFolders.map(realPath)])];
 }
 
 /** Once the line has run: the files that exist or that it patched, and patterns such as `db/*.sql`. */

@@ -1,4 +1,5 @@
 // Settles which file each line of a plan goes to, and cuts the moved lines into runs.
+import { directivesOf } from '../../text/directives.js';
 import { isBlank, type LineRange, linesIn, type Section, textOf } from '../../text/markdown.js';
 import type { Plan } from '../plans/plan.js';
 import type { Outline } from '../structure/outline.js';
@@ -51,7 +52,8 @@ export function homesOf(outline: Outline, plan: Plan): Homes {
     let previous = heading?.to ?? 0;
     for (const block of blocks) {
       const isFree = !homes.has(block.from) && !toolLines.has(block.from);
-      const isForCore = staysInCore && (section === outline.title || /thrift:always/i.test(textOf(outline, block)));
+      const isAlways = directivesOf(textOf(outline, block)).some(({ name }) => name === 'always');
+      const isForCore = staysInCore && (section === outline.title || isAlways);
       if (block.kind === 'directive' && isFree && !isForCore) put(block, firstTopic);
       if (block.kind === 'rule' && isFree) put(block, homes.get(previous));
       previous = block.to;

@@ -5,7 +5,7 @@
 // The long numbers are keys of the core's blocks, by their words alone, so a formatter does not change them. Either
 // neighbour is enough to find the place, and without both the heading still is.
 import { createHash } from 'node:crypto';
-import { directiveIn } from '../../topics/topic-file.js';
+import type { Directive } from '../../text/directives.js';
 
 export interface Place {
   /** Sorts the runs that belong between the same two blocks. */
@@ -41,9 +41,7 @@ export function renderPlace({ order, at, after, before, under, repeats, gap, lab
   return `<!-- thrift:place ${order}${written.join('')} -->`;
 }
 
-export function placeIn(line: string): Place | undefined {
-  const directive = directiveIn(line);
-  if (directive?.name !== 'place') return undefined;
+export function placeOf(directive: Directive): Place {
   const field = (name: string): string | undefined => new RegExp(`\\b${name} ([\\d,]+)`).exec(directive.words)?.[1];
   const count = (text: string | undefined): number => Number.parseInt(text ?? '', 10) || 0;
   const [above = 1, below = 1] = (field('gap') ?? '1,1').split(',').map((one) => Math.min(MAX_GAP, count(one)));

@@ -1,8 +1,9 @@
 // Reads a topic back into the runs that slim wrote, with whatever was edited since.
-import { isBlank, parseMarkdown } from '../../text/markdown.js';
-import { type Directive, directiveIn, type TopicWords, wordsOf } from '../../topics/topic-file.js';
-import { definedLabel, findSpans } from '../structure/spans.js';
-import { type Place, placeIn } from './place.js';
+import { type Directive, findDirectives } from '../../text/directives.js';
+import { isBlank, linesIn } from '../../text/markdown.js';
+import { type TopicWords, wordsOf } from '../../topics/topic-file.js';
+import { definedLabel } from '../structure/spans.js';
+import { type Place, placeOf } from './place.js';
 
 export interface ReadRun {
   /** The topic's path. */
@@ -27,33 +28,29 @@ export function withoutOuterBlanks(lines: readonly string[]): string[] {
 
 /** @param isDefined whether the core has this link definition, which the topic then only borrows. */
 export function readRuns(topic: string, text: string, isDefined: (label: string) => boolean): ReadTopic {
-  const document = parseMarkdown(text);
-  const { codeLines } = findSpans(document);
+  const lines = text.split('\n');
+  const directives = findDirectives(lines);
   const runs: ReadRun[] = [];
-  let lines: string[] = [];
-  const last = document.lines.findLastIndex((line) => placeIn(line));
-  for (const [at, line] of document.lines.entries()) {
-    // A fence that is never closed would hide the last one.
-    const place = codeLines.has(at + 1) && at !== last ? undefined : placeIn(line);
-    if (place) {
-      runs.push({ topic, place, lines: withoutOuterBlanks(lines) });
-      lines = [];
-    } else lines.push(line);
+  let end = 0;
+  for (const place of directives.filter(({ name }) => name === 'place')) {
+    runs.push({ topic, place: placeOf(place), lines: withoutOuterBlanks(lines.slice(end, place.from - 1)) });
+    end = place.to;
   }
 
   const lastRun = runs.at(-1);
   if (!lastRun) return { runs: [{ topic, lines: withoutOuterBlanks(lines) }], planned: {} };
   const planned: Directive[] = [];
-  let footerEnd = 0;
-  for (const [at, line] of lines.entries()) {
-    const [directive, label] = [directiveIn(line), definedLabel(line)];
-    if (directive && PLANNED.includes(directive.name)) planned.push(directive);
-    else if (isBlank(line)) continue;
-    else if (label === undefined || !isDefined(label)) break;
-    footerEnd = at + 1;
+  const candidates = directives.filter(({ name }) => PLANNED.includes(name));
+  for (const line of linesIn({ from: end + 1, to: lines.length })) {
+    const written = lines[line - 1] ?? '';
+    if (line <= end || isBlank(written)) continue;
+    const here = candidates.filter(({ from }) => from === line);
+    const label = definedLabel(written);
+    if (here.length === 0 && (label === undefined || !isDefined(label))) break;
+    planned.push(...here);
+    end = here[0]?.to ?? line;
   }
   // What was appended to the file goes on with its last run.
-  const appended = lines.slice(footerEnd);
-  lastRun.lines = withoutOuterBlanks([...lastRun.lines, ...appended]);
+  lastRun.lines = withoutOuterBlanks([...lastRun.lines, ...lines.slice(end)]);
   return { runs, planned: wordsOf(planned) };
 }

@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { NativeClient } from '../../topics/native.js';
 import type { Project } from '../project.js';
 import type { FileState, TopicText } from '../state.js';
-import { clientsOf, findCopies, type NativeCopy, saysTheSame, wantedCopies } from './copies.js';
+import { clientsOf, findCopies, isCurrent, type NativeCopy, wantedCopies } from './copies.js';
 import { moveEdit } from './drift.js';
 
 export interface CopyChanges {
@@ -26,9 +26,8 @@ export function planCopies(
   const changes: CopyChanges = { wanted, writes: [], removals: [], notes: [] };
   for (const copy of found) {
     const fresh = wanted.find(({ file }) => file === copy.file);
-    const body = ({ text }: NativeCopy): NativeCopy => ({ ...copy, text: text.replace(/\d{6} -->$/m, '') });
-    if (fresh && saysTheSame(fresh, copy)) continue;
-    if (copy.isEdited && !(fresh && saysTheSame(body(fresh), body(copy))))
+    if (fresh && isCurrent(copy, fresh)) continue;
+    if (copy.isEdited)
       changes.notes.push(
         `${copy.file} was edited by hand, so it is left as it is. ${next.topics.length > 0 ? moveEdit(copy.topic) : `Move the edit to ${state.source}, and delete the copy.`}`,
       );

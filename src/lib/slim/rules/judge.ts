@@ -1,5 +1,7 @@
 // How likely each unit is to matter in every task, by its wording and its place.
+
 import { sum } from '../../base/values.js';
+import { withoutFences } from '../../text/literals.js';
 import { type Block, type Section, textOf } from '../../text/markdown.js';
 import { countTokens } from '../../text/tokens.js';
 import { groupBy, type Outline, subjectsOf } from '../structure/outline.js';
@@ -76,7 +78,7 @@ function forbidsOutright(sentence: string): boolean {
 /** Of code, only the comments speak. */
 function statementOf(outline: Outline, block: Block): Statement {
   const written = textOf(outline, block);
-  const said = block.kind === 'code' ? '' : written.replace(/^\s*(```|~~~)[\s\S]*?\1/gm, '');
+  const said = block.kind === 'code' ? '' : withoutFences(written);
   const comments = block.kind === 'code' ? (written.match(/(?<=(?:^|\s)(?:#|\/\/) ).*/gm) ?? []) : [];
   const text = read(said);
   const sentences = wording.sentencesOf(text);

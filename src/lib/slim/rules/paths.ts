@@ -1,5 +1,7 @@
 // Proposes a topic's `paths` from the files and folders that its text names.
+
 import path from 'node:path';
+import { withoutFences } from '../../text/literals.js';
 
 /** What stands at a path from the folder that the file serves. */
 export type PathLookup = (relative: string) => 'file' | 'folder' | undefined;
@@ -21,7 +23,7 @@ function globFor(word: string, lookUp: PathLookup): string | undefined {
 }
 
 export function proposePaths(text: string, lookUp: PathLookup): string[] | undefined {
-  const prose = text.replace(/^\s*(```|~~~)[\s\S]*?\1|https?:\/\/\S+/gm, '');
+  const prose = withoutFences(text).replace(/https?:\/\/\S+/g, '');
   const words = [...new Set(prose.match(WORD))].filter((word) => /\/|\.\p{L}/u.test(word)).slice(0, MAX_LOOKUPS);
   const globs = [...new Set(words.flatMap((word) => globFor(word, lookUp) ?? []))];
   const isCovered = (glob: string): boolean =>

@@ -1,4 +1,5 @@
 // Runs of lines that open and close: code, tables, comments, tags and the blocks that other tools keep up.
+import { findLiterals } from '../../text/literals.js';
 import { type LineRange, linesIn, type MarkdownDocument, textOf } from '../../text/markdown.js';
 
 export interface Element extends LineRange {
@@ -20,7 +21,6 @@ export interface Spans {
   definitions: LineRange[];
 }
 
-const FENCE = /^[\s>]*(?:(?:[-*+]|\d+[.)])\s+)?(`{3,}(?!.*`)|~{3,})(.*)$/;
 const DELIMITER_ROW = /^[\s>]*(?=.*\|)(?=.*-)[\s|:-]+$/;
 const TAG = /<(\/?)([A-Za-z][\w:.-]*)(?:\s[^<>]*)?(?<!\/)>/g;
 const TOOL_TAG = /^(laravel-boost-guidelines|claude-mem-context|skills_system)$/;
@@ -34,26 +34,6 @@ const DEFINITION = /^ {0,3}\[([^\]]+)\]:/;
 export const withoutCodeSpans = (line: string): string => line.replace(/(`+)[^`]+\1/g, '');
 export const definedLabel = (line: string): string | undefined => DEFINITION.exec(line)?.[1]?.toLowerCase();
 
-/** Also the fences in list items and quotes. One that is never closed ends with its block. */
-function findFences({ lines, sections }: MarkdownDocument): LineRange[] {
-  const fences: LineRange[] = [];
-  for (const block of sections.flatMap(({ blocks }) => blocks)) {
-    if (block.kind === 'comment') continue;
-    let open: { marks: string; range: LineRange } | undefined;
-    for (const line of linesIn(block)) {
-      const [, marks, rest = ''] = FENCE.exec(lines[line - 1] ?? '') ?? [];
-      if (marks && !open) {
-        open = { marks, range: { from: line, to: block.to } };
-        fences.push(open.range);
-      } else if (open && marks?.startsWith(open.marks) && rest.trim() === '') {
-        open.range.to = line;
-        open = undefined;
-      }
-    }
-  }
-  return fences;
-}
-
 function findTables(prose: readonly string[]): LineRange[] {
   const tables: LineRange[] = [];
   for (let at = 1; at < prose.length; at++) {
@@ -63,18 +43,6 @@ function findTables(prose: readonly string[]): LineRange[] {
     tables.push({ from, to: at + 1 });
   }
   return tables;
-}
-
-function findComments(prose: readonly string[]): LineRange[] {
-  const comments: LineRange[] = [];
-  let from: number | undefined;
-  for (const [at, line] of prose.entries()) {
-    if (/^\s*<!--/.test(line)) from ??= at + 1;
-    if (from === undefined || !line.includes('-->')) continue;
-    comments.push({ from, to: at + 1 });
-    from = undefined;
-  }
-  return comments;
 }
 
 /** A tag that is never closed is a placeholder, such as `<name>`. */
@@ -138,8 +106,10 @@ function findDefinitions(document: MarkdownDocument): LineRange[] {
 }
 
 export function findSpans(document: MarkdownDocument): Spans {
-  const fences = findFences(document);
-  const codeBlocks = document.sections.flatMap(({ blocks }) => blocks).filter(({ kind }) => kind === 'code');
+  const blocks = document.sections.flatMap((section) => section.blocks);
+  const literals = blocks.map((block) => findLiterals(document.lines, block));
+  const fences = literals.flatMap((found) => found.fences);
+  const codeBlocks = blocks.filter(({ kind }) => kind === 'code');
   const codeLines = new Set([...fences, ...codeBlocks].flatMap(linesIn));
   const bodyFrom = document.frontMatter?.to ?? 0;
   const prose = document.lines.map((line, at) => (at < bodyFrom || codeLines.has(at + 1) ? '' : line));
@@ -148,7 +118,9 @@ export function findSpans(document: MarkdownDocument): Spans {
     fences,
     codeLines,
     tables: findTables(prose),
-    comments: findComments(prose),
+    comments: literals
+      .flatMap((found) => found.comments)
+      .filter(({ from }) => prose[from - 1]?.trimStart().startsWith('<!--')),
     elements,
     toolBlocks: findToolBlocks(prose),
     toolElements: elements.filter(({ name }) => TOOL_TAG.test(name)),
