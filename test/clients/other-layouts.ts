@@ -187,4 +187,36 @@ export const OPENCODE_LAYOUTS = [
     cwd: '../x',
     sent: ['~/.claude/CLAUDE.md', '../x/CLAUDE.md', '../CLAUDE.md'],
   },
+  {
+    title: 'the folder and the settings that the environment names, and its global config.json',
+    files: {
+      ...marked('~/.config/opencode/AGENTS.md', '~/custom/AGENTS.md', 'AGENTS.md', 'a.md', 'b.md', 'c.md', 'd.md'),
+      '~/.config/opencode/config.json': '{"instructions": ["a.md"]}',
+      '~/named.json': '{"instructions": ["b.md"]}',
+      '~/.opencode/opencode.json': '{"instructions": ["c.md"]}',
+      '~/custom/opencode.json': '{"instructions": ["d.md"]}',
+    },
+    env: ({ home }) => ({ OPENCODE_CONFIG_DIR: `${home}/custom`, OPENCODE_CONFIG: `${home}/named.json` }),
+    sent: ['~/custom/AGENTS.md', 'AGENTS.md', 'a.md', 'b.md', 'c.md', 'd.md'],
+  },
+  {
+    title: 'no usual global file beside a custom folder, and only the last global list',
+    files: {
+      ...marked('~/.config/opencode/AGENTS.md', '~/.claude/CLAUDE.md', '~/custom/other.md', 'a.md', 'b.md'),
+      '~/.config/opencode/config.json': '{"instructions": ["a.md"]}',
+      '~/.config/opencode/opencode.json': '{"instructions": ["b.md"]}',
+    },
+    env: ({ home }) => ({ OPENCODE_CONFIG_DIR: `${home}/custom` }),
+    sent: ['~/.claude/CLAUDE.md', 'b.md'],
+  },
+  {
+    title: "nothing of the project's where that is switched off",
+    files: {
+      ...marked('~/.config/opencode/AGENTS.md', '~/.config/opencode/a.md', 'AGENTS.md', 'a.md', '~/b.md'),
+      '~/.config/opencode/opencode.json': '{"instructions": ["a.md"]}',
+      'opencode.json': '{"instructions": ["~/b.md"]}',
+    },
+    env: { OPENCODE_DISABLE_PROJECT_CONFIG: '1' },
+    sent: ['~/.config/opencode/AGENTS.md', '~/.config/opencode/a.md'],
+  },
 ];

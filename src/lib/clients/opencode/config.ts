@@ -10,20 +10,39 @@ export function configFolder({ env, home }: Site): string {
   return path.join(env.XDG_CONFIG_HOME ? expandPath(env.XDG_CONFIG_HOME, env) : path.join(home, '.config'), 'opencode');
 }
 
+const isOn = (value = ''): boolean => /^(1|true)$/i.test(value);
+const pathIn = ({ env, cwd }: Site, name: string): string[] => (env[name] ? [path.resolve(cwd, env[name])] : []);
+
+/** The one that `OPENCODE_CONFIG_DIR` names, if any. */
+export const customFolders = (site: Site): string[] => pathIn(site, 'OPENCODE_CONFIG_DIR');
+
+export const skipsProject = ({ env }: Site): boolean => isOn(env.OPENCODE_DISABLE_PROJECT_CONFIG);
+
 /** From the working folder up to the git root. Outside git, it does not stop. */
 export const searchedFolders = (site: Site): string[] =>
   site.gitRoot ? foldersFromRoot(site).reverse() : foldersUpFrom(site.cwd);
 
+export const projectFolders = (site: Site): string[] => (skipsProject(site) ? [] : searchedFolders(site));
+
+/** Those that hold settings, skills and agents, beside its global one. */
+export const ownFolders = (site: Site): string[] => [
+  ...[...projectFolders(site), site.home].map((folder) => path.join(folder, '.opencode')),
+  ...customFolders(site),
+];
+
 /** Whether it takes that from Claude Code's files too. */
 export const borrows = ({ env }: Site, what: 'PROMPT' | 'SKILLS'): boolean =>
-  ![env.OPENCODE_DISABLE_CLAUDE_CODE, env[`OPENCODE_DISABLE_CLAUDE_CODE_${what}`]].some((it) =>
-    /^(1|true)$/i.test(it ?? ''),
-  );
+  !isOn(env.OPENCODE_DISABLE_CLAUDE_CODE) && !isOn(env[`OPENCODE_DISABLE_CLAUDE_CODE_${what}`]);
 
 /** The user's settings, then the project's. A later one overrides an earlier one. */
-export function configsOf(site: Site, wanted: RegExp): { file: string; settings: Settings }[] {
-  const project = searchedFolders(site).reverse();
-  return [configFolder(site), ...project, ...project.map((folder) => path.join(folder, '.opencode'))]
-    .flatMap((folder) => CONFIG_NAMES.map((name) => path.join(folder, name)))
-    .map((file) => ({ file, settings: readSettings(site.disk, file, 'jsonc-with-commas', wanted) }));
+export function configsOf(site: Site, wanted: RegExp): { file: string; settings: Settings; isGlobal: boolean }[] {
+  const globals = ['config.json', ...CONFIG_NAMES].map((name) => path.join(configFolder(site), name));
+  const others = [...projectFolders(site).reverse(), ...ownFolders(site)].flatMap((folder) =>
+    CONFIG_NAMES.map((name) => path.join(folder, name)),
+  );
+  return [...globals, ...pathIn(site, 'OPENCODE_CONFIG'), ...others].map((file) => ({
+    file,
+    settings: readSettings(site.disk, file, 'jsonc-with-commas', wanted),
+    isGlobal: globals.includes(file),
+  }));
 }

@@ -3,12 +3,12 @@ import { lazyPackage } from '../../base/package.js';
 import type { Instructions, LoadedFile, Loading, Site } from '../client.js';
 import { AT_START, IN_ITS_FOLDER, whole, wholeFiles } from '../rules.js';
 import { stringsOf } from '../settings.js';
-import { borrows, configFolder, configsOf, searchedFolders } from './config.js';
+import { borrows, configFolder, configsOf, customFolders, projectFolders, skipsProject } from './config.js';
 
 const fastGlob = lazyPackage<typeof import('fast-glob')>('fast-glob');
 
 const globalFiles = (site: Site): string[] => [
-  path.join(configFolder(site), 'AGENTS.md'),
+  path.join(customFolders(site)[0] ?? configFolder(site), 'AGENTS.md'),
   ...(borrows(site, 'PROMPT') ? [path.join(site.home, '.claude', 'CLAUDE.md')] : []),
 ];
 
@@ -20,14 +20,19 @@ function matching(folder: string, glob: string): string[] {
 
 /** The files that the `instructions` setting names. What it fetches from a URL is not seen. */
 function listedFiles(site: Site): LoadedFile[] {
-  const files = configsOf(site, /"instructions"/)
+  const configs = configsOf(site, /"instructions"/).filter(({ settings }) => settings.instructions);
+  // Lists add up, but among the global files the last one's replaces the others'.
+  const lastGlobal = configs.findLast(({ isGlobal }) => isGlobal);
+  const folders = skipsProject(site) ? [customFolders(site)[0] ?? configFolder(site)] : projectFolders(site);
+  const files = configs
+    .filter((config) => !config.isGlobal || config === lastGlobal)
     .flatMap(({ settings }) => stringsOf(settings.instructions))
     .filter((entry) => !/^https?:\/\//.test(entry))
     .map((entry) => (entry.startsWith('~/') ? path.join(site.home, entry.slice(2)) : entry))
     .flatMap((entry) =>
       path.isAbsolute(entry)
         ? matching(path.dirname(entry), path.basename(entry))
-        : searchedFolders(site).flatMap((folder) => matching(folder, entry)),
+        : folders.flatMap((folder) => matching(folder, entry)),
     );
   return site.disk.readAll(files).map((source) => whole(source, { load: 'start', note: 'named in its settings' }));
 }
@@ -41,7 +46,7 @@ function load(site: Site): Loading {
       .map((source) => whole(source, AT_START));
   const files = [
     ...firstPresent(globalFiles(site).map((file) => [file])),
-    ...firstPresent(names.map((name) => searchedFolders(site).map((folder) => path.join(folder, name)))),
+    ...firstPresent(names.map((name) => projectFolders(site).map((folder) => path.join(folder, name)))),
     ...listedFiles(site),
     ...site.subfolders.flatMap((folder) => wholeFiles(site, folder, names, IN_ITS_FOLDER).slice(0, 1)),
   ];

@@ -4,12 +4,9 @@ import type { Site, Standing } from '../client.js';
 import { readDescribed } from '../described.js';
 import { type Settings, stringsOf } from '../settings.js';
 import { type Definition, entriesOf, firstOfEachName, type McpServer, serversIn } from '../standing-format.js';
-import { borrows, configFolder, configsOf, searchedFolders } from './config.js';
+import { borrows, configFolder, configsOf, ownFolders, searchedFolders } from './config.js';
 
-const ownFolders = (site: Site): string[] => [
-  ...searchedFolders(site).map((folder) => path.join(folder, '.opencode')),
-  configFolder(site),
-];
+const baseFolders = (site: Site): string[] => [...ownFolders(site), configFolder(site)];
 
 const below = (bases: readonly string[], names: readonly string[]): string[] =>
   bases.flatMap((base) => names.map((name) => path.join(base, name)));
@@ -19,7 +16,7 @@ function skillsOf(site: Site): Definition[] {
     [...searchedFolders(site), site.home],
     ['.agents', ...(borrows(site, 'SKILLS') ? ['.claude'] : [])],
   );
-  const files = [...below(ownFolders(site), ['skill', 'skills']), ...below(shared, ['skills'])].flatMap((folder) =>
+  const files = [...below(baseFolders(site), ['skill', 'skills']), ...below(shared, ['skills'])].flatMap((folder) =>
     site.disk.filesBelow(folder, /^SKILL\.md$/),
   );
   return readDescribed(site, files).flatMap(({ path: file, name, description }) => {
@@ -30,7 +27,9 @@ function skillsOf(site: Site): Definition[] {
 }
 
 function agentsOf(site: Site): Definition[] {
-  const files = below(ownFolders(site), ['agent', 'agents']).flatMap((folder) => site.disk.filesBelow(folder, /\.md$/));
+  const files = below(baseFolders(site), ['agent', 'agents']).flatMap((folder) =>
+    site.disk.filesBelow(folder, /\.md$/),
+  );
   return readDescribed(site, files)
     .filter(({ fields }) => fields.mode !== 'primary' && fields.disable !== true)
     .map(({ path: file, name: given, description }) => {
