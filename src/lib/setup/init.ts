@@ -5,6 +5,7 @@ import { clientsWith, DEFAULT_CLIENT } from '../clients/registry.js';
 import { siteOf } from '../clients/site.js';
 import { readTextFile, writeAtomically } from '../disk/files.js';
 import { JsonDocument, requireLinkTarget } from '../disk/json-document.js';
+import { TomlDocument } from '../disk/toml-document.js';
 import { decodeExactly, encodeText, PLAIN_FORM } from '../text/encoding.js';
 import { reconcileHooks } from './hook-edits.js';
 import type { HookForm } from './hook-forms.js';
@@ -51,24 +52,27 @@ interface Draft extends FilePlan {
 
 type Target = ConfigFiles & Pick<Setup, 'serversKey' | 'takesTrailingCommas'>;
 
+function documentOf(path: string, text: string, target: Target): JsonDocument | TomlDocument | { text: string } {
+  if (path === target.scriptFile) return { text };
+  return path.endsWith('.toml')
+    ? new TomlDocument(path, text)
+    : new JsonDocument(path, text, target.takesTrailingCommas);
+}
+
 function draftFile(path: string, target: Target, wanted: Wiring | undefined, hookForm: HookForm): Draft {
   const bin = thriftBin();
   requireLinkTarget(path);
   const { text = '', form = PLAIN_FORM } = readTextFile(path, MAX_CONFIG_BYTES, decodeExactly) ?? {};
-  const isScript = path === target.scriptFile;
-  const document =
-    isScript || path.endsWith('.toml')
-      ? { file: path, text }
-      : new JsonDocument(path, text, target.takesTrailingCommas);
+  const document = documentOf(path, text, target);
   const outcomes: Outcome[] = [];
   if (document instanceof JsonDocument) {
     if (path === target.hooksFile) outcomes.push(reconcileHooks(document, wanted?.hooks ?? {}, bin, hookForm));
     if (path === target.serverFile)
       outcomes.push(reconcileJsonServer(document, wanted?.server, bin, target.serversKey));
-  } else if (isScript) {
-    outcomes.push(reconcileScript(document, wanted?.script, bin));
-  } else {
+  } else if (document instanceof TomlDocument) {
     outcomes.push(reconcileTomlServer(document, wanted?.server, bin));
+  } else {
+    outcomes.push(reconcileScript(document, wanted?.script, bin));
   }
   return {
     path,

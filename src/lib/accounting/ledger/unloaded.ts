@@ -5,11 +5,8 @@ import { isCount, isObject, parseJsonObject, sum } from '../../base/values.js';
 import type { ClientId } from '../../clients/client.js';
 import { Disk } from '../../clients/disk.js';
 import type { Target } from '../../clients/standing-format.js';
-import { isInForce, type Switch } from '../../clients/switch.js';
+import { isInForce, type Reversal, type Switch } from '../../clients/switch.js';
 import { readTextFile, realPath, statOrNothing } from '../../disk/files.js';
-
-/** What a switch changed. A JSON file had `keptKeys` of the switch's keys already. */
-export type Reversal = { keptKeys: number; previous?: unknown } | { inserted: string; replaced: string };
 
 export interface UnloadedEntry extends Target {
   client: ClientId;

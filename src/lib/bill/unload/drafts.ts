@@ -1,30 +1,31 @@
 // Settings files as they would be with switches set or taken back. Nothing is written until `save`.
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Reversal } from '../../accounting/ledger/unloaded.js';
 import { fileError } from '../../base/errors.js';
 import type { Site } from '../../clients/client.js';
 import type { Disk } from '../../clients/disk.js';
-import { indexIn, isToml, type Switch } from '../../clients/switch.js';
+import { indexIn, isSet, isToml, type Reversal, type Switch } from '../../clients/switch.js';
 import { readTextFile, statOrNothing, writeAtomically } from '../../disk/files.js';
 import { JsonDocument, requireLinkTarget } from '../../disk/json-document.js';
+import { type Splice, TomlDocument } from '../../disk/toml-document.js';
 import { type DecodedText, encodeText, PLAIN_FORM } from '../../text/encoding.js';
-import { switchToml, unswitchToml } from './toml-switch.js';
 
 function switchJson(before: string, change: Switch): { text: string; reversal: Reversal } {
   const document = new JsonDocument(change.file, before);
   const { keys } = change;
   const keptKeys = keys.filter((_, at) => document.get(keys.slice(0, at + 1)) !== undefined).length;
   const previous = 'set' in change ? document.get(keys) : undefined;
+  // An empty file gains braces, which go again with the last switch.
+  const blank = document.text === before ? undefined : before;
   if ('set' in change) document.set(keys, change.set);
   else document.append(keys, change.append);
-  return { text: document.text, reversal: { keptKeys, previous } };
+  return { text: document.text, reversal: { keptKeys, previous, blank } };
 }
 
 /** A value that the user has changed since is theirs, and stays. */
 function unswitchJson(before: string, change: Switch, reversal: Extract<Reversal, { keptKeys: number }>): string {
   const document = new JsonDocument(change.file, before);
-  const { keptKeys, previous } = reversal;
+  const { keptKeys, previous, blank } = reversal;
   const value = document.get(change.keys);
   if ('append' in change) {
     const at = Array.isArray(value) ? indexIn(value, change.append) : -1;
@@ -33,6 +34,21 @@ function unswitchJson(before: string, change: Switch, reversal: Extract<Reversal
   } else if (value !== change.set) return before;
   else if (previous === undefined) document.remove(change.keys, keptKeys);
   else document.set(change.keys, previous);
+  return blank !== undefined && document.text === new JsonDocument(change.file, blank).text ? blank : document.text;
+}
+
+export function switchToml(before: string, change: Switch): { text: string; reversal: Splice } {
+  const document = new TomlDocument(change.file, before);
+  const reversal =
+    'set' in change
+      ? document.set(change.keys, change.set, change.beside)
+      : document.append(change.keys, Object(change.append));
+  return { text: document.text, reversal };
+}
+
+export function unswitchToml(before: string, change: Switch, reversal: Splice): string {
+  const document = new TomlDocument(change.file, before);
+  if (isSet(document.get(change.keys), change)) document.takeBack(change.keys, reversal);
   return document.text;
 }
 
