@@ -2,9 +2,15 @@ import { expect } from 'chai';
 import { findClient } from '../../src/lib/clients/registry.js';
 import { windowFor } from '../../src/lib/session/watch/context-size.js';
 import { DEFAULT_STEPS, markReached, stepTokens } from '../../src/lib/session/watch/steps.js';
+import { createSandbox } from '../support/sandbox.js';
 
+const box = createSandbox();
 const claudeWindow = (model, { tokens = 1000, isEstimate = false, env = {} } = {}) =>
-  windowFor(findClient('claude-code').transcript, { model, tokens, isEstimate }, env);
+  windowFor(
+    findClient('claude-code'),
+    { model, tokens, isEstimate },
+    { cwd: box.project, env: { ...box.env, ...env } },
+  );
 
 describe('steps', () => {
   it('are 200k of 1M, 80k of 200k, 64k of 128k and 16k of 32k', () => {

@@ -6,6 +6,7 @@ import type { OneShot } from './one-shot.js';
 import type { Declared, Definition, McpServer, Plugin, ServerOffer, ServerText, Target } from './standing-format.js';
 import type { Switch } from './switch.js';
 import type { TranscriptFormat } from './transcript-format.js';
+import type { CacheLifetime, InForce } from './tuning-format.js';
 
 /** As in `--client`, and the name of the client's folder here and of its wiring in hooks/. */
 export type ClientId = string;
@@ -233,6 +234,35 @@ export interface NativeRules {
   frontMatter(globs: readonly string[]): string[];
 }
 
+export interface CompactionSetting {
+  /** In tokens of real context, and Infinity if it never compacts. The window defaults to the usual model's. */
+  inForce(site: Site, model?: string, windowTokens?: number): InForce<number>;
+  /** The changes to the user's own settings that make it compact there. */
+  switches(site: Site, tokens: number): Switch[];
+  /** The models for which the settings name a point of their own. */
+  namedModels?(site: Site): string[];
+  /** Where it compacts its usual model when nothing is set. */
+  defaultTokens: number;
+  /** It ignores a setting outside these. */
+  minTokens: number;
+  maxTokens: number;
+  /** Why the point is set only for a user who names this client. A whole sentence. */
+  caution?: string;
+  /** The requests for a summary that cannot use the cache. Default: there is one request, and it can. */
+  uncachedSummaries?: number;
+}
+
+export interface CacheSetting {
+  inForce(site: Site): InForce<CacheLifetime>;
+  switches(site: Site, lifetime: CacheLifetime): Switch[];
+}
+
+/** The settings that `thrift tune` reads and sets. */
+export interface Tuning {
+  compaction: CompactionSetting;
+  cache?: CacheSetting;
+}
+
 /** All that Thrift knows about one client. A part that the client lacks is absent. */
 export interface Client {
   id: ClientId;
@@ -249,6 +279,7 @@ export interface Client {
   history?: History;
   costs?: Costs;
   setup?: Setup;
+  tuning?: Tuning;
   oneShot?: OneShot;
   nativeRules?: NativeRules;
 }

@@ -42,7 +42,6 @@ export interface TranscriptFormat {
   markers: Partial<Record<TranscriptEvent['kind'], string>>;
   /** The window to assume where no record states one. */
   windowTokens(model: string | undefined, env: Environment): number;
-  compactsAtTokens?(model: string | undefined, windowTokens: number, env: Environment): number | undefined;
   /** What the user types to compact. */
   compactCommand: string;
   subAgentFile?(sessionFile: string, subAgentId: string): string;

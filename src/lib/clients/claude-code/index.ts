@@ -8,6 +8,7 @@ import { setup } from './setup.js';
 import { standing } from './standing.js';
 import { defersSchemas } from './switches.js';
 import { transcript } from './transcript.js';
+import { tuning } from './tuning.js';
 
 export const claudeCode: Required<Client> = {
   id: 'claude-code',
@@ -31,5 +32,6 @@ export const claudeCode: Required<Client> = {
   transcript,
   history,
   setup,
+  tuning,
   oneShot,
 };

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { textOf } from '../../base/values.js';
 import { countAt, stringsOf, timeOf, valueAt } from '../settings.js';
 import type { TranscriptEvent, TranscriptFormat, Usage } from '../transcript-format.js';
-import { compactsAtTokens, windowTokens } from './window.js';
+import { windowTokens } from './window.js';
 
 const LIFETIMES = ['1h', '5m'] as const;
 
@@ -46,7 +46,6 @@ export const transcript: TranscriptFormat = {
   eventsOf,
   markers: { usage: '"usage"', compaction: '"compact_boundary"', reply: '"assistant"' },
   windowTokens,
-  compactsAtTokens,
   compactCommand: '/compact',
   subAgentFile: (sessionFile, id) =>
     path.join(sessionFile.replace(/\.jsonl$/, ''), 'subagents', path.basename(`agent-${id}.jsonl`)),

@@ -31,11 +31,12 @@ export function trustIn(site: Site, projects: unknown, folders: readonly string[
   return [folder, folders[0], site.mainRoot].map((key) => key && valueAt(projects, key, 'trust_level')).find(Boolean);
 }
 
-export function readProjectConfig(site: Site): ProjectConfig {
-  const read = (folder: string, wanted: RegExp): Settings =>
-    readSettings(site.disk, path.join(folder, 'config.toml'), 'toml', wanted);
-  const readOwn = (folder: string): Settings => read(path.join(folder, '.codex'), /project_doc_/);
-  const user = read(configFolder(site), /project_doc_|project_root_markers|untrusted/);
+/** @param wanted the start of the keys that the caller needs. */
+export function readProjectConfig(site: Site, wanted = 'project_doc_'): ProjectConfig {
+  const read = (folder: string, keys: RegExp): Settings =>
+    readSettings(site.disk, path.join(folder, 'config.toml'), 'toml', keys);
+  const readOwn = (folder: string): Settings => read(path.join(folder, '.codex'), new RegExp(wanted));
+  const user = read(configFolder(site), new RegExp(`${wanted}|project_root_markers|untrusted`));
   const folders = projectFolders(site, user.project_root_markers);
   const layers = folders
     .map((folder) => ({ folder, own: readOwn(folder) }))

@@ -6,6 +6,7 @@ import { oneShot } from './one-shot.js';
 import { setup } from './setup.js';
 import { standing } from './standing.js';
 import { transcript } from './transcript.js';
+import { tuning } from './tuning.js';
 
 export const codex: Client = {
   id: 'codex',
@@ -18,5 +19,6 @@ export const codex: Client = {
   transcript,
   history,
   setup,
+  tuning,
   oneShot,
 };

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { textOf } from '../../base/values.js';
 import type { Site } from '../client.js';
 import { readSettings, type Settings, stringsOf, valueAt } from '../settings.js';
-import { configFolder } from './instructions.js';
+import { configFolder } from './paths.js';
 
 export interface Extension {
   name: string;

@@ -6,6 +6,7 @@ import { oneShot } from './one-shot.js';
 import { setup } from './setup.js';
 import { standing } from './standing.js';
 import { transcript } from './transcript.js';
+import { tuning } from './tuning.js';
 
 export const gemini: Client = {
   id: 'gemini',
@@ -19,5 +20,6 @@ export const gemini: Client = {
   transcript,
   history,
   setup,
+  tuning,
   oneShot,
 };

@@ -1,19 +1,17 @@
 import path from 'node:path';
-import { expandPath, isInside } from '../../disk/paths.js';
+import { isInside } from '../../disk/paths.js';
 import type { Instructions, LoadedFile, Loading, Site } from '../client.js';
 import type { SourceFile } from '../disk.js';
 import { AT_START, aboveSubmodule, nestedFiles, onceEach, whole, wholeFiles } from '../rules.js';
 import { readSettings, stringsOf, valueAt } from '../settings.js';
 import { foldersFromRoot } from '../site.js';
+import { configFolder } from './paths.js';
+
+export { configFolder };
 
 const MAX_HOPS = 5;
 /** Repeated imports multiply at each hop, so a few small files could otherwise name millions. */
 const MAX_ENTRIES = 10_000;
-
-/** `~/.gemini`, or that folder in `GEMINI_CLI_HOME`. */
-export function configFolder({ env, home }: Site): string {
-  return path.join(env.GEMINI_CLI_HOME ? expandPath(env.GEMINI_CLI_HOME, env) : home, '.gemini');
-}
 
 /** Gemini CLI takes any two equal runs of backticks for code, which covers spans and fences alike. */
 function importNames(text: string): string[] {

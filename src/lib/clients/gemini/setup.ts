@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Setup } from '../client.js';
-import { configFolder } from './instructions.js';
+import { configFolder } from './paths.js';
 
 export const setup: Setup = {
   program: 'gemini',

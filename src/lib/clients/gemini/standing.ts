@@ -17,7 +17,7 @@ import {
 } from '../standing-format.js';
 import type { Switch } from '../switch.js';
 import { type Extension, enabledExtensions, enablementFile, folderRule } from './extensions.js';
-import { configFolder } from './instructions.js';
+import { configFolder } from './paths.js';
 
 /** Its rule on which instructions win, and the tags around them. */
 const HEADING_TOKENS = { files: 90, servers: 18 };

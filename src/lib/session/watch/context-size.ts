@@ -1,5 +1,6 @@
 import { fileError } from '../../base/errors.js';
-import type { Environment } from '../../base/values.js';
+import type { ClientWith, Place } from '../../clients/client.js';
+import { siteOf } from '../../clients/site.js';
 import { type ContextWindow, eventsBackwards, type TranscriptFormat } from '../../clients/transcript-format.js';
 import { statOrNothing } from '../../disk/files.js';
 
@@ -49,14 +50,14 @@ export function readContextSize(file: string, format: TranscriptFormat, seenByte
 
 /** `givenTokens` is a window that the user or the client stated, which beats the inferred one. */
 export function windowFor(
-  format: TranscriptFormat,
+  { transcript, tuning }: Pick<ClientWith<'transcript'>, 'transcript' | 'tuning'>,
   size: ContextSize,
-  env: Environment,
+  place: Place,
   givenTokens?: number,
 ): ContextWindow {
-  const assumed = size.windowTokens ?? format.windowTokens(size.model, env);
+  const assumed = size.windowTokens ?? transcript.windowTokens(size.model, place.env);
   // A request that was answered fitted, so usage past the assumed window disproves it.
   const fits = size.isEstimate || size.tokens <= assumed;
   const windowTokens = givenTokens ?? (fits ? assumed : Math.ceil(size.tokens / LARGE_WINDOW) * LARGE_WINDOW);
-  return { windowTokens, compactsAtTokens: format.compactsAtTokens?.(size.model, windowTokens, env) };
+  return { windowTokens, compactsAtTokens: tuning?.compaction.inForce(siteOf(place), size.model, windowTokens).value };
 }

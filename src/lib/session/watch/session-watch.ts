@@ -11,7 +11,7 @@ export const WATCH_HOOK = 'context-watch';
 /** The id is quoted to the model as a tag. */
 const PLAIN_ID = /^\w[\w.:-]{0,127}$/;
 
-type WatchCall = Omit<HookCall, 'client'> & { client: Pick<HookCall['client'], 'transcript'> };
+type WatchCall = Omit<HookCall, 'client'> & { client: Pick<HookCall['client'], 'transcript' | 'tuning'> };
 
 interface Settings extends Partial<StepSettings> {
   windowTokens?: number;
@@ -83,8 +83,9 @@ export function watchSession(call: WatchCall): Watched | undefined {
     maxStepPct: settings.maxStepPct ?? DEFAULT_STEPS.maxStepPct,
   };
   const windowTokens = settings.windowTokens ?? input.windowTokens;
+  const place = { cwd: input.launchFolder, env };
   const watched = watchContext(
-    { format, transcriptPath: expandPath(transcriptPath, env), env, steps, windowTokens },
+    { format, tuning: client.tuning, transcriptPath: expandPath(transcriptPath, env), place, steps, windowTokens },
     before,
   );
   const isNews = watched && (watched.crossing || (before && isWorthSaving(before, watched.state)));

@@ -1,4 +1,4 @@
-import type { Environment } from '../../base/values.js';
+import type { Place, Tuning } from '../../clients/client.js';
 import type { ContextWindow, TranscriptFormat } from '../../clients/transcript-format.js';
 import { formatCount } from '../../text/display.js';
 import { readContextSize, windowFor } from './context-size.js';
@@ -15,8 +15,10 @@ export interface WatchState {
 
 export interface WatchRequest {
   format: TranscriptFormat;
+  tuning?: Tuning;
   transcriptPath: string;
-  env: Environment;
+  /** Where the client was started, which decides whose settings it read. */
+  place: Place;
   steps: StepSettings;
   windowTokens?: number;
 }
@@ -32,7 +34,12 @@ export function watchContext(
 ): { state: WatchState; crossing?: Crossing } | undefined {
   const size = readContextSize(request.transcriptPath, request.format, before?.seenBytes);
   if (!size) return undefined;
-  const window = windowFor(request.format, size, request.env, request.windowTokens);
+  const window = windowFor(
+    { transcript: request.format, tuning: request.tuning },
+    size,
+    request.place,
+    request.windowTokens,
+  );
   const tokens = size.isEstimate ? Math.min(size.tokens, window.windowTokens) : size.tokens;
 
   // A rewind, or a compaction that leaves no record, shows only as a fall. A small one must not repeat a reminder.

@@ -1,0 +1,13 @@
+// The settings that decide when a client compacts and how long its cache lives.
+
+export type CacheLifetime = '5m' | '1h';
+
+/** A setting as the client will read it in one folder. */
+export interface InForce<Value> {
+  /** Undefined where nothing sets it and the client's own choice is not known. */
+  value: Value | undefined;
+  /** The variable, or the key and its file. Absent for the client's default. */
+  setBy?: string;
+  /** It stands in a project's own settings, which beat the user's. */
+  isProjects?: boolean;
+}
