@@ -67,7 +67,7 @@ export function isEveryday(word: string): boolean {
   return holds(everyday, word);
 }
 
-/** An activity is implied by a word it is `about`, by one of its `signs`, or by its `pattern` in the task's text. */
+/** An activity is implied by a word it is `about`, by one of its `signs`, or by a notation, its `pattern`, such as `--flag`. */
 export function implicationsOf(text: string, words: readonly string[]): Implication[] {
   const lists = words.map(listsHolding);
   const wordsIn = (...wanted: string[]): string[] =>
