@@ -29,18 +29,39 @@ const pastWork = (repo) => ({
 });
 
 describe('check --history', () => {
-  it('tells how often each topic would arrive, which never would, and which belong in the core', () => {
+  it('tells how often each topic would arrive, and which never would', () => {
     const repo = slimmed();
     record(repo, pastWork(repo));
     const { history } = repo.check({ history: {} });
     expect(history).to.deep.include({ clients: ['claude-code'], contexts: 4, prompts: 3, toolCalls: 5, requests: 8 });
-    expect(history).to.deep.include({ never: [topic('harbour')], belongInCore: [topic('migrations')] });
+    expect(history).to.deep.include({ never: [topic('harbour')], belongInCore: [] });
     const ways = history.topics.map(({ by }) =>
       Object.entries(by)
         .filter(([, count]) => count)
         .join(' '),
     );
     expect(ways).to.deep.equal(['prompt,1 file,2', 'command,1', 'opened,1', '']);
+  });
+
+  it("advises the core by what agents did, and never by prompts' matches alone", () => {
+    const repo = slimmed();
+    const adviceAfter = (work) => {
+      record(repo, Object.fromEntries(['a', 'b', 'c'].map((id) => [id, work(id)])));
+      const { topics, belongInCore } = repo.check({ history: {} }).history;
+      expect(topics[0]).to.include({ path: topic('migrations'), contexts: 3 });
+      return belongInCore;
+    };
+    expect(adviceAfter((id) => [prompt('add a column to the orders table'), reply(id)])).to.eql([]);
+    const editing = (id) => [prompt('hello'), reply(id, 'Edit', { file_path: repo.at('db/a.sql') })];
+    expect(adviceAfter(editing)).to.eql([topic('migrations')]);
+  });
+
+  it("keeps a package's topics in reach once a file of it was read", () => {
+    const repo = repository({ 'web/CLAUDE.md': WHOLE });
+    repo.slim('web/CLAUDE.md');
+    const read = reply('1', 'Read', { file_path: repo.at('web/main.go') });
+    record(repo, { a: [read, prompt('add a column to the orders table'), reply('2')] });
+    expect(repo.check({ history: {} }).history.never).to.not.include(`web/${topic('migrations')}`);
   });
 
   it('saves in each request what slim reports for the start, less what has arrived', () => {

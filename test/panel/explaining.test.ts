@@ -58,10 +58,10 @@ describe('a conversation in the panel', () => {
     const migrations = () => box.panel.topics(FIRST_PAGE).items.find(({ path }) => path.endsWith('migrations.md'));
     expect(migrations()).to.include({ pushed: 1, share: 0.5, belongsInCore: false });
     const topic = box.topicWith(MIGRATION_RULE);
-    for (const session of [1, 2, 3].map(() => sessionIn(box))) {
-      await session.tool('PostToolUse', 'Edit', { file_path: 'db/1.sql' });
-      await session.command(`cat ${topic.path}`, topic.text);
-    }
+    const sessions = [1, 2, 3].map(() => sessionIn(box));
+    for (const session of sessions) await session.tool('PostToolUse', 'Edit', { file_path: 'db/1.sql' });
+    expect(migrations()).to.include({ pushed: 4, opened: 0, contexts: 4, ofContexts: 5, belongsInCore: false });
+    for (const session of sessions) await session.command(`cat ${topic.path}`, topic.text);
     expect(migrations()).to.include({ pushed: 4, opened: 3, contexts: 4, ofContexts: 5, belongsInCore: true });
     expect(box.panel.topics(FIRST_PAGE).total).to.equal(box.record.topics.length);
   });

@@ -15,9 +15,10 @@ import type { TopicView } from './views.js';
 
 /**
  * A topic that most contexts get anyway saves little by being out: it also costs its line in the index, its label
- * or a tool call, and the risk of being missed. Fewer contexts than this say too little.
+ * or a tool call, and the risk of being missed. Fewer contexts than this say too little. A push is only a guess that it
+ * was needed, so agents must have opened it themselves too.
  */
-const CORE = { share: 2 / 3, leastContexts: 5 };
+const CORE = { share: 2 / 3, openedShare: 1 / 3, leastContexts: 5 };
 
 /** Those at the root. A package's topics are listed once they have been used. */
 function topicsIn(root: string): string[] {
@@ -39,7 +40,8 @@ export function topicViews(db: Sqlite, projects: readonly KnownProject[], since:
     return [...new Set([...uses.keys(), ...topicsIn(ref.path)])].map((file): TopicView => {
       const used = uses.get(file) ?? noUses();
       const share = ofContexts > 0 ? Math.min(1, used.contexts / ofContexts) : null;
-      const belongsInCore = ofContexts >= CORE.leastContexts && (share ?? 0) >= CORE.share;
+      const isSought = used.opened >= ofContexts * CORE.openedShare;
+      const belongsInCore = isSought && ofContexts >= CORE.leastContexts && (share ?? 0) >= CORE.share;
       return { project: name, file: path.join(ref.path, file), path: file, ...used, ofContexts, share, belongsInCore };
     });
   });

@@ -54,7 +54,9 @@ export class ReplayedContext {
 
   /** An agent that is told to read a topic is taken to do so. */
   meet(occasion: Occasion): void {
-    const { topics } = this.#enter(occasion.kind === 'activity' ? undefined : occasion);
+    this.#enter(occasion.kind === 'activity' ? undefined : occasion);
+    // A package that was entered stays in reach.
+    const topics = [...this.inReach.values()];
     const decisions = decide(topics, this.#holding, occasion).filter(({ arrives }) => arrives !== 'no');
     this.#holding = holdingAfter(this.#holding, decisions);
     for (const { topic, arrives, tokens } of decisions) {

@@ -19,6 +19,9 @@ import { ReplayedContext } from './context.js';
 /** Above this share a topic saves little, and every context that it misses lacks a rule that is nearly always wanted. */
 const CORE = { leastShare: 0.6, leastContexts: 3 };
 
+/** By what the agent did. A prompt's match is only a guess. */
+const timesNeeded = ({ by }: TopicUse): number => by.file + by.command + by.opened;
+
 class Replayer {
   readonly counts = { contexts: 0, prompts: 0, toolCalls: 0, requests: 0, unslimmedTokens: 0, savedTokens: 0 };
   readonly uses = new Map<string, TopicUse>();
@@ -141,7 +144,7 @@ export function replayHistory(repository: Repository, place: Place, planned: Pla
     topics,
     never: namesOf(({ contexts }) => contexts === 0 && replayer.counts.contexts > 0),
     belongInCore: namesOf(
-      ({ contexts, contextsInReach }) => contexts >= Math.max(CORE.leastContexts, contextsInReach * CORE.leastShare),
+      (use) => timesNeeded(use) >= Math.max(CORE.leastContexts, use.contextsInReach * CORE.leastShare),
     ),
   };
 }
