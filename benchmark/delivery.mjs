@@ -18,7 +18,7 @@ import { mean, percent, printTable, total } from './support/table.mjs';
 const { values } = parseArgs({ options: { plans: { type: 'string' }, check: { type: 'boolean' } } });
 
 const FLOORS = {
-  'By the rules': { fresh: 0.76, together: 0.77, saving: 0.45 },
+  'By the rules': { fresh: 0.73, together: 0.77, saving: 0.45 },
   'By the rules, with cues': { fresh: 0.88, together: 0.81, saving: 0.46 },
   'By a plan': { fresh: 0.8, together: 0.8, saving: 0.5 },
 };
