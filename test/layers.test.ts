@@ -14,8 +14,8 @@ const ROWS = [
   ['memory'],
   ['notebook', 'transfer', 'slim'],
   ['session', 'audit'],
-  ['bill'],
   ['check'],
+  ['bill'],
   ['hooks', 'mcp', 'proxy', 'panel', 'setup'],
   ['api'],
 ];
@@ -55,8 +55,6 @@ describe('src/lib', () => {
     const upward = imports.filter(({ file, target }) => {
       if (!target.startsWith('.')) return false;
       const [from, to] = [folderOf(file), folderOf(path.resolve(file, '..', target))];
-      // The audit still takes its measurements from usage's tallies.
-      if (from === 'audit' && to === 'bill') return false;
       return from !== to && (rowOf(to) < 0 || rowOf(to) >= rowOf(from));
     });
     expect(imports).to.not.be.empty;

@@ -26,6 +26,11 @@ export default class Usage extends ThriftCommand {
     by: Flags.option({ options: GROUPINGS, multiple: true, delimiter: ',' })({
       summary: 'List every day, model, project or session. The JSON always has all four.',
     }),
+    'config-dir': Flags.string({
+      summary: "Also read this folder of a client, such as a second account's. Repeatable.",
+      helpValue: 'DIR',
+      multiple: true,
+    }),
     client: Flags.option({ options: clientsWith('history').map(({ id }) => id) })({ summary: 'Only this client.' }),
   };
 
@@ -33,15 +38,19 @@ export default class Usage extends ThriftCommand {
     const { flags } = await this.parse(Usage);
     const { env, stdout } = process;
     const cwd = expandPath(flags.path ?? '.', env);
-    requireFolder(cwd);
-    const report = readUsage({
-      cwd,
-      env,
-      all: flags.all,
-      since: flags.since === undefined ? undefined : requireDay(flags.since, Date.now()),
-      client: flags.client,
-      onProgress: progressReporter('Reading transcripts'),
-    });
+    const configFolders = (flags['config-dir'] ?? []).map((folder) => expandPath(folder, env));
+    for (const folder of [cwd, ...configFolders]) requireFolder(folder);
+    const report = await readUsage(
+      {
+        cwd,
+        env,
+        all: flags.all,
+        since: flags.since === undefined ? undefined : requireDay(flags.since, Date.now()),
+        client: flags.client,
+        configFolders,
+      },
+      progressReporter('Reading transcripts'),
+    );
     for (const warning of report.warnings) this.notify(`Warning: ${warning}`);
     if (!this.jsonEnabled())
       this.print(renderUsage(report, { by: flags.by ?? [], home: realPath(userHome(env)), columns: stdout.columns }));

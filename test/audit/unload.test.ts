@@ -28,14 +28,16 @@ function project(files = {}, session = {}, count = 10) {
 }
 
 describe('thrift unload', () => {
-  it('lists what no session used, with its cost, and writes nothing', async () => {
+  it('lists what no session used, with its cost, and changes nothing', async () => {
     const box = project();
     const { items, clients } = await box.json(['unload']);
     expect(names(items)).to.deep.equal(['idle']);
     expect(items[0].monthlyUsd).to.be.above(0);
     expect(clients[0]).to.include({ sessions: 10, savedTokens: items[0].tokens });
     expect((await box.run(['unload'])).stdout).to.match(/\d+ +\S*\$0\.\d\d +skill idle/);
-    expect([box.thriftHome, path.join(box.project, LOCAL)].filter(fs.existsSync)).to.deep.equal([]);
+    expect(
+      [path.join(box.thriftHome, 'unloaded.json'), path.join(box.project, LOCAL)].filter(fs.existsSync),
+    ).to.deep.equal([]);
   });
 
   it('needs enough sessions', async () => {
@@ -69,6 +71,44 @@ describe('thrift unload', () => {
     expect([why.preloaded, why.guard].join()).to.match(/relies.*relies/);
     expect((await box.run(['unload', '--apply', '--only', 'fresh'])).stderr).to.include('fresh stays on: it is new');
   });
+
+  it('spares what a skill, command or agent that stays names, and what that names in turn', async () => {
+    const prompt = (fields) => `---\ndescription: Does it.\n${fields}\n---\n`;
+    const box = project(
+      {
+        '~/.claude/skills/busy/SKILL.md': prompt('allowed-tools: Skill(rollback), mcp__pager__page'),
+        '.claude/skills/rollback/SKILL.md': `${prompt('')}Then run /notify.`,
+        '.claude/skills/idle/SKILL.md': prompt('allowed-tools: mcp__spare'),
+        '.claude/commands/ship.md': prompt('disable-model-invocation: true\nallowed-tools: mcp__cloud'),
+        ...skill('notify'),
+        '.mcp.json': { mcpServers: { pager: server('pager'), cloud: server('cloud'), spare: server('spare') } },
+      },
+      { skills: ['idle', 'busy', 'rollback', 'notify'], servers: ['pager', 'cloud', 'spare'] },
+    );
+    const report = await box.json(['unload']);
+    expect(names(report.items)).to.have.members(['idle', 'spare']);
+    expect(reasons(report)).to.have.keys('rollback', 'pager', 'notify', 'cloud');
+    expect(reasons(report).cloud).to.equal('.claude/commands/ship.md names it, and stays on');
+  });
+
+  for (const [how, edit] of Object.entries({
+    'by its id': (text) => text,
+    'without an id, as an earlier release recorded it': (text) => text.replace(/"projectId".*\n/g, ''),
+  })) {
+    it(`undoes in a repository that has moved, ${how}, but not in a copy`, async () => {
+      const box = project();
+      await box.json(['unload', '--apply', '--yes']);
+      const record = path.join(box.thriftHome, 'unloaded.json');
+      fs.writeFileSync(record, edit(fs.readFileSync(record, 'utf8')));
+      const [copy, moved] = ['copy', 'moved'].map((name) => path.join(box.root, name));
+      fs.cpSync(box.project, copy, { recursive: true });
+      expect((await box.json(['unload', '--undo', '--path', copy])).restored).to.deep.equal([]);
+      fs.renameSync(box.project, moved);
+      fs.mkdirSync(box.project);
+      expect(names((await box.json(['unload', '--undo', '--path', moved])).restored)).to.deep.equal(['idle']);
+      expect(fs.existsSync(path.join(moved, LOCAL))).to.equal(false);
+    });
+  }
 
   it('takes an unused plugin as a whole, unless it has hooks', async () => {
     const box = project({}, { skills: ['busy', 'kit:a', 'guard:a'] });

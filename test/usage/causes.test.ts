@@ -2,7 +2,7 @@ import path from 'node:path';
 import { expect } from 'chai';
 import { seededRandom } from '../../benchmark/support/memories.mjs';
 import { sum } from '../../src/lib/base/values.js';
-import { programOf } from '../../src/lib/bill/usage/sources.js';
+import { nameCommand } from '../../src/lib/conversations/commands.js';
 import { createSandbox } from '../support/sandbox.js';
 import { Conversation, causeOf, SYSTEM_TOKENS, usageIn, words } from './conversation.js';
 
@@ -119,9 +119,32 @@ describe("usage's causes", () => {
       'source .venv/bin/activate && sudo -u secret pytest': 'pytest',
       'for name in secret; do "/opt/my tools/run" $name; done': 'run',
       "bash -lc 'cd web && cargo build'": 'cargo build',
-      'git -C secret status': 'git',
+      'git -C secret status': 'git status',
+      "zsh -lc 'source ~/.zshrc && rg foo'": 'rg',
+      'echo "== a =="; git diff': 'git diff',
+      'git add . && git commit -m secret': 'git commit',
+      "sed -i 's/secret/b/' a.ts": 'sed',
+      'make | tail -n 20': 'make',
       '"$(secret)"': 'other',
     };
-    expect(Object.keys(names).map(programOf)).to.deep.equal(Object.values(names));
+    expect(Object.keys(names).map(nameCommand)).to.deep.equal(Object.values(names).map((program) => ({ program })));
+  });
+
+  it('takes a command that only prints files for a read of them', () => {
+    const command = "cd src && sed -n '1,400p' a.ts; nl -ba b.ts | sed -n '2,9p'";
+    const report = reportOf((talk) => talk.call('Bash', { command }, words(1000)).reply());
+    expect(report.commands).to.deep.equal([]);
+    expect(report.files.map(({ name, tokens }) => [path.relative(report.project, name), tokens])).to.deep.equal(
+      ['a.ts', 'b.ts'].map((name) => [path.join('src', name), 500]),
+    );
+  });
+
+  it('takes a long call whose count was never completed for output, and says that the bill is low', () => {
+    const report = reportOf((talk) => {
+      talk.reply(2, [{ type: 'tool_use', id: 'w', name: 'Write', input: { content: words(10_000) } }]);
+      return Object.assign(talk, { tokens: talk.tokens + 10_000 }).reply();
+    });
+    expect(tokensByCause(report)).to.include({ other: 0, output: 10_104 });
+    expect(report.notes.join()).to.include('The total is low by at least $0.15');
   });
 });

@@ -5,14 +5,14 @@ import { createSandbox, repositoryRoot, writeFiles } from '../support/sandbox.js
 import { Conversation, usageIn, words } from './conversation.js';
 
 const jsonLines = (records) => records.map((record) => JSON.stringify(record)).join('\n');
-const cachesOf = (box) =>
-  fs.readdirSync(path.join(box.thriftHome, 'cache')).map((name) => path.join(box.thriftHome, 'cache', name));
+const cacheOf = (box) => path.join(box.thriftHome, 'cache', 'conversations');
+const cachesOf = (box) => fs.readdirSync(cacheOf(box)).map((name) => path.join(cacheOf(box), name));
 const repeated = (talk, times, step) => Array.from({ length: times }).reduce(step, talk);
 
 describe('thrift usage', () => {
   it('says where to look when there is no history', async () => {
     const box = createSandbox();
-    expect((await box.run(['usage'])).stdout).to.match(/No request was found.*Try\s+--all/s);
+    expect((await box.run(['usage'])).stdout).to.match(/No request was found.*~\/.claude.*Try\s+--all/s);
     expect(await box.json(['usage'])).to.deep.include({ totalUsd: 0, requests: 0, advice: [] });
     expect(fs.existsSync(box.thriftHome)).to.equal(false);
   });
@@ -151,41 +151,75 @@ describe('thrift usage', () => {
     expect(usageIn(box, { all: true, client: 'codex' }).requests).to.equal(4);
   });
 
-  it('ends with the three best changes, and says that slimming is not one', async () => {
+  it('gives no monthly figure for less than a week, and no trifling advice', async () => {
+    const box = createSandbox();
+    const talk = new Conversation(box).call('Bash', { command: 'npm test' }, words(6000)).reply();
+    talk.save();
+    expect(usageIn(box)).to.deep.include({ monthlyUsd: null, advice: [] });
+    expect((await box.run(['usage'])).stdout).to.not.include('month');
+    talk
+      .pause(6 * 24 * 60)
+      .reply()
+      .save();
+    const { monthlyUsd, totalUsd } = usageIn(box);
+    expect(monthlyUsd).to.be.closeTo((totalUsd / 7) * 30, 1e-9);
+  });
+
+  it('says what it could not measure, and why', async () => {
+    const box = createSandbox();
+    new Conversation(box, path.join(box.root, 'gone')).reply().save();
+    const stdout = (await box.run(['usage', '--all'])).stdout.replace(/\s+/g, ' ');
+    expect(stdout).to.include('instructions (not measured)').and.include('do not record them');
+    expect(stdout).to.include("would save is not measured: the project's folder is gone");
+  });
+
+  it('reads the folders of several accounts', async () => {
+    const box = createSandbox();
+    const folders = ['work', 'private'].map((name) => path.join(box.root, name));
+    for (const folder of folders) {
+      new Conversation(box).reply().save();
+      fs.renameSync(path.join(box.home, '.claude'), folder);
+    }
+    const flags = [...folders, folders[0]].map((folder) => `--config-dir=${folder}`);
+    expect((await box.json(['usage', ...flags])).requests).to.equal(2);
+  });
+
+  it('ends with the best changes, the best first', async () => {
     const box = createSandbox();
     const talk = repeated(new Conversation(box), 40, (it) => it.call('Bash', { command: 'npm test' }, words(6000)));
     repeated(talk.pause(90), 60, (it) => it.reply()).save();
-    const { advice, monthlyUsd } = await box.json(['usage']);
-    expect(advice.map(({ id }) => id)).to.have.members(['compact', 'command', 'pauses']);
-    expect(advice.every((it, at) => it.monthlyUsd < (advice[at - 1]?.monthlyUsd ?? monthlyUsd))).to.equal(true);
-    expect((await box.run(['usage'])).stdout).to.match(
-      /Slimming is not among.*What would save most.*3\. \$[\d.]+ a month/s,
-    );
+    const { advice, totalUsd } = await box.json(['usage']);
+    expect(advice.map(({ id }) => id)).to.include('compact');
+    expect(advice.every((it, at) => it.usd < (advice[at - 1]?.usd ?? totalUsd))).to.equal(true);
+    expect((await box.run(['usage'])).stdout).to.match(/What would save most.*1\. \$[\d.]+ so far/s);
   });
 
   it('advises unloading a skill that no session used, until it is switched off', async () => {
     const description = words(300);
     const box = createSandbox({ '.claude/skills/idle/SKILL.md': `---\ndescription:${description}\n---\n` });
     const content = `- idle:${description}`;
-    for (let session = 0; session < 10; session++)
-      new Conversation(box).attach({ type: 'skill_listing', content }, content).reply().save(`s${session}`);
+    for (let session = 0; session < 80; session++) {
+      const talk = new Conversation(box).switchTo('gpt-5.4-pro');
+      talk.attach({ type: 'skill_listing', content }, content).reply().save(`s${session}`);
+    }
     const { advice } = await box.json(['usage']);
     expect(advice[0]).to.include({ id: 'unload', command: 'thrift unload' });
-    expect(advice[0].monthlyUsd).to.be.closeTo(300 * 2.5e-6 * 10 * 30, 0.01);
+    expect(advice[0].usd).to.be.closeTo(300 * 30e-6 * 80, 0.02);
     await box.json(['unload', '--apply', '--yes']);
     expect((await box.json(['usage'])).advice).to.deep.equal([]);
   });
 
-  it('advises slimming where a large instruction file is the cost', async () => {
+  it('advises slimming where a large instruction file is the cost, by the figure of check --history', async () => {
     const content = fs.readFileSync(path.join(repositoryRoot, 'bin', 'dev', 'example', 'instructions.txt'), 'utf8');
     const box = createSandbox({ 'CLAUDE.md': content });
-    new Conversation(box)
-      .attach({ type: 'instructions', files: [{ content }] }, content)
-      .reply()
-      .reply()
-      .save();
+    const talk = new Conversation(box)
+      .switchTo('gpt-5.4-pro')
+      .attach({ type: 'instructions', files: [{ content }] }, content);
+    repeated(talk.prompt('add a database migration'), 40, (it) => it.reply()).save();
     const { advice, notes } = await box.json(['usage']);
+    const { savedTokens, requests } = (await box.json(['check', '--history', '--file', 'CLAUDE.md'])).history;
     expect(advice[0]).to.include({ id: 'slim', command: 'thrift slim CLAUDE.md' });
+    expect(advice[0].message).to.include(`${Math.round(savedTokens / requests).toLocaleString('en')} tokens fewer`);
     expect(notes.join()).to.not.include('Slimming');
   });
 });

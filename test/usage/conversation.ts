@@ -1,7 +1,9 @@
 // Writes Claude Code transcripts whose counts are what a provider with a prefix cache would bill.
 import path from 'node:path';
-import { readUsage } from '../../src/lib/bill/usage/usage.js';
+import { usageOf } from '../../src/lib/bill/usage/usage.js';
 import { slugOf } from '../../src/lib/clients/claude-code/paths.js';
+import { siteOf } from '../../src/lib/clients/site.js';
+import { withConversations } from '../../src/lib/conversations/list.js';
 import { writeFiles } from '../support/sandbox.js';
 import { referenceTokens } from '../support/tokens.js';
 
@@ -9,7 +11,11 @@ export const SYSTEM_TOKENS = 10_000;
 /** A text of that many tokens, which also has four bytes for each. */
 export const words = (tokens) => ' the'.repeat(tokens);
 
-export const usageIn = (box, options = {}) => readUsage({ cwd: box.project, env: box.env, ...options });
+export function usageIn(box, options = {}) {
+  const site = siteOf({ cwd: box.project, env: box.env });
+  return withConversations(site, options, (conversations) => usageOf(conversations, site, options));
+}
+
 export const causeOf = (report, id) => report.causes.find((cause) => cause.id === id);
 
 let lastId = 0;

@@ -30,7 +30,13 @@ const bundleOnlyQuickPackages = {
 
 async function bundle() {
   await build({
-    entryPoints: ['src/cli.ts', 'src/cli/suggest.ts', 'src/index.ts', 'src/commands/**/*.ts'],
+    entryPoints: [
+      'src/cli.ts',
+      'src/cli/suggest.ts',
+      'src/index.ts',
+      'src/lib/conversations/worker.ts',
+      'src/commands/**/*.ts',
+    ],
     outdir: 'dist',
     outbase: 'src',
     chunkNames: 'chunks/[name]-[hash]',

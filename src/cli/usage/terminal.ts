@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { listed } from '../../lib/audit/names.js';
 import type { CauseSpend, GroupSpend, NamedSpend, Spend, UsageReport } from '../../lib/bill/usage/report.js';
 import { isInside, portablePath } from '../../lib/disk/paths.js';
 import { compact, dollars } from '../../lib/panel/formats.js';
@@ -52,6 +53,7 @@ class Page {
     const { causes, totalUsd, totalTokens } = this.report;
     const shareOf = ({ usd, tokens }: Spend): number => (totalUsd ? (usd ?? 0) / totalUsd : tokens / totalTokens);
     const linesOf = (cause: CauseSpend): Line[] => {
+      if (!cause.isMeasured) return [{ label: `${cause.id} (not measured)`, cells: [] }];
       const share = shareOf(cause);
       const parts = share >= MIN_ITEMISED_SHARE ? cause.parts.slice(0, SHOWN.parts) : [];
       const bar = '█'.repeat(Math.round(share * BAR_COLUMNS));
@@ -82,12 +84,7 @@ class Page {
     })
       .filter(([, { count }]) => count > 0)
       .map(([label, { count, usd }]) => ({ label, cells: [formatCount(count), dollars(usd)] }));
-    const { summariesUsd } = compactions;
-    const summaries = `Writing the summaries cost about ${dollars(summariesUsd)}. Most clients leave those requests out of their transcripts, and so out of the total.`;
-    return [
-      ...this.table('Within that total', ['Times', 'Cost'], lines),
-      ...this.text(summariesUsd ? [summaries] : [], '  '),
-    ];
+    return this.table('Within that total', ['Times', 'Cost'], lines);
   }
 
   group(by: Grouping): string[] {
@@ -111,9 +108,13 @@ class Page {
   advice(): string[] {
     const { advice, totalUsd } = this.report;
     if (totalUsd === null) return this.text(['No change can be priced, because no model here has a known price.']);
-    if (advice.length === 0) return ['No change would save a cent a month.'];
-    const lines = advice.flatMap(({ message, monthlyUsd, command }, at) => [
-      ...wrap(`${at + 1}. ${dollars(monthlyUsd)} a month: ${message}`, this.columns - 2, '   '),
+    if (advice.length === 0) return ['No change would have saved enough to be worth making.'];
+    const lines = advice.flatMap(({ message, usd, monthlyUsd, command }, at) => [
+      ...wrap(
+        `${at + 1}. ${monthlyUsd === null ? `${dollars(usd)} so far` : `${dollars(monthlyUsd)} a month`}: ${message}`,
+        this.columns - 2,
+        '   ',
+      ),
       command.startsWith('/') ? `   In the client: ${command}` : `   $ ${command}`,
     ]);
     return ['What would save most', ...lines.map((line) => `  ${line}`)];
@@ -151,7 +152,7 @@ export function renderUsage(report: UsageReport, view: View): string {
   const { project, since } = report;
   const title = `Thrift usage of ${project === null ? 'all projects' : page.pathOf(project, null)}${since ? ` since ${since}` : ''}`;
   const wider = [project !== null && '--all', since && 'an earlier --since'].filter(Boolean).join(' or ');
-  const nothing = `No request was found in your clients' transcripts.${wider ? ` Try ${wider}.` : ''}`;
+  const nothing = `No request was found in the transcripts under ${listed(report.searchedFolders.map((it) => page.pathOf(it, null)))}.${wider ? ` Try ${wider}.` : ''} Name another account's folder with --config-dir.`;
   const blocks =
     report.requests === 0
       ? [page.text([nothing, ...skippedNote(report)])]

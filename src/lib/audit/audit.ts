@@ -7,7 +7,7 @@ import { realPath } from '../disk/files.js';
 import { countTokens } from '../text/tokens.js';
 import { clientCosts } from './costs.js';
 import { findProblems } from './findings.js';
-import { clientWithHistory, historyOf, tallyProject } from './history.js';
+import { clientWithHistory, historyOf, projectConversations } from './history.js';
 import { measure, measureProject } from './measured.js';
 import { reportedPath } from './names.js';
 import { nextStep, unloadStep } from './next-step.js';
@@ -63,9 +63,9 @@ export function auditProject(options: AuditOptions): AuditReport {
   const focus = clients
     .filter(({ id }) => id === (recorder?.id ?? id))
     .reduce((most, it) => (it.startTokens > most.startTokens ? it : most));
-  const tallies = recorder && tallyProject(recorder, site);
+  const conversations = recorder && projectConversations(recorder, site);
   const inFocus = clientsWith('history').find(({ id }) => id === focus.id);
-  const measured = tallies ? measure(tallies) : inFocus && measureProject(inFocus, site);
+  const measured = conversations ? measure(conversations) : inFocus && measureProject(inFocus, site);
   const pricing = options.pricePerMTok === undefined ? (measured?.pricing ?? assumedPricing()) : undefined;
 
   const { client, files } = loadings.find((loading) => loading.client.id === focus.id) as ClientLoading;
@@ -82,7 +82,7 @@ export function auditProject(options: AuditOptions): AuditReport {
     findings: findProblems(survey, loadings),
     projection: project(focus, options, pricing, measured),
     pricing,
-    history: tallies && historyOf(tallies, focus.startTokens),
+    history: conversations && historyOf(conversations, focus.startTokens),
     next: next.netSavedTokens ? next : (unloadStep(clients) ?? next),
     limit: limitOn('startTokens', options.maxTokens),
     standingLimit: limitOn('standingTokens', options.maxStandingTokens),

@@ -1,19 +1,14 @@
+import { type Standing, standingOf } from '../accounting/prices/requests.js';
 import { tokenFactor } from '../accounting/prices/token-factor.js';
 import { ThriftError } from '../base/errors.js';
-import { findTranscripts, tallyTranscripts } from '../bill/usage/tallies.js';
-import {
-  carriersOf,
-  countOf,
-  grouped,
-  type Row,
-  rowsOf,
-  sessionCount,
-  type TranscriptTally,
-} from '../bill/usage/tally.js';
+import { grouped, sum } from '../base/values.js';
 import type { ClientId, Site } from '../clients/client.js';
 import { clientsWith } from '../clients/registry.js';
+import type { Conversation } from '../conversations/conversation.js';
 import { DAYS_PER_MONTH, daysSpanned } from '../conversations/days.js';
-import { projectFolders, type Recorder } from '../conversations/sessions.js';
+import { withConversations } from '../conversations/list.js';
+import type { Recorder } from '../conversations/sessions.js';
+import { carriersOf, sessionCount } from './measured.js';
 import { listed } from './names.js';
 import type { History, ModelUse } from './report.js';
 
@@ -26,43 +21,38 @@ export function clientWithHistory(wanted: ClientId | undefined): Recorder {
 }
 
 /** Reads all of the project's transcripts, and writes nothing. */
-export function tallyProject(client: Recorder, site: Site): TranscriptTally[] {
-  const folders = projectFolders(site);
-  return tallyTranscripts(findTranscripts([client], site, folders), site, { folders });
+export function projectConversations(client: Recorder, site: Site): Conversation[] {
+  return withConversations(site, { client: client.id, isReadOnly: true }, (all) => all);
 }
 
-/** What `startTokens` that stand in every context would have cost over the tallied sessions. */
-export function historyOf(tallies: readonly TranscriptTally[], startTokens: number): History {
-  const rows = rowsOf(tallies);
-  const costOf = (some: readonly Row[]): number | null =>
-    some.some(({ isPriced }) => isPriced) ? startTokens * countOf(some, 'standingUsdPerToken') : null;
+/** What `startTokens` that stand in every context would have cost over these conversations. */
+export function historyOf(conversations: readonly Conversation[], startTokens: number): History {
+  const rows = conversations.flatMap(standingOf);
+  const costOf = (some: readonly Standing[]): number | null =>
+    some.some(({ isPriced }) => isPriced) ? startTokens * sum(some, (row) => row.usdPerToken) : null;
   const carrying = rows.filter((row) => carriersOf([row]) > 0);
   const models = [...grouped(carrying, ({ model }) => model)].map(
     ([model, own]): ModelUse => ({
       model,
       requests: carriersOf(own),
-      cacheWrites: countOf(own, 'standingWrites'),
-      cacheReads: countOf(own, 'standingReads'),
+      cacheWrites: sum(own, (row) => row.writes),
+      cacheReads: sum(own, (row) => row.reads),
       tokenFactor: tokenFactor(model),
       costUsd: costOf(own),
     }),
   );
-  const [days, sessions] = [daysSpanned(rows.map(({ day }) => day)), sessionCount(tallies)];
-  const [requests, costUsd] = [countOf(rows, 'requests'), costOf(carrying)];
+  const [days, sessions] = [daysSpanned(rows.map(({ day }) => day)), sessionCount(conversations)];
+  const [requests, costUsd] = [sum(rows, (row) => row.requests), costOf(carrying)];
   return {
     days,
     sessions,
     sessionsPerDay: sessions / Math.max(1, days),
     requests,
     requestsPerSession: requests / Math.max(1, sessions),
-    subagents: tallies.filter((tally) => tally.rows.length > 0).length - sessions,
+    subagents: conversations.filter((it) => standingOf(it).length > 0).length - sessions,
     startTokens,
     models: models.sort((a, b) => b.requests - a.requests),
     costUsd,
     monthlyCostUsd: costUsd === null ? null : (costUsd / days) * DAYS_PER_MONTH,
   };
-}
-
-export function readHistory(client: Recorder, site: Site, startTokens: number): History {
-  return historyOf(tallyProject(client, site), startTokens);
 }

@@ -1,14 +1,15 @@
 // How the user really works, to take the place of assumptions in the audit and the panel.
 import { MILLION, type Pricing } from '../accounting/prices/pricing.js';
+import { type Standing, standingOf } from '../accounting/prices/requests.js';
 import { tokenFactor } from '../accounting/prices/token-factor.js';
-import { sum } from '../base/values.js';
-import { type Found, findTranscripts, type TallyOptions, tallyTranscripts } from '../bill/usage/tallies.js';
-import { carriersOf, countOf, grouped, rowsOf, sessionCount, type TranscriptTally } from '../bill/usage/tally.js';
+import { grouped, sum } from '../base/values.js';
 import type { Place, Site } from '../clients/client.js';
-import { clientsWith } from '../clients/registry.js';
 import { siteOf } from '../clients/site.js';
+import type { Transcript } from '../conversations/cache.js';
+import type { Conversation } from '../conversations/conversation.js';
 import { dayOf, daysSpanned } from '../conversations/days.js';
-import { isOfProject, projectFolders, type Recorder, withStart } from '../conversations/sessions.js';
+import { type Query, withConversations } from '../conversations/list.js';
+import type { Recorder } from '../conversations/sessions.js';
 
 export interface Measured {
   pricing: Pricing;
@@ -21,16 +22,27 @@ export interface Measured {
 const SAMPLE_BYTES = 8_000_000;
 const MAX_SESSION_BYTES = 8 * SAMPLE_BYTES;
 
+/** The requests that carried the instruction files. */
+export const carriersOf = (rows: readonly Standing[]): number => sum(rows, ({ writes, reads }) => writes + reads);
+
+export function sessionCount(conversations: readonly Conversation[]): number {
+  return conversations.filter((it) => !it.agentType && standingOf(it).length > 0).length;
+}
+
 /** Undefined if no request had a known price. */
-export function measure(tallies: readonly TranscriptTally[]): Measured | undefined {
-  const rows = rowsOf(tallies);
+export function measure(conversations: readonly Conversation[]): Measured | undefined {
+  const rows = conversations.flatMap(standingOf);
   const priced = rows.filter(({ isPriced }) => isPriced);
-  const [requests, contexts, sessions] = [carriersOf(rows), countOf(rows, 'contexts'), sessionCount(tallies)];
+  const [requests, contexts, sessions] = [
+    carriersOf(rows),
+    sum(rows, (row) => row.contexts),
+    sessionCount(conversations),
+  ];
   const [usual] = [...grouped(priced, ({ model }) => model)].sort(([, a], [, b]) => carriersOf(b) - carriersOf(a));
   if (!usual || carriersOf(priced) === 0) return undefined;
   // A fork carries on its parent's context, and opens none.
   const requestsPerContext = requests / Math.max(1, contexts);
-  const usdPerRequest = countOf(priced, 'standingUsdPerToken') / carriersOf(priced);
+  const usdPerRequest = sum(priced, (row) => row.usdPerToken) / carriersOf(priced);
   return {
     pricing: {
       basis: 'history',
@@ -44,40 +56,34 @@ export function measure(tallies: readonly TranscriptTally[]): Measured | undefin
   };
 }
 
-function measureLatest(found: readonly Found[], site: Site, options: TallyOptions = {}): Measured | undefined {
-  const writtenAt = (files: Found[]): number => files.reduce((last, { stats }) => Math.max(last, stats.mtimeMs), 0);
-  const sessions = [...grouped(found, ({ file }) => file.sessionId).values()]
-    .map((files) => ({ files, at: writtenAt(files), bytes: sum(files, ({ stats }) => stats.size) }))
-    .sort((a, b) => b.at - a.at);
-  const sample: Found[] = [];
-  let sampleBytes = 0;
-  for (const { files, bytes } of sessions.filter((session) => session.bytes <= MAX_SESSION_BYTES)) {
-    if (sampleBytes >= SAMPLE_BYTES) break;
-    sample.push(...files);
-    sampleBytes += bytes;
-  }
-  const measured = measure(tallyTranscripts(sample, site, options));
-  if (!measured || sample.length === found.length) return measured;
-  const days = daysSpanned(found.map(({ file, stats }) => dayOf(file.startedAt ?? stats.mtimeMs)));
-  return { ...measured, sessionsPerDay: sessions.length / days };
+function measureLatest(site: Site, query: Query): Measured | undefined {
+  let sessionsPerDay: number | undefined;
+  const choose = (found: readonly Transcript[]): Transcript[] => {
+    const writtenAt = (files: Transcript[]): number => Math.max(...files.map(({ stats }) => stats.mtimeMs));
+    const sessions = [...grouped(found, ({ entry }) => entry.file.sessionId).values()]
+      .map((files) => ({ files, at: writtenAt(files), bytes: sum(files, ({ stats }) => stats.size) }))
+      .sort((a, b) => b.at - a.at);
+    const sample: Transcript[] = [];
+    let sampleBytes = 0;
+    for (const { files, bytes } of sessions.filter((session) => session.bytes <= MAX_SESSION_BYTES)) {
+      if (sampleBytes >= SAMPLE_BYTES) break;
+      sample.push(...files);
+      sampleBytes += bytes;
+    }
+    const days = daysSpanned(found.map(({ entry, stats }) => dayOf(entry.file.startedAt ?? stats.mtimeMs)));
+    if (sample.length < found.length) sessionsPerDay = sessions.length / days;
+    return sample;
+  };
+  const measured = withConversations(site, { ...query, choose }, measure);
+  return measured && { ...measured, sessionsPerDay: sessionsPerDay ?? measured.sessionsPerDay };
 }
 
 /** From the project's latest sessions with one client. Writes nothing. */
 export function measureProject(client: Recorder, site: Site): Measured | undefined {
-  const folders = projectFolders(site);
-  const own = findTranscripts([client], site, folders).flatMap((found) => {
-    try {
-      const file = withStart(client, found.file);
-      return isOfProject(client, file, folders) ? [{ ...found, file }] : [];
-    } catch {
-      return [];
-    }
-  });
-  return measureLatest(own, site);
+  return measureLatest(site, { client: client.id, isReadOnly: true });
 }
 
 /** From the latest sessions in any project and client. */
 export function measureEverywhere(place: Place): Measured | undefined {
-  const site = siteOf(place);
-  return measureLatest(findTranscripts(clientsWith('history'), site), site, { cacheName: 'latest' });
+  return measureLatest(siteOf(place), { all: true });
 }

@@ -50,3 +50,14 @@ export function sum<Item>(items: Iterable<Item>, amountOf: (item: Item) => numbe
   for (const item of items) total += amountOf(item);
   return total;
 }
+
+export function grouped<Item>(items: Iterable<Item>, keyOf: (item: Item) => string): Map<string, Item[]> {
+  const groups = new Map<string, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}

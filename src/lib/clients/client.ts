@@ -1,5 +1,5 @@
 import type { Environment } from '../base/values.js';
-import type { Contents, TranscriptFile } from './contents-format.js';
+import type { Contents, Search, TranscriptFile } from './contents-format.js';
 import type { Disk, SourceFile } from './disk.js';
 import type { Hooks } from './hook-format.js';
 import type { OneShot } from './one-shot.js';
@@ -32,8 +32,10 @@ export interface Site extends Place {
 
 /** Where a client keeps its transcripts. */
 export interface History {
-  /** Every transcript, or given a project's folders, at least those of sessions started in or below them. */
-  find(site: Site, folders?: readonly string[]): TranscriptFile[];
+  /** The folder that its transcripts lie below. */
+  configFolder(site: Site): string;
+  /** At least the transcripts of the sessions started in or below a project's folders. */
+  find(site: Site, folders: readonly string[], search?: Search): TranscriptFile[];
   /** Whether a transcript that names another folder, or none, is the project's all the same. */
   isFiledUnder?(file: TranscriptFile, folders: readonly string[], startFolder: string | undefined): boolean;
   contents: Contents;
@@ -117,6 +119,8 @@ export interface Inventory {
   plugins: Plugin[];
   /** The names of those that hooks, agents or settings call on, which leaves no use in a transcript. */
   reliedOn?: string[];
+  /** The files of the skills and commands that the user can call, whether requests list them or not. */
+  promptFiles?(): string[];
   /** Instructions that plugins or settings bring. */
   otherFiles?: (LoadedFile & { plugin?: string })[];
 }

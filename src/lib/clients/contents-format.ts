@@ -1,5 +1,5 @@
 // All that a transcript tells when it is read from its start: what entered the context, and what the agent did.
-import type { TranscriptEvent } from './transcript-format.js';
+import type { Usage } from './transcript-format.js';
 
 export interface TranscriptFile {
   path: string;
@@ -10,6 +10,15 @@ export interface TranscriptFile {
   /** Where the session was started, if the client notes that outside the transcript. */
   startFolder?: string;
   startedAt?: number;
+  /** A second file, with requests that the client made on the session's behalf. */
+  companion?: string;
+}
+
+export interface Search {
+  /** In place of the client's own folder. */
+  root?: string;
+  /** Those of other projects too. */
+  isAll?: boolean;
 }
 
 export interface ToolCallEvent {
@@ -22,6 +31,8 @@ export interface ToolCallEvent {
   /** As the agent wrote them, so they may be relative to the start folder. */
   paths: string[];
   command?: string;
+  /** Where the command ran, if the call says. */
+  folder?: string;
 }
 
 /** One entry of what the client offers the model. For MCP, `name` is the server's. */
@@ -43,14 +54,48 @@ export interface LoadedEvent {
   text: string;
 }
 
-/** A text is as the model got it. A request's `usage` follows all that it carried, and precedes its reply's calls. */
+export interface StartEvent {
+  kind: 'start';
+  folder: string;
+  at?: number;
+  sessionId?: string;
+  agentType?: string;
+  clientVersion?: string;
+  /** The repository's remote, normalised. */
+  origin?: string;
+  /** What other transcripts call this one, and the one that it was started from. */
+  threadId?: string;
+  parentId?: string;
+  /** It carries on the beginning of another transcript, whose file's name ends in `id`, and does not repeat it. */
+  base?: { id: string; endBytes: number };
+}
+
+export interface RequestEvent extends Usage {
+  /** Its id tells it apart only within its transcript and the forks of that. */
+  isLocalId?: boolean;
+  /** The size of the part of the reply that this record holds. */
+  replyBytes?: number;
+  /** Set if it is no step of the conversation. */
+  purpose?: 'summary' | 'advisor' | 'client';
+}
+
+/** In the transcript's order. A text is as the model got it. */
 export type SessionEvent = (
-  | Extract<TranscriptEvent, { kind: 'usage' | 'compaction' }>
-  | { kind: 'start'; folder: string; at?: number; isSubAgent?: boolean; sessionId?: string }
+  | StartEvent
+  /** The transcript repeats the requests of this one. */
+  | { kind: 'fork'; fromId: string }
+  /** It follows all that the request carried. A client may record a request several times, under one id. */
+  | RequestEvent
+  /** A reply whose `usage` comes only after its calls and their results. */
+  | { kind: 'reply' }
+  /** Holds for the requests that follow. */
+  | { kind: 'speed'; isFast: boolean; at?: number }
+  | { kind: 'compaction'; at?: number; trigger?: 'manual' | 'auto'; summaryRequestId?: string }
   /** What the user typed, or a sub-agent's task. */
   | { kind: 'prompt'; text: string; at?: number }
   | ToolCallEvent
-  | { kind: 'tool-result'; id: string; text: string; images?: number }
+  /** `tool` names one that answers no recorded call. */
+  | { kind: 'tool-result'; id: string; text: string; images?: number; tool?: string }
   /** A slash command counts as a skill. Compare names by `nameKey`. */
   | { kind: 'use'; of: 'skill' | 'agent' | 'mcp'; name: string }
   /** Claude Code names the event and, where it can be told, the command. The others tell only the moment. */
@@ -61,14 +106,26 @@ export type SessionEvent = (
 ) & {
   /** The client wrote it down after the request that first carried it. */
   isRecordedLate?: boolean;
+  /** It belongs to a sub-agent whose records are nested in its session's. */
+  agent?: { id: string; type: string };
 };
 
 export type TranscriptRecord = Record<string, unknown>;
 
+export interface Parser {
+  /** What it must know to go on later from where it is. It holds no text of the conversation. */
+  readonly kept: unknown;
+  eventsOf(record: TranscriptRecord): SessionEvent[];
+}
+
 /** The part of a client's parser that no hook needs. It takes usage and compactions from `TranscriptFormat`. */
 export interface Contents {
-  /** A parser for one transcript, to be given each record in order, and then undefined. */
-  open(): (record: TranscriptRecord | undefined) => SessionEvent[];
+  /** A parser for one transcript, to be given each record in order. With an earlier one's `kept`, it goes on from there. */
+  open(kept?: unknown): Parser;
+  /** Its older versions record neither their prompt nor the instruction files. */
+  mayOmitInstructions?: boolean;
+  /** How many uncached requests write a summary, where that is not one request that reads the cache. */
+  uncachedSummaryRequests?: number;
   /** How bulky lines that tell nothing begin. They are not parsed. */
   ignoredStart?: string;
 }

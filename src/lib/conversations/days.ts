@@ -2,6 +2,7 @@ import { ThriftError } from '../base/errors.js';
 
 const DAY_MS = 86_400_000;
 export const DAYS_PER_MONTH = 30;
+const MIN_PACE_DAYS = 7;
 
 /** `2026-12-01`, in the local time zone. */
 export function dayOf(at: number): string {
@@ -10,11 +11,21 @@ export function dayOf(at: number): string {
   return `${padded(date.getFullYear(), 4)}-${padded(date.getMonth() + 1)}-${padded(date.getDate())}`;
 }
 
+/** Changes with the time zone, and so with what `dayOf` gives. */
+export function timeZoneKey(): string {
+  return [0, 6].map((month) => new Date(2026, month).getTimezoneOffset()).join();
+}
+
 /** From the first of them to the last, both included. */
 export function daysSpanned(days: readonly string[]): number {
   const sorted = [...new Set(days)].sort();
   const [first, last] = [sorted[0], sorted.at(-1)];
   return first && last ? (Date.parse(last) - Date.parse(first)) / DAY_MS + 1 : 0;
+}
+
+/** What `usd` comes to in a month at the same pace. Less than a week of history tells no pace. */
+export function monthlyOf(usd: number | null, dayCount: number): number | null {
+  return usd === null || dayCount < MIN_PACE_DAYS ? null : (usd / dayCount) * DAYS_PER_MONTH;
 }
 
 /** The first day that `--since` lets in. `7d` is today and the six days before it. */

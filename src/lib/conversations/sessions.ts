@@ -1,14 +1,13 @@
-// The way in for all who read whole transcripts: which belong to a project, and what each tells.
+// A project's transcripts, and what each tells. It uses no cache, so hooks can afford it.
 import fs from 'node:fs';
 import { fileError } from '../base/errors.js';
 import { isObject, parseJsonObject } from '../base/values.js';
 import type { ClientWith, Site } from '../clients/client.js';
-import type { SessionEvent, TranscriptFile, TranscriptRecord } from '../clients/contents-format.js';
+import type { SessionEvent, StartEvent, TranscriptFile, TranscriptRecord } from '../clients/contents-format.js';
 import { listAt } from '../clients/settings.js';
-import type { Usage } from '../clients/transcript-format.js';
 import { realPath, statOrNothing } from '../disk/files.js';
 import { worktreesOf } from '../disk/git.js';
-import { linesForwards } from '../disk/lines.js';
+import { linesFrom } from '../disk/lines.js';
 import { isInside } from '../disk/paths.js';
 
 export type Recorder = ClientWith<'history'>;
@@ -22,55 +21,43 @@ export interface Session {
 }
 
 const CLOSING_BRACE = 0x7d;
-const TORN: SessionEvent = { kind: 'skipped', why: 'torn' };
-const REPEATED: SessionEvent = { kind: 'skipped', why: 'repeated' };
 
-/** Undefined stands for a line that cannot be read. An older transcript is one document with a list of messages. */
-function* recordsOf(file: string, ignoredStart = ''): Generator<TranscriptRecord | undefined> {
-  if (file.endsWith('.json')) {
-    const whole = parseJsonObject(fs.readFileSync(file, 'utf8').trim());
-    yield* whole ? listAt(whole, 'messages').filter(isObject) : [undefined];
-    return;
-  }
-  let overlong = 0;
-  for (const line of linesForwards(file, () => overlong++)) {
-    const isIgnored = ignoredStart && line.toString('latin1', 0, ignoredStart.length) === ignoredStart;
-    const json = isIgnored && line.at(-1) === CLOSING_BRACE ? '' : line.toString().trim();
-    if (json) yield parseJsonObject(json);
-  }
-  yield* Array<undefined>(overlong);
+export interface ReadRecord {
+  /** Undefined for a line that cannot be read. */
+  record?: TranscriptRecord;
+  endBytes: number;
 }
 
-/**
- * A transcript's events in order, with one `usage` for each request. A fork's transcript repeats its parent's
- * requests, under the same ids. Throws if the file cannot be read.
- */
-export function* readTranscript({ history: { contents } }: Recorder, file: TranscriptFile): Generator<SessionEvent> {
-  const parse = contents.open();
-  // A request may be recorded again with its final counts, so it and what follows wait for the next one.
-  let request: Usage | undefined;
-  let waiting: SessionEvent[] = [];
-  const ready: SessionEvent[] = [];
-  const ids = new Set<string | undefined>();
-  const take = (event: SessionEvent): void => {
-    if (event.kind !== 'usage') {
-      (request && !event.isRecordedLate ? waiting : ready).push(event);
-    } else if (event.id !== undefined && ids.has(event.id)) {
-      if (event.id === request?.id && event.billed.output > request.billed.output) Object.assign(request, event);
-      ready.push(REPEATED);
-    } else {
-      ids.add(event.id);
-      for (const earlier of waiting) ready.push(earlier);
-      [request, waiting] = [event, [event]];
-    }
-  };
-  for (const record of recordsOf(file.path, contents.ignoredStart)) {
-    for (const event of record ? parse(record) : [TORN]) take(event);
-    if (ready.length > 0) yield* ready.splice(0);
+/** An older transcript is one document with a list of messages, and is always read whole. */
+export function* recordsOf({ history }: Recorder, file: string, fromBytes = 0): Generator<ReadRecord> {
+  if (file.endsWith('.json')) {
+    const whole = parseJsonObject(fs.readFileSync(file, 'utf8').trim());
+    const records = whole ? listAt(whole, 'messages').filter(isObject) : [undefined];
+    yield* records.map((record) => ({ record, endBytes: 0 }));
+    return;
   }
-  for (const event of parse(undefined)) take(event);
-  yield* ready;
-  yield* waiting;
+  const { ignoredStart } = history.contents;
+  const overlong: ReadRecord[] = [];
+  for (const { bytes, endBytes } of linesFrom(file, fromBytes, () => overlong.push({ endBytes: 0 }))) {
+    if (overlong.length > 0) yield* overlong.splice(0);
+    const isIgnored = ignoredStart && bytes.toString('latin1', 0, ignoredStart.length) === ignoredStart;
+    const json = isIgnored && bytes.at(-1) === CLOSING_BRACE ? '' : bytes.toString().trim();
+    if (json) yield { record: parseJsonObject(json), endBytes };
+  }
+  yield* overlong;
+}
+
+/** The events of a transcript's own context, with one `usage` for each request. Throws if the file cannot be read. */
+export function* readTranscript(client: Recorder, file: TranscriptFile): Generator<SessionEvent> {
+  const parser = client.history.contents.open();
+  const ids = new Set<string>();
+  for (const { record } of recordsOf(client, file.path)) {
+    for (const event of record ? parser.eventsOf(record) : []) {
+      if (event.agent || (event.kind === 'usage' && (event.purpose || ids.has(event.id ?? '')))) continue;
+      if (event.kind === 'usage' && event.id) ids.add(event.id);
+      yield event;
+    }
+  }
 }
 
 /** The repository, its other working trees and the working folder. Sessions started below them count too. */
@@ -78,20 +65,20 @@ export function projectFolders({ gitRoot, mainRoot, cwd }: Site): string[] {
   return [...new Set([gitRoot ?? cwd, mainRoot ?? cwd, ...(gitRoot ? worktreesOf(gitRoot) : []), cwd])];
 }
 
-/** Adds what only the transcript's first records tell. */
-export function withStart(client: Recorder, file: TranscriptFile): TranscriptFile {
-  if (file.startFolder) return file;
-  const parse = client.history.contents.open();
-  for (const record of recordsOf(file.path, client.history.contents.ignoredStart)) {
-    for (const event of record ? parse(record) : []) {
-      if (event.kind === 'usage') return file;
-      if (event.kind !== 'start') continue;
-      const agentType = file.agentType ?? (event.isSubAgent ? 'unknown' : undefined);
-      const { folder: startFolder, at: startedAt, sessionId = file.sessionId } = event;
-      return { ...file, startFolder, startedAt, sessionId, agentType };
-    }
+/** What the transcript's first records tell. */
+export function startOf(client: Recorder, file: TranscriptFile): StartEvent | undefined {
+  if (file.startFolder) return undefined;
+  for (const event of readTranscript(client, file)) {
+    if (event.kind === 'usage') break;
+    if (event.kind === 'start') return event;
   }
-  return file;
+  return undefined;
+}
+
+export function withStart(file: TranscriptFile, start: StartEvent | undefined): TranscriptFile {
+  if (!start) return { ...file };
+  const { folder: startFolder, at: startedAt, sessionId = file.sessionId } = start;
+  return { ...file, startFolder, startedAt, sessionId, agentType: file.agentType ?? start.agentType };
 }
 
 export function isOfProject({ history }: Recorder, file: TranscriptFile, folders: readonly string[]): boolean {
@@ -106,7 +93,7 @@ export function projectTranscripts(client: Recorder, site: Site): TranscriptFile
   const folders = projectFolders(site);
   return client.history.find(site, folders).flatMap((found) => {
     try {
-      return [withStart(client, found)].filter((file) => isOfProject(client, file, folders));
+      return [withStart(found, startOf(client, found))].filter((file) => isOfProject(client, file, folders));
     } catch (error) {
       site.disk.warnings.add(fileError('read', found.path, error).message);
       return [];

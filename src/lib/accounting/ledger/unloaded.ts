@@ -13,6 +13,8 @@ export interface UnloadedEntry extends Target {
   /** The repository's main tree, and the folder in it for which the saving was counted. */
   project: string;
   folder: string;
+  /** Tells the repository once it has moved. */
+  projectId?: string;
   at: number;
   savedTokens: number;
   switch: Switch;

@@ -27,8 +27,12 @@ const NEWEST_MODELS: ReadonlyMap<string, ModelPrice> = new Map([
   ['claude-sonnet-5-6', { input: 2, cacheRead: 0.1, cacheWrite5m: 2.5, cacheWrite1h: 4, output: 10 }],
 ]);
 
-/** Claude Code doubles every rate of these in fast mode. For other models the fast price is unknown. */
-const DOUBLED_WHEN_FAST = /^claude-((fable|mythos)-5-2|opus-5(-[0-6])?)$/;
+/** What fast mode multiplies every rate by. For other models the fast price is unknown. */
+const FAST_FACTORS: [RegExp, number][] = [
+  [/^claude-((fable|mythos)-5-2|opus-5(-[0-6])?)$/, 2],
+  [/^gpt-5-5$/, 2.5],
+  [/^gpt-(5(-[1-46])?|6)(-(codex|sol|terra|luna|astra))?$/, 2],
+];
 
 const MAX_MODEL_ID_LENGTH = 200;
 
@@ -47,13 +51,29 @@ function rateAt(listed: ListedPrice[string], promptTokens: number): number | und
   return listed.tiers.findLast((tier) => promptTokens > tier.start)?.price ?? listed.base;
 }
 
+interface Listing {
+  newest?: ModelPrice;
+  listed: ListedPrice;
+  fastFactor?: number;
+}
+
 /** A search of the list is slow, and a history asks for the same few models at every request. */
-const listedPrices = new Map<string, ListedPrice>();
+const listings = new Map<string, Listing>();
 const MAX_REMEMBERED_MODELS = 1000;
 
-function listedPrice(id: string, promptTokens: number): ModelPrice | undefined {
-  const listed = listedPrices.get(id) ?? priceList().calcPrice({}, id)?.model_price ?? {};
-  if (listedPrices.size < MAX_REMEMBERED_MODELS) listedPrices.set(id, listed);
+function listingOf(model: string): Listing {
+  const known = listings.get(model);
+  if (known) return known;
+  const id = bareModelId(model);
+  const undated = id.replace(/[-@](\d{8}|latest)$/, '').replace('.', '-');
+  const newest = NEWEST_MODELS.get(undated);
+  const listed = (!newest && priceList().calcPrice({}, id)?.model_price) || {};
+  const listing = { newest, listed, fastFactor: FAST_FACTORS.find(([models]) => models.test(undated))?.[1] };
+  if (listings.size < MAX_REMEMBERED_MODELS) listings.set(model, listing);
+  return listing;
+}
+
+function listedPrice(listed: ListedPrice, promptTokens: number): ModelPrice | undefined {
   const rate = (name: string): number | undefined => rateAt(listed[name], promptTokens);
   const [input, output] = [rate('input_mtok'), rate('output_mtok')];
   if (input === undefined || output === undefined) return undefined;
@@ -62,19 +82,18 @@ function listedPrice(id: string, promptTokens: number): ModelPrice | undefined {
   return { input, cacheRead: rate('cache_read_mtok') ?? input, cacheWrite5m, cacheWrite1h, output };
 }
 
-function doubled(price: ModelPrice): ModelPrice {
+function multiplied(price: ModelPrice, factor: number): ModelPrice {
   const rates = { ...price };
-  for (const kind of Object.keys(rates) as (keyof ModelPrice)[]) rates[kind] *= 2;
+  for (const kind of Object.keys(rates) as (keyof ModelPrice)[]) rates[kind] *= factor;
   return rates;
 }
 
 /** Undefined when the price is unknown, which must never be shown as zero. Some models charge more for long prompts. */
 export function priceOf(model: string, promptTokens = 0, speed?: 'fast'): ModelPrice | undefined {
-  const id = bareModelId(model);
-  const undated = id.replace(/[-@](\d{8}|latest)$/, '').replace('.', '-');
-  const price = NEWEST_MODELS.get(undated) ?? listedPrice(id, promptTokens);
+  const { newest, listed, fastFactor } = listingOf(model);
+  const price = newest ?? listedPrice(listed, promptTokens);
   if (speed !== 'fast') return price;
-  return price && DOUBLED_WHEN_FAST.test(undated) ? doubled(price) : undefined;
+  return price && fastFactor ? multiplied(price, fastFactor) : undefined;
 }
 
 export function costUsd(price: ModelPrice, tokens: Partial<BilledTokens>): number {

@@ -1,10 +1,10 @@
 // What a project's recent sessions were offered, and what they used.
 import path from 'node:path';
-import { fileError } from '../../base/errors.js';
-import type { Site } from '../../clients/client.js';
+import { grouped } from '../../base/values.js';
 import { nameKey, serverOf } from '../../clients/contents-format.js';
 import type { Target } from '../../clients/standing-format.js';
-import { type Recorder, readTranscript, type Session } from '../../conversations/sessions.js';
+import type { Conversation } from '../../conversations/conversation.js';
+import type { Recorder } from '../../conversations/sessions.js';
 import { statOrNothing } from '../../disk/files.js';
 
 type Family = 'skill' | 'agent' | 'mcp';
@@ -14,21 +14,27 @@ const RECENT_MS = 30 * 24 * 60 * 60 * 1000;
 const familyOf = (kind: string): Family => (kind.startsWith('mcp') ? 'mcp' : kind === 'agent' ? 'agent' : 'skill');
 const keyOf = (kind: string, name: string): string => `${familyOf(kind)} ${nameKey(name)}`;
 
+/** A session's own conversation and its sub-agents', the latest session first. */
+function sessionsOf(conversations: readonly Conversation[]): { at: number; own: Conversation[] }[] {
+  return [...grouped(conversations, ({ sessionId }) => sessionId).values()]
+    .map((own) => ({ at: Math.max(...own.map(({ writtenAt }) => writtenAt)), own }))
+    .sort((a, b) => b.at - a.at);
+}
+
 export class RecentUse {
   /** Those that made a request. */
   readonly sessions: { startedAt: number; listed: Set<string> }[] = [];
   readonly #used = new Set<string>();
 
-  /** Reads the sessions of the last 30 days, and older ones until there are `minSessions`. The latest comes first. */
+  /** Reads the sessions of the last 30 days, and older ones until there are `minSessions`. */
   constructor(
-    private readonly site: Site,
     private readonly client: Recorder,
-    all: readonly Session[],
+    conversations: readonly Conversation[],
     minSessions: number,
   ) {
-    for (const session of all) {
+    for (const session of sessionsOf(conversations)) {
       if (this.sessions.length >= minSessions && session.at < Date.now() - RECENT_MS) break;
-      this.#read(session);
+      this.#read(session.own);
     }
   }
 
@@ -50,22 +56,18 @@ export class RecentUse {
     ).length;
   }
 
-  #read({ at, files }: Session): void {
+  #read(conversations: readonly Conversation[]): void {
     const listed = new Set<string>();
     let startedAt: number | undefined;
-    for (const file of files) {
-      try {
-        for (const event of readTranscript(this.client, file)) {
-          if (event.kind === 'usage' && !file.agentType) startedAt ??= event.at ?? at;
-          // A skill's alias follows its name in brackets.
-          if (event.kind === 'listing') listed.add(keyOf(event.of, event.name.replace(/ \(.*/, '')));
-          if (event.kind !== 'use') continue;
-          // A server's prompt is typed like a command.
-          const server = serverOf(event.name);
-          this.#used.add(server ? keyOf('mcp', server) : keyOf(event.of, event.name));
-        }
-      } catch (error) {
-        this.site.disk.warnings.add(fileError('read', file.path, error).message);
+    for (const conversation of conversations) {
+      const { requests, offered, used } = conversation.read();
+      if (!conversation.agentType) startedAt ??= requests[0]?.at;
+      // A skill's alias follows its name in brackets.
+      for (const { of, name } of offered) listed.add(keyOf(of, name.replace(/ \(.*/, '')));
+      for (const { of, name } of used) {
+        // A server's prompt is typed like a command.
+        const server = serverOf(name);
+        this.#used.add(server ? keyOf('mcp', server) : keyOf(of, name));
       }
     }
     if (startedAt !== undefined) this.sessions.push({ startedAt, listed });

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { readUnloaded, UNLOADED_VERSION, type UnloadedEntry, unloadedFile } from '../../accounting/ledger/unloaded.js';
 import { MILLION } from '../../accounting/prices/pricing.js';
-import { readHistory } from '../../audit/history.js';
+import { historyOf } from '../../audit/history.js';
 import { reportedPath } from '../../audit/names.js';
 import { hasHistory } from '../../audit/standing/observed.js';
 import type { Offers } from '../../audit/standing/offers.js';
@@ -11,11 +11,14 @@ import { sum } from '../../base/values.js';
 import type { ClientId, Place, Site } from '../../clients/client.js';
 import { siteOf } from '../../clients/site.js';
 import { isInForce } from '../../clients/switch.js';
+import { withConversations } from '../../conversations/list.js';
 import { makePrivateFolder, statOrNothing, writeAtomically } from '../../disk/files.js';
 import { withLock } from '../../disk/lock.js';
 import { resolvePaths } from '../../disk/paths.js';
+import { claimProject, findProject } from '../../disk/project.js';
 import { Drafts } from './drafts.js';
 import { setExcluded } from './git-files.js';
+import { followMove } from './moved.js';
 import type { Unloadable, UnloadReport } from './report.js';
 import { type Candidate, findUnused, type Unused } from './unused.js';
 
@@ -35,6 +38,7 @@ export interface UnloadPlan {
 
 const projectOf = (site: Site): string => site.mainRoot ?? site.cwd;
 const homeOf = (site: Site): string => resolvePaths({}, site.env).home;
+const entriesOf = (site: Site): UnloadedEntry[] => followMove(readUnloaded(homeOf(site)), site, projectOf(site));
 const briefly = ({ client, kind, name, savedTokens }: UnloadedEntry): Unloadable => ({
   client,
   kind,
@@ -44,7 +48,7 @@ const briefly = ({ client, kind, name, savedTokens }: UnloadedEntry): Unloadable
 
 function switchedOff(site: Site, client: ClientId | undefined): Unloadable[] {
   const disk = site.disk.fresh();
-  return readUnloaded(homeOf(site))
+  return entriesOf(site)
     .filter((entry) => entry.project === projectOf(site) && entry.client === (client ?? entry.client))
     .filter((entry) => isInForce(disk, entry.switch))
     .map(briefly);
@@ -58,7 +62,7 @@ function withRecord<Result>(
   makePrivateFolder(path.dirname(file));
   const save = (entries: UnloadedEntry[]): void =>
     writeAtomically(file, `${JSON.stringify({ version: UNLOADED_VERSION, entries }, null, 2)}\n`, 'private');
-  return withLock(file, () => work(readUnloaded(homeOf(site)), save));
+  return withLock(file, () => work(entriesOf(site), save));
 }
 
 function requireKnown(only: readonly string[], known: readonly { name: string }[], what: string): void {
@@ -73,6 +77,7 @@ function switchOff(site: Site, groups: readonly { unused: Unused; chosen: Candid
     const disk = site.disk.fresh();
     const isNewFile = (file: string): boolean =>
       !statOrNothing(file) || earlier.some((entry) => entry.switch.file === file && entry.isNewFile);
+    const projectId = claimProject(findProject(projectOf(site))).id;
     const added = groups.flatMap(({ unused, chosen }) => {
       // The saving is shared out, since it may be less than the sum.
       const share = unused.savingOf(chosen) / (sum(chosen, ({ tokens }) => tokens ?? 0) || 1);
@@ -83,6 +88,7 @@ function switchOff(site: Site, groups: readonly { unused: Unused; chosen: Candid
             ...candidate,
             client: unused.client.id,
             project: projectOf(site),
+            projectId,
             folder: site.cwd,
             at: Date.now(),
             savedTokens: Math.round((tokens ?? 0) * share),
@@ -106,18 +112,19 @@ function emptyReport(site: Site, { minSessions, client }: UnloadOptions): Unload
   return { root: site.cwd, minSessions, ...lists, switchedOff: switchedOff(site, client) };
 }
 
-/** What every request here pays for and no recent session used. Writes nothing. */
+/** What every request here pays for and no recent session used. Writes only the cache. */
 export function planUnload(options: UnloadOptions): UnloadPlan {
   const { site, loadings } = surveyPlace(options);
   const found = loadings
-    .flatMap(({ client, ...loading }) =>
-      hasHistory(client) && client.id === (options.client ?? client.id)
-        ? findUnused(site, { ...loading, client }, options)
-        : [],
-    )
-    .filter(({ hasTargets }) => hasTargets)
-    .map((unused) => {
-      const perMillion = unused.candidates.length > 0 ? readHistory(unused.client, site, MILLION).monthlyCostUsd : null;
+    .flatMap(({ client, ...loading }) => {
+      if (!hasHistory(client) || client.id !== (options.client ?? client.id)) return [];
+      return withConversations(site, { client: client.id }, (conversations) => {
+        const unused = findUnused(site, { ...loading, client }, conversations, options);
+        const perMillion = unused.candidates.length > 0 ? historyOf(conversations, MILLION).monthlyCostUsd : null;
+        return unused.hasTargets ? [{ unused, perMillion }] : [];
+      });
+    })
+    .map(({ unused, perMillion }) => {
       const usdOf = (tokens: number | null): number | null =>
         tokens === null || perMillion === null ? null : (tokens * perMillion) / MILLION;
       return { unused, usdOf };
@@ -179,7 +186,7 @@ export function undoUnload(options: UnloadOptions): UnloadReport {
     entry.project === projectOf(site) &&
     entry.client === (client ?? entry.client) &&
     (only.length === 0 || only.includes(entry.name));
-  const known = readUnloaded(homeOf(site)).filter(isWanted);
+  const known = entriesOf(site).filter(isWanted);
   requireKnown(only, known, 'is switched off here');
   if (known.length === 0) return emptyReport(site, options);
 

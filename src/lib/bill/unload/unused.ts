@@ -9,10 +9,12 @@ import { ThriftError } from '../../base/errors.js';
 import type { Inventory, Site } from '../../clients/client.js';
 import type { Target } from '../../clients/standing-format.js';
 import type { Switch } from '../../clients/switch.js';
-import { projectSessions, type Recorder } from '../../conversations/sessions.js';
+import type { Conversation } from '../../conversations/conversation.js';
+import type { Recorder } from '../../conversations/sessions.js';
 import { plural } from '../../text/display.js';
 import { Drafts } from './drafts.js';
 import { isCommitted } from './git-files.js';
+import { isNamedIn } from './mentions.js';
 import { RecentUse } from './recent-use.js';
 
 export const DEFAULT_MIN_SESSIONS = 10;
@@ -46,29 +48,16 @@ function targetsOf({ definitions, servers, plugins }: Inventory): Target[] {
 
 const isSame = (a: Target, b: Target): boolean => a.kind === b.kind && a.name === b.name && a.path === b.path;
 
-/** A rule such as "use the release skill" may wait months for its occasion. A bare word such as "test" names nothing. */
-function isNamedIn(text: string, { kind, name }: Target): boolean {
-  const word = name.replace(/.*:/, '').replace(/[^\w\s]/g, '\\$&');
-  const noun = kind === 'mcp' ? '(?:mcp|server|tools?)' : kind === 'agent' ? '(?:sub-?)?agent' : '(?:skill|command)';
-  const forms = [
-    String.raw`(?<![\w-])${word}[\x60*"']* ${noun}`,
-    String.raw`${noun}:? [\x60*"']*${word}(?![\w-])`,
-    String.raw`(?<![\w./])[/$@]${word}(?![\w/-])`,
-    String.raw`\x60${word}\x60|mcp__${word}__`,
-  ];
-  return new RegExp(forms.join('|'), 'i').test(text);
-}
-
 export function findUnused(
   site: Site,
   loading: Pick<ClientLoading, 'files' | 'inventory'> & { client: Recorder },
+  conversations: readonly Conversation[],
   { minSessions = DEFAULT_MIN_SESSIONS, offers }: { minSessions?: number; offers?: Offers } = {},
 ): Unused {
   const { client, inventory } = loading;
   const targets = targetsOf(inventory);
-  const all = targets.length > 0 ? projectSessions(client, site) : [];
-  const use = new RecentUse(site, client, all, minSessions);
-  const observed = observe(site, client, offers, all);
+  const use = new RecentUse(client, targets.length > 0 ? conversations : [], minSessions);
+  const observed = observe(site, client, offers);
   const items = standingItems(site, loading, observed);
   const instructions = loading.files.map(({ source }) => source.text).join('\n');
   const committed = new Map<string, boolean>();
@@ -85,7 +74,7 @@ export function findUnused(
     return own.every(({ tokens }) => tokens === null) ? null : totalOf(own);
   };
 
-  const objectionTo = (target: Target): string | undefined => {
+  const ownObjectionTo = (target: Target): string | undefined => {
     const parts = partsOf(target);
     if (
       inventory.plugins.some(({ name, actsUnasked }) => actsUnasked && target.kind === 'plugin' && name === target.name)
@@ -97,6 +86,29 @@ export function findUnused(
     if (parts.some(({ name }) => inventory.reliedOn?.includes(name))) return 'a hook, agent or setting relies on it';
     return undefined;
   };
+
+  const isIdle = (target: Target): boolean =>
+    use.sessions.length >= minSessions && partsOf(target).length > 0 && !partsOf(target).some((it) => use.isUsed(it));
+
+  // What stays may call what it names, which then stays too.
+  const namedBy = new Map<Target, string>();
+  const idle = targets.filter((target) => target.kind !== 'plugin' && isIdle(target));
+  const going = new Set(idle.filter((target) => !ownObjectionTo(target)).map(({ path }) => path));
+  const callers =
+    idle.length > 0 ? [...inventory.definitions.map(({ path }) => path), ...(inventory.promptFiles?.() ?? [])] : [];
+  const staying = new Set(callers.filter((file) => !going.has(file)));
+  for (const file of staying) {
+    const text = site.disk.read(file)?.text ?? '';
+    for (const target of idle.filter((it) => it.path !== file && !namedBy.has(it) && isNamedIn(text, it))) {
+      namedBy.set(target, file);
+      if (target.kind !== 'mcp') staying.add(target.path);
+    }
+  }
+
+  function objectionTo(target: Target): string | undefined {
+    const [caller] = partsOf(target).flatMap((part) => namedBy.get(part) ?? []);
+    return ownObjectionTo(target) ?? (caller && `${reportedPath(site, caller)} names it, and stays on`);
+  }
 
   const drafts = new Drafts(site.disk);
   const switchOrReason = (target: Target): Switch | string => {
@@ -117,8 +129,6 @@ export function findUnused(
     }
   };
 
-  const isIdle = (target: Target): boolean =>
-    use.sessions.length >= minSessions && partsOf(target).length > 0 && !partsOf(target).some((it) => use.isUsed(it));
   const judge = (some: Target[]): { target: Target; verdict: Switch | string }[] =>
     some.filter(isIdle).map((target) => ({ target, verdict: switchOrReason(target) }));
   // A plugin that nothing used goes or stays as a whole.

@@ -1,24 +1,25 @@
 // The changes that would have saved most, each priced over the same requests as the bill.
-import { sum } from '../../base/values.js';
+import { grouped } from '../../base/values.js';
 import type { Site } from '../../clients/client.js';
 import { findClient } from '../../clients/registry.js';
-import { DAYS_PER_MONTH } from '../../conversations/days.js';
+import { monthlyOf } from '../../conversations/days.js';
 import { isInside, portablePath } from '../../disk/paths.js';
 import { formatCount, plural } from '../../text/display.js';
 import { COMPACT_AT_TOKENS } from './habits.js';
 import { projectChanges } from './project-advice.js';
 import type { Advice, Change, NamedSpend } from './report.js';
-import { type Count, countOf, grouped, rowsOf } from './tally.js';
-import type { ProjectTally, Totals } from './totals.js';
+import { type Count, countOf, rowsOf, type Tally } from './tally.js';
+import type { Totals } from './totals.js';
 
 const MAX_ADVICE = 3;
-const MIN_MONTHLY_USD = 0.005;
+/** Less is not worth a change. */
+const MIN_SAVING = { usd: 0.5, share: 0.02 };
 
-function habitChanges(tallies: readonly ProjectTally[]): Change[] {
+function habitChanges(tallies: readonly Tally[]): Change[] {
   // The user cannot compact a sub-agent, or choose when it pauses.
-  const own = (of: readonly ProjectTally[]) => rowsOf(of).filter(({ isSubAgent }) => !isSubAgent);
+  const own = (of: readonly Tally[]) => rowsOf(of).filter(({ isSubAgent }) => !isSubAgent);
   const count = (name: Count): number => countOf(own(tallies), name);
-  const [busiest] = [...grouped(tallies, ({ client }) => client)]
+  const [busiest] = [...grouped(tallies, ({ conversation }) => conversation.client)]
     .map(([id, its]) => ({ id, usd: countOf(own(its), 'usd') }))
     .sort((a, b) => b.usd - a.usd);
   const command = findClient(busiest?.id)?.transcript?.compactCommand ?? '/compact';
@@ -87,24 +88,20 @@ function halvingChanges({ commands, files, causes }: Totals, site: Site): Change
 }
 
 export function adviceFor(
-  tallies: readonly ProjectTally[],
+  tallies: readonly Tally[],
   totals: Totals,
   site: Site,
+  since: string | undefined,
 ): { advice: Advice[]; notes: string[] } {
-  if (!totals.totalUsd) return { advice: [], notes: [] };
-  const costliest = totals.projects[0]?.project;
-  const inProject = projectChanges(
-    tallies.filter(({ project }) => project === costliest),
-    site,
-  );
-  const all = [...inProject, ...habitChanges(tallies), ...halvingChanges(totals, site)]
-    .map(({ usd, ...change }) => ({ ...change, monthlyUsd: (usd / totals.dayCount) * DAYS_PER_MONTH }))
-    .sort((a, b) => b.monthlyUsd - a.monthlyUsd);
-  const advice = all.filter(({ monthlyUsd }) => monthlyUsd >= MIN_MONTHLY_USD).slice(0, MAX_ADVICE);
-  if (advice.some(({ id }) => id === 'slim')) return { advice, notes: [] };
-
-  const slimUsd = sum(all, ({ id, monthlyUsd }) => (id === 'slim' ? monthlyUsd : 0));
-  const where = totals.projects.length > 1 ? 'in the costliest project ' : '';
-  const effect = slimUsd >= MIN_MONTHLY_USD ? `about $${slimUsd.toFixed(2)} a month` : 'next to nothing';
-  return { advice, notes: [`Slimming is not among the best changes: ${where}it would save ${effect}.`] };
+  const { totalUsd, dayCount, projects } = totals;
+  if (!totalUsd) return { advice: [], notes: [] };
+  const floorUsd = Math.max(MIN_SAVING.usd, totalUsd * MIN_SAVING.share);
+  const costliest = tallies.filter(({ project }) => project === projects[0]?.project);
+  const { changes, notes } = projectChanges(costliest, site, { since, floorUsd, isOneOfMany: projects.length > 1 });
+  const advice = [...changes, ...habitChanges(tallies), ...halvingChanges(totals, site)]
+    .filter(({ usd }) => usd >= floorUsd)
+    .sort((a, b) => b.usd - a.usd)
+    .slice(0, MAX_ADVICE)
+    .map((change) => ({ ...change, monthlyUsd: monthlyOf(change.usd, dayCount) }));
+  return { advice, notes };
 }

@@ -1,15 +1,13 @@
 // Divides each request's prompt among what put it there. The provider's counts are the truth: texts only say how
 // to share out what the prompt grew by, and growth that no text accounts for is `other`.
 import { sum } from '../../base/values.js';
-import type { Cause } from './report.js';
-import type { Addition, Source } from './sources.js';
+import type { Addition, Cause, Request, Source } from '../../conversations/conversation.js';
+import { type Charge, Shares } from './shares.js';
 
-export interface Share {
-  source: Source;
-  /** In the latest request. */
-  tokens: number;
-  /** Those of them that no earlier request carried. */
-  newTokens: number;
+/** For one token of a request that is read from the cache, and for one that is not. */
+export interface Rates {
+  readUsd: number;
+  freshUsd: number;
 }
 
 /** How far a text's real size may lie from its estimate before the difference is taken for something else. */
@@ -19,92 +17,114 @@ const WRAPPER_TOKENS = 40;
 const MAX_UNRECORDED_SYSTEM_TOKENS = 40_000;
 const STANDING: readonly Cause[] = ['system', 'instructions', 'skills', 'mcp'];
 
+export const REPLY: Source = { cause: 'output' };
+export const UNEXPLAINED: Source = { cause: 'other' };
+const UNRECORDED: Source = { cause: 'system' };
+
+const tokensIn = (parts: readonly Addition[]): number => sum(parts, ({ tokens }) => tokens);
+const scaled = (parts: readonly Addition[], factor: number): Addition[] =>
+  parts.map(({ source, tokens }) => ({ source, tokens: tokens * factor }));
+
+/** Older clients record the count that a reply began with, of a few tokens, and never the final one. */
+export const isOutputUnrecorded = ({ billed, replyTokens }: Request): boolean =>
+  billed.output < replyTokens * TOLERANCE.least;
+
 export class Context {
-  readonly shares = new Map<string, Share>();
-  promptTokens = 0;
   /** The size of its first request. */
   openingTokens = 0;
-  #waiting: Addition[] = [];
-  #replyTokens = 0;
-  #hasSystem = false;
+  readonly #standing: Shares;
+  readonly #conversation: Shares;
+  #previous: Request | undefined;
   /** The model's tokens for each o200k_base token, as the opening request shows it. */
   #factor = 1;
-  #standing: Share[] = [];
+  #opening: Addition[] = [];
 
-  add(addition: Addition, isSystemPrompt: boolean): void {
-    this.#waiting.push(addition);
-    this.#hasSystem ||= isSystemPrompt;
+  constructor(private readonly charge: Charge) {
+    this.#standing = new Shares(charge);
+    this.#conversation = new Shares(charge);
+  }
+
+  /** Charges all that is still owed. */
+  settle(): void {
+    this.#standing.settle();
+    this.#conversation.settle();
   }
 
   compact(): void {
-    this.shares.clear();
-    [this.promptTokens, this.#replyTokens, this.#hasSystem, this.#waiting] = [0, 0, false, []];
+    this.#standing.shrink(0);
+    this.#conversation.shrink(0);
+    this.#previous = undefined;
   }
 
-  /** Afterwards the shares add up to `promptTokens`. */
-  send(promptTokens: number, outputTokens: number, assumedFactor: number): void {
-    for (const share of this.shares.values()) share.newTokens = 0;
-    if (this.promptTokens === 0) this.#open(promptTokens, assumedFactor);
-    else this.#grow(promptTokens - this.promptTokens);
-    [this.promptTokens, this.#replyTokens, this.#waiting] = [promptTokens, outputTokens, []];
+  /** The cache holds a prompt's beginning: the client's own text, then what was sent before, then what is new. */
+  send(request: Request, assumedFactor: number, { readUsd, freshUsd }: Rates): void {
+    const previous = this.#previous;
+    const parts = previous ? this.#growth(request, previous) : this.#open(request, assumedFactor);
+    const late = parts.filter(({ source }) => previous || source.cause !== 'system');
+    const earlyTokens = request.contextTokens - tokensIn(late);
+    const rateOf = (readTokens: number, tokens: number): number =>
+      freshUsd + (readUsd - freshUsd) * (tokens > 0 ? Math.min(1, Math.max(0, readTokens) / tokens) : 0);
+    const earlyUsd = rateOf(request.billed.cacheRead, earlyTokens);
+    const lateUsd = rateOf(request.billed.cacheRead - earlyTokens, tokensIn(late));
+
+    for (const { source, tokens } of parts) {
+      (STANDING.includes(source.cause) ? this.#standing : this.#conversation).add(source, tokens);
+    }
+    this.#standing.send(earlyUsd);
+    this.#conversation.send(earlyUsd);
+    for (const { source, tokens } of late) this.charge(source, 0, tokens * (lateUsd - earlyUsd));
+    this.#previous = request;
   }
 
-  #put({ cause, name, file, command }: Source, tokens: number): void {
-    if (tokens <= 0) return;
-    const key = `${cause}\n${name}\n${file}\n${command}`;
-    const share = this.shares.get(key) ?? { source: { cause, name, file, command }, tokens: 0, newTokens: 0 };
-    share.tokens += tokens;
-    share.newTokens += tokens;
-    this.shares.set(key, share);
-  }
-
-  #open(promptTokens: number, assumedFactor: number): void {
+  #open({ added, contextTokens }: Request, assumedFactor: number): Addition[] {
+    const hasSystem = added.some(({ source }) => source.is === 'system-prompt');
     // What a client does not record again after a compaction is still there.
-    const isRecorded = (cause: Cause): boolean =>
-      cause === 'system' ? this.#hasSystem : this.#waiting.some((it) => it.source.cause === cause);
-    const kept = this.#standing.filter(({ source }) => !isRecorded(source.cause));
-    const keptTokens = sum(kept, ({ tokens }) => tokens);
-    const estimate = sum(this.#waiting, (it) => it.estimate);
-    const room = Math.max(0, promptTokens - keptTokens);
-    const fitted = Math.min(room / (estimate || 1), assumedFactor * (this.#hasSystem ? TOLERANCE.most : 1));
+    const recorded = new Set(added.map(({ source }) => source.cause));
+    const kept = this.#opening.filter(
+      ({ source }) => !(source.cause === 'system' ? hasSystem : recorded.has(source.cause)),
+    );
+    const room = Math.max(0, contextTokens - tokensIn(kept));
+    const estimate = tokensIn(added);
+    const fitted = Math.min(room / (estimate || 1), assumedFactor * (hasSystem ? TOLERANCE.most : 1));
     this.#factor = fitted < TOLERANCE.least ? assumedFactor : fitted;
 
-    for (const { source, tokens } of kept) this.#put(source, tokens * Math.min(1, promptTokens / keptTokens));
-    for (const addition of this.#waiting) this.#put(addition.source, addition.estimate * fitted);
     const rest = room - estimate * fitted;
-    const system = this.#hasSystem || this.openingTokens > 0 ? 0 : Math.min(rest, MAX_UNRECORDED_SYSTEM_TOKENS);
-    this.#put({ cause: 'system' }, system);
-    this.#put({ cause: 'other' }, rest - system);
-
-    if (this.openingTokens === 0)
-      this.#standing = [...this.shares.values()]
-        .filter(({ source }) => STANDING.includes(source.cause))
-        .map((it) => ({ ...it }));
-    this.openingTokens = promptTokens;
+    const system = hasSystem || this.openingTokens > 0 ? 0 : Math.min(rest, MAX_UNRECORDED_SYSTEM_TOKENS);
+    const parts = [
+      ...scaled(kept, Math.min(1, contextTokens / (tokensIn(kept) || 1))),
+      ...scaled(added, fitted),
+      { source: UNRECORDED, tokens: system },
+      { source: UNEXPLAINED, tokens: rest - system },
+    ].filter(({ tokens }) => tokens > 0);
+    if (this.openingTokens === 0) this.#opening = parts.filter(({ source }) => STANDING.includes(source.cause));
+    this.openingTokens = contextTokens;
+    return parts;
   }
 
-  #grow(growth: number): void {
-    const estimate = sum(this.#waiting, (it) => it.estimate) * this.#factor;
+  #growth(request: Request, previous: Request): Addition[] {
+    const growth = request.contextTokens - previous.contextTokens;
+    const isEstimated = isOutputUnrecorded(previous);
+    const replyTokens = isEstimated ? 0 : previous.billed.output;
+    const texts = isEstimated ? [{ source: REPLY, tokens: previous.replyTokens }, ...request.added] : request.added;
+    const estimate = tokensIn(texts) * this.#factor;
     const hasLostText = growth < estimate * TOLERANCE.least;
-    const fit = hasLostText ? 1 : Math.min(1, growth / (estimate + this.#replyTokens || 1));
-    const reply = this.#replyTokens * fit;
-    const most = estimate * TOLERANCE.most + this.#waiting.length * WRAPPER_TOKENS;
+    const reply = replyTokens * (hasLostText ? 1 : Math.min(1, growth / (estimate + replyTokens || 1)));
+    const most = estimate * TOLERANCE.most + texts.length * WRAPPER_TOKENS;
     const added = hasLostText || estimate === 0 ? estimate : Math.min(growth - reply, most);
 
-    this.#put({ cause: 'output' }, reply);
-    for (const addition of added > 0 ? this.#waiting : [])
-      this.#put(addition.source, (addition.estimate * this.#factor * added) / estimate);
+    const parts = [{ source: REPLY, tokens: reply }, ...scaled(texts, (this.#factor * added) / (estimate || 1))];
     const rest = growth - reply - added;
-    if (hasLostText) this.#lose(-rest);
-    else this.#put({ cause: 'other' }, rest);
+    const all = hasLostText ? this.#lose(-rest, parts) : [...parts, { source: UNEXPLAINED, tokens: rest }];
+    return all.filter(({ tokens }) => tokens > 0);
   }
 
   /** The client cleared old results or thinking, or the user went back. Which part went is not recorded. */
-  #lose(lostTokens: number): void {
-    const all = [...this.shares.values()];
-    const conversation = all.filter(({ source }) => !STANDING.includes(source.cause));
-    const losers = sum(conversation, ({ tokens }) => tokens) > lostTokens ? conversation : all;
-    const left = Math.max(0, 1 - lostTokens / sum(losers, ({ tokens }) => tokens));
-    for (const share of losers) [share.tokens, share.newTokens] = [share.tokens * left, share.newTokens * left];
+  #lose(lostTokens: number, arriving: readonly Addition[]): Addition[] {
+    const conversationTokens = this.#conversation.tokens + tokensIn(arriving);
+    const losesStanding = conversationTokens <= lostTokens;
+    const left = Math.max(0, 1 - lostTokens / (conversationTokens + (losesStanding ? this.#standing.tokens : 0) || 1));
+    this.#conversation.shrink(left);
+    if (losesStanding) this.#standing.shrink(left);
+    return scaled(arriving, left);
   }
 }

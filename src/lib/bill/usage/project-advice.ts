@@ -1,71 +1,137 @@
 // Advice that depends on what a project holds today.
-
-import { nextStep } from '../../audit/next-step.js';
+import { standingOf } from '../../accounting/prices/requests.js';
 import { inventoryOf } from '../../audit/standing/items.js';
-import { sum } from '../../base/values.js';
-import type { Site } from '../../clients/client.js';
+import { grouped, sum } from '../../base/values.js';
+import type { LoadedFile, Site } from '../../clients/client.js';
 import { clientsWith } from '../../clients/registry.js';
 import { siteOf } from '../../clients/site.js';
+import { CacheFile } from '../../conversations/cache-file.js';
+import type { Conversation } from '../../conversations/conversation.js';
 import { dayOf } from '../../conversations/days.js';
 import type { Recorder } from '../../conversations/sessions.js';
 import { statOrNothing } from '../../disk/files.js';
-import { isInside } from '../../disk/paths.js';
+import { isInside, portablePath } from '../../disk/paths.js';
 import { plural, shellWord } from '../../text/display.js';
+import { hashText } from '../../text/fingerprint.js';
+import { countTokens } from '../../text/tokens.js';
+import { readSlimmed } from '../../topics/slimmed.js';
 import { findUnused } from '../unload/unused.js';
-import { CacheFile } from './cache.js';
 import type { Change } from './report.js';
-import { countOf, grouped, rowsOf } from './tally.js';
-import type { ProjectTally } from './totals.js';
+import { replayedSaving } from './slim-advice.js';
+import type { Tally } from './tally.js';
 
-/** Tokens that each request of one client could do without. */
-interface Savings {
-  slimCommand: string;
-  slimTokens: number;
-  unusedCount: number;
-  unusedTokens: number;
+export interface Scope {
+  since?: string;
+  /** A smaller saving is not advised. */
+  floorUsd: number;
+  /** The project is the costliest of several. */
+  isOneOfMany: boolean;
 }
 
-/** Planning a slim and looking for uses take longer than all else in a second run, so the result is kept. */
-function savingsOf(client: Recorder, site: Site, transcripts: number, shellFolder: string): Savings {
-  const [{ files }, inventory] = [client.instructions.load(site), inventoryOf(site, client)];
-  const inputs = [dayOf(Date.now()), transcripts, shellFolder, inventory, files.map(({ source }) => source)];
-  const cache = new CacheFile<Savings>(site, ['advice', client.id, site.cwd], inputs);
+interface Findings {
+  changes: Change[];
+  notes: string[];
+}
+
+/** One client's work in the project. */
+interface Use {
+  client: Recorder;
+  conversations: Conversation[];
+  files: LoadedFile[];
+  /** What one more token in each of its requests would have cost. */
+  usdPerToken: number;
+}
+
+/** Either piece of advice takes longer than all else in a second run, so it is kept for the day. */
+function kept<Value>(site: Site, subject: string, inputs: unknown, work: () => Value): Value {
+  const key = hashText(JSON.stringify([dayOf(Date.now()), inputs]));
+  const cache = new CacheFile<{ key: string; value: Value }>(site, `${subject} ${site.cwd}`);
   const known = cache.read();
-  if (known) return known;
-  const { command = '', savedAfterReadingTokens = 0 } = nextStep(site, client, files, shellFolder);
-  const { candidates, savingOf } = findUnused(site, { client, files, inventory });
-  return cache.write({
-    slimCommand: command,
-    slimTokens: savedAfterReadingTokens,
-    unusedCount: candidates.length,
-    unusedTokens: candidates.length > 0 ? savingOf(candidates) : 0,
+  if (known?.key === key) return known.value;
+  const value = work();
+  cache.write({ key, value });
+  return value;
+}
+
+function slimFindings(
+  uses: readonly Use[],
+  site: Site,
+  shellFolder: string,
+  { floorUsd, isOneOfMany }: Scope,
+): Findings {
+  const root = site.gitRoot ?? site.cwd;
+  const loaded = uses.flatMap(({ files, usdPerToken }) =>
+    files
+      .filter(({ load, source }) => load === 'start' && isInside(root, source.realPath))
+      .map((file) => ({ file: file.source.realPath, wholeUsd: countTokens(file.sentText()) * usdPerToken })),
+  );
+  // Two clients may load one file, and then slimming it saves in both.
+  const [costliest] = [...grouped(loaded, ({ file }) => file)]
+    .filter(([file]) => !readSlimmed(file, root))
+    .map(([file, loads]) => ({ file, wholeUsd: sum(loads, ({ wholeUsd }) => wholeUsd) }))
+    .sort((a, b) => b.wholeUsd - a.wholeUsd);
+  if (!costliest) return { changes: [], notes: [] };
+  const { file, wholeUsd } = costliest;
+  const name = `${portablePath(root, file)}${isOneOfMany ? ' in the costliest project' : ''}`;
+  const only = (note: string): Findings => ({ changes: [], notes: [note] });
+  if (wholeUsd < floorUsd)
+    return only(`Slimming ${name} would save little: all of it cost about $${wholeUsd.toFixed(2)}.`);
+
+  const conversations = uses.flatMap((use) => use.conversations);
+  const inputs = [
+    file,
+    uses.map(({ files }) => files.map(({ source }) => source.text)),
+    conversations.map((it) => it.writtenAt),
+  ];
+  const tokens = kept(site, 'slim', inputs, () => replayedSaving(file, site, conversations));
+  if (tokens === undefined) return only(`Slimming would leave ${name} as it is. "thrift slim" says why.`);
+  const usd = tokens * sum(uses, ({ usdPerToken }) => usdPerToken);
+  if (usd < floorUsd)
+    return only(`Slimming ${name} would have saved ${usd > 0 ? `about $${usd.toFixed(2)}` : 'nothing'}.`);
+  const relative = portablePath(shellFolder, file);
+  const message = `Slim ${name}: about ${plural(Math.round(tokens), 'token')} fewer a request, after the topics that your sessions would have brought back.`;
+  const command = `thrift slim ${shellWord(relative.startsWith('../../../') ? file : relative)}`;
+  return { changes: [{ id: 'slim', message, usd, command }], notes: [] };
+}
+
+function unloadChange(uses: readonly Use[], site: Site, isHere: boolean): Change {
+  const all = uses.map(({ client, conversations, files, usdPerToken }) => {
+    const inventory = inventoryOf(site, client);
+    const inputs = [conversations.length, inventory, files.map(({ source }) => source)];
+    const { count, tokens } = kept(site, `unload ${client.id}`, inputs, () => {
+      const { candidates, savingOf } = findUnused(site, { client, files, inventory }, conversations);
+      return { count: candidates.length, tokens: candidates.length > 0 ? savingOf(candidates) : 0 };
+    });
+    return { count, usd: tokens * usdPerToken };
   });
+  const unused = plural(
+    sum(all, ({ count }) => count),
+    'skill, agent, server or plugin',
+    'skills, agents, servers or plugins',
+  );
+  return {
+    id: 'unload',
+    message: `Switch off ${unused} that no recent session used.`,
+    usd: sum(all, ({ usd }) => usd),
+    command: isHere ? 'thrift unload' : `thrift unload --path ${shellWord(site.cwd)}`,
+  };
 }
 
 /** @param tallies those of one project. */
-export function projectChanges(tallies: readonly ProjectTally[], here: Site): Change[] {
+export function projectChanges(tallies: readonly Tally[], here: Site, scope: Scope): Findings {
   const project = tallies[0]?.project ?? '';
-  if (!statOrNothing(project)?.isDirectory()) return [];
+  if (!statOrNothing(project)?.isDirectory()) {
+    const folder = scope.isOneOfMany ? "the costliest project's folder" : "the project's folder";
+    return { changes: [], notes: [`What slimming or unloading would save is not measured: ${folder} is gone.`] };
+  }
   const isHere = project === here.mainRoot || (!here.mainRoot && isInside(project, here.cwd));
   const site = isHere ? here : siteOf({ cwd: project, env: here.env });
-
-  const all = clientsWith('history').flatMap((client) => {
-    const own = tallies.filter((tally) => tally.client === client.id);
-    const usdPerToken = countOf(rowsOf(own), 'standingUsdPerToken');
-    return usdPerToken > 0 ? [{ ...savingsOf(client, site, own.length, here.cwd), usdPerToken }] : [];
+  const uses = clientsWith('history').flatMap((client): Use[] => {
+    const conversations = tallies.map(({ conversation }) => conversation).filter((it) => it.client === client.id);
+    const days = conversations.flatMap(standingOf).filter(({ day }) => day >= (scope.since ?? ''));
+    const usdPerToken = sum(days, (row) => row.usdPerToken);
+    return usdPerToken > 0 ? [{ client, conversations, usdPerToken, files: client.instructions.load(site).files }] : [];
   });
-  // Two clients may load one file, and then slimming it saves in both.
-  const slims = [...grouped(all, (it) => it.slimCommand)].map(([command, same]): Change => {
-    const tokens = plural(Math.max(...same.map((it) => it.slimTokens)), 'token');
-    const message = `Slim the largest instruction file: about ${tokens} fewer a request, after the agent has read what it needs.`;
-    return { id: 'slim', message, usd: sum(same, (it) => it.slimTokens * it.usdPerToken), command };
-  });
-  const unused = sum(all, (it) => it.unusedCount);
-  const unload: Change = {
-    id: 'unload',
-    message: `Switch off ${plural(unused, 'skill, agent, server or plugin', 'skills, agents, servers or plugins')} that no recent session used.`,
-    usd: sum(all, (it) => it.unusedTokens * it.usdPerToken),
-    command: isHere ? 'thrift unload' : `thrift unload --path ${shellWord(project)}`,
-  };
-  return [...slims.sort((a, b) => b.usd - a.usd).slice(0, 1), unload];
+  const { changes, notes } = slimFindings(uses, site, here.cwd, scope);
+  return { changes: [...changes, unloadChange(uses, site, isHere)], notes };
 }

@@ -1,18 +1,8 @@
 // The shape of `thrift usage --json`. Money is in US dollars at list prices, and null where no price is known.
 import type { BilledTokens } from '../../clients/transcript-format.js';
+import type { Cause, SkippedLines } from '../../conversations/conversation.js';
 
-export const CAUSES = [
-  'system',
-  'instructions',
-  'skills',
-  'mcp',
-  'hooks',
-  'prompts',
-  'tool-results',
-  'output',
-  'other',
-] as const;
-export type Cause = (typeof CAUSES)[number];
+export type { Cause };
 
 export interface Spend {
   /** The model's own tokens, counted again for each request that carried them. */
@@ -28,6 +18,8 @@ export interface CauseSpend extends Spend {
   id: Cause;
   /** Its costliest tools, instruction files, skills, servers or hook events. */
   parts: NamedSpend[];
+  /** False if no transcript records it, and it is within `system`. */
+  isMeasured: boolean;
 }
 
 export interface GroupSpend extends Spend {
@@ -49,7 +41,10 @@ export interface Advice {
   id: 'slim' | 'unload' | 'compact' | 'pauses' | 'model-changes' | 'command' | 'file' | 'hook';
   /** What to change, and what the figure assumes. */
   message: string;
-  monthlyUsd: number;
+  /** Over the requests that were read. */
+  usd: number;
+  /** Null with less than a week of history. */
+  monthlyUsd: number | null;
   /** One that starts with `/` is typed in the client. */
   command: string;
 }
@@ -58,6 +53,8 @@ export interface UsageReport {
   /** Null for all projects. */
   project: string | null;
   since: string | null;
+  /** The clients' folders in which transcripts were looked for. */
+  searchedFolders: string[];
   /** From the day of the first request to the day of the last. */
   dayCount: number;
   requests: number;
@@ -65,6 +62,7 @@ export interface UsageReport {
   billedTokens: BilledTokens;
   /** Of the models with a known price. Null if there were requests and none had one. */
   totalUsd: number | null;
+  /** Null with less than a week of history, too. */
   monthlyUsd: number | null;
   unpricedModels: string[];
   causes: CauseSpend[];
@@ -73,8 +71,10 @@ export interface UsageReport {
   commands: NamedSpend[];
   /** These three are parts of the total, which cut across the causes. A rewrite counts what it cost above a read. */
   cacheRewrites: Record<'afterPause' | 'afterModelChange' | 'unexplained', Occurrences>;
-  /** `usd` is for caching the new context. `summariesUsd` estimates the requests that wrote the summaries. */
+  /** `usd` is for caching the new context. `summariesUsd` is for the requests that wrote the summaries, recorded or not. */
   compactions: Occurrences & { summariesUsd: number | null };
+  /** Estimates of what was billed and is in no transcript, and so not in the total. */
+  unrecordedUsd: { summaries: number; output: number };
   subAgents: GroupSpend & { count: number };
   days: DaySpend[];
   models: (GroupSpend & { model: string })[];
@@ -84,9 +84,9 @@ export interface UsageReport {
   advice: Advice[];
   /** What must be said beside the figures. */
   notes: string[];
-  skippedLines: Record<'torn' | 'repeated' | 'unknown', number>;
+  skippedLines: SkippedLines;
   warnings: string[];
 }
 
 /** Advice, with what it would have saved over the requests that were read. */
-export type Change = Omit<Advice, 'monthlyUsd'> & { usd: number };
+export type Change = Omit<Advice, 'monthlyUsd'>;

@@ -1,6 +1,6 @@
-// What a transcript is boiled down to. It holds counts and names, and no text of a conversation.
+// A conversation's bill, by day and model.
 import type { BilledTokens } from '../../clients/transcript-format.js';
-import { CAUSES, type Cause, type UsageReport } from './report.js';
+import { CAUSES, type Cause, type Conversation } from '../../conversations/conversation.js';
 
 export type Amount = [tokens: number, usd: number];
 
@@ -22,11 +22,10 @@ export type Count =
   // What two habits would have saved.
   | 'compactingSavesUsd'
   | 'compactingBeforePausesSavesUsd'
-  // How one o200k_base token of an instruction file fared: the contexts, writes and reads, and their price.
-  | 'contexts'
-  | 'standingWrites'
-  | 'standingReads'
-  | 'standingUsdPerToken';
+  // Estimates of what the transcript leaves out, and so no part of the total.
+  | 'unrecordedSummariesUsd'
+  | 'unrecordedOutputUsd'
+  | 'withUnrecordedInstructions';
 
 /** One transcript's requests to one model on one day. Without a price, all its money is 0. */
 export interface Row {
@@ -41,12 +40,10 @@ export interface Row {
   parts: Partial<Record<PartGroup, [name: string, ...Amount][]>>;
 }
 
-export interface TranscriptTally {
-  client: string;
-  sessionId: string;
-  startFolder?: string;
+export interface Tally {
+  conversation: Conversation;
+  project: string;
   rows: Row[];
-  skipped: UsageReport['skippedLines'];
 }
 
 export const noTokens = (): BilledTokens => ({ input: 0, cacheRead: 0, cacheWrite5m: 0, cacheWrite1h: 0, output: 0 });
@@ -68,29 +65,9 @@ export function countOf(rows: readonly Row[], name: Count): number {
   return rows.reduce((total, { counts }) => total + (counts[name] ?? 0), 0);
 }
 
-/** The requests that carried the instruction files. */
-export function carriersOf(rows: readonly Row[]): number {
-  return countOf(rows, 'standingWrites') + countOf(rows, 'standingReads');
-}
-
-export const rowsOf = (tallies: readonly TranscriptTally[]): Row[] => tallies.flatMap(({ rows }) => rows);
-
-export function sessionCount(tallies: readonly TranscriptTally[]): number {
-  return tallies.filter(({ rows }) => rows.some(({ isSubAgent }) => !isSubAgent)).length;
-}
+export const rowsOf = (tallies: readonly Tally[]): Row[] => tallies.flatMap(({ rows }) => rows);
 
 /** Money that is unknown must never read as nothing. */
 export function ifPriced(rows: readonly Row[], usd: number): number | null {
   return rows.length === 0 || rows.some(({ isPriced }) => isPriced) ? usd : null;
-}
-
-export function grouped<Item>(items: Iterable<Item>, keyOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
 }

@@ -1,31 +1,19 @@
 // Adds tallies up, by cause and by day, model, project and session.
-import { sum } from '../../base/values.js';
-import { DAYS_PER_MONTH, daysSpanned } from '../../conversations/days.js';
-import {
-  CAUSES,
-  type Cause,
-  type GroupSpend,
-  type NamedSpend,
-  type Occurrences,
-  type Spend,
-  type UsageReport,
-} from './report.js';
+import { grouped, sum } from '../../base/values.js';
+import { CAUSES } from '../../conversations/conversation.js';
+import { daysSpanned, monthlyOf } from '../../conversations/days.js';
+import type { Cause, GroupSpend, NamedSpend, Occurrences, Spend, UsageReport } from './report.js';
 import {
   addTokens,
   countOf,
-  grouped,
   ifPriced,
   noTokens,
   type PartGroup,
   type Row,
   rowsOf,
-  type TranscriptTally,
+  type Tally,
   tokensOf,
 } from './tally.js';
-
-export interface ProjectTally extends TranscriptTally {
-  project: string;
-}
 
 const MAX_LISTED = 10;
 
@@ -60,22 +48,25 @@ function partsOf(rows: readonly Row[], group: PartGroup): NamedSpend[] {
   return [...totals.values()].sort(costliestFirst).slice(0, MAX_LISTED);
 }
 
-function sessionsOf(tallies: readonly ProjectTally[]): UsageReport['sessions'] {
-  return [...grouped(tallies, ({ client, sessionId }) => `${client} ${sessionId}`).values()].flatMap((own) => {
-    const [first] = own;
-    const lastDay = rowsOf(own)
-      .map(({ day }) => day)
-      .sort()
-      .at(-1);
-    if (!first || !lastDay) return [];
-    return { id: first.sessionId, client: first.client, project: first.project, lastDay, ...spendOf(rowsOf(own)) };
-  });
+function sessionsOf(tallies: readonly Tally[]): UsageReport['sessions'] {
+  return [...grouped(tallies, ({ conversation: { client, sessionId } }) => `${client} ${sessionId}`).values()].flatMap(
+    (own) => {
+      const [first] = own;
+      const lastDay = rowsOf(own)
+        .map(({ day }) => day)
+        .sort()
+        .at(-1);
+      if (!first || !lastDay) return [];
+      const { sessionId, client } = first.conversation;
+      return { id: sessionId, client, project: first.project, lastDay, ...spendOf(rowsOf(own)) };
+    },
+  );
 }
 
-export type Totals = Omit<UsageReport, 'project' | 'since' | 'advice' | 'notes' | 'warnings'>;
+export type Totals = Omit<UsageReport, 'project' | 'since' | 'searchedFolders' | 'advice' | 'notes' | 'warnings'>;
 
 /** @param firstDay of the period, where it is known to have begun with idle days. */
-export function totalsOf(tallies: readonly ProjectTally[], firstDay?: string): Totals {
+export function totalsOf(tallies: readonly Tally[], firstDay?: string): Totals {
   const rows = rowsOf(tallies);
   const { requests, tokens, usd } = spendOf(rows);
   const dayCount = daysSpanned(rows.flatMap(({ day }) => [day, firstDay ?? day]));
@@ -84,17 +75,30 @@ export function totalsOf(tallies: readonly ProjectTally[], firstDay?: string): T
     return { count: countOf(where, name), usd: ifPriced(where, countOf(where, `${name}Usd`)) };
   };
   const compactions = occurrences('compactions');
+  const unrecordedUsd = {
+    summaries: countOf(rows, 'unrecordedSummariesUsd'),
+    output: countOf(rows, 'unrecordedOutputUsd'),
+  };
   const used = tallies.filter((tally) => tally.rows.length > 0);
-  const skipped = (why: keyof Totals['skippedLines']): number => sum(tallies, (tally) => tally.skipped[why]);
+  const skipped = (why: keyof Totals['skippedLines']): number =>
+    sum(tallies, (tally) => tally.conversation.skipped[why]);
   return {
     dayCount,
     requests,
     totalTokens: tokens,
     billedTokens: rows.reduce((total, { billed }) => addTokens(total, billed), noTokens()),
     totalUsd: usd,
-    monthlyUsd: usd && (usd / dayCount) * DAYS_PER_MONTH,
+    monthlyUsd: monthlyOf(usd, dayCount),
     unpricedModels: [...new Set(rows.filter(({ isPriced }) => !isPriced).map(({ model }) => model))].sort(),
-    causes: causesOf(rows).map((cause) => ({ ...cause, parts: partsOf(rows, cause.id) })),
+    causes: causesOf(rows).map((cause) => ({
+      ...cause,
+      parts: partsOf(rows, cause.id),
+      isMeasured: !(
+        cause.id === 'instructions' &&
+        cause.tokens === 0 &&
+        countOf(rows, 'withUnrecordedInstructions') > 0
+      ),
+    })),
     files: partsOf(rows, 'file'),
     commands: partsOf(rows, 'command'),
     cacheRewrites: {
@@ -102,7 +106,11 @@ export function totalsOf(tallies: readonly ProjectTally[], firstDay?: string): T
       afterModelChange: occurrences('afterModelChange'),
       unexplained: occurrences('unexplained'),
     },
-    compactions: { ...compactions, summariesUsd: compactions.usd === null ? null : countOf(rows, 'summariesUsd') },
+    compactions: {
+      ...compactions,
+      summariesUsd: compactions.usd === null ? null : countOf(rows, 'summariesUsd') + unrecordedUsd.summaries,
+    },
+    unrecordedUsd,
     subAgents: {
       count: used.filter((tally) => tally.rows.some(({ isSubAgent }) => isSubAgent)).length,
       ...spendOf(rows.filter(({ isSubAgent }) => isSubAgent)),

@@ -1,54 +1,77 @@
-import type { ClientId, Place } from '../../clients/client.js';
-import { clientsWith } from '../../clients/registry.js';
+import type { Place, Site } from '../../clients/client.js';
+import { DEFAULT_CLIENT, findClient } from '../../clients/registry.js';
 import { siteOf } from '../../clients/site.js';
-import { projectFolders } from '../../conversations/sessions.js';
+import type { Conversation } from '../../conversations/conversation.js';
+import { timeZoneKey } from '../../conversations/days.js';
+import { type Query, searchedFolders, withConversationsInParallel } from '../../conversations/list.js';
+import { formatCount, plural } from '../../text/display.js';
 import { adviceFor } from './advice.js';
 import type { UsageReport } from './report.js';
-import { findTranscripts, type TallyOptions, tallyTranscripts } from './tallies.js';
-import { totalsOf } from './totals.js';
+import { countOf, type Row, rowsOf, type Tally } from './tally.js';
+import { tallyThread } from './tally-thread.js';
+import { type Totals, totalsOf } from './totals.js';
 
-export interface UsageOptions extends Place, Pick<TallyOptions, 'onProgress'> {
-  /** Every project, and not only the one at `cwd`. */
-  all?: boolean;
-  /** The first local day that counts, as `2026-12-01`. */
-  since?: string;
-  client?: ClientId;
-}
+/** `since` is the first local day that counts, as `2026-12-01`. */
+export type UsageOptions = Pick<Query, 'all' | 'client' | 'since' | 'configFolders'>;
 
 const NO_PROJECT = 'unknown';
 const LIST_PRICES = 'Money is at API list prices. A subscription is not billed by the token.';
+/** What is left out of the total is mentioned from this share of it. */
+const MIN_NOTED_SHARE = 0.005;
 
-/** Where the money went, from the clients' own transcripts. It writes only its cache, and sends nothing. */
-export function readUsage({ all, since, client, onProgress, ...place }: UsageOptions): UsageReport {
-  const site = siteOf(place);
-  const folders = all ? undefined : projectFolders(site);
-  const clients = clientsWith('history').filter(({ id }) => id === (client ?? id));
-  const found = findTranscripts(clients, site, folders);
+function rowsIn(conversation: Conversation): Row[] {
+  const { contents } = findClient(conversation.client)?.history ?? DEFAULT_CLIENT.history;
+  return conversation.remember('bill', timeZoneKey(), (thread) =>
+    tallyThread(thread, contents, !!conversation.agentType),
+  );
+}
 
+/** What the transcripts do not tell. */
+function gapsIn(rows: readonly Row[], { totalUsd, requests, unrecordedUsd }: Totals): string[] {
+  const isNoted = (usd: number): boolean => usd >= Math.max(0.005, (totalUsd ?? 0) * MIN_NOTED_SHARE);
+  const blind = countOf(rows, 'withUnrecordedInstructions');
+  const which = blind === requests ? '' : ` in ${formatCount(blind)} of ${plural(requests, 'request')}`;
+  return [
+    blind > 0 &&
+      `Instruction files are not measured${which}: older versions of Claude Code do not record them, so they count as system. "thrift audit" shows their size.`,
+    isNoted(unrecordedUsd.output) &&
+      `The total is low by at least $${unrecordedUsd.output.toFixed(2)}: older versions of Claude Code record only the first few tokens of most replies.`,
+    isNoted(unrecordedUsd.summaries) &&
+      `The total leaves out about $${unrecordedUsd.summaries.toFixed(2)} for writing compactions' summaries, which the client did not record.`,
+  ].filter((note) => typeof note === 'string');
+}
+
+/** The report on these conversations. Without `all`, they are taken to be of the site's project. */
+export function usageOf(conversations: readonly Conversation[], site: Site, options: UsageOptions): UsageReport {
+  const { all, since } = options;
   const here = site.mainRoot ?? site.cwd;
-  const roots = new Map<string, string>();
-  const projectOf = (folder: string | undefined): string => {
-    if (!all || !folder) return all ? NO_PROJECT : here;
-    const root = roots.get(folder) ?? siteOf({ ...place, cwd: folder }).mainRoot ?? folder;
-    roots.set(folder, root);
-    return root;
-  };
-  const whole = tallyTranscripts(found, site, { folders, onProgress, cacheName: 'whole' });
-  const tallies = whole.map((tally) => ({
-    ...tally,
-    project: projectOf(tally.startFolder),
-    rows: since ? tally.rows.filter(({ day }) => day >= since) : tally.rows,
-  }));
+  const whole = conversations.map((conversation): Tally => {
+    return { conversation, project: all ? (conversation.project ?? NO_PROJECT) : here, rows: rowsIn(conversation) };
+  });
+  const tallies = since ? whole.map((it) => ({ ...it, rows: it.rows.filter(({ day }) => day >= since) })) : whole;
 
-  const reachesBack = whole.some(({ rows }) => rows.some(({ day }) => since && day < since));
+  const reachesBack = rowsOf(whole).length > rowsOf(tallies).length;
   const totals = totalsOf(tallies, reachesBack ? since : undefined);
-  const { advice, notes } = adviceFor(tallies, totals, site);
+  const { advice, notes } = adviceFor(tallies, totals, site, since);
   return {
     project: all ? null : here,
     since: since ?? null,
+    searchedFolders: [...new Set(searchedFolders(site, options).map(({ folder }) => folder))],
     ...totals,
     advice,
-    notes: [...notes, LIST_PRICES],
+    notes: [...gapsIn(rowsOf(tallies), totals), ...notes, LIST_PRICES],
     warnings: [...site.disk.warnings],
   };
+}
+
+/** Where the money went, from the clients' own transcripts. It writes only its cache, and sends nothing. */
+export async function readUsage(
+  { cwd, env, ...options }: UsageOptions & Place,
+  onProgress: (doneBytes: number, totalBytes: number) => void,
+): Promise<UsageReport> {
+  const site = siteOf({ cwd, env });
+  // Older conversations tell whether the period began with idle days.
+  const query = { ...options, since: undefined };
+  const report = await withConversationsInParallel(site, query, onProgress, (all) => usageOf(all, site, options));
+  return { ...report, warnings: [...site.disk.warnings] };
 }

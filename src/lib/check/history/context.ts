@@ -77,6 +77,14 @@ export class ReplayedContext {
     for (const topic of files.flatMap((file) => this.inReach.get(file) ?? [])) this.#open(topic, 'opened');
   }
 
+  /** What a hook really pushed has arrived, whatever the replay made of that moment. */
+  notePushed(text: string, topics: readonly Topic[], way: Way): void {
+    for (const topic of topics.filter(({ path }) => text.includes(`[${path}, whole`))) {
+      if (!this.inReach.has(topic.path)) this.inReach.set(topic.path, topic);
+      this.#open(topic, way);
+    }
+  }
+
   #open(topic: Topic, way: Way): void {
     const { whole, spentTokens } = this.#holding;
     if (whole.has(topic.path)) return;

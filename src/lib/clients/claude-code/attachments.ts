@@ -16,8 +16,9 @@ const loaded = (of: LoadedEvent['of'], text: string, name?: string): SessionEven
 export class Attachments {
   /** A hook that answers in JSON is recorded twice: first its command, and then what the model got. */
   #replies: { command: string; stdout: string }[] = [];
-  /** Each resume records the prompt and the tools again. */
-  readonly #standing = new Set<string>();
+
+  /** @param standing what the context is known to hold. Each resume records the prompt and the tools again. */
+  constructor(private readonly standing: Set<string>) {}
 
   /** @param sent the whole text for the model, which older versions do not record. */
   eventsOf(attachment: unknown, sent: string): SessionEvent[] {
@@ -64,6 +65,11 @@ export class Attachments {
         ];
       case 'queued_command':
         return [{ kind: 'prompt', text: textAt(attachment, 'prompt') || sent }];
+      case 'edited_text_file':
+      case 'diagnostics':
+      case 'task_reminder':
+      case 'selected_lines_in_ide':
+        return [loaded('notice', sent || JSON.stringify(attachment))];
       default:
         return sent ? [loaded('notice', sent)] : [];
     }
@@ -78,7 +84,9 @@ export class Attachments {
   }
 
   #isNew(key: string): boolean {
-    return this.#standing.size < this.#standing.add(key).size;
+    const isNew = !this.standing.has(key);
+    this.standing.add(key);
+    return isNew;
   }
 
   #schema(tool: unknown, isOnDemand: boolean): SessionEvent[] {

@@ -55,7 +55,10 @@ function readPrompt(site: Site, kind: 'skill' | 'command', name: string, file: s
   return [{ kind, name, path: file, listing: `- ${label}: ${escaped}` }];
 }
 
-function promptsIn(site: Site, place: DefinitionFolder): Definition[] {
+function promptFilesIn(
+  site: Site,
+  place: DefinitionFolder,
+): { kind: 'skill' | 'command'; name: string; file: string }[] {
   const { folder, plugin } = place;
   const [prefix, commands] = [prefixOf(place), path.join(folder, 'commands')];
   const commandName = (file: string): string => portablePath(commands, file).slice(0, -3).replaceAll('/', ':');
@@ -67,11 +70,21 @@ function promptsIn(site: Site, place: DefinitionFolder): Definition[] {
       ...site.disk.entries(parent).map(({ name }) => path.join(parent, name)),
     ]);
   return [
-    ...skills.flatMap((it) => readPrompt(site, 'skill', prefix + path.basename(it), path.join(it, 'SKILL.md'))),
+    ...skills.map((it) => ({
+      kind: 'skill' as const,
+      name: prefix + path.basename(it),
+      file: path.join(it, 'SKILL.md'),
+    })),
     ...site.disk
       .filesBelow(commands, /\.md$/)
-      .flatMap((file) => readPrompt(site, 'command', prefix + commandName(file), file)),
-  ].map((prompt) => ({ ...prompt, plugin: plugin?.id }));
+      .map((file) => ({ kind: 'command' as const, name: prefix + commandName(file), file })),
+  ];
+}
+
+function promptsIn(site: Site, place: DefinitionFolder): Definition[] {
+  return promptFilesIn(site, place)
+    .flatMap(({ kind, name, file }) => readPrompt(site, kind, name, file))
+    .map((prompt) => ({ ...prompt, plugin: place.plugin?.id }));
 }
 
 function agentsIn(site: Site, place: DefinitionFolder): Agent[] {
@@ -134,6 +147,12 @@ export function readPrompts(site: Site): Definition[] {
     return [override === 'name-only' ? { ...prompt, listing: nameOnly(prompt) } : prompt];
   });
   return withinBudget(listed, listingBudgetCharacters(site));
+}
+
+export function promptFiles(site: Site): string[] {
+  return Object.values(foldersOf(site))
+    .flat()
+    .flatMap((place) => promptFilesIn(site, place).map(({ file }) => file));
 }
 
 /** Of two with one name, the project's wins. */

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { parseJsonObject, textOf } from '../../base/values.js';
 import type { History, Site } from '../client.js';
-import type { TranscriptFile } from '../contents-format.js';
+import type { Search, TranscriptFile } from '../contents-format.js';
 import { contents } from './contents.js';
 import { configFolder, slugOf } from './paths.js';
 
@@ -19,12 +19,16 @@ function agentTypeOf(site: Site, file: string): string {
 }
 
 function transcriptsIn(site: Site, folder: string): TranscriptFile[] {
-  return site.disk.entries(folder).flatMap(({ name }): TranscriptFile[] => {
-    const place = path.join(folder, name);
+  const names = new Set(site.disk.entries(folder).map(({ name }) => name));
+  return [...names].flatMap((name): TranscriptFile[] => {
     const sessionId = name.replace(/\.jsonl$/, '');
-    if (name !== sessionId)
-      return [{ path: place, sessionId, agentType: name.startsWith('agent-') ? 'unknown' : undefined }];
-    return site.disk.filesBelow(path.join(place, 'subagents'), /^agent-.*\.jsonl$/).map((file) => ({
+    const subAgents = path.join(folder, sessionId, 'subagents');
+    if (name !== sessionId) {
+      const agentType = name.startsWith('agent-') ? 'unknown' : undefined;
+      const companion = names.has(sessionId) ? path.join(subAgents, 'model-calls', 'calls.jsonl.record') : undefined;
+      return [{ path: path.join(folder, name), sessionId, agentType, companion }];
+    }
+    return site.disk.filesBelow(subAgents, /^agent-.*\.jsonl$/).map((file) => ({
       path: file,
       sessionId,
       // A second file to open, which a reader that remembers this transcript never asks for.
@@ -35,11 +39,15 @@ function transcriptsIn(site: Site, folder: string): TranscriptFile[] {
   });
 }
 
-function find(site: Site, folders?: readonly string[]): TranscriptFile[] {
-  const projects = path.join(configFolder(site), 'projects');
+function find(
+  site: Site,
+  folders: readonly string[],
+  { root = configFolder(site), isAll }: Search = {},
+): TranscriptFile[] {
+  const projects = path.join(root, 'projects');
   return site.disk
     .entries(projects)
-    .filter(({ name }) => !folders || mayLieIn(name, folders))
+    .filter(({ name }) => isAll || mayLieIn(name, folders))
     .flatMap(({ name }) => transcriptsIn(site, path.join(projects, name)));
 }
 
@@ -58,4 +66,4 @@ function hasOwnSession(site: Site): boolean | undefined {
   return id ? fs.existsSync(path.join(configFolder(site), 'projects', slugOf(site.cwd), `${id}.jsonl`)) : undefined;
 }
 
-export const history: History = { find, isFiledUnder, contents, hasOwnSession };
+export const history: History = { configFolder, find, isFiledUnder, contents, hasOwnSession };

@@ -13,7 +13,7 @@ import {
   type Target,
 } from '../standing-format.js';
 import type { Switch } from '../switch.js';
-import { readAgents, readPrompts } from './definitions.js';
+import { promptFiles, readAgents, readPrompts } from './definitions.js';
 import { AUTO_MEMORY_NOTE } from './memory.js';
 import { chosenOutputStyle } from './output-style.js';
 import { projectRoot } from './paths.js';
@@ -66,6 +66,7 @@ function inventory(site: Site): Inventory {
     hooks: readHooks(site, plugins),
     plugins: plugins.map((plugin) => describePlugin(site, plugin)),
     otherFiles: chosenOutputStyle(site),
+    promptFiles: () => promptFiles(site),
     reliedOn: [
       ...agents.flatMap(({ skills }) => skills),
       ...settingsLayers(site, /"(agent|server)"/).flatMap(({ agent, hooks }) => [

@@ -1,94 +1,127 @@
 import { textOf } from '../../base/values.js';
-import type { Contents, SessionEvent, TranscriptRecord } from '../contents-format.js';
-import { listAt, textAt, timeOf, valueAt } from '../settings.js';
+import { normaliseRemote } from '../../disk/git.js';
+import type { Contents, Parser, SessionEvent, StartEvent, TranscriptRecord } from '../contents-format.js';
+import { countAt, listAt, textAt, timeOf, valueAt } from '../settings.js';
 import { isFromModel, itemEvents } from './items.js';
 import { transcript } from './transcript.js';
 
-class Parser {
-  /** A fork copies its parent's requests, so both are known by the first session's id. */
-  #origin = '';
-  #model: string | undefined;
-  #responseId: string | undefined;
-  #totals: string | undefined;
-  #moment: 'start' | 'prompt' | 'other' = 'start';
-  /** Codex counts a request only after its reply and the tools' outputs, which wait here until then. */
-  #reply: SessionEvent[] | undefined;
+const BOOKKEEPING = ['world_state', 'inter_agent_communication_metadata'];
+const FAST_TIERS: unknown[] = ['priority', 'fast'];
+
+interface Kept {
+  hasStarted: boolean;
+  moment: 'start' | 'prompt' | 'other';
+  /** Codex counts a request only after its reply and the tools' outputs. */
+  isInReply: boolean;
+  model?: string;
+  responseId?: string;
+  totals?: string;
+}
+
+function startOf(meta: unknown, at: number | undefined): StartEvent {
+  const [folder, threadId] = [textAt(meta, 'cwd'), textOf(valueAt(meta, 'id'))];
+  const subAgent = valueAt(meta, 'source', 'subagent');
+  const spawn = valueAt(subAgent, 'thread_spawn');
+  const parent = textAt(meta, 'parent_thread_id') || textAt(spawn, 'parent_thread_id');
+  const root = textAt(meta, 'session_id') || parent;
+  const agentType = textOf(subAgent) ?? (textAt(subAgent, 'other') || textAt(spawn, 'agent_role') || 'unknown');
+  const [remote, baseId] = [textAt(meta, 'git', 'repository_url'), textAt(meta, 'history_base', 'thread_id')];
+  return {
+    kind: 'start',
+    folder,
+    at,
+    threadId,
+    sessionId: subAgent && parent ? (root === threadId ? parent : root) : threadId,
+    agentType: subAgent ? agentType : undefined,
+    parentId: textOf(parent || textAt(meta, 'forked_from_id') || baseId),
+    clientVersion: textOf(valueAt(meta, 'cli_version')),
+    origin: remote ? normaliseRemote(remote, folder) : undefined,
+    base: baseId ? { id: baseId, endBytes: countAt(meta, 'history_base', 'end_byte_offset') } : undefined,
+  };
+}
+
+class CodexParser implements Parser {
+  constructor(readonly kept: Kept = { hasStarted: false, moment: 'start', isInReply: false }) {}
 
   eventsOf(record: TranscriptRecord): SessionEvent[] {
-    const { type, payload } = record;
+    const { type, payload, timestamp } = record;
     switch (type) {
       case 'session_meta':
-        return this.#start(payload, timeOf(record.timestamp));
+        return this.#start(payload, timeOf(timestamp));
       case 'turn_context':
       case 'token_usage_record':
-        this.#model = textOf(valueAt(payload, 'model')) ?? this.#model;
-        this.#responseId = textOf(valueAt(payload, 'response_id'));
+        this.kept.model = textOf(valueAt(payload, 'model')) ?? this.kept.model;
+        this.kept.responseId = textOf(valueAt(payload, 'response_id'));
         return [];
       case 'response_item':
-        return this.#item(payload, timeOf(record.timestamp));
+        return this.#item(payload, timeOf(timestamp));
       case 'compacted':
-        return this.#compaction(payload);
+        return this.#compaction(payload, timeOf(timestamp));
       case 'event_msg':
-        if (valueAt(payload, 'item', 'type') !== 'McpToolCall') return this.#usage(record);
-        return [{ kind: 'use', of: 'mcp', name: textAt(payload, 'item', 'server') }];
+        return this.#notice(record);
       default:
-        return type === 'world_state' ? [] : [{ kind: 'skipped', why: 'unknown' }];
+        return BOOKKEEPING.includes(String(type)) ? [] : [{ kind: 'skipped', why: 'unknown' }];
     }
   }
 
-  release(): SessionEvent[] {
-    const events = this.#reply ?? [];
-    this.#reply = undefined;
-    return events;
+  /** A fork's copy of its parent's history has the parent's first record too. */
+  #start(meta: unknown, at: number | undefined): SessionEvent[] {
+    const events: SessionEvent[] = this.kept.hasStarted || !textAt(meta, 'cwd') ? [] : [startOf(meta, at)];
+    this.kept.hasStarted = true;
+    const fromId = textAt(meta, 'forked_from_id');
+    return fromId && !valueAt(meta, 'history_base') ? [...events, { kind: 'fork', fromId }] : events;
   }
 
-  #start(meta: unknown, at: number | undefined): SessionEvent[] {
-    const isFirst = this.#origin === '';
-    this.#origin = textAt(meta, 'forked_from_id') || textAt(meta, 'id');
-    const subAgent = valueAt(meta, 'source', 'subagent');
-    const sessionId = textOf(textAt(subAgent, 'thread_spawn', 'parent_thread_id') || textAt(meta, 'id'));
-    const folder = textAt(meta, 'cwd');
-    return isFirst && folder ? [{ kind: 'start', folder, at, sessionId, isSubAgent: subAgent !== undefined }] : [];
+  #notice(record: TranscriptRecord): SessionEvent[] {
+    const { payload, timestamp } = record;
+    if (valueAt(payload, 'item', 'type') === 'McpToolCall')
+      return [{ kind: 'use', of: 'mcp', name: textAt(payload, 'item', 'server') }];
+    const tier = valueAt(payload, 'thread_settings', 'service_tier');
+    if (tier !== undefined) return [{ kind: 'speed', isFast: FAST_TIERS.includes(tier), at: timeOf(timestamp) }];
+    return this.#usage(record);
   }
 
   #item(item: unknown, at: number | undefined): SessionEvent[] {
-    if (isFromModel(item)) [this.#reply, this.#moment] = [this.#reply ?? [], 'other'];
+    const { kept } = this;
     const events = itemEvents(item, at);
-    for (const event of events) if (event.kind === 'hook-output') event.moment = this.#moment;
-    if (events.some(({ kind }) => kind === 'prompt')) {
-      this.#moment = 'prompt';
-      // A reply that was interrupted is never counted.
-      return [...this.release(), ...events];
+    if (isFromModel(item)) {
+      if (!kept.isInReply) events.unshift({ kind: 'reply' });
+      kept.isInReply = true;
+      kept.moment = 'other';
     }
-    this.#reply?.push(...events);
-    return this.#reply ? [] : events;
+    for (const event of events) if (event.kind === 'hook-output') event.moment = kept.moment;
+    if (events.some(({ kind }) => kind === 'prompt')) {
+      kept.moment = 'prompt';
+      // A reply that was interrupted is never counted.
+      kept.isInReply = false;
+    }
+    return events;
   }
 
-  #compaction(payload: unknown): SessionEvent[] {
-    this.#moment = 'start';
-    const kept = listAt(payload, 'replacement_history')
+  #compaction(payload: unknown, at: number | undefined): SessionEvent[] {
+    this.kept.moment = 'start';
+    this.kept.isInReply = false;
+    const history = listAt(payload, 'replacement_history')
       .flatMap((item) => itemEvents(item, undefined))
-      .map(
-        (event): SessionEvent =>
-          event.kind === 'prompt' ? { kind: 'loaded', of: 'summary', text: event.text } : event,
-      );
-    return [...this.release(), { kind: 'compaction' }, ...kept];
+      .map((event): SessionEvent => (event.kind === 'prompt' ? { ...event, kind: 'loaded', of: 'mention' } : event));
+    return [
+      { kind: 'compaction', at, summaryRequestId: textOf(valueAt(payload, 'compaction_response_id')) },
+      ...history,
+    ];
   }
 
   #usage(record: TranscriptRecord): SessionEvent[] {
+    const { kept } = this;
     const [usage] = transcript.eventsOf(record);
     if (usage?.kind !== 'usage' || usage.promptTokens + usage.billed.output === 0) return [];
     const totals = JSON.stringify(valueAt(record.payload, 'info', 'total_token_usage') ?? record.timestamp);
-    if (totals === this.#totals) return [{ kind: 'skipped', why: 'repeated' }];
-    const id = this.#responseId ?? `${this.#origin || record.timestamp} ${totals}`;
-    [this.#totals, this.#responseId] = [totals, undefined];
-    return [{ ...usage, id, model: this.#model }, ...this.release()];
+    if (totals === kept.totals) return [{ kind: 'skipped', why: 'repeated' }];
+    const event = { ...usage, id: kept.responseId ?? totals, isLocalId: !kept.responseId, model: kept.model };
+    kept.totals = totals;
+    kept.responseId = undefined;
+    kept.isInReply = false;
+    return [event];
   }
 }
 
-export const contents: Contents = {
-  open() {
-    const parser = new Parser();
-    return (record) => (record ? parser.eventsOf(record) : parser.release());
-  },
-};
+export const contents: Contents = { open: (kept) => new CodexParser(kept as Kept | undefined) };

@@ -1,5 +1,5 @@
 // The items of a Codex conversation: messages, calls and their outputs.
-import { parseJsonObject } from '../../base/values.js';
+import { parseJsonObject, textOf } from '../../base/values.js';
 import { listEntries, type SessionEvent, serverOf, toolCallEvents } from '../contents-format.js';
 import { listAt, stringsOf, textAt, valueAt } from '../settings.js';
 
@@ -102,7 +102,7 @@ function callEvents(item: unknown): SessionEvent[] {
   if (!SHELL_TOOLS.includes(tool)) return otherCallEvents(id, tool);
   const words = stringsOf(valueAt(input, 'cmd') ?? valueAt(input, 'command'));
   const command = (/^-(l?c|Command)$/.test(words[1] ?? '') ? words.slice(2) : words).join(' ');
-  return toolCallEvents({ id, tool, action: 'command', paths: [], command });
+  return toolCallEvents({ id, tool, action: 'command', paths: [], command, folder: textOf(valueAt(input, 'workdir')) });
 }
 
 export function isFromModel(item: unknown): boolean {
@@ -115,6 +115,10 @@ export function itemEvents(item: unknown, at: number | undefined): SessionEvent[
       return isFromModel(item) ? [] : messageEvents(item, at);
     case 'additional_tools':
       return [{ kind: 'loaded', of: 'system', text: JSON.stringify(listAt(item, 'tools')) }];
+    case 'agent_message':
+      return [{ kind: 'tool-result', id: '', tool: 'sub-agents', text: JSON.stringify(listAt(item, 'content')) }];
+    case 'tool_search_output':
+      return [{ kind: 'tool-result', id: '', tool: 'tool_search', text: JSON.stringify(listAt(item, 'tools')) }];
     case 'function_call':
     case 'custom_tool_call':
     case 'local_shell_call':
@@ -122,7 +126,9 @@ export function itemEvents(item: unknown, at: number | undefined): SessionEvent[
     case 'function_call_output':
     case 'custom_tool_call_output': {
       const parts = listAt(item, 'output').map((part) => textAt(part, 'text'));
-      return [{ kind: 'tool-result', id: textAt(item, 'call_id'), text: textAt(item, 'output') || parts.join('') }];
+      const images = listAt(item, 'output').filter((part) => valueAt(part, 'type') === 'input_image').length;
+      const text = textAt(item, 'output') || parts.join('');
+      return [{ kind: 'tool-result', id: textAt(item, 'call_id'), text, images }];
     }
     default:
       return [];

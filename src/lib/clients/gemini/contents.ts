@@ -1,6 +1,7 @@
 import { isObject } from '../../base/values.js';
 import {
   type Contents,
+  type Parser,
   type SessionEvent,
   type ToolCallEvent,
   type TranscriptRecord,
@@ -50,15 +51,20 @@ function usesOf(tool: string, call: unknown): SessionEvent[] {
   return name ? [{ kind: 'use', of: 'mcp', name }] : [];
 }
 
+interface Kept {
+  seen: Set<string>;
+}
+
 /** A message is written again, whole, each time it changes. */
-class Parser {
-  readonly #seen = new Set<string>();
+class GeminiParser implements Parser {
+  constructor(readonly kept: Kept = { seen: new Set() }) {}
 
   eventsOf(record: TranscriptRecord): SessionEvent[] {
     if (record.$set) return listAt(record.$set, 'messages').flatMap((it) => (isObject(it) ? this.eventsOf(it) : []));
     if (record.type === 'user') return this.#userEvents(record);
     if (record.type !== 'gemini') {
-      const isKnown = record.sessionId || record.$rewindTo || /^(info|warning|error)$/.test(textAt(record, 'type'));
+      const isKnown =
+        record.sessionId || record.$rewindTo || record.$patch || /^(info|warning|error)$/.test(textAt(record, 'type'));
       return isKnown ? [] : [{ kind: 'skipped', why: 'unknown' }];
     }
     const usage = record.tokens ? transcript.eventsOf(record).filter((event) => event.kind === 'usage') : [];
@@ -66,7 +72,9 @@ class Parser {
   }
 
   #isNew(kind: string, id: string): boolean {
-    return id === '' || this.#seen.size < this.#seen.add(`${kind} ${id}`).size;
+    const isNew = id === '' || !this.kept.seen.has(`${kind} ${id}`);
+    this.kept.seen.add(`${kind} ${id}`);
+    return isNew;
   }
 
   #callEvents(call: unknown): SessionEvent[] {
@@ -94,7 +102,10 @@ class Parser {
     if (!this.#isNew('message', textAt(record, 'id'))) return [{ kind: 'skipped', why: 'repeated' }];
     const parts = typeof record.content === 'string' ? [{ text: record.content }] : listAt(record, 'content');
     if (transcript.eventsOf(record).some(({ kind }) => kind === 'compaction'))
-      return [{ kind: 'compaction' }, { kind: 'loaded', of: 'summary', text: textAt(parts[0], 'text') }];
+      return [
+        { kind: 'compaction', at: timeOf(record.timestamp) },
+        { kind: 'loaded', of: 'summary', text: textAt(parts[0], 'text') },
+      ];
     return parts.flatMap((part, index) => [
       ...this.#resultEvents(part),
       ...textEvents(textAt(part, 'text'), index === 0, timeOf(record.timestamp)),
@@ -103,8 +114,7 @@ class Parser {
 }
 
 export const contents: Contents = {
-  open() {
-    const parser = new Parser();
-    return (record) => (record ? parser.eventsOf(record) : []);
-  },
+  open: (kept) => new GeminiParser(kept as Kept | undefined),
+  // They have a system prompt of their own.
+  uncachedSummaryRequests: 2,
 };

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import path from 'node:path';
 import type { History, Site } from '../client.js';
-import type { TranscriptFile } from '../contents-format.js';
+import type { Search, TranscriptFile } from '../contents-format.js';
 import { readSettings } from '../settings.js';
 import { contents } from './contents.js';
 import { configFolder } from './instructions.js';
@@ -19,9 +19,9 @@ function transcriptsIn(site: Site, project: string, startFolder: string | undefi
   });
 }
 
-function find(site: Site, folders: readonly string[] = []): TranscriptFile[] {
-  const projects = path.join(configFolder(site), 'tmp');
-  const registry = readSettings(site.disk, path.join(configFolder(site), 'projects.json'), 'json', /projects/);
+function find(site: Site, folders: readonly string[], { root = configFolder(site) }: Search = {}): TranscriptFile[] {
+  const projects = path.join(root, 'tmp');
+  const registry = readSettings(site.disk, path.join(root, 'projects.json'), 'json', /projects/);
   const named = new Map(Object.entries(registry.projects ?? {}).map(([folder, name]) => [name, folder]));
   // Older versions name a project's folder by the hash of its path.
   for (const folder of folders) named.set(createHash('sha256').update(folder).digest('hex'), folder);
@@ -31,4 +31,4 @@ function find(site: Site, folders: readonly string[] = []): TranscriptFile[] {
   });
 }
 
-export const history: History = { find, contents };
+export const history: History = { configFolder, find, contents };

@@ -1,0 +1,80 @@
+// What a recorded request cost, and how the instruction files fared in it.
+import { findClient } from '../../clients/registry.js';
+import type { Billed, Conversation, Request, Thread } from '../../conversations/conversation.js';
+import { dayOf, timeZoneKey } from '../../conversations/days.js';
+import { costUsd, type ModelPrice, priceOf } from './prices.js';
+import { MILLION } from './pricing.js';
+import { tokenFactor } from './token-factor.js';
+
+const CACHE_LIFETIME_MS = { '5m': 5 * 60_000, '1h': 60 * 60_000 };
+
+export function priceFor({ model, contextTokens, speed }: Billed): ModelPrice | undefined {
+  return priceOf(model, contextTokens, speed);
+}
+
+/** Undefined if the model's price is unknown. */
+export function billedUsd(request: Billed): number | undefined {
+  const price = priceFor(request);
+  return price && costUsd(price, request.billed);
+}
+
+export function whyCacheWasLost(
+  request: Pick<Request, 'at' | 'model'>,
+  previous: Pick<Request, 'at' | 'model' | 'cacheLifetime'>,
+): 'afterModelChange' | 'afterPause' | undefined {
+  if (request.at - previous.at > CACHE_LIFETIME_MS[previous.cacheLifetime]) return 'afterPause';
+  return request.model === previous.model ? undefined : 'afterModelChange';
+}
+
+/** How one o200k_base token of an instruction file fared in a conversation's requests to one model on one day. */
+export interface Standing {
+  day: string;
+  model: string;
+  isPriced: boolean;
+  /** With those that carry no instruction files. */
+  requests: number;
+  contexts: number;
+  writes: number;
+  reads: number;
+  usdPerToken: number;
+}
+
+/** Instructions are written to the cache in a new context, for another model, and after a pause. */
+export function standingCost(
+  request: Request,
+  previous: Request | undefined,
+): { isRead: boolean; usdPerToken: number } {
+  const isWarm = request.billed.cacheRead > request.contextTokens / 2;
+  const isRead = previous !== undefined && (isWarm || !whyCacheWasLost(request, previous));
+  const kind = isRead ? 'cacheRead' : request.cacheLifetime === '1h' ? 'cacheWrite1h' : 'cacheWrite5m';
+  return { isRead, usdPerToken: ((priceFor(request)?.[kind] ?? 0) * tokenFactor(request.model)) / MILLION };
+}
+
+function standingIn({ requests, compactions }: Thread, carriesInstructions: boolean): Standing[] {
+  const openings = new Set(compactions.map(({ requestIndex }) => requestIndex));
+  const rows = new Map<string, Standing>();
+  for (const [index, request] of requests.entries()) {
+    if (request.isCopy) continue;
+    const of = { day: dayOf(request.at), model: request.model, isPriced: priceFor(request) !== undefined };
+    const key = JSON.stringify(of);
+    const row = rows.get(key) ?? { ...of, requests: 0, contexts: 0, writes: 0, reads: 0, usdPerToken: 0 };
+    rows.set(key, row);
+    row.requests++;
+    if (!carriesInstructions) continue;
+    const previous = openings.has(index) ? undefined : requests[index - 1];
+    const { isRead, usdPerToken } = standingCost(request, previous);
+    if (!previous) row.contexts++;
+    row[isRead ? 'reads' : 'writes']++;
+    row.usdPerToken += usdPerToken;
+  }
+  return [...rows.values()];
+}
+
+/** Some sub-agents get none. */
+export function carriesInstructions({ client, agentType = '' }: Conversation): boolean {
+  return !findClient(client)?.agents?.bare.includes(agentType);
+}
+
+export function standingOf(conversation: Conversation): Standing[] {
+  return conversation.remember('standing', timeZoneKey(), (it) => standingIn(it, carriesInstructions(conversation)));
+}

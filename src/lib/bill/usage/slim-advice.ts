@@ -1,0 +1,21 @@
+// What slimming would have saved, by the replay that `thrift check --history --file` shows.
+import { ThriftError } from '../../base/errors.js';
+import { replayConversations } from '../../check/history/history.js';
+import { openRepository } from '../../check/repository/repository.js';
+import type { Site } from '../../clients/client.js';
+import type { Conversation } from '../../conversations/conversation.js';
+import { SlimFile } from '../../slim/slim.js';
+
+/** The tokens fewer in a request. Undefined if slim would leave the file as it is. */
+export function replayedSaving(file: string, site: Site, conversations: readonly Conversation[]): number | undefined {
+  try {
+    const slimFile = new SlimFile(file, site);
+    const job = slimFile.job({ plan: slimFile.saved.pending() });
+    if (job.plan().status !== 'planned') return undefined;
+    const { savedTokens, requests } = replayConversations(openRepository(site), site, conversations, job.files());
+    return savedTokens / Math.max(1, requests);
+  } catch (error) {
+    if (error instanceof ThriftError) return undefined;
+    throw error;
+  }
+}

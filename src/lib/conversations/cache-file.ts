@@ -1,0 +1,65 @@
+// A file of the cache. One that is missing, damaged or outdated only means that the work is done again.
+import fs from 'node:fs';
+import path from 'node:path';
+import v8 from 'node:v8';
+import { errorMessage } from '../base/errors.js';
+import { packageVersion } from '../base/package.js';
+import type { Site } from '../clients/client.js';
+import { makePrivateFolder } from '../disk/files.js';
+import { resolvePaths } from '../disk/paths.js';
+import { hashText } from '../text/fingerprint.js';
+
+/** Raise it when a parser, a price or anything that is remembered changes. */
+const CACHE_VERSION = 4;
+
+let version: string | undefined;
+
+export const cacheFolderOf = (site: Site): string =>
+  path.join(resolvePaths({}, site.env).home, 'cache', 'conversations');
+
+export class CacheFile<Value> {
+  readonly #file: string;
+
+  /** @param subject what it is about, which names the file. */
+  constructor(
+    private readonly site: Site,
+    subject: string,
+  ) {
+    this.#file = path.join(cacheFolderOf(site), hashText(subject));
+    version ??= `${CACHE_VERSION} ${packageVersion()}`;
+  }
+
+  read(): Value | undefined {
+    try {
+      const [writtenBy, value] = v8.deserialize(fs.readFileSync(this.#file));
+      return writtenBy === version ? value : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** Not flushed to disk, which for hundreds of files would take longer than making them again. False if it failed. */
+  write(value: Value): boolean {
+    const draft = `${this.#file}.${process.pid}`;
+    try {
+      makePrivateFolder(path.dirname(draft));
+      fs.writeFileSync(draft, v8.serialize([version, value]), { mode: 0o600 });
+      fs.renameSync(draft, this.#file);
+      return true;
+    } catch (error) {
+      const cause = errorMessage(error).split(',')[0];
+      this.site.disk.warnings.add(
+        `Cannot write to ${path.dirname(draft)} (${cause}). Until that is repaired, each run reads every transcript.`,
+      );
+      return false;
+    }
+  }
+
+  remove(): void {
+    try {
+      fs.rmSync(this.#file, { force: true });
+    } catch {
+      // Writing the index fails next, and says why.
+    }
+  }
+}
