@@ -1,8 +1,9 @@
-// Imports nothing but Node's own modules: it runs on a fresh clone, before anything is installed.
+// Imports no package: it runs on a fresh clone, before anything is installed.
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
+import launch from '../launch.cjs';
 
 export const root = fileURLToPath(new URL('../..', import.meta.url));
 
@@ -33,6 +34,10 @@ export function ensureInstalled() {
 }
 
 export function ensureBuilt() {
+  if (launch.nodeFault) {
+    console.error(launch.nodeFault);
+    process.exit(1);
+  }
   ensureInstalled();
   const changedAt = Math.max(newestBelow('src'), newestBelow(path.join('bin', 'dev')), modifiedAt('package.json'));
   if (modifiedAt(path.join('dist', '.built')) < changedAt)

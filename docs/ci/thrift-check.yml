@@ -15,12 +15,13 @@ jobs:
         shell: bash
     steps:
       # This checks out the merge of the pull request, whose first parent is its base.
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 2
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v7
         with:
-          node-version: 20
+          node-version: 24
+          package-manager-cache: false
       - name: Install Thrift
         env:
           THRIFT_SOURCE: ${{ vars.THRIFT_SOURCE }}

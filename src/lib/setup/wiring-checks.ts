@@ -6,7 +6,8 @@ import { DEFAULT_CLIENT } from '../clients/registry.js';
 import { siteOf } from '../clients/site.js';
 import { statOrNothing } from '../disk/files.js';
 import { switchedOffHooks } from '../disk/hook-health.js';
-import { type Check, type Finding, ok, problem, runCheck, warning } from './check.js';
+import { preview } from '../text/display.js';
+import { type Check, type Finding, ok, problem, runCheck, splitAdvice, warning } from './check.js';
 import { type FilePlan, planInit } from './init.js';
 import { installedClients, isOnPath, type SetupClient } from './installed.js';
 import { ownCommand, readWiring, thriftBin } from './wiring.js';
@@ -21,6 +22,16 @@ function checkInstall({ env }: Place): Finding {
     return problem(`Not built: ${missing.join(', ')}.`, `Run "npm run build" in ${packageRoot()}.`);
   if (!isOnPath('node', env))
     return problem('The wiring runs "node", which is not on PATH.', `Add ${path.dirname(process.execPath)} to PATH.`);
+  // The wiring's Node may be another than this one. Thrift refuses one that it cannot run on, and says what to do.
+  const { status, stderr } = spawnSync('node', [thriftBin(), '--version'], {
+    cwd: packageRoot(),
+    env,
+    timeout: LAUNCHER_WAIT_MS,
+  });
+  if (status !== 0) {
+    const [cause, fix = 'Install Node 24.'] = splitAdvice(preview(String(stderr ?? ''), 200));
+    return problem(`The wiring runs the "node" on PATH, which cannot start Thrift. ${cause}`.trim(), fix);
+  }
   return ok(`Thrift ${packageVersion()} in ${packageRoot()}, on Node ${process.versions.node}.`);
 }
 
