@@ -25,6 +25,18 @@ describe('a session in a submodule', () => {
     expect(memoryIn(box).recall('delivery radius').text).to.include(RADIUS);
   });
 
+  it("gets the superproject's memories, and keeps its own to itself", async () => {
+    const box = await inSubmodule();
+    const inside = { cwd: box.project };
+    await box.json(['remember', 'Never rename a tariff.', '--pin']);
+    await box.json(['remember', 'Zones are polygons.', '--pin'], inside);
+    expect(await sessionIn(box).start())
+      .to.include('Never rename a tariff.')
+      .and.include('Zones are polygons.');
+    expect((await box.json(['recall', 'zones polygons tariff'])).text).to.not.include('Zones are polygons.');
+    expect((await box.run(['export'], inside)).stdout).to.not.include('tariff');
+  });
+
   it('is not sent a topic that it has opened', async () => {
     const box = await inSubmodule();
     const [session, topic] = [sessionIn(box), box.topicWith(RADIUS)];

@@ -1,4 +1,5 @@
-import { belongsTo } from '../../disk/project.js';
+import { superprojectsOf } from '../../disk/git.js';
+import { belongsTo, findProject } from '../../disk/project.js';
 import type { Sqlite } from '../../disk/sqlite.js';
 import { type Collection, findCollections, ownerOf, projectCollections } from '../index/collections.js';
 import type { Scope } from '../store/record.js';
@@ -22,8 +23,18 @@ export function collectionsInScope(db: Sqlite, workspace: Workspace, scope: Scop
   return findCollections(db, [ownerOf({ scope, agentId: caller.agentId, sessionId: caller.sessionId })]);
 }
 
+/** A submodule is given its superproject's files and topics, and so its memories too. */
+function superprojectCollections(db: Sqlite, workspace: Workspace): Collection[] {
+  const project = workspace.project();
+  return (project?.gitFolder ? superprojectsOf(project.path) : []).flatMap((root) =>
+    collectionsInScope(db, { ...workspace, project: () => findProject(root) }, 'project', {}),
+  );
+}
+
 export function visibleCollections(db: Sqlite, workspace: Workspace, caller: Caller): Collection[] {
-  return (['project', 'org', 'agent', 'session'] as const).flatMap((scope) =>
+  const own = (['project', 'org', 'agent', 'session'] as const).flatMap((scope) =>
     collectionsInScope(db, workspace, scope, caller),
   );
+  const inherited = superprojectCollections(db, workspace).filter(({ id }) => !own.some((one) => one.id === id));
+  return [...own, ...inherited];
 }
