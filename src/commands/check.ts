@@ -53,6 +53,8 @@ export default class Check extends ThriftCommand {
   async run(): Promise<CheckReport> {
     const { flags } = await this.parse(Check);
     const { env } = process;
+    const annotates = flags.annotations ?? this.isInWorkflow;
+    this.isInWorkflow ||= annotates;
     const place = { cwd: expandPath(flags.path ?? '.', env), env };
     const planned = flags.history ? await planToTry(flags, place, (text) => this.notify(text)) : undefined;
     const report = checkRepository({
@@ -67,9 +69,9 @@ export default class Check extends ThriftCommand {
     });
 
     for (const warning of report.warnings) this.notify(`Warning: ${warning}`);
-    if (flags.annotations ?? env.GITHUB_ACTIONS === 'true') {
-      const isDocument = flags.markdown || this.jsonEnabled();
-      for (const line of report.findings.map(annotationOf)) this[isDocument ? 'notify' : 'print'](line);
+    if (annotates) {
+      const stream = flags.markdown || this.jsonEnabled() ? process.stderr : process.stdout;
+      for (const line of report.findings.map(annotationOf)) stream.write(`${line}\n`);
     }
     this.print((flags.markdown ? renderMarkdown : renderTerminal)(outline(report, flags.all)));
     if (!report.passed) process.exitCode = 1;

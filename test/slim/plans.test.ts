@@ -101,7 +101,7 @@ describe("slim with an agent's plan", () => {
       input: '{"topics": [\n{"name": }]}',
     });
     expect([code, project.snapshot()]).to.deep.equal([1, files]);
-    expect(stderr).to.include('not valid JSON: value expected on its line 2');
+    expect(stderr).to.include('not valid JSON (value expected on line 2)');
   });
 
   it('warns of a torn procedure, and obeys', () => {

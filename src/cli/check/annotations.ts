@@ -2,7 +2,7 @@
 import type { Finding } from '../../lib/check/report.js';
 import { printable } from '../../lib/text/display.js';
 
-const data = (text: string): string => printable(text).replace(/[%\n]/g, encodeURIComponent);
+const data = (text: string): string => printable(text).replaceAll('##[', '## [').replace(/[%\n]/g, encodeURIComponent);
 const property = (text: string): string => data(text).replace(/[:,]/g, encodeURIComponent);
 
 export function annotationOf({ severity, path, line, kind, message, fix }: Finding): string {

@@ -7,7 +7,7 @@ import type { Site } from '../clients/client.js';
 import { CLIENTS, instructionNames } from '../clients/registry.js';
 import { foldersFromRoot } from '../clients/site.js';
 import { realPath } from '../disk/files.js';
-import { findCheckout } from '../disk/git.js';
+import { findCheckout, readGitFile } from '../disk/git.js';
 import { isInside, portablePath } from '../disk/paths.js';
 import { formatCount } from '../text/display.js';
 
@@ -56,10 +56,12 @@ export function ownerOf(file: string): string {
   return at < 0 ? path.dirname(file) : steps.slice(0, at).join(path.sep);
 }
 
-function readIgnoreFile(site: Site, folder: string, file = path.join(folder, '.gitignore')): IgnoreFile[] {
-  const text = site.disk.read(file)?.text;
+function ignoreFileOf(folder: string, text: string | undefined): IgnoreFile[] {
   return text ? [{ folder, rules: ignore({ ignorecase: false, allowRelativePaths: true }).add(text) }] : [];
 }
+
+const readIgnoreFile = (site: Site, folder: string): IgnoreFile[] =>
+  ignoreFileOf(folder, site.disk.read(path.join(folder, '.gitignore'))?.text);
 
 /** The innermost file that has an opinion decides. `suffix` is `/` for a folder. */
 function isIgnoredBy(ignoreFiles: readonly IgnoreFile[], file: string, suffix: string): boolean {
@@ -75,7 +77,7 @@ function isIgnoredBy(ignoreFiles: readonly IgnoreFile[], file: string, suffix: s
 function outerIgnoreFiles(site: Site): IgnoreFile[] {
   const checkout = findCheckout(site.cwd);
   return [
-    ...(checkout ? readIgnoreFile(site, checkout.root, path.join(checkout.commonFolder, 'info', 'exclude')) : []),
+    ...(checkout ? ignoreFileOf(checkout.root, readGitFile(checkout.commonFolder, 'info/exclude')) : []),
     ...foldersFromRoot(site)
       .slice(0, -1)
       .flatMap((folder) => readIgnoreFile(site, folder)),

@@ -1,34 +1,28 @@
+import type { ParseOptions } from 'jsonc-parser';
 import { errorMessage } from '../base/errors.js';
 import { lazyPackage } from '../base/package.js';
 import { isCount, isObject, parseJsonObject } from '../base/values.js';
+import { isTooDeep, jsonValueOf, parseJsonTree } from '../text/json.js';
 import type { Disk } from './disk.js';
 
 export type Settings = Record<string, unknown>;
 
-const jsonc = lazyPackage<typeof import('jsonc-parser')>('jsonc-parser');
 const toml = lazyPackage<typeof import('smol-toml')>('smol-toml');
 
-function parseJson(text: string): Settings {
-  const strict = parseJsonObject(text);
-  if (strict) return strict;
-  throw new Error('it is not a JSON object');
-}
-
-function parseJsonWithComments(text: string): Settings {
-  const strict = parseJsonObject(text);
-  return strict ?? parseJson(jsonc().stripComments(text));
-}
-
-function parseJsonWithTrailingCommas(text: string): Settings {
-  const errors: import('jsonc-parser').ParseError[] = [];
-  const value: unknown = jsonc().parse(text, errors, { allowTrailingComma: true });
-  return errors.length === 0 && isObject(value) ? value : parseJson(text);
+function parseJson(text: string, options: ParseOptions): Settings {
+  // Hooks read settings too, and loading the careful parser would slow them.
+  const plain = parseJsonObject(text);
+  if (plain && !isTooDeep(plain)) return plain;
+  const { fault } = parseJsonTree(text, options);
+  const value = fault ? undefined : jsonValueOf(text);
+  if (isObject(value)) return value;
+  throw new Error(`it is ${fault ?? 'not a JSON object'}`);
 }
 
 const PARSERS = {
-  json: parseJson,
-  jsonc: parseJsonWithComments,
-  'jsonc-with-commas': parseJsonWithTrailingCommas,
+  json: (text: string): Settings => parseJson(text, { disallowComments: true }),
+  jsonc: (text: string): Settings => parseJson(text, {}),
+  'jsonc-with-commas': (text: string): Settings => parseJson(text, { allowTrailingComma: true }),
   toml: (text: string): Settings => toml().parse(text),
 };
 

@@ -61,6 +61,15 @@ export function guarded(root: string, file: string): string {
   return file;
 }
 
+/** What a repository's folder holds. Empty if it leads out, or cannot be listed. */
+export function namesInside(root: string, folder: string): string[] {
+  try {
+    return statOrNothing(folder)?.isDirectory() && !leadsOut(root, folder) ? fs.readdirSync(folder) : [];
+  } catch {
+    return [];
+  }
+}
+
 export interface Surroundings {
   /** Repositories, or outside git the project's folder. */
   roots?: readonly string[];

@@ -1,14 +1,7 @@
-import {
-  createScanner,
-  getNodeValue,
-  type Node,
-  type ParseError,
-  parseTree,
-  printParseErrorCode,
-  stripComments,
-} from 'jsonc-parser';
+import { createScanner, getNodeValue, type Node, stripComments } from 'jsonc-parser';
 import { ThriftError } from '../base/errors.js';
 import { isObject } from '../base/values.js';
+import { parseJsonTree } from '../text/json.js';
 import { statOrNothing } from './files.js';
 import { linkTarget } from './guard.js';
 
@@ -90,19 +83,9 @@ export class JsonDocument {
   }
 
   private parse(): Node {
-    const errors: ParseError[] = [];
-    const root = parseTree(this.text, errors, { allowTrailingComma: this.allowTrailingComma });
-    const [first] = errors;
-    if (first) {
-      const before = this.text.slice(0, first.offset);
-      const line = before.split('\n').length;
-      const isTrailingComma =
-        /[}\]]/.test(this.text.charAt(first.offset)) && stripComments(before).trimEnd().endsWith(',');
-      const fault = isTrailingComma
-        ? 'a comma before the closing bracket'
-        : printParseErrorCode(first.error).replace(/\B[A-Z]/g, ' $&');
-      throw unusableConfig(this.file, `it is not valid JSON (${fault.toLowerCase()} on line ${line})`);
-    }
+    const parsed = parseJsonTree(this.text, { allowTrailingComma: this.allowTrailingComma });
+    if (parsed.fault !== undefined) throw unusableConfig(this.file, `it is ${parsed.fault}`);
+    const { root } = parsed;
     if (root?.type !== 'object') throw unusableConfig(this.file, 'it is not a JSON object');
     return root;
   }

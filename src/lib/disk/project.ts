@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { realPath } from './files.js';
 import { findCheckout, originOf, readGitFile } from './git.js';
+import { linkTarget } from './guard.js';
 import { withLock } from './lock.js';
 import { isInside } from './paths.js';
 
@@ -24,16 +25,21 @@ export interface Project extends ProjectRef {
 
 const ID_FILE = 'thrift-project-id';
 
+/** An unpacked archive brings its own `.git`, with whatever links it likes. */
+const isLink = (file: string): boolean => linkTarget(file) !== undefined;
+
 /** The project that `folder` is in. Its `path` is the top of the working tree, or outside git the folder itself. */
 export function findProject(folder: string): Project {
   const checkout = findCheckout(folder);
   if (!checkout) return { path: realPath(folder) };
-  const id = readGitFile(checkout.commonFolder, ID_FILE) || undefined;
+  const id =
+    (!isLink(path.join(checkout.commonFolder, ID_FILE)) && readGitFile(checkout.commonFolder, ID_FILE)) || undefined;
   return { id, origin: originOf(checkout), path: checkout.root, gitFolder: checkout.commonFolder };
 }
 
 function ensureId(gitFolder: string): string | undefined {
   const file = path.join(gitFolder, ID_FILE);
+  if (isLink(file) || isLink(`${file}.lock`)) return undefined;
   try {
     return withLock(file, () => {
       if (!readGitFile(gitFolder, ID_FILE)) fs.writeFileSync(file, `${crypto.randomUUID()}\n`);

@@ -1,6 +1,11 @@
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
-import { CallToolRequestSchema, type CallToolResult, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
+import {
+  CallToolRequestSchema,
+  type CallToolResult,
+  ErrorCode,
+  ListToolsRequestSchema,
+} from '@modelcontextprotocol/sdk/types.js';
 import { callTokens } from '../accounting/ledger/overhead.js';
 import { errorMessage, ThriftError } from '../base/errors.js';
 import { packageVersion } from '../base/package.js';
@@ -10,6 +15,7 @@ import { CLIENTS } from '../clients/registry.js';
 import { refuseIfOff, type Workspace } from '../memory/workspace.js';
 import { printable } from '../text/display.js';
 import { countTokens } from '../text/tokens.js';
+import { limitMessages, MAX_MESSAGE_MIB } from './message-limit.js';
 import { callerFrom, ServerLedger } from './server-ledger.js';
 import type { CallContext, Tool } from './tool.js';
 
@@ -118,5 +124,11 @@ export async function serveOverStdio(options: McpOptions): Promise<void> {
     // Clients end a server with a signal, which would skip the handler above.
     for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit());
   }
-  await server.connect(new StdioServerTransport());
+  const messages = limitMessages((id) => {
+    const message = `The message is over the limit of ${MAX_MESSAGE_MIB} MiB, so it was skipped. Send less.`;
+    warn(message);
+    if (id !== undefined) transport.send({ jsonrpc: '2.0', id, error: { code: ErrorCode.InvalidRequest, message } });
+  });
+  const transport = new StdioServerTransport(process.stdin.pipe(messages));
+  await server.connect(transport);
 }

@@ -7,6 +7,7 @@ import { CLIENT_IDS, CLIENTS, DEFAULT_CLIENT, instructionNames } from '../client
 import { siteOf } from '../clients/site.js';
 import { readTextFile, realPath, statOrNothing } from '../disk/files.js';
 import { findCheckout } from '../disk/git.js';
+import { guarded, guardedName, leadsOut } from '../disk/guard.js';
 import { expandPath, foldersDownTo, isInside, portablePath, userHome } from '../disk/paths.js';
 import { isPrivateName, isSourcePath, SLIM_FOLDERS } from '../topics/record.js';
 import { savingOf } from '../topics/saving.js';
@@ -65,7 +66,10 @@ function withImports(file: string, root: string): string[] {
     const resolve = (name: string): string => realPath(path.resolve(importer, '..', name));
     const exists = (name: string): boolean =>
       isSourcePath(portablePath(root, resolve(name))) && statOrNothing(resolve(name))?.isFile() === true;
-    for (const name of DEFAULT_CLIENT.instructions.importsOf?.(readTextFile(importer)?.text ?? '', exists) ?? [])
+    for (const name of DEFAULT_CLIENT.instructions.importsOf?.(
+      readTextFile(guarded(root, importer))?.text ?? '',
+      exists,
+    ) ?? [])
       found.add(resolve(name));
   }
   return [...found];
@@ -95,7 +99,8 @@ function checkNamed(named: string, place: Place): Project {
         'To take a part out of it, store that part with thrift remember --scope org.',
     );
   }
-  const project = projectAround(path.dirname(named), place);
+  const here = findCheckout(place.cwd)?.root ?? place.cwd;
+  const project = projectAround(guardedName(path.dirname(named), here, realPath(userHome(place.env))), place);
   if (!isInside(project.root, real)) {
     const message = `${named} links to ${real}, outside this project. Run thrift slim on that file, in its own project.`;
     throw new ThriftError('slim_outside_project', message);
@@ -127,7 +132,7 @@ function routeTo(target: string, entries: readonly string[], root: string): stri
   const shown = portablePath(root, target);
   return entries.flatMap((entry) => {
     const name = portablePath(root, entry);
-    if (entry === target || !isInside(root, realPath(entry))) return [];
+    if (entry === target || leadsOut(root, entry)) return [];
     if (realPath(entry) === target) return [`${name} is a link to ${shown}, so slim works on ${shown}.`];
     return withImports(realPath(entry), root).includes(target)
       ? [`${name} imports ${shown}, so slim works on ${shown}.`]

@@ -3,6 +3,7 @@ import path from 'node:path';
 import type { Site } from '../../clients/client.js';
 import { readTextFile, realPath, writeAtomically } from '../../disk/files.js';
 import { findCheckout } from '../../disk/git.js';
+import { linksOnTheWay } from '../../disk/guard.js';
 import { isInside, portablePath } from '../../disk/paths.js';
 import { askGit } from '../../disk/run-git.js';
 import { encodeText, PLAIN_FORM } from '../../text/encoding.js';
@@ -32,6 +33,7 @@ export function setExcluded(site: Site, file: string, isExcluded: boolean): void
   const checkout = root && findCheckout(root);
   if (!checkout) return;
   const list = path.join(checkout.commonFolder, 'info', 'exclude');
+  if (linksOnTheWay(checkout.commonFolder, list).length > 0) return;
   const { text = '', form = PLAIN_FORM } = readTextFile(list) ?? {};
   const entry = `${NOTE}\n/${portablePath(root, file).replace(/[\\*?[]/g, '\\$&')}\n`;
   if (text.includes(entry) === isExcluded) return;

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { lazyPackage } from '../../base/package.js';
 import { type Environment, parseJsonObject } from '../../base/values.js';
-import { expandPath } from '../../disk/paths.js';
+import { expandPath, foldersUpFrom } from '../../disk/paths.js';
 import type { Site } from '../client.js';
 import { readSettings, type Settings, stringsOf, valueAt } from '../settings.js';
 import { configFolder, projectRoot, slugOf, stateFile } from './paths.js';
@@ -59,6 +59,21 @@ export function lastSetting(layers: readonly Settings[], ...keys: string[]): unk
   return layers.map((layer) => valueAt(layer, ...keys)).findLast((value) => value !== undefined);
 }
 
+function isTrusted(site: Site): boolean {
+  const projects = valueAt(readState(site).user, 'projects');
+  const folders = [projectRoot(site), ...foldersUpFrom(site.cwd)];
+  return folders.some((folder) => valueAt(projects, withSlashes(folder), 'hasTrustDialogAccepted') === true);
+}
+
+/** The client ignores a relative path. A project's settings may be a stranger's, so they count once it is trusted. */
+function memoryFolderOf(site: Site, layers: readonly Settings[]): string {
+  const [usersOwn] = stringsOf(layers[0]?.autoMemoryDirectory);
+  const [last] = stringsOf(lastSetting(layers, 'autoMemoryDirectory'));
+  const moved = last === usersOwn || isTrusted(site) ? last : usersOwn;
+  if (moved && (path.isAbsolute(moved) || /^~[\\/]/.test(moved))) return expandPath(moved, site.env);
+  return path.join(configFolder(site), 'projects', slugOf(projectRoot(site)), 'memory');
+}
+
 export function readSwitches(site: Site): Switches {
   const layers = settingsLayers(site, WANTED);
   const setting = (...keys: string[]): unknown => lastSetting(layers, ...keys);
@@ -66,17 +81,13 @@ export function readSwitches(site: Site): Switches {
 
   const mode = valueAt(layers[0], 'pluginConfigs', 'cc-plugin-agents-md@builtin', 'options', 'instructionFiles');
   const hasMemory = setting('autoMemoryEnabled') !== false && !isOn('CLAUDE_CODE_DISABLE_AUTO_MEMORY');
-  const [movedMemory] = stringsOf(setting('autoMemoryDirectory'));
-  const memoryFolder = movedMemory
-    ? expandPath(movedMemory, site.env)
-    : path.join(configFolder(site), 'projects', slugOf(projectRoot(site)), 'memory');
   const excludes = layers.flatMap((layer) => stringsOf(layer.claudeMdExcludes));
   let matchesExclude: ((file: string) => boolean) | undefined;
   let isApproved: boolean | undefined;
   return {
     isDisabled: isOn('CLAUDE_CODE_DISABLE_CLAUDE_MDS'),
     mode: MODES.find((known) => known === mode) ?? 'claude-md-or-agents-md',
-    memoryFolder: hasMemory ? memoryFolder : undefined,
+    memoryFolder: hasMemory ? memoryFolderOf(site, layers) : undefined,
     isExcluded: (file) => {
       if (excludes.length === 0) return false;
       matchesExclude ??= picomatch()(excludes.map(withSlashes), { dot: true });

@@ -1,8 +1,8 @@
 // Where notebooks lie. Recall and the notebook tools must agree on it.
 
-import fs from 'node:fs';
 import path from 'node:path';
 import { DEFAULT_CLIENT } from '../../clients/registry.js';
+import { namesInside } from '../../disk/guard.js';
 
 export const NOTEBOOK_FILE = 'MEMORY.md';
 
@@ -23,15 +23,12 @@ export function notebooksIn(folder: string): string {
 
 /** The agent's existing folders in `folder`, the normalised spelling first. Claude Code keeps a name's capitals. */
 export function notebookFoldersIn(folder: string, agent: string): string[] {
-  try {
-    // Listed first: most projects have no such folder, and compiling the name's pattern would slow their hooks.
-    const entries = fs.readdirSync(notebooksIn(folder));
-    const name = notebookName(agent);
-    return entries
-      .filter((entry) => name !== '' && notebookName(entry) === name)
-      .sort((a, b) => Number(b === name) - Number(a === name))
-      .map((entry) => path.join(notebooksIn(folder), entry));
-  } catch {
-    return [];
-  }
+  const entries = namesInside(folder, notebooksIn(folder));
+  // Most projects have no such folder, and compiling the name's pattern would slow their hooks.
+  if (entries.length === 0) return [];
+  const name = notebookName(agent);
+  return entries
+    .filter((entry) => name !== '' && notebookName(entry) === name)
+    .sort((a, b) => Number(b === name) - Number(a === name))
+    .map((entry) => path.join(notebooksIn(folder), entry));
 }

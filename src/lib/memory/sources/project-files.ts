@@ -46,6 +46,7 @@ export class ProjectFiles {
   find(folder: string, steps: readonly string[]): [string, string][] {
     const [step, ...rest] = steps;
     if (step === undefined) return this.filesAt(folder, 0, new Set([this.root]), { entries: 0 });
+    if (leadsOut(this.root, folder)) return [];
     const { names, isWhole } = this.list(folder);
     // In a crowded folder the usual spellings are tried directly.
     const known = isWhole || /[\\/]|^\.+$/.test(step) ? names : [...new Set([step, step.toLowerCase(), ...names])];
@@ -54,8 +55,8 @@ export class ProjectFiles {
   }
 
   private filesAt(entry: string, depth: number, visited: Set<string>, seen: { entries: number }): [string, string][] {
-    if (leadsOut(this.root, entry)) return [];
     const real = realPath(entry);
+    if (real !== entry && leadsOut(this.root, entry)) return [];
     const stats = statOrNothing(real);
     if (stats?.isFile()) return depth === 0 || RULE_FILE.test(entry) ? [[entry, real]] : [];
     if (!stats?.isDirectory() || depth >= MAX_DEPTH || visited.has(real)) return [];

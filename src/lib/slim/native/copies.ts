@@ -1,10 +1,10 @@
 // Copies of topics as clients' own scoped rules. The topic is the one source, and each copy says so.
 
-import fs from 'node:fs';
 import path from 'node:path';
 import { expand } from 'brace-expansion';
 import { clientsWith } from '../../clients/registry.js';
 import { statOrNothing } from '../../disk/files.js';
+import { namesInside } from '../../disk/guard.js';
 import { patternsOf, withLiteralRoutes } from '../../topics/globs.js';
 import { COPY_PREFIX, type NativeClient, nativeCopyPath, nativeFolderOf, readsRulesOf } from '../../topics/native.js';
 import { textOrNothing } from '../../topics/slimmed.js';
@@ -106,8 +106,7 @@ export function findCopies(root: string, folder: string, topics: readonly string
     (topic.startsWith(path.posix.join(folder, '.thrift/')) && !statOrNothing(path.join(root, topic)));
   return clientsWith('nativeRules').flatMap((client) => {
     const rules = nativeFolderOf(client, folder);
-    const names = statOrNothing(path.join(root, rules))?.isDirectory() ? fs.readdirSync(path.join(root, rules)) : [];
-    return names
+    return namesInside(root, path.join(root, rules))
       .filter((name) => name.startsWith(COPY_PREFIX))
       .flatMap((name) => {
         const file = `${rules}/${name}`;

@@ -1,8 +1,7 @@
-// Checks a plan from outside. It is a model's output, so its words are only ever taken as text.
-import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import { ThriftError } from '../../base/errors.js';
 import { isObject } from '../../base/values.js';
 import { preview } from '../../text/display.js';
+import { jsonValueOf, parseJsonTree } from '../../text/json.js';
 import { isBlank, type LineRange, linesIn } from '../../text/markdown.js';
 import type { Outline } from '../structure/outline.js';
 import { isPlainName } from './names.js';
@@ -21,15 +20,9 @@ function refusal(faults: readonly string[]): ThriftError {
 
 function parseJson(text: string): unknown {
   const json = FENCED.exec(text)?.[1] ?? text;
-  const errors: ParseError[] = [];
-  const value: unknown = parse(json, errors, { disallowComments: true });
-  const [first] = errors;
-  if (!first) return value;
-  const line = json.slice(0, first.offset).split('\n').length;
-  const cause = printParseErrorCode(first.error)
-    .replace(/\B[A-Z]/g, ' $&')
-    .toLowerCase();
-  throw refusal([`It is not valid JSON: ${cause} on its line ${line}. thrift slim --brief shows the format.`]);
+  const { fault } = parseJsonTree(json, { disallowComments: true });
+  if (fault) throw refusal([`It is ${fault}. thrift slim --brief shows the format.`]);
+  return jsonValueOf(json);
 }
 
 /** One line that can neither end its comment nor steer a terminal. */
