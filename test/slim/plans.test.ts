@@ -33,6 +33,14 @@ describe("slim with an agent's plan", () => {
     expect(stdout).to.include('1\t# Nosh\n2\t\n').and.include(`\n${maps.ranges[0][0]}\t## Maps\n`);
   });
 
+  it('keeps the "when" of a topic whose text has a stray fence', () => {
+    const text = padded('## Vans\n\n```\n\nThe van record:\n\n```c\nint seats;\n```');
+    const ranges = [[range(text, '## Vans')[0], range(text, 'int seats')[0] + 1]];
+    const report = createProject({ 'CLAUDE.md': text }).follow([{ name: 'vans', when: 'loading a van', ranges }]);
+    expect(report.topics[0].when).to.equal('loading a van');
+    expect(report.warnings.join()).to.not.include('"when"');
+  });
+
   it('shows a plan from a file, and carries out one from stdin, however little it saves', async () => {
     const words = { cues: 'tiles, zoom', paths: ['src/maps/**'], before: ['make tiles'], unknown: 1 };
     const input = `\ufeff${JSON.stringify({ topics: [{ ...maps, ...words }] }, undefined, 2).replaceAll('\n', '\r\n')}`;
