@@ -1,6 +1,6 @@
 import { formatTime } from '../lib/base/time.js';
 import { ageSince, statedAt } from '../lib/memory/store/age.js';
-import { hasExpired, type MemoryRecord, shortId } from '../lib/memory/store/record.js';
+import { hasExpired, type MemoryRecord, ownerName, shortId } from '../lib/memory/store/record.js';
 import { formatCount, plural, preview } from '../lib/text/display.js';
 
 const LINES_SHOWN = 20;
@@ -9,11 +9,11 @@ export const countOfMemories = (count: number): string => plural(count, 'memory'
 
 /** A memory on one line, with what bears on whether to keep it. */
 export function memoryLine(record: MemoryRecord, maxCharacters?: number): string {
-  const { id, scope, project, pinned, disabled, expiresAt, text } = record;
+  const { id, pinned, disabled, expiresAt, text } = record;
   const now = Date.now();
   const age = ageSince(statedAt(record), now);
   const facts = [
-    project ? `project ${project.path.split(/[\\/]/).at(-1)}` : scope,
+    ownerName(record),
     pinned && 'pinned',
     disabled && 'disabled',
     age && `${age} old`,

@@ -5,15 +5,31 @@ import { countOfMemories, firstLines, memoryLine } from '../cli/memory-lines.js'
 import { projectFlags, tagsFlag, workspaceFlags, workspaceFrom } from '../cli/workspace.js';
 import { ThriftError } from '../lib/base/errors.js';
 import { type MemoryFilter, memoriesMatching } from '../lib/memory/filter.js';
-import { type Forgotten, forgetAll, forgetShown, undoRemoval } from '../lib/memory/forget.js';
+import { type Forgotten, forgetAll, forgetShown, nextUndo, type Restored, undoRemoval } from '../lib/memory/forget.js';
 import { SCOPES, shortId } from '../lib/memory/store/record.js';
 import type { Workspace } from '../lib/memory/workspace.js';
 import { preview } from '../lib/text/display.js';
 
 /** For one id, the fields of that memory stand at the top too. */
-type Output = (Partial<Forgotten> & { forgotten: Forgotten[]; wouldForget?: Forgotten[] }) | { restored: Forgotten[] };
+type Output =
+  | (Partial<Forgotten> & { forgotten: Forgotten[]; wouldForget?: Forgotten[] })
+  | { restored: Forgotten[]; wouldRestore?: Forgotten[] };
+
+interface Consent {
+  yes: boolean;
+  'dry-run': boolean;
+}
 
 const lineOf = ({ id, text }: Forgotten): string => `${shortId(id)}: ${preview(text)}`;
+
+/** With its project, since the last removal may have been made in another, or on another machine. */
+const restoredLine = (memory: Restored): string => (memory.record ? memoryLine(memory.record) : lineOf(memory));
+
+const withoutRecords = (restored: readonly Restored[]): Forgotten[] =>
+  restored.map(({ record: _record, ...memory }) => memory);
+
+const agrees = async (question: string): Promise<boolean> =>
+  /^y(es)?$/i.test((await ask(`${question} [y/N] `))?.trim() ?? '');
 
 export default class Forget extends ThriftCommand {
   static override summary = 'Remove stored memories, by id or by filter.';
@@ -35,8 +51,10 @@ export default class Forget extends ThriftCommand {
     'older-than': Flags.string({ summary: 'Those older than a duration (12h, 90d, 1y) or a date.', helpValue: 'AGE' }),
     ...projectFlags,
     yes: Flags.boolean({ char: 'y', summary: 'Do not ask.' }),
-    'dry-run': Flags.boolean({ summary: 'Only show what the filter would remove.' }),
-    undo: Flags.boolean({ summary: 'Bring back the last removal. Repeat it for the one before.' }),
+    'dry-run': Flags.boolean({ summary: 'Only show what the filter would remove, or what --undo would restore.' }),
+    undo: Flags.boolean({
+      summary: 'Bring back the last removal, from any project or machine. In a terminal it asks first.',
+    }),
     ...workspaceFlags,
   };
 
@@ -52,10 +70,10 @@ export default class Forget extends ThriftCommand {
     if ([ids.length > 0, hasFilter, flags.undo].filter(Boolean).length !== 1) {
       this.error('Give either ids, or a filter (--tag, --scope, --older-than, --project), or --undo.');
     }
-    if (flags['dry-run'] && !hasFilter) this.error('--dry-run goes with a filter. Nothing was changed.');
+    if (flags['dry-run'] && ids.length > 0) this.error('--dry-run goes with a filter or --undo. Nothing was changed.');
 
     const workspace = workspaceFrom(flags);
-    if (flags.undo) return this.undo(workspace);
+    if (flags.undo) return this.undo(workspace, flags);
     if (hasFilter) return this.byFilter(workspace, { ...filter, allProjects: flags['all-projects'] }, flags);
     const forgotten = forgetAll(workspace, ids);
     for (const line of firstLines(forgotten, (memory) => `Forgot ${lineOf(memory)}`)) this.print(line);
@@ -66,7 +84,7 @@ export default class Forget extends ThriftCommand {
   private async byFilter(
     workspace: Workspace,
     filter: MemoryFilter,
-    { yes, 'dry-run': isDryRun }: { yes: boolean; 'dry-run': boolean },
+    { yes, 'dry-run': isDryRun }: Consent,
   ): Promise<Output> {
     const matches = memoriesMatching(workspace, filter);
     const count = countOfMemories(matches.length);
@@ -78,7 +96,7 @@ export default class Forget extends ThriftCommand {
     if (!yes && (!hasTerminal() || this.jsonEnabled())) {
       throw new ThriftError('confirmation_needed', `That would forget ${count}. Add --yes to do it.`);
     }
-    if (!yes && !/^y(es)?$/i.test((await ask(`Forget ${count}? [y/N] `))?.trim() ?? '')) {
+    if (!yes && !(await agrees(`Forget ${count}?`))) {
       this.print('Nothing was forgotten.');
       return { forgotten: [] };
     }
@@ -88,10 +106,19 @@ export default class Forget extends ThriftCommand {
     return { forgotten };
   }
 
-  private undo(workspace: Workspace): Output {
-    const restored = undoRemoval(workspace);
-    for (const line of firstLines(restored, (memory) => `Restored ${lineOf(memory)}`)) this.print(line);
-    return { restored };
+  private async undo(workspace: Workspace, { yes, 'dry-run': isDryRun }: Consent): Promise<Output> {
+    const shown = isDryRun || (!yes && hasTerminal() && !this.jsonEnabled()) ? nextUndo(workspace) : undefined;
+    if (shown) {
+      const count = countOfMemories(shown.restored.length);
+      for (const line of firstLines(shown.restored, restoredLine)) this.print(line);
+      if (isDryRun || !(await agrees(`Restore ${count}?`))) {
+        this.print(isDryRun ? `Would restore ${count}.` : 'Nothing was restored.');
+        return { restored: [], wouldRestore: withoutRecords(shown.restored) };
+      }
+    }
+    const restored = undoRemoval(workspace, shown?.removal);
+    for (const line of firstLines(restored, (memory) => `Restored ${restoredLine(memory)}`)) this.print(line);
+    return { restored: withoutRecords(restored) };
   }
 
   private sayWhatIsShared(forgotten: readonly Forgotten[]): void {

@@ -32,6 +32,7 @@ export default class Sync extends ThriftCommand {
     this.print(
       `Synced with ${report.remote}.\nReceived: ${describe(report.received)}.\nSent: ${describe(report.sent)}.`,
     );
+    if (report.merged > 0) this.print(`Merged ${plural(report.merged, 'fact')} that two machines had each stored.`);
     for (const conflict of report.conflicts) this.print(describeConflict(conflict));
     for (const { id, kind } of report.secrets) this.notify(`Left out ${shortId(id)}: it seems to hold ${kind}.`);
     if (report.waiting > 0) this.notify(`Left out ${plural(report.waiting, 'change')} in projects that are off.`);

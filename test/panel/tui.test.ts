@@ -223,7 +223,7 @@ describe('the terminal panel', () => {
     tui.press('A', 'x', 'y');
     await tui.sees('Deleted 3 memories.');
     tui.press('u');
-    await tui.sees('Brought back 3 memories.');
+    await tui.sees('Undone: deleted 3 memories');
     tui.press('v');
     await tui.sees('These differ in a number');
     tui.press(' ', 'm', 'y');

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { forget } from '../../src/lib/memory/forget.js';
 import { selectRecords } from '../../src/lib/memory/index/record-reader.js';
 import { sync } from '../../src/lib/transfer/sync/sync.js';
 import { createSandbox, scratchFolder, writeFiles } from '../support/sandbox.js';
@@ -36,7 +37,7 @@ export function machine(remote, { skewMs = 0, files = originConfig('https://exam
         .map(({ text, disabled }) => (disabled ? `(${text})` : text))
         .sort(),
     edit: (id, patch) => workspace.store.update(id, () => patch, workspace.now()),
-    forget: (id) => workspace.store.remove(id),
+    forget: (id) => forget(workspace, id),
     sync: (to = remote) => sync(workspace, { remote: to, controlPath: sandbox.controlPath, env: sandbox.env }),
   };
 }

@@ -1,8 +1,8 @@
 // Takes the owner through the findings, one question each.
 import { ThriftError } from '../../lib/base/errors.js';
-import { forget } from '../../lib/memory/forget.js';
+import { forgetShown } from '../../lib/memory/forget.js';
 import { recordsWithIds } from '../../lib/memory/index/record-reader.js';
-import type { Finding } from '../../lib/memory/review/finding.js';
+import { type Finding, mergeEffect } from '../../lib/memory/review/finding.js';
 import { keepFinding, mergePair, rewrite } from '../../lib/memory/review/settle.js';
 import { MAX_MEMORY_CHARACTERS, type MemoryRecord, shortId } from '../../lib/memory/store/record.js';
 import type { Workspace } from '../../lib/memory/workspace.js';
@@ -58,13 +58,17 @@ async function act(
       .map(({ id }) => shortId(id))
       .join(' and ')}.`;
   if (choice === 'm' && memories.length === 2) {
+    talk.say(mergeEffect(...memories));
     const merged = await saveText(talk, memories[1].text, (text) => mergePair(workspace, memories, text));
     return merged && `Merged into ${shortId(merged.id)}.`;
   }
   const memory = choice === 'e' || choice === 'f' ? await pick(talk, finding) : undefined;
   if (!memory) return undefined;
-  if (choice === 'f')
-    return `Forgot ${shortId(forget(workspace, memory.id).id)}. "thrift forget --undo" brings it back.`;
+  if (choice === 'f') {
+    if (forgetShown(workspace, [memory]).length === 0)
+      return 'It has changed since it was shown, so it was left alone.';
+    return `Forgot ${shortId(memory.id)}. "thrift forget --undo" brings it back.`;
+  }
   const saved = await saveText(talk, memory.text, (text) => rewrite(workspace, memory, text));
   return saved && `Saved ${shortId(saved.id)}.`;
 }

@@ -3,7 +3,7 @@ import { isObject } from '../base/values.js';
 import { expandPath } from '../disk/paths.js';
 import { claimProject, findProject, type Project, type ProjectRef } from '../disk/project.js';
 import { memoriesMatching } from '../memory/filter.js';
-import { forgetShown } from '../memory/forget.js';
+import { forget, forgetShown, undoRemoval } from '../memory/forget.js';
 import { recordsWithIds, selectRecords } from '../memory/index/record-reader.js';
 import { type MemoryPatch, MemoryStore, patched } from '../memory/memory-store.js';
 import type { Finding } from '../memory/review/finding.js';
@@ -74,7 +74,7 @@ export class JsonlStore {
   }
 
   remove(id: string): boolean {
-    return this.ifStored(id, () => this.store.remove(id)) !== undefined;
+    return this.ifStored(id, () => forget(this.viewAt(Date.now()), id)) !== undefined;
   }
 
   /** Removes these ids, or all that meet a filter, as one removal. Returns the records that went. */
@@ -89,7 +89,12 @@ export class JsonlStore {
 
   /** Brings back the last removal, unless `compact` came since. Returns the records that are back. */
   undoRemove(): MemoryRecord[] {
-    return this.store.undoRemoval().flatMap((change) => (change.op === 'put' ? change.record : []));
+    try {
+      return undoRemoval(this.viewAt(Date.now())).flatMap(({ record }) => record ?? []);
+    } catch (error) {
+      if (errorCode(error) === 'nothing_to_undo') return [];
+      throw error;
+    }
   }
 
   /** What is probably wrong or dead weight. It changes nothing. */
@@ -126,7 +131,9 @@ export class JsonlStore {
   }
 
   private viewAt(now: number): OwnerView {
-    return { store: this.store, project: () => this.project(), now: () => Number(now) };
+    const root = this.project()?.path;
+    const sources = root === undefined ? undefined : { root, cwd: root };
+    return { store: this.store, project: () => this.project(), sources, now: () => Number(now) };
   }
 
   private projectFor({ scope }: Partial<MemoryInput>): ProjectRef | undefined {
@@ -135,7 +142,7 @@ export class JsonlStore {
   }
 
   /** A program's ids are exact: a prefix that happens to match must not change another memory. */
-  private ifStored(id: string, change: () => MemoryRecord): MemoryRecord | undefined {
+  private ifStored<Result>(id: string, change: () => Result): Result | undefined {
     try {
       return this.get(id) && change();
     } catch (error) {

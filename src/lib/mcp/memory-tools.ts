@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { ThriftError } from '../base/errors.js';
 import { requireCount } from '../base/values.js';
-import { forget, forgetAll, undoRemoval } from '../memory/forget.js';
+import { forget, forgetAll, type Restored, undoRemoval } from '../memory/forget.js';
 import { COMPACT_JSON_FORMAT, RECORDS_JSON_FORMAT } from '../memory/recall/formats.js';
 import { lineFingerprints } from '../memory/recall/held.js';
 import { type Recall, recall } from '../memory/recall/recall.js';
@@ -9,7 +9,7 @@ import { DEFAULT_AGENT_ID } from '../memory/recall/request.js';
 import type { Caller } from '../memory/recall/visibility.js';
 import { type Remembered, remember } from '../memory/remember.js';
 import { DEFAULT_SEARCH_LIMIT, search } from '../memory/search.js';
-import { SCOPES, shortId } from '../memory/store/record.js';
+import { ownerName, SCOPES, shortId } from '../memory/store/record.js';
 import { preview } from '../text/display.js';
 import { rememberMany } from './remember-many.js';
 import { noteOn, recallReply } from './replies.js';
@@ -154,6 +154,13 @@ const searchTool = defineTool({
   },
 });
 
+/** The last removal may be the owner's, of thousands of memories, or in another project. */
+function undoReply(restored: readonly Restored[]): string[] {
+  const ids = restored.slice(0, RESTORED_IDS_SHOWN).map(({ id }) => shortId(id));
+  const owners = new Set(restored.map(({ record }) => (record ? ownerName(record) : "the team's file")));
+  return [JSON.stringify({ restored: ids, count: restored.length }), `They belong to: ${[...owners].join(', ')}.`];
+}
+
 const forgetTool = defineTool({
   name: 'forget',
   effect: 'deletes',
@@ -163,11 +170,8 @@ const forgetTool = defineTool({
     const all = id ? [id, ...ids] : ids;
     if (all.length > 0 === (undo === true)) throw new ThriftError('invalid_arguments', 'Give either id, ids or undo.');
     if (id && ids.length === 0) return JSON.stringify({ forgotten: forget(workspace, id).id });
-    const changed = (undo ? undoRemoval(workspace) : forgetAll(workspace, all)).map((memory) => shortId(memory.id));
-    // The owner's last removal may have been of thousands.
-    return JSON.stringify(
-      undo ? { restored: changed.slice(0, RESTORED_IDS_SHOWN), count: changed.length } : { forgotten: changed },
-    );
+    if (undo) return undoReply(undoRemoval(workspace));
+    return JSON.stringify({ forgotten: forgetAll(workspace, all).map((memory) => shortId(memory.id)) });
   },
 });
 

@@ -1,3 +1,4 @@
+// The one removal. The commands, MCP, the library and both panels forget, merge and undo through it.
 import { ThriftError } from '../base/errors.js';
 import { readTextFile } from '../disk/files.js';
 import { LIST } from '../disk/sql-lists.js';
@@ -5,11 +6,11 @@ import type { Sqlite } from '../disk/sqlite.js';
 import { canonicalText } from '../text/fingerprint.js';
 import { fileOfPiece } from '../text/piece-id.js';
 import { recordsWithIds } from './index/record-reader.js';
-import { findByPrefix, unknownId } from './memory-store.js';
-import { findSources } from './sources/discover.js';
+import { type Decision, findByPrefix, unknownId } from './memory-store.js';
+import { findSources, type SourcePlace } from './sources/discover.js';
 import { type Fields, parseExported, teammateMark } from './sources/exported.js';
+import type { Change } from './store/entries.js';
 import { type MemoryRecord, retiredBy, toRecord } from './store/record.js';
-import { removalOf } from './store/removals.js';
 import type { OwnerView, Workspace } from './workspace.js';
 
 export interface Forgotten {
@@ -33,7 +34,14 @@ interface SharedCopy extends Forgotten {
   fields: Fields;
 }
 
+/** What an undo brings back: a stored memory with its `record`, or a teammate's. */
+export interface Restored extends Forgotten {
+  record?: MemoryRecord;
+}
+
 type Target = MemoryRecord | SharedCopy;
+
+type Place = Pick<OwnerView, 'store' | 'sources' | 'dataHome'>;
 
 export const importNoteOf = (record: object): ImportNote | undefined => (record as { imported?: ImportNote }).imported;
 
@@ -43,7 +51,7 @@ export function deletedAmong(db: Sqlite, ids: readonly string[]): Set<string> {
   return new Set(rows.map(({ id }) => id));
 }
 
-function exportedCopies({ sources, dataHome }: OwnerView): SharedCopy[] {
+function exportedCopies({ sources, dataHome }: Omit<Place, 'store'>): SharedCopy[] {
   return (sources ? findSources(sources, undefined, dataHome) : []).flatMap(({ file, name }) => {
     try {
       const copies = parseExported(readTextFile(file)?.text ?? '')?.copies ?? [];
@@ -77,56 +85,87 @@ function requireCopy(copies: readonly SharedCopy[], idOrPrefix: string): SharedC
   throw new ThriftError('ambiguous_id', `Several ids start with ${JSON.stringify(prefix)}. Give more of the id.`);
 }
 
-/** One removal. Exported copies with the same text go with each memory. */
-function remove(view: OwnerView, find: (db: Sqlite, copies: readonly SharedCopy[]) => Target[]): Forgotten[] {
-  const exported = exportedCopies(view);
-  return view.store.write((db) => {
-    const copies = notDeleted(db, exported);
-    const copiesBy = new Map<string, SharedCopy[]>();
-    for (const copy of copies) {
-      for (const key of [copy.id, canonicalText(copy.text)])
-        if (!copiesBy.get(key)?.push(copy)) copiesBy.set(key, [copy]);
+/** Finds a memory's exported copies by id or by text: those at hand, and those in its own project's folder. */
+function copyFinder(db: Sqlite, view: Place): (target: Target) => SharedCopy[] {
+  const places = new Map<string | undefined, Map<string, SharedCopy[]>>();
+  const copiesIn = (sources: SourcePlace | undefined): Map<string, SharedCopy[]> => {
+    const known = places.get(sources?.root);
+    if (known) return known;
+    const byKey = new Map<string, SharedCopy[]>();
+    for (const copy of notDeleted(db, exportedCopies({ ...view, sources }))) {
+      for (const key of [copy.id, canonicalText(copy.text)]) if (!byKey.get(key)?.push(copy)) byKey.set(key, [copy]);
     }
-    const targets = new Map(find(db, copies).map((target) => [target.id, target]));
-    const ids = new Set(targets.keys());
-    const result = [...targets.values()].map((target) => {
-      const { id, text } = target;
-      const same = [id, canonicalText(text)].flatMap((key) => copiesBy.get(key) ?? []);
-      const teammates = same.filter((copy) => {
-        return copy.id === id && !('fields' in target) ? importNoteOf(target)?.shared : !findByPrefix(db, copy.id);
-      });
-      for (const copy of teammates) ids.add(copy.id).add(teammateMark(copy.id));
-      return { id, text, ...(same[0] && { sharedIn: same[0].sharedIn }) };
-    });
-    return { changes: removalOf(ids), result };
+    places.set(sources?.root, byKey);
+    return byKey;
+  };
+  return (target) => {
+    const root = 'fields' in target ? undefined : target.project?.path;
+    return [view.sources, root === undefined ? undefined : { root, cwd: root }]
+      .map(copiesIn)
+      .flatMap((byKey) => [target.id, canonicalText(target.text)].flatMap((key) => byKey.get(key) ?? []));
+  };
+}
+
+/** Exported copies go with each memory. What is a teammate's is only hidden, so it stays in the team's file. */
+export function deletionsOf(db: Sqlite, view: Place, targets: readonly Target[]): Decision<Forgotten[]> {
+  const copiesOf = copyFinder(db, view);
+  const distinct = new Map(targets.map((target) => [target.id, target]));
+  const ids = new Set(distinct.keys());
+  const result = [...distinct.values()].map((target) => {
+    const { id, text } = target;
+    const copies = copiesOf(target);
+    const unstored = copies.filter((copy) => !findByPrefix(db, copy.id));
+    for (const teammates of importNoteOf(target)?.shared ? [target, ...unstored] : unstored) {
+      ids.add(teammates.id).add(teammateMark(teammates.id));
+    }
+    return { id, text, ...(copies[0] && { sharedIn: copies[0].sharedIn }) };
   });
+  return { changes: [...ids].map((id) => ({ op: 'del', id })), result };
+}
+
+function remove(view: Place, find: (db: Sqlite) => Target[]): Forgotten[] {
+  return view.store.undoably(() => view.store.write((db) => deletionsOf(db, view, find(db))));
 }
 
 /** Deletes stored memories, or hides teammates' exported ones. If one id is unknown, none goes. */
-export function forgetAll(view: OwnerView, idsOrPrefixes: readonly string[]): Forgotten[] {
+export function forgetAll(view: Place, idsOrPrefixes: readonly string[]): Forgotten[] {
   idsOrPrefixes.forEach(refuseLinesOfAFile);
-  return remove(view, (db, copies) => idsOrPrefixes.map((id) => findByPrefix(db, id) ?? requireCopy(copies, id)));
+  const exported = exportedCopies(view);
+  return remove(view, (db) => {
+    const copies = notDeleted(db, exported);
+    return idsOrPrefixes.map((id) => findByPrefix(db, id) ?? requireCopy(copies, id));
+  });
 }
 
-export const forget = (view: OwnerView, idOrPrefix: string): Forgotten => forgetAll(view, [idOrPrefix])[0] as Forgotten;
+export const forget = (view: Place, idOrPrefix: string): Forgotten => forgetAll(view, [idOrPrefix])[0] as Forgotten;
 
 /** Deletes what the owner was shown and agreed to, less any that has gone or been rewritten since. */
-export function forgetShown(view: OwnerView, shown: readonly Forgotten[]): Forgotten[] {
+export function forgetShown(view: Place, shown: readonly Forgotten[]): Forgotten[] {
   const texts = new Map(shown.map(({ id, text }) => [id, text]));
   return remove(view, (db) => recordsWithIds(db, [...texts.keys()]).filter(({ id, text }) => texts.get(id) === text));
 }
 
-/** Brings back the latest removal that still stands, as it was. */
-export function undoRemoval(view: OwnerView): Forgotten[] {
-  const copies = new Map(exportedCopies(view).map(({ id, text, sharedIn }) => [id, { id, text, sharedIn }]));
-  const changes = view.store.undoRemoval();
+function restoredBy(view: Place, changes: readonly Change[]): Restored[] {
   if (changes.length === 0) {
-    throw new ThriftError('nothing_to_undo', 'There is no removal to undo. Any before "thrift compact" is final.');
+    const message = 'There is no removal to undo. Whatever was removed before "thrift compact" is gone for good.';
+    throw new ThriftError('nothing_to_undo', message);
   }
+  const copies = new Map(exportedCopies(view).map(({ id, text, sharedIn }) => [id, { id, text, sharedIn }]));
   return changes.flatMap((change) => {
-    if (change.op === 'put') return { id: change.record.id, text: change.record.text };
+    if (change.op === 'put') return { id: change.record.id, text: change.record.text, record: change.record };
     return change.id.startsWith(teammateMark('')) ? [] : (copies.get(change.id) ?? { id: change.id, text: '' });
   });
+}
+
+/** The removal that an undo would take back now, and what that would restore. */
+export function nextUndo(view: OwnerView): { removal?: string; restored: Restored[] } {
+  const { removal, changes } = view.store.reversal(view.now());
+  return { removal, restored: restoredBy(view, changes) };
+}
+
+/** Takes back this removal, or else the latest that still stands, wherever it was made. */
+export function undoRemoval(view: OwnerView, removal?: string): Restored[] {
+  return restoredBy(view, view.store.undo(view.now(), removal).changes);
 }
 
 /** The stored or exported memory that a new one replaces, and the shared ids that the new one then retires. */

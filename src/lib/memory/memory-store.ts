@@ -10,9 +10,9 @@ import { recordsWithIds, recordsWithPrefix } from './index/record-reader.js';
 import { applyEntries } from './index/record-writer.js';
 import { INDEX_SCHEMA } from './index/schema.js';
 import { type Change, type Entry, parseLine } from './store/entries.js';
-import { appendChanges, type CompactReport, compactLog, reversalIn } from './store/log.js';
+import { appendChanges, type CompactReport, compactLog, withEntries } from './store/log.js';
 import type { MemoryRecord } from './store/record.js';
-import { removalOf, reversalOf } from './store/removals.js';
+import { newRemoval, type Reversal, reversalOf } from './store/removals.js';
 
 const AMBIGUOUS_IDS_SHOWN = 5;
 
@@ -81,6 +81,8 @@ export class MemoryStore {
   readonly index: DerivedDatabase;
   /** Stands for the log where there is no path. */
   private entriesInMemory: Entry[] = [];
+  /** The removal that is being written. */
+  private removal: string | undefined;
 
   constructor(private readonly options: StoreOptions = {}) {
     const indexPath = options.path && `${realPath(options.path)}.index`;
@@ -103,12 +105,17 @@ export class MemoryStore {
   /** Decides on changes while no other writer can act, and returns once they are on disk. */
   write<Result>(decide: (db: Sqlite) => Decision<Result>): Result {
     const { path, waitMs } = this.options;
-    if (path === undefined) return this.index.use((db) => this.writeInMemory(db, decide(db)));
+    const decideInRemoval = (db: Sqlite): Decision<Result> => {
+      const { changes, result } = decide(db);
+      const { removal } = this;
+      return { changes: removal ? changes.map((change) => ({ ...change, removal })) : changes, result };
+    };
+    if (path === undefined) return this.index.use((db) => this.writeInMemory(db, decideInRemoval(db)));
 
     // A long catch-up belongs outside the lock.
     this.read(() => undefined);
     const writeToLog = (): Result => {
-      const { changes, result } = this.read(decide);
+      const { changes, result } = this.read(decideInRemoval);
       if (changes.length > 0) this.indexAfter(appendChanges(path, changes));
       return result;
     };
@@ -124,19 +131,28 @@ export class MemoryStore {
     });
   }
 
-  remove(idOrPrefix: string): MemoryRecord {
-    return this.write((db) => {
-      const record = requireByPrefix(db, idOrPrefix);
-      return { changes: removalOf([record.id]), result: record };
-    });
+  /** All that `work` writes is one removal, which `undo` takes back whole. */
+  undoably<Result>(work: (removal: string) => Result): Result {
+    const outer = this.removal;
+    this.removal = outer ?? newRemoval();
+    try {
+      return work(this.removal);
+    } finally {
+      this.removal = outer;
+    }
   }
 
-  /** Reverses the latest removal that still stands, and returns what it wrote. */
-  undoRemoval(): Change[] {
-    const { path } = this.options;
+  /** The changes that would reverse this removal, or else the latest that still stands. */
+  reversal(now: number, removal?: string): Reversal {
+    const reverse = (entries: Iterable<Entry>): Reversal => reversalOf(entries, now, removal);
+    return this.path === undefined ? reverse(this.entriesInMemory) : withEntries(this.path, reverse);
+  }
+
+  /** Writes that reversal. */
+  undo(now: number, removal?: string): Reversal {
     return this.write(() => {
-      const changes = path === undefined ? reversalOf(this.entriesInMemory) : reversalIn(path);
-      return { changes, result: changes };
+      const result = this.reversal(now, removal);
+      return { changes: result.changes, result };
     });
   }
 

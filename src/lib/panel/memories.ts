@@ -99,8 +99,8 @@ export function memoryPage(
   query: MemoryQuery,
   chosen: Chosen | undefined,
 ): Page<MemoryView> {
-  const { offset, lineId } = query;
-  const ids = lineId === undefined ? query.ids : latestOfLine(db, lineId);
+  const { offset, lineIds } = query;
+  const ids = lineIds?.flatMap((lineId) => latestOfLine(db, lineId)) ?? query.ids;
   const matches = idsFor(db, meter, query, listingFor(db, meter, query, chosen));
   const items = memoryViews(db, meter, ids ?? matches.ids);
   // Held rows may no longer match.

@@ -1,11 +1,12 @@
 import { controlName, updateControls } from '../accounting/controls.js';
 import { ThriftError } from '../base/errors.js';
 import type { ProjectRef } from '../disk/project.js';
+import { forgetShown } from '../memory/forget.js';
 import { memoryCollections } from '../memory/index/collections.js';
 import { recordWithText } from '../memory/index/record-reader.js';
-import type { MemoryPatch, MemoryStore } from '../memory/memory-store.js';
+import { type MemoryPatch, type MemoryStore, requireByPrefix } from '../memory/memory-store.js';
 import { switchProject } from '../memory/project-switch.js';
-import { refuseSecrets, requireText } from '../memory/store/checks.js';
+import { changedMeanwhile, checkedText } from '../memory/review/settle.js';
 import { type MemoryRecord, shortId } from '../memory/store/record.js';
 import { hashText } from '../text/fingerprint.js';
 import { scopeName } from './wording.js';
@@ -36,15 +37,10 @@ export class Owner {
   }
 
   edit(id: string, { text, textHash, refuseDuplicate }: Edit): MemoryRecord & { duplicateOf?: string } {
-    const checked = requireText(text).trim();
-    refuseSecrets(checked, '"thrift remember --replace ID --allow-secret"');
+    const checked = checkedText(text);
     const twin = this.store.read((db) => recordWithText(db, memoryCollections(db), checked));
     const patchOf = (record: MemoryRecord): MemoryPatch => {
-      if (hashText(record.text) !== textHash) {
-        const message =
-          'Another process changed this memory meanwhile, so your edit was not saved. Look at it again first.';
-        throw new ThriftError('conflict', message);
-      }
+      if (hashText(record.text) !== textHash) throw changedMeanwhile();
       if (refuseDuplicate && twin && twin.id !== record.id) {
         const message = `Memory ${shortId(twin.id)} (${scopeName(twin)}) already says this. Save again to keep both.`;
         throw new ThriftError('duplicate', message);
@@ -56,7 +52,9 @@ export class Owner {
   }
 
   prune(id: string): MemoryRecord {
-    return this.store.remove(id);
+    const record = this.store.read((db) => requireByPrefix(db, id));
+    if (forgetShown({ store: this.store }, [record]).length === 0) throw changedMeanwhile();
+    return record;
   }
 
   /** Null lifts the cap. */

@@ -94,13 +94,8 @@ export class Panel {
     this.store = new MemoryStore({ path: paths.storePath, onProgress: progress?.('Indexing memories') });
     this.meter = new MeterSummary(paths.meterPath, progress?.('Summing receipts'));
     this.owner = new Owner(this.store, paths.controlPath);
-    this.upkeep = new Upkeep({
-      store: this.store,
-      project: () => undefined,
-      now: Date.now,
-      userHome,
-      meterPath: paths.meterPath,
-    });
+    const view = { store: this.store, project: () => undefined, now: Date.now, userHome, meterPath: paths.meterPath };
+    this.upkeep = new Upkeep({ ...view, dataHome: paths.home }, this.owner);
     this.history = new History(this.store, this.meter, (narrowing) => this.resolve(narrowing).filter);
     this.bills = env && new Bills(env);
   }
@@ -110,11 +105,15 @@ export class Panel {
     return this.knownPricing;
   }
 
-  /** Changes whenever one of the three files does, or the bill was read. Cheap enough to poll. */
+  /** Changes whenever one of the three files does, the bill was read or a memory expired. Cheap enough to poll. */
   revision(): string {
     const { storePath, meterPath, controlPath } = this.paths;
     const stats = [storePath, meterPath, controlPath].map(statOrNothing);
-    return [...stats.map((file) => (file ? stampOf(file) : 'missing')), this.bills?.readings].join('/');
+    return [
+      ...stats.map((file) => (file ? stampOf(file) : 'missing')),
+      this.bills?.readings,
+      this.upkeep.isReviewDue,
+    ].join('/');
   }
 
   summary(narrowing: Narrowing = {}): Summary {

@@ -98,6 +98,13 @@ export type Shown = Pick<MemoryView, 'id' | 'textHash'>;
 
 export type BulkAction = 'pin' | 'unpin' | 'disable' | 'enable' | 'expire' | 'delete';
 
+/** What a panel's undo would take back. */
+export interface LastChange {
+  removal: string;
+  /** Such as `deleted 3 memories`. */
+  name: string;
+}
+
 export interface FindingView {
   id: string;
   kind: FindingKind;
@@ -148,8 +155,8 @@ export interface MemoryQuery extends PageRequest, Narrowing {
   order?: MemoryOrder;
   /** The page holds these instead, so that rows keep their places while the owner changes them. */
   ids?: readonly string[];
-  /** The page holds only the latest memory of this line of replacements: a `firstId`, or else an id. */
-  lineId?: string;
+  /** The page holds only the latest memory of each of these lines of replacements: a `firstId`, or else an id. */
+  lineIds?: readonly string[];
 }
 
 export interface Page<Item> {

@@ -2,7 +2,6 @@
 
 import type { BudgetPressure } from '../accounting/meter/rows.js';
 import type { Charge } from '../accounting/meter/summary/tally.js';
-import { formatTime } from '../base/time.js';
 import type { FindingKind } from '../memory/review/finding.js';
 import { formatCount, plural } from '../text/display.js';
 import { ago, compact, dollars, folderName, signed } from './formats.js';
@@ -23,7 +22,7 @@ export const AGAINST_EVERYTHING = 'against loading everything in scope';
 export const KILL_SWITCH_ON = 'Kill switch is on: no memory is injected';
 export const KILL_SWITCH_EFFECT = 'No agent gets any memory, and the proxy stops trimming, until you turn it off.';
 export const DELETE_EFFECT =
-  'What is deleted is never recalled again. It can be brought back until "thrift compact" runs.';
+  'A deleted memory is no longer recalled. A teammate\'s stays in the team\'s file. You can undo this until "thrift compact" runs.';
 
 export const TABS = ['Overview', 'Agents', 'Memories', 'Receipts', 'Timeline', 'Topics', 'Projects'] as const;
 
@@ -38,21 +37,7 @@ export const UNATTRIBUTED_MEANING = 'Unattributed rows name no project: those of
 
 export const MEMORY_ORDERS: readonly MemoryOrder[] = ['newest', 'least-recalled', 'most-recalled'];
 
-export const ORDER_NAMES: Readonly<Record<MemoryOrder, string>> = {
-  newest: 'Pinned, then newest',
-  'least-recalled': 'Least recalled',
-  'most-recalled': 'Most recalled',
-};
-
-export const STATE_NAMES: Readonly<Record<MemoryState, string>> = {
-  active: 'Active',
-  pinned: 'Pinned',
-  disabled: 'Disabled',
-  expiring: 'Due to expire',
-  expired: 'Expired',
-};
-
-export const MEMORY_STATES = Object.keys(STATE_NAMES) as MemoryState[];
+export const MEMORY_STATES: readonly MemoryState[] = ['active', 'pinned', 'disabled', 'expiring', 'expired'];
 
 export const FIRST_STEPS = [
   { command: 'thrift audit', effect: 'See what your instruction files cost.' },
@@ -258,10 +243,6 @@ export const OFF_EFFECT = 'No hook injects there, and nothing is recalled or sav
 export const projectSwitched = (name: string, isOff: boolean): string =>
   `Thrift is ${isOff ? 'off' : 'on'} in ${name}.`;
 
-export function expiryNote({ expiresAt }: MemoryView, now: number): string | undefined {
-  return expiresAt === undefined ? undefined : `${expiresAt <= now ? 'expired' : 'expires'} ${formatTime(expiresAt)}`;
-}
-
 export const FINDING_NAMES: Readonly<Record<FindingKind, string>> = {
   conflict: 'Conflict',
   'missing-file': 'Missing file',
@@ -272,4 +253,3 @@ export const FINDING_NAMES: Readonly<Record<FindingKind, string>> = {
 
 export const NOTHING_TO_REVIEW = 'No memory is expired, idle, repeated or contradicted, or names a file that is gone.';
 export const KEEP_EFFECT = 'Keeping says that a memory still holds: it is revived, and its age starts again.';
-export const MERGE_EFFECT = 'One memory is left, with this text and the tags, cues and pin of both.';

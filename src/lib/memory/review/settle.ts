@@ -1,13 +1,11 @@
 // What the owner can do about a finding, besides forgetting. Each refuses a memory that changed since it was shown.
 import { ThriftError } from '../../base/errors.js';
 import type { Sqlite } from '../../disk/sqlite.js';
-import { importNoteOf } from '../forget.js';
-import { type MemoryPatch, patched, requireByPrefix } from '../memory-store.js';
-import { teammateMark } from '../sources/exported.js';
+import { deletionsOf } from '../forget.js';
+import { type Decision, type MemoryPatch, patched, requireByPrefix } from '../memory-store.js';
 import { refuseSecrets, requireText } from '../store/checks.js';
 import type { Change } from '../store/entries.js';
 import { hasExpired, type MemoryRecord, retiredBy } from '../store/record.js';
-import { removalOf } from '../store/removals.js';
 import type { OwnerView } from '../workspace.js';
 import { type Finding, inOrderOfMerging } from './finding.js';
 import { review } from './review.js';
@@ -16,13 +14,20 @@ type Shown = Pick<MemoryRecord, 'id' | 'text'>;
 
 const KEPT_KEYS = 20;
 
+export function changedMeanwhile(): ThriftError {
+  return new ThriftError(
+    'conflict',
+    'Another process changed this memory meanwhile, so nothing was saved. Look at it again first.',
+  );
+}
+
 function current(db: Sqlite, { id, text }: Shown): MemoryRecord {
   const record = requireByPrefix(db, id);
   if (record.text === text) return record;
-  throw new ThriftError('conflict', 'Another process changed this memory meanwhile. Review it again.');
+  throw changedMeanwhile();
 }
 
-function checkedText(text: string): string {
+export function checkedText(text: string): string {
   const checked = requireText(text).trim();
   refuseSecrets(checked, '"thrift remember --replace ID --allow-secret"');
   return checked;
@@ -67,30 +72,30 @@ export function rewrite(view: OwnerView, memory: Shown, text: string): MemoryRec
   });
 }
 
-/**
- * Leaves one memory with `text` and the tags, cues and pin of both. The other is removed. Undoing that removal
- * restores both.
- */
+/** `stays` with the tags, cues and pin of both. It lasts as long as either would have. */
+export function combined(stays: MemoryRecord, goes: MemoryRecord, patch: MemoryPatch, now: number): MemoryRecord {
+  const union = (listOf: (record: MemoryRecord) => string[] | undefined): string[] | undefined => {
+    const all = new Set([stays, goes].flatMap((record) => listOf(record) ?? []));
+    return all.size > 0 ? [...all] : undefined;
+  };
+  const shared = {
+    tags: union(({ tags }) => tags),
+    cues: union(({ cues }) => cues?.split(/\s+/))?.join(' '),
+    retires: union(retiredBy),
+    pinned: stays.pinned || goes.pinned,
+    expiresAt: stays.expiresAt && goes.expiresAt ? Math.max(stays.expiresAt, goes.expiresAt) : null,
+  };
+  return patched(stays, { ...shared, ...patch }, now);
+}
+
+/** Leaves one memory with `text`, and removes the other. Undoing that removal restores both. */
 export function mergePair(view: OwnerView, [older, newer]: readonly [Shown, Shown], text: string): MemoryRecord {
-  const checked = checkedText(text);
-  return view.store.write((db) => {
-    const [a, b] = [current(db, older), current(db, newer)];
-    if (a.id === b.id) throw new ThriftError('invalid_arguments', 'A merge takes two memories. Name another.');
-    const [stays, goes] = inOrderOfMerging(a, b);
-    const union = (listOf: (record: MemoryRecord) => string[] | undefined): string[] | undefined => {
-      const all = new Set([stays, goes].flatMap((record) => listOf(record) ?? []));
-      return all.size > 0 ? [...all] : undefined;
-    };
-    const patch = {
-      text: checked,
-      tags: union(({ tags }) => tags),
-      cues: union(({ cues }) => cues?.split(/\s+/))?.join(' '),
-      retires: union(retiredBy),
-      pinned: a.pinned || b.pinned,
-      expiresAt: a.expiresAt && b.expiresAt ? Math.max(a.expiresAt, b.expiresAt) : null,
-    };
-    const record = renewed(stays, patch, view.now());
-    const removed = importNoteOf(goes)?.shared ? [goes.id, teammateMark(goes.id)] : [goes.id];
-    return { changes: removalOf(removed, record), result: record };
-  });
+  const patch = { text: checkedText(text), confirmedAt: view.now() };
+  const decide = (db: Sqlite): Decision<MemoryRecord> => {
+    const [stays, goes] = inOrderOfMerging(current(db, older), current(db, newer));
+    if (stays.id === goes.id) throw new ThriftError('invalid_arguments', 'A merge takes two memories. Name another.');
+    const record = combined(stays, goes, patch, view.now());
+    return { changes: [put(record), ...deletionsOf(db, view, [goes]).changes], result: record };
+  };
+  return view.store.undoably(() => view.store.write(decide));
 }

@@ -3,7 +3,7 @@ import { ThriftError } from '../../base/errors.js';
 import { appendLines, writeAtomically } from '../../disk/files.js';
 import { decodeLines, type LineLog, stretchesOf, withLineLog } from '../../disk/line-log.js';
 import { type Change, type Entry, parseLine } from './entries.js';
-import { reversalOf } from './removals.js';
+import { advance, changeTo, type Version, versionIn } from './past.js';
 
 const COMPACT_ATTEMPTS = 5;
 
@@ -31,31 +31,29 @@ function* entriesOf(log: LineLog): Generator<Entry> {
   for (const { bytes } of stretchesOf(log, 0)) for (const line of decodeLines(bytes)) yield* parseLine(line).entries;
 }
 
-export const reversalIn = (logPath: string): Change[] => withLineLog(logPath, (log) => reversalOf(entriesOf(log)));
+export function withEntries<Result>(logPath: string, use: (entries: Iterable<Entry>) => Result): Result {
+  return withLineLog(logPath, (log) => use(entriesOf(log)));
+}
 
 interface Replay {
-  live: Map<string, string>;
-  /** Deletions stay, as bare ids, so that an exported copy of a forgotten memory stays hidden. */
-  deleted: Set<string>;
+  /** Each id's last line, and all that it has seen. */
+  last: Map<string, { json: string; version: Version }>;
   unknown: string[];
   rejects: string[];
 }
 
 function replay(log: LineLog): Replay {
-  const state: Replay = { live: new Map(), deleted: new Set(), unknown: [], rejects: [] };
+  const state: Replay = { last: new Map(), unknown: [], rejects: [] };
   for (const { bytes } of stretchesOf(log, 0)) {
     for (const { entries, rejects } of decodeLines(bytes).map(parseLine)) {
       if (rejects.length > 0) state.rejects.push(rejects.join(''));
       for (const entry of entries) {
-        if (entry.op === 'other') {
-          if (entry.unhides) state.deleted.delete(entry.unhides);
-          else state.unknown.push(entry.json);
-        } else if (entry.op === 'put') {
-          state.live.set(entry.id, entry.json);
-          state.deleted.delete(entry.id);
-        } else {
-          state.live.delete(entry.id);
-          state.deleted.add(entry.id);
+        const line = versionIn(entry);
+        if (!line) state.unknown.push(entry.json);
+        else {
+          const before = state.last.get(line.id);
+          const json = entry.op === 'other' && before ? before.json : entry.json;
+          state.last.set(line.id, { json, version: advance(before?.version, line.version) });
         }
       }
     }
@@ -63,15 +61,21 @@ function replay(log: LineLog): Replay {
   return state;
 }
 
+/** A deletion stays, without its text, so that no exported or synced copy brings the memory back. */
+function compactedLine(id: string, json: string, { value, past }: Version): string {
+  if (!value) return JSON.stringify(changeTo(id, { value, past }));
+  return Object.keys(past).length === 0 ? json : JSON.stringify({ ...JSON.parse(json), past });
+}
+
 /** Rewrites the log with each memory's last version only. */
 export function compactLog(logPath: string): CompactReport {
   for (let attempt = 0; attempt < COMPACT_ATTEMPTS; attempt++) {
-    const { stamp, sizeBytes, live, deleted, unknown, rejects } = withLineLog(logPath, (log) => ({
+    const { stamp, sizeBytes, last, unknown, rejects } = withLineLog(logPath, (log) => ({
       ...log,
       ...replay(log),
     }));
-    const deletions = [...deleted].map((id) => JSON.stringify({ op: 'del', id }));
-    const content = Buffer.from([...live.values(), ...deletions, ...unknown].map((line) => `${line}\n`).join(''));
+    const lines = [...last].map(([id, { json, version }]) => compactedLine(id, json, version));
+    const content = Buffer.from([...lines, ...unknown].map((line) => `${line}\n`).join(''));
     // 0.0.7 and editors take no lock.
     if (withLineLog(logPath, (log) => log.stamp) !== stamp) continue;
 
@@ -79,7 +83,7 @@ export function compactLog(logPath: string): CompactReport {
     if (setAsidePath) appendLines(setAsidePath, rejects, { durable: true });
     if (sizeBytes > 0) writeAtomically(logPath, content, 'private');
     return {
-      memories: live.size,
+      memories: [...last.values()].filter(({ version }) => version.value).length,
       bytesBefore: sizeBytes,
       bytesAfter: content.length,
       setAsideLines: rejects.length,

@@ -57,6 +57,10 @@ export function shortId(id: string): string {
   return /^[\da-f]{8}-[\da-f]{4}-/.test(id) ? id.slice(0, SHORT_ID_LENGTH) : id;
 }
 
+/** `org`, or `project shop`. */
+export const ownerName = ({ scope, project }: MemoryRecord): string =>
+  project ? `project ${project.path.split(/[\\/]/).at(-1)}` : scope;
+
 const textOrNothing = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
 export const timeOrNothing = (value: unknown): number | undefined =>
   Number.isFinite(value) ? (value as number) : undefined;

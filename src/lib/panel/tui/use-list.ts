@@ -1,5 +1,6 @@
 import { useRef, useState } from 'react';
 import { formatCount } from '../../text/display.js';
+import { type Hold, stillHolds } from '../memory-list.js';
 import type { Panel } from '../panel.js';
 import type { Narrowing, Page, PageRequest } from '../views.js';
 import { type Bindings, movementKeys } from './keyboard.js';
@@ -33,7 +34,7 @@ export function useList<Loaded extends Page<unknown>>({
 }: ListOptions<Loaded>): List<Loaded> {
   const { narrowing } = useShell();
   const filter = JSON.stringify([narrowing, ownFilter]);
-  const held = useRef<{ page: string; ids: string[] }>(undefined);
+  const held = useRef<Hold & { page: string }>(undefined);
   const place = useRef<{ filter: string; index: number; id?: string | number }>({ filter, index: 0 });
   const [, redraw] = useState({});
   if (place.current.filter !== filter) place.current = { filter, index: 0 };
@@ -46,7 +47,8 @@ export function useList<Loaded extends Page<unknown>>({
     const from = (start: number, ids?: string[]): Loaded =>
       load(panel, { ...narrowing, offset: start, limit: rows, ids });
     const kept = held.current && from(offset, held.current.ids);
-    if (kept && kept.items.length === held.current?.ids.length) return kept;
+    if (held.current && kept && stillHolds(held.current, kept)) return kept;
+    held.current = undefined;
     const asked = from(offset);
     const hasShrunk = offset > 0 && offset >= asked.total;
     return hasShrunk ? from(startOf(Math.max(0, asked.total - 1))) : asked;
@@ -64,7 +66,7 @@ export function useList<Loaded extends Page<unknown>>({
   };
   const position = `${formatCount(Math.min(index + 1, total))} of ${formatCount(total)}`;
   const hold = (): void => {
-    held.current = { page: pageKey, ids: items.map((item) => `${idOf(item)}`) };
+    held.current ??= { page: pageKey, ids: items.map((item) => `${idOf(item)}`), total };
   };
   return { page, error, hold, selected, position, keys: movementKeys(move, rows) };
 }

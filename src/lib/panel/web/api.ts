@@ -1,5 +1,4 @@
 import { ThriftError } from '../../base/errors.js';
-import type { Edit } from '../owner.js';
 import type { BulkAction, Shown } from '../views.js';
 
 export const UNREACHABLE = 'The panel does not answer. Start it again with "thrift panel serve".';
@@ -34,25 +33,30 @@ export async function send<Reply>([method, path, body]: Change, cancelled?: Abor
   return request(path, init, 'The panel stopped answering. The change was sent, and may still take effect.');
 }
 
-const memory = (id: string): string => `/api/memory/${encodeURIComponent(id)}`;
+const bare = (shown: readonly Shown[]): Shown[] => shown.map(({ id, textHash }) => ({ id, textHash }));
 const agent = (id: string): string => `/api/agent/${encodeURIComponent(id)}`;
 
 /** Each names the state it wants. A toggle could undo what another process has just done. */
 export const changes = {
   setKillSwitch: (on: boolean): Change => ['POST', '/api/killswitch', { on, confirm: true }],
-  setPinned: (id: string, pinned: boolean): Change => ['POST', `${memory(id)}/pin`, { pinned }],
-  setDisabled: (id: string, disabled: boolean): Change => ['POST', `${memory(id)}/disable`, { disabled }],
-  edit: (id: string, edit: Edit): Change => ['POST', `${memory(id)}/edit`, edit],
-  prune: (id: string): Change => ['DELETE', memory(id), { confirm: true }],
   setBudget: (id: string, budget: number | null): Change => ['POST', `${agent(id)}/budget`, { budget }],
   setMuted: (id: string, disabled: boolean): Change => ['POST', `${agent(id)}/mute`, { disabled }],
   switchProject: (project: string, off: boolean): Change => ['POST', '/page/projects/switch', { project, off }],
   changeAll: (shown: readonly Shown[], action: BulkAction, expires?: string): Change => [
     'POST',
     '/page/memories/change',
-    { memories: shown.map(({ id, textHash }) => ({ id, textHash })), action, expires },
+    { memories: bare(shown), action, expires },
   ],
-  undoDeletion: (): Change => ['POST', '/page/memories/undo', {}],
+  edit: (shown: Shown, text: string, refuseDuplicate: boolean): Change => [
+    'POST',
+    '/page/memories/edit',
+    { ...shown, text, refuseDuplicate },
+  ],
+  undo: (removal?: string): Change => ['POST', '/page/memories/undo', { removal }],
   keep: (id: string): Change => ['POST', '/page/review/keep', { id }],
-  merge: (id: string, text: string): Change => ['POST', '/page/review/merge', { id, text }],
+  merge: (pair: readonly Shown[], text: string): Change => [
+    'POST',
+    '/page/review/merge',
+    { memories: bare(pair), text },
+  ],
 };

@@ -1,11 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
 import { ThriftError } from '../../base/errors.js';
 import { decodeLines } from '../../disk/line-log.js';
-import { type Change, type Entry, parseLine } from '../../memory/store/entries.js';
-import { batchesOf, changeTo, count, type Exchange } from './exchange.js';
-import { keptCopy, type Merged, merge, type Version } from './merge.js';
+import { type Change, type Entry, type Logged, parseLine } from '../../memory/store/entries.js';
+import { changeTo, type Version } from '../../memory/store/past.js';
+import { plural } from '../../text/display.js';
+import { batchesOf, count, type Exchange } from './exchange.js';
+import { afterBoth, isSameVersion, keptCopy, merge, type Outcome } from './merge.js';
 import type { ChangeFile } from './remote.js';
 import type { Sides } from './state.js';
+import { joinTwins } from './twins.js';
 
 const FILES_PER_READ = 50;
 
@@ -26,46 +29,75 @@ export function* readFiles({ remote, report }: Exchange, files: readonly ChangeF
   }
 }
 
-function decide({ base, mine, fetched }: Sides, theirs: Version, replacements: ReadonlyMap<unknown, unknown>): Merged {
-  // Both machines replaced one memory, each under a new id.
-  if (theirs && base === undefined && mine === undefined && replacements.has(theirs.firstId)) {
-    return { version: null, loser: theirs.text === replacements.get(theirs.firstId) ? undefined : theirs };
-  }
-  // A version that the remote has moved on from is no edit. A copied log or an interrupted sync leaves those.
-  const isSuperseded = !!mine && fetched.some((version) => isDeepStrictEqual(version, mine));
-  return merge(isSuperseded ? mine : base, mine, theirs);
+/** The text of each replacement that was made here and never sent, by the first id of its line. */
+type Replacements = ReadonlyMap<unknown, unknown>;
+
+interface Settled extends Sides {
+  theirs: Version;
+  merged: Version;
+  /** The copy that keeps a losing text. */
+  kept?: Logged;
 }
 
-function receiveBatch(exchange: Exchange, ids: string[], replacements: ReadonlyMap<unknown, unknown>): void {
-  const { store, state, report } = exchange;
-  const merges = store.write(() => {
+function decide({ base, mine }: Sides, theirs: Version, replacements: Replacements): Outcome {
+  const { value } = theirs;
+  // Both machines replaced one memory, each under a new id.
+  const isRival = value && !mine && replacements.has(value.firstId) && replacements.get(value.firstId) !== value.text;
+  return isRival ? { value: null, loser: value } : merge(base, mine, theirs);
+}
+
+function settle({ state, mustWait }: Exchange, sides: Sides, replacements: Replacements): Settled[] {
+  const theirs = sides.fetched ?? sides.base;
+  if (!theirs || mustWait(sides)) return [];
+  const { value, loser } = decide(sides, theirs, replacements);
+  const copy = loser && keptCopy(loser);
+  // A copy that was made before may have been forgotten since.
+  const kept = copy && !state.knows(copy.id) ? copy : undefined;
+  return [{ ...sides, theirs, merged: afterBoth(sides.mine, theirs, value), kept }];
+}
+
+/** The losing text is written first: a crash between the two lines must not lose it. */
+function changesFor({ id, mine, theirs, merged, kept }: Settled): Change[] {
+  // Another machine's removal can be undone here too, if there is a text here to bring back.
+  const isTakenOver = mine?.value && !isDeepStrictEqual(mine.value, merged.value);
+  const line = changeTo(id, { ...merged, removal: isTakenOver ? theirs.removal : undefined });
+  return [
+    ...(kept ? [changeTo(kept.id, { value: kept, past: {} })] : []),
+    ...(isSameVersion(mine, merged) ? [] : [line]),
+  ];
+}
+
+function receiveBatch(exchange: Exchange, ids: string[], replacements: Replacements): Settled[] {
+  const { store, state } = exchange;
+  const settled = store.write(() => {
     // Under the store's lock, so that nothing written meanwhile is overwritten.
     state.followLog();
-    const result = state.sidesOf(ids).flatMap((sides) => {
-      const theirs = sides.fetched.length > 0 ? sides.fetched.at(-1) : sides.base;
-      if (theirs === undefined || exchange.mustWait(sides)) return [];
-      const { version, loser } = decide(sides, theirs, replacements);
-      const isNews = !isDeepStrictEqual(version, sides.mine);
-      return [{ id: sides.id, before: sides.mine, mine: version, theirs, isNews, kept: loser && keptCopy(loser) }];
-    });
-    // The losing text is written first: a crash between the two lines must not lose it.
-    const changes = result.flatMap(({ id, mine, isNews, kept }): Change[] => [
-      ...(kept ? [changeTo(kept.id, kept)] : []),
-      ...(isNews ? [changeTo(id, mine)] : []),
-    ]);
-    return { changes, result };
+    const result = state.sidesOf(ids).flatMap((sides) => settle(exchange, sides, replacements));
+    return { changes: result.flatMap(changesFor), result };
   });
-  state.settle(merges);
-  for (const { id, before, mine, isNews, kept } of merges) {
-    if (isNews) count(report.received, before, mine);
-    if (kept) report.conflicts.push({ id, keptAs: kept.id, text: String(kept.text) });
-  }
+  state.settle(settled);
+  return settled;
 }
 
-/** Merges what was fetched into the store. */
+/** Merges what was fetched into the store, and gives back what the log has lost. */
 export function receive(exchange: Exchange): void {
-  const { state, onProgress } = exchange;
+  const { state, report, onProgress } = exchange;
   state.followLog();
   const replacements = state.unsentReplacements();
-  for (const ids of batchesOf(state.idsToReceive(), onProgress)) receiveBatch(exchange, ids, replacements);
+  const arrivedIds = new Set<string>();
+  let behind = 0;
+  for (const ids of batchesOf(state.idsToReceive(), onProgress)) {
+    for (const { id, mine, fetched, merged, kept } of receiveBatch(exchange, ids, replacements)) {
+      count(report.received, mine, merged);
+      if (kept) report.conflicts.push({ id, keptAs: kept.id, text: String(kept.text) });
+      if (!mine && merged.value) arrivedIds.add(id);
+      if (!fetched && !isDeepStrictEqual(mine?.value || null, merged.value || null)) behind++;
+    }
+  }
+  joinTwins(exchange, arrivedIds);
+  if (behind === 0) return;
+  const cause = 'as happens when it is restored from a copy, damaged or cleared';
+  report.warnings.push(
+    `The log here lacked earlier changes to ${plural(behind, 'memory', 'memories')}, ${cause}. It has caught up.`,
+  );
 }

@@ -15,6 +15,9 @@ const FILE_NAME = /^changes\/\d+\/(\d+)\.jsonl$/;
 const REPOSITORY_VARIABLES =
   /^GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|NAMESPACE|SHALLOW_FILE|QUARANTINE_PATH|\w*OBJECT_DIRECTOR\w+)$/;
 
+/** How git's fetch and push say that the two repositories name their objects by different hashes. */
+const WRONG_HASH = /mismatched algorithms|does not support this repository's hash algorithm/;
+
 export interface ChangeFile {
   number: number;
   name: string;
@@ -39,7 +42,9 @@ export class Remote {
     private readonly gitFolder: string,
     env: Environment,
   ) {
-    this.env = Object.fromEntries(Object.entries(env).filter(([name]) => !REPOSITORY_VARIABLES.test(name)));
+    const inherited = Object.entries(env).filter(([name]) => !REPOSITORY_VARIABLES.test(name));
+    // In English, since one of git's refusals is recognised by its words.
+    this.env = { ...Object.fromEntries(inherited), LANGUAGE: 'en' };
   }
 
   /** The caller holds the sync's lock, so any lock of git's was left by a killed process. */
@@ -47,13 +52,24 @@ export class Remote {
     for (const name of [FETCHED, OUTGOING, 'packed-refs', 'config', 'HEAD']) {
       fs.rmSync(path.join(this.gitFolder, `${name}.lock`), { force: true });
     }
-    if (!fs.existsSync(path.join(this.gitFolder, 'objects'))) this.local(['init', '--bare', '--quiet', '--template=']);
+    if (!fs.existsSync(path.join(this.gitFolder, 'objects'))) this.create();
+  }
+
+  /** Starts afresh with the other of SHA-1 and SHA-256, if that is why git refused. An empty remote shows it only then. */
+  changeHashAfter({ message }: Pick<Error, 'message'>): boolean {
+    if (!WRONG_HASH.test(message)) return false;
+    const used = this.local(['rev-parse', '--show-object-format']).toString().trim();
+    fs.rmSync(this.gitFolder, { recursive: true });
+    this.create(`--object-format=${used === 'sha1' ? 'sha256' : 'sha1'}`);
+    return true;
   }
 
   /** The remote's newest commit, or undefined before the first sync. */
   fetch(): string | undefined {
     // A pattern, because git takes a named branch that is missing for an error.
-    const { fault } = this.git(['fetch', '--quiet', '--prune', '--no-tags', '--', this.url, `+${BRANCH}*:${FETCHED}*`]);
+    const args = ['fetch', '--quiet', '--prune', '--no-tags', '--', this.url, `+${BRANCH}*:${FETCHED}*`];
+    let { fault } = this.git(args);
+    if (fault !== undefined && this.changeHashAfter({ message: fault })) fault = this.git(args).fault;
     if (fault !== undefined) {
       const advice = 'Nothing was lost. Check the address, your connection and your access, then sync again.';
       throw this.failure('sync_unreachable', `Cannot fetch from ${this.url}. ${advice}`, fault);
@@ -110,12 +126,19 @@ export class Remote {
   push(commit: string): ThriftError | undefined {
     const { fault } = this.git(['push', '--quiet', '--no-follow-tags', '--', this.url, `${commit}:${BRANCH}`]);
     if (fault === undefined) return undefined;
-    const advice = 'They are still here. Check that you may push to its branch thrift-sync, then sync again.';
+    const advice =
+      'They are still here. Fix what git names below, then sync again. Thrift pushes to the branch thrift-sync.';
     return this.failure('sync_refused', `${this.url} did not take your changes. ${advice}`, fault);
   }
 
+  private create(...options: string[]): void {
+    this.local(['init', '--bare', '--quiet', '--template=', ...options]);
+  }
+
   private git(args: readonly string[], input = ''): { output: Buffer; fault?: string } {
-    const settings = ['-c', 'gc.autoDetach=false', '-c', 'maintenance.autoDetach=false'];
+    // Hooks that are set for all of the user's repositories expect a work tree, which this one does not have.
+    const hooks = `core.hooksPath=${path.join(this.gitFolder, 'hooks')}`;
+    const settings = ['-c', 'gc.autoDetach=false', '-c', 'maintenance.autoDetach=false', '-c', hooks];
     const { error, status, signal, stdout, stderr } = spawnSync(
       'git',
       [`--git-dir=${this.gitFolder}`, ...settings, ...args],

@@ -1,7 +1,8 @@
 import type { ThriftError } from '../../base/errors.js';
+import { changeTo } from '../../memory/store/past.js';
 import { plural } from '../../text/display.js';
 import { findSecret } from '../../text/secrets.js';
-import { batchesOf, changeTo, count, type Exchange, noCounts } from './exchange.js';
+import { batchesOf, count, type Exchange, noCounts } from './exchange.js';
 
 function textsIn(value: unknown): string[] {
   if (typeof value === 'string') return [value];
@@ -19,8 +20,8 @@ export function send({ state, remote, report, mustWait, onProgress }: Exchange):
     let lines = '';
     for (const sides of state.sidesOf(batch)) {
       const { id, base, mine } = sides;
-      if (mine === undefined || mustWait(sides) || sides.fetched.length > 0) continue;
-      const kind = findSecret(textsIn(mine).join('\n'));
+      if (mine === undefined || mustWait(sides) || sides.fetched) continue;
+      const kind = findSecret(textsIn(mine.value).join('\n'));
       if (kind) {
         report.secrets.push({ id, kind });
       } else {

@@ -2,21 +2,21 @@
 import type { Schema } from '../../disk/derived-database.js';
 import { FOLLOWER_TABLES, followLog, type LogReader } from '../../disk/log-follower.js';
 import { insertRows, LIST } from '../../disk/sql-lists.js';
-import type { Sqlite } from '../../disk/sqlite.js';
-import { type Entry, parseLine } from '../../memory/store/entries.js';
-import type { Logged, Version } from './merge.js';
+import { Sqlite } from '../../disk/sqlite.js';
+import { type Entry, type Logged, parseLine } from '../../memory/store/entries.js';
+import { advance, type Version, versionIn } from '../../memory/store/past.js';
+import { isSameVersion } from './merge.js';
 
 /**
  * `json` is a Version. This machine's is in `changed`, or else in `agreed`; a NULL in `changed` means that the log
- * has lost the memory without forgetting it. `incoming` has every fetched version that is not yet merged.
+ * has lost the memory without forgetting it. `incoming` has the fetched version until it is merged.
  */
 export const STATE_SCHEMA: Schema = {
-  version: 1,
+  version: 2,
   tables: `${FOLLOWER_TABLES}
     CREATE TABLE agreed (id TEXT PRIMARY KEY, json TEXT);
     CREATE TABLE changed (id TEXT PRIMARY KEY, json TEXT);
-    CREATE TABLE incoming (seq INTEGER PRIMARY KEY, id TEXT, json TEXT);
-    CREATE INDEX incoming_by_id ON incoming (id);
+    CREATE TABLE incoming (id TEXT PRIMARY KEY, json TEXT);
     CREATE TABLE position (only INTEGER PRIMARY KEY, json TEXT);`,
 };
 
@@ -33,18 +33,30 @@ export interface Sides {
   id: string;
   base?: Version;
   mine?: Version;
-  /** Oldest first. */
-  fetched: Version[];
+  fetched?: Version;
 }
 
-function rowsOf(entries: readonly Entry[]): [id: string, json: string][] {
-  return entries.flatMap((entry): [string, string][] => {
-    if (entry.op === 'other') return entry.unhides ? [[entry.unhides, 'false']] : [];
-    return [[entry.id, JSON.stringify(entry.op === 'put' ? entry.record : null)]];
-  });
-}
+type Versions = ReadonlyMap<string, Version>;
 
 const parsed = (json: string | null): Version | undefined => (json === null ? undefined : JSON.parse(json));
+
+const NEVER_SENT = 'id NOT IN (SELECT id FROM agreed) AND id NOT IN (SELECT id FROM incoming)';
+const LOSE_ALL = 'DELETE FROM changed; INSERT INTO changed SELECT id, NULL FROM agreed';
+
+/** The commit up to which a state of version 1 had read. The rest of that state is made anew from the remote. */
+export function commitInVersion1(file: string): string | undefined {
+  let db: Sqlite | undefined;
+  try {
+    db = new Sqlite(file, 0);
+    const query = `SELECT json ->> 'commit' AS head FROM position, pragma_user_version WHERE user_version = 1`;
+    return db.one<{ head: string | null }>(query)?.head ?? undefined;
+  } catch {
+    // A state that is missing or damaged is rebuilt anyway.
+    return undefined;
+  } finally {
+    db?.close();
+  }
+}
 
 export class SyncState {
   constructor(
@@ -69,18 +81,33 @@ export class SyncState {
       parseLine,
       startBatch: () => {
         const entries: Entry[] = [];
-        return { add: (entry) => entries.push(entry), saveTo: () => this.setMine(rowsOf(entries)) };
+        return {
+          add: (entry) => entries.push(entry),
+          saveTo: () => this.setMine(this.after(entries, ({ mine }) => mine)),
+        };
       },
-      clear: (db) => db.exec('DELETE FROM changed; INSERT INTO changed SELECT id, NULL FROM agreed'),
+      clear: (db) => db.exec(LOSE_ALL),
     };
     followLog(this.db, this.logPath, reader);
   }
 
   addFetched(batches: Iterable<readonly Entry[]>, position: Position): void {
     this.db.transaction('write', () => {
-      for (const entries of batches) insertRows(this.db, 'INSERT INTO incoming (id, json)', rowsOf(entries));
+      for (const entries of batches) {
+        this.save(
+          'incoming',
+          this.after(entries, ({ base, fetched }) => fetched ?? base),
+        );
+      }
       this.position = position;
     });
+  }
+
+  /** Takes what was fetched for the base. Call it before the log is first followed. */
+  agreeOnFetched(): void {
+    this.db.transaction('write', () =>
+      this.db.exec(`INSERT INTO agreed SELECT * FROM incoming; DELETE FROM incoming; ${LOSE_ALL}`),
+    );
   }
 
   /** Call it before the log is followed again, while `changed` still holds what was sent. */
@@ -93,19 +120,21 @@ export class SyncState {
   }
 
   /** Records merges that are in the log: the remote's version is now the base. */
-  settle(merges: readonly { id: string; mine: Version; theirs: Version }[]): void {
-    const rows = (side: 'mine' | 'theirs'): [string, string][] =>
-      merges.map((merged) => [merged.id, JSON.stringify(merged[side])]);
+  settle(merges: readonly { id: string; merged: Version; theirs: Version }[]): void {
     this.db.transaction('write', () => {
-      insertRows(this.db, 'INSERT OR REPLACE INTO agreed', rows('theirs'));
-      this.setMine(rows('mine'));
+      this.save('agreed', new Map(merges.map(({ id, theirs }) => [id, theirs])));
+      this.setMine(new Map(merges.map(({ id, merged }) => [id, merged])));
       this.db.run(`DELETE FROM incoming WHERE id IN ${LIST}`, JSON.stringify(merges.map(({ id }) => id)));
     });
   }
 
-  /** What the remote has changed, and what the log has lost. */
+  /** What the remote has changed, and what differs here, since that may be an older version. */
   idsToReceive(): string[] {
-    return this.ids('SELECT id FROM incoming ORDER BY seq', 'SELECT id FROM changed WHERE json IS NULL');
+    return this.ids('SELECT id FROM incoming ORDER BY rowid', 'SELECT id FROM changed JOIN agreed USING (id)');
+  }
+
+  idsNeverSent(): string[] {
+    return this.ids(`SELECT id FROM changed WHERE ${NEVER_SENT}`);
   }
 
   idsToSend(): string[] {
@@ -115,31 +144,46 @@ export class SyncState {
   /** The memories made by `--replace` that the remote has never had, by the first id of their line. */
   unsentReplacements(): Map<unknown, unknown> {
     const rows = this.db.all<{ json: string }>(
-      `SELECT json FROM changed WHERE json ->> 'firstId' IS NOT NULL
-       AND id NOT IN (SELECT id FROM agreed) AND id NOT IN (SELECT id FROM incoming)`,
+      `SELECT json -> 'value' AS json FROM changed WHERE json ->> '$.value.firstId' IS NOT NULL AND ${NEVER_SENT}`,
     );
     return new Map(rows.map(({ json }) => JSON.parse(json) as Logged).map(({ firstId, text }) => [firstId, text]));
   }
 
+  knows(id: string): boolean {
+    return this.sidesOf([id]).some(({ base, mine, fetched }) => base ?? mine ?? fetched);
+  }
+
   sidesOf(ids: readonly string[]): Sides[] {
-    const rows = this.db.all<{ id: string; base: string | null; mine: string | null; fetched: string }>(
+    const rows = this.db.all<{ id: string; base: string | null; mine: string | null; fetched: string | null }>(
       `SELECT value AS id, agreed.json AS base, iif(changed.id IS NULL, agreed.json, changed.json) AS mine,
-         (SELECT json_group_array(json) FROM (SELECT json FROM incoming WHERE id = wanted.value ORDER BY seq)) AS fetched
-       FROM json_each(?) AS wanted LEFT JOIN agreed ON agreed.id = value LEFT JOIN changed ON changed.id = value`,
+         incoming.json AS fetched
+       FROM json_each(?) AS wanted LEFT JOIN agreed ON agreed.id = value LEFT JOIN changed ON changed.id = value
+         LEFT JOIN incoming ON incoming.id = value`,
       JSON.stringify(ids),
     );
     return rows.map(({ id, base, mine, fetched }) => {
-      const versions = (JSON.parse(fetched) as string[]).map((json) => JSON.parse(json) as Version);
-      return { id, base: parsed(base), mine: parsed(mine), fetched: versions };
+      return { id, base: parsed(base), mine: parsed(mine), fetched: parsed(fetched) };
     });
   }
 
-  private setMine(rows: readonly [id: string, json: string][]): void {
-    insertRows(this.db, 'INSERT OR REPLACE INTO changed', rows);
-    this.db.run(
-      `DELETE FROM changed WHERE id IN ${LIST} AND json = (SELECT json FROM agreed WHERE agreed.id = changed.id)`,
-      JSON.stringify(rows.map(([id]) => id)),
-    );
+  /** The versions that these lines make of one side's. */
+  private after(entries: readonly Entry[], sideOf: (sides: Sides) => Version | undefined): Versions {
+    const lines = entries.flatMap((entry) => versionIn(entry) ?? []);
+    const earlier = this.sidesOf([...new Set(lines.map(({ id }) => id))]);
+    const versions = new Map(earlier.map((sides) => [sides.id, sideOf(sides)]));
+    for (const { id, version } of lines) versions.set(id, advance(versions.get(id), version));
+    return versions as Versions;
+  }
+
+  private save(table: 'agreed' | 'changed' | 'incoming', versions: Versions): void {
+    const rows = [...versions].map(([id, version]) => [id, JSON.stringify(version)]);
+    insertRows(this.db, `INSERT OR REPLACE INTO ${table}`, rows);
+  }
+
+  private setMine(versions: Versions): void {
+    const agreed = this.sidesOf([...versions.keys()]).filter(({ id, base }) => isSameVersion(base, versions.get(id)));
+    this.save('changed', versions);
+    this.db.run(`DELETE FROM changed WHERE id IN ${LIST}`, JSON.stringify(agreed.map(({ id }) => id)));
   }
 
   private ids(...queries: string[]): string[] {

@@ -13,9 +13,9 @@ import type { Workspace } from '../../memory/workspace.js';
 import { describeConflict, type Exchange, noCounts, type SyncReport } from './exchange.js';
 import { addOrigins } from './origins.js';
 import { readFiles, receive } from './receive.js';
-import { Remote, withoutCredentials } from './remote.js';
+import { type ChangeFile, Remote, withoutCredentials } from './remote.js';
 import { send } from './send.js';
-import { type Sides, STATE_SCHEMA, SyncState } from './state.js';
+import { commitInVersion1, type Sides, STATE_SCHEMA, SyncState } from './state.js';
 
 const PUSH_ATTEMPTS = 8;
 const PROJECTS_NAMED = 3;
@@ -42,6 +42,12 @@ function requireRemote(workspace: Workspace, given: string, env: Environment): s
   return url;
 }
 
+function fetchFiles(exchange: Exchange, files: readonly ChangeFile[], commit: string | undefined): void {
+  const { state } = exchange;
+  const lastFile = Math.max(state.position.lastFile, files.at(-1)?.number ?? 0);
+  state.addFetched(readFiles(exchange, files), { commit, lastFile });
+}
+
 /** Brings the state up to `head`. */
 function catchUp(exchange: Exchange, db: Sqlite, head: string | undefined): void {
   const { state, remote, report } = exchange;
@@ -49,12 +55,21 @@ function catchUp(exchange: Exchange, db: Sqlite, head: string | undefined): void
   if (sending && remote.isAncestor(sending.commit, head)) state.confirmSent(sending);
   let files = remote.filesSince(state.position.commit, head);
   if (!files) {
-    report.warnings.push('The remote does not have the history of the last sync, so every memory was compared anew.');
+    report.warnings.push('The remote no longer has the history of the last sync, so every memory was compared again.');
+    // If the log has gone back too, only the state still knows what the remote has lost.
+    if (!exchange.isNewRemote) receive(exchange);
     db.transaction('write', () => recreateTables(db, STATE_SCHEMA));
     files = remote.filesSince(undefined, head) ?? [];
   }
-  const lastFile = Math.max(state.position.lastFile, files.at(-1)?.number ?? 0);
-  state.addFetched(readFiles(exchange, files), { commit: head, lastFile });
+  fetchFiles(exchange, files, head);
+}
+
+/** Rebuilds the base that an earlier release had reached, since its log may not tell what it had seen. */
+function resumeAt(exchange: Exchange, commit: string, head: string | undefined): void {
+  const { state, remote } = exchange;
+  if (!remote.isAncestor(commit, head)) return;
+  fetchFiles(exchange, remote.filesSince(undefined, commit) ?? [], commit);
+  state.agreeOnFetched();
 }
 
 function exchangeChanges(exchange: Exchange, db: Sqlite, firstHead: string | undefined): void {
@@ -64,8 +79,9 @@ function exchangeChanges(exchange: Exchange, db: Sqlite, firstHead: string | und
     receive(exchange);
     const refusal = send(exchange);
     if (!refusal) return;
+    const hadWrongHash = remote.changeHashAfter(refusal);
     head = remote.fetch();
-    if (head === state.position.commit || attempt === PUSH_ATTEMPTS) throw refusal;
+    if ((head === state.position.commit && !hadWrongHash) || attempt === PUSH_ATTEMPTS) throw refusal;
   }
 }
 
@@ -79,7 +95,7 @@ function waitingTest(isOff: (project: ProjectRef) => boolean, report: SyncReport
     return answers.get(key) === true;
   };
   return ({ id, base, mine, fetched }: Sides) => {
-    if (![base, mine, ...fetched].some((version) => version && isHeld(version.project))) return false;
+    if (![base, mine, fetched].some((version) => version?.value && isHeld(version.value.project))) return false;
     report.waiting = waiting.add(id).size;
     return true;
   };
@@ -119,23 +135,29 @@ export function sync(workspace: Workspace, { remote: given, controlPath, env, on
     const remote = new Remote(url, path.join(folder, 'git'), env);
     remote.prepare();
     const head = remote.fetch();
-    if (url !== remembered) writeAtomically(remoteFile, `${url}\n`, 'private');
+    const isNewRemote = url !== remembered;
+    if (isNewRemote) writeAtomically(remoteFile, `${url}\n`, 'private');
 
     const report: SyncReport = {
       remote: withoutCredentials(url),
       received: noCounts(),
       sent: noCounts(),
       conflicts: [],
+      merged: 0,
       secrets: [],
       waiting: 0,
       warnings: [],
     };
     const withoutOrigin = addOrigins(store).filter((project) => !isOff(project));
     const mustWait = waitingTest(isOff, report);
+    const earlierCommit = commitInVersion1(statePath);
     const database = new DerivedDatabase(STATE_SCHEMA, () => statePath);
     try {
       database.use((db) => {
-        exchangeChanges({ store, state: new SyncState(db, logPath), remote, report, mustWait, onProgress }, db, head);
+        const state = new SyncState(db, logPath);
+        const exchange = { store, state, remote, isNewRemote, report, now: workspace.now(), mustWait, onProgress };
+        if (earlierCommit) resumeAt(exchange, earlierCommit, head);
+        exchangeChanges(exchange, db, head);
       });
     } catch (error) {
       throw withConflicts(error, report);

@@ -21,7 +21,9 @@ const HINTS: Hint[] = [
 export function Editor({ memory }: { readonly memory: MemoryView }): ReactElement {
   const { panel, width, drafts, attempt, close } = useShell();
   const lineId = memory.firstId ?? memory.id;
-  const { data: current = memory } = useRead((model) => model.memories({ lineId, offset: 0, limit: 0 }).items[0]);
+  const { data: current = memory } = useRead(
+    (model) => model.memories({ lineIds: [lineId], offset: 0, limit: 0 }).items[0],
+  );
   const [start, setStart] = useState<Edit>(drafts.get(lineId) ?? memory);
   const [field, setField] = useState(() => fieldWith(start.text));
   const [warned, setWarned] = useState<Partial<Edit>>({});
@@ -31,18 +33,18 @@ export function Editor({ memory }: { readonly memory: MemoryView }): ReactElemen
   // A conflict and a duplicate are warnings: saving again goes ahead.
   const save = (): string => {
     try {
-      panel.owner.edit(current.id, {
+      const done = panel.upkeep.edit(current.id, {
         text,
         textHash: warned.textHash ?? start.textHash,
         refuseDuplicate: warned.text !== text,
       });
+      drafts.delete(lineId);
+      return done;
     } catch (error) {
       if (errorCode(error) === 'duplicate') setWarned({ ...warned, text });
       if (errorCode(error) === 'conflict') setWarned({ ...warned, textHash: current.textHash });
       throw error;
     }
-    drafts.delete(lineId);
-    return `Saved ${current.shortId}.`;
   };
   useTyping((press) => {
     if (press.name === 'escape') {

@@ -1,18 +1,19 @@
 import { type ReactElement, useState } from 'react';
-import { hasExpired } from '../../../memory/store/record.js';
-import { formatCount, plural } from '../../../text/display.js';
-import type { MemoryFacets, MemoryQuery, MemoryView } from '../../views.js';
+import { formatCount } from '../../../text/display.js';
 import {
-  expiryNote,
-  MAX_SELECTED,
-  MEMORY_ORDERS,
-  MEMORY_STATES,
-  NO_MEMORIES,
-  ORDER_NAMES,
-  recallHistory,
-  STATE_NAMES,
-  scopeName,
-} from '../../wording.js';
+  FILTERS,
+  type Filter,
+  type FilterSettings,
+  factsOf,
+  marksOf,
+  queryFrom,
+  type Selection,
+  storesAny,
+  useSelection,
+} from '../../memory-list.js';
+import type { MemoryFacets, MemoryView } from '../../views.js';
+import { MAX_SELECTED, NO_MEMORIES, recallHistory } from '../../wording.js';
+import { Editor } from '../dialogs/editor.js';
 import { Prompt } from '../dialogs/prompt.js';
 import { Reader } from '../dialogs/reader.js';
 import { settingSpans } from '../header.js';
@@ -23,12 +24,8 @@ import type { Column } from '../table.js';
 import { cut, type Line, muted, type Span, wrap } from '../text.js';
 import { useList } from '../use-list.js';
 import { ListPane, useListLayout } from './list-pane.js';
-import { memoryKeys, selectionKeys } from './memory-actions.js';
+import { memoryKeys, undoLine } from './memory-actions.js';
 import { Review } from './review.js';
-
-type Filters = Pick<MemoryQuery, 'search' | 'scope' | 'agentId' | 'state' | 'order'>;
-
-const NO_FILTERS: Filters = { order: 'newest' };
 
 const HINTS: Hint[] = [
   ['↑↓', 'move'],
@@ -38,26 +35,25 @@ const HINTS: Hint[] = [
   ['d', 'disable'],
   ['w', 'expiry'],
   ['x', 'delete'],
-  ['u', 'undo delete'],
+  ['u', 'undo'],
   ['space', 'select'],
   ['A', 'select all'],
   ['v', 'review'],
 ];
 
+/** The first word of the weightiest mark. The details give the rest. */
 function stateOf(memory: MemoryView, now: number): Span {
-  if (memory.disabled) return { text: 'disabled', tone: 'loss' };
-  return hasExpired(memory, now)
-    ? { text: 'expired', tone: 'cost' }
-    : { text: memory.pinned ? 'pinned' : '', tone: 'gain' };
+  const [mark = { text: '' }] = marksOf(memory, now);
+  return { ...mark, text: mark.text.replace(/ .*/, '') };
 }
 
-const columnsFor = (ticked: readonly MemoryView[], now: number): Column<MemoryView>[] => [
+const columnsFor = ({ memories, has }: Selection, now: number): Column<MemoryView>[] => [
   {
-    title: ticked.length > 0 ? `Memory (${formatCount(ticked.length)} selected)` : 'Memory',
+    title: memories.length > 0 ? `Memory (${formatCount(memories.length)} selected)` : 'Memory',
     fills: 30,
-    cell: ({ id, text, disabled }) => ({
-      text: `${ticked.some((each) => each.id === id) ? '✓ ' : ''}${text.trimStart()}`,
-      tone: disabled ? 'muted' : undefined,
+    cell: (memory) => ({
+      text: `${has(memory) ? '✓ ' : ''}${memory.text.trimStart()}`,
+      tone: memory.disabled ? 'muted' : undefined,
     }),
   },
   { title: 'State', cell: (memory) => stateOf(memory, now) },
@@ -71,49 +67,53 @@ const columnsFor = (ticked: readonly MemoryView[], now: number): Column<MemoryVi
 ];
 
 function details(memory: MemoryView, width: number, now: number): Line[] {
-  const { shortId, text, tags, cues, pinned, disabled, tokens } = memory;
-  const marks = [pinned && 'pinned', disabled && 'disabled', expiryNote(memory, now), ...tags.map((tag) => `#${tag}`)];
-  const facts = [shortId, scopeName(memory), plural(tokens, 'token'), recallHistory(memory, now), ...marks];
+  const { shortId, text, cues } = memory;
+  const marks = marksOf(memory, now).map((mark) => mark.text);
+  const facts = [shortId, ...marks, ...factsOf(memory, now), recallHistory(memory, now)];
   return [
     ...wrap(text.trimEnd(), width),
-    ...wrap(facts.filter(Boolean).join(' · '), width, { tone: 'muted' }),
+    ...wrap(facts.join(' · '), width, { tone: 'muted' }),
     ...(cues ? wrap(`Also found by: ${cues}`, width, { tone: 'muted' }) : []),
   ];
 }
 
-function filterLine({ search, scope, agentId, state, order = 'newest' }: Filters): Line {
+function filterLine(settings: FilterSettings, facets: MemoryFacets): Line {
+  const spansOf = ({ key, setting, usual, options }: Filter): Line => {
+    const name = new Map(options(facets)).get(settings[setting] ?? '') ?? settings[setting];
+    return settingSpans(key, name?.toLowerCase(), usual.toLowerCase());
+  };
   return [
-    ...settingSpans('/', search && `"${cut(search, 16)}"`, 'search'),
-    ...settingSpans('s', scope, 'all scopes'),
-    ...settingSpans('a', agentId, 'all agents'),
-    ...settingSpans('f', state && STATE_NAMES[state].toLowerCase(), 'any state'),
-    ...settingSpans('o', order === 'newest' ? undefined : ORDER_NAMES[order].toLowerCase(), 'newest first'),
+    ...settingSpans('/', settings.search && `"${cut(settings.search, 16)}"`, 'search'),
+    ...FILTERS.flatMap(spansOf),
   ];
 }
 
 function filterKeys(
-  filters: Filters,
+  settings: FilterSettings,
   facets: MemoryFacets | undefined,
-  set: (filters: Filters) => void,
+  set: (settings: FilterSettings) => void,
   { ask }: Shell,
 ): Bindings {
-  const scopes = Object.entries(facets?.scopes ?? {}).flatMap(([scope, count]) => (count > 0 ? [scope] : []));
+  const step = ({ setting, options }: Filter): void => {
+    const values = facets ? options(facets).map(([value]) => value) : [];
+    set({ ...settings, [setting]: after(settings[setting], [undefined, ...values]) });
+  };
   return {
+    ...Object.fromEntries(FILTERS.map((filter) => [filter.key, () => step(filter)])),
     '/': () =>
-      ask(<Prompt label="Search" initial={filters.search ?? ''} onChange={(search) => set({ ...filters, search })} />),
-    s: () => set({ ...filters, scope: after(filters.scope, [undefined, ...scopes]) }),
-    a: () => set({ ...filters, agentId: after(filters.agentId, [undefined, ...(facets?.agents ?? [])]) }),
-    f: () => set({ ...filters, state: after(filters.state, [undefined, ...MEMORY_STATES]) }),
-    o: () => set({ ...filters, order: after(filters.order, MEMORY_ORDERS) }),
-    escape: () => set(NO_FILTERS),
+      ask(
+        <Prompt label="Search" initial={settings.search ?? ''} onChange={(search) => set({ ...settings, search })} />,
+      ),
+    escape: () => set({}),
   };
 }
 
 function AllMemories({ onReview }: { readonly onReview: () => void }): ReactElement {
   const shell = useShell();
   const { panel, narrowing, now, open, attempt } = shell;
-  const [filters, setFilters] = useState(NO_FILTERS);
-  const layout = useListLayout(HINTS, 1);
+  const [settings, setSettings] = useState<FilterSettings>({});
+  const filters = queryFrom(settings);
+  const layout = useListLayout(HINTS, 2);
   const list = useList({
     rows: layout.rows,
     filter: JSON.stringify(filters),
@@ -121,35 +121,36 @@ function AllMemories({ onReview }: { readonly onReview: () => void }): ReactElem
     idOf: ({ id }) => id,
   });
   const facets = list.page?.facets;
-  // No filter may hide what is selected.
-  const view = JSON.stringify([filters, narrowing]);
-  const [selection, setSelection] = useState({ view, memories: [] as MemoryView[] });
-  const ticked = selection.view === view ? selection.memories : [];
-  const tick = (memories: MemoryView[]): void => setSelection({ view, memories });
-  const tickAll = (): string => {
+  const selection = useSelection(JSON.stringify([filters, narrowing]), list.page);
+  const selectAll = (): string => {
     const { items, total } = panel.memoryList({ ...filters, ...narrowing, offset: 0, limit: MAX_SELECTED });
-    tick(items);
+    selection.set(items);
     return `Selected ${formatCount(items.length)} of ${formatCount(total)}.`;
   };
-  const { selected } = list;
-  const others = ticked.filter(({ id }) => id !== selected?.id);
-  const rowKeys = selected && {
-    ...memoryKeys(selected, shell, list.hold),
-    return: () => open(<Reader linesAt={(width) => details(selected, width, now)} />),
-    ' ': () => tick(others.length < ticked.length ? others : [...ticked, selected]),
-    A: () => attempt(tickAll),
+  const selectNone = (): void => selection.set([]);
+  const { selected: row, hold } = list;
+  const hasSelection = selection.memories.length > 0;
+  const rowKeys = row && {
+    ...memoryKeys(hasSelection ? selection.memories : [row], shell, { beforeChange: hold, onDone: selectNone }),
+    e: () => {
+      hold();
+      open(<Editor memory={row} />);
+    },
+    return: () => open(<Reader linesAt={(width) => details(row, width, now)} />),
+    ' ': () => selection.toggle(row),
+    A: () => attempt(selectAll),
   };
   const keys = {
     ...list.keys,
-    ...filterKeys(filters, facets, setFilters, shell),
+    ...filterKeys(settings, facets, setSettings, shell),
     ...rowKeys,
-    ...(ticked.length > 0 && { ...selectionKeys(ticked, shell, () => tick([])), escape: () => tick([]) }),
-    u: () => attempt(() => panel.upkeep.undoDeletion()),
+    ...(hasSelection && { escape: selectNone }),
+    u: () => attempt(() => panel.upkeep.undo()),
     v: onReview,
   };
   useKeys(keys, shell.isActive);
 
-  const hasAny = Object.values(facets?.scopes ?? {}).some((count) => count > 0);
+  const hasAny = !!facets && storesAny(facets);
   // Wrapping all of a long text would be wasted on the few rows below the list.
   const opening = (memory: MemoryView): MemoryView => ({
     ...memory,
@@ -159,9 +160,9 @@ function AllMemories({ onReview }: { readonly onReview: () => void }): ReactElem
     <ListPane
       layout={layout}
       list={list}
-      columns={columnsFor(ticked, now)}
+      columns={columnsFor(selection, now)}
       details={(memory, width) => details(opening(memory), width, shell.now)}
-      top={hasAny ? [filterLine(filters)] : []}
+      top={[hasAny ? filterLine(settings, facets) : [], undoLine(shell)]}
       whenEmpty={hasAny ? 'No memory matches. Esc clears the search and filters.' : NO_MEMORIES}
     />
   );

@@ -3,63 +3,56 @@ import { plural, preview } from '../../../text/display.js';
 import type { BulkAction, MemoryView } from '../../views.js';
 import { DELETE_EFFECT } from '../../wording.js';
 import { Confirm } from '../dialogs/confirm.js';
-import { Editor } from '../dialogs/editor.js';
 import { Prompt } from '../dialogs/prompt.js';
 import type { Bindings } from '../keyboard.js';
 import type { Shell } from '../shell.js';
+import { cut, type Line, muted } from '../text.js';
 
 const QUOTED_MEMORIES = 50;
 
-/** @param beforeMark runs before a change that could move the row. */
-export function memoryKeys(memory: MemoryView, shell: Shell, beforeMark?: () => void): Bindings {
-  const { panel, open, attempt } = shell;
-  const { id, shortId, text } = memory;
-  const toggle = (mark: 'pinned' | 'disabled', whenSet: string, whenCleared: string): string => {
-    beforeMark?.();
-    return `${panel.owner.mark(id, mark, !memory[mark])[mark] ? whenSet : whenCleared} ${shortId}.`;
-  };
-  const prune = (): string => {
-    panel.owner.prune(id);
-    return `Deleted ${shortId}. u brings it back.`;
-  };
-  return {
-    e: () => open(<Editor memory={memory} />),
-    p: () => attempt(() => toggle('pinned', 'Pinned', 'Unpinned')),
-    d: () => attempt(() => toggle('disabled', 'Disabled', 'Enabled')),
-    w: selectionKeys([memory], shell, () => beforeMark?.()).w,
-    x: () =>
-      open(
-        <Confirm question="Delete this memory?" effect={DELETE_EFFECT} quote={text} action="delete" change={prune} />,
-      ),
-  };
+/** Names the change that `u` would take back. */
+export function undoLine({ panel, width }: Shell): Line {
+  const last = panel.upkeep.lastChange();
+  return last ? [{ text: 'u', tone: 'accent', bold: true }, muted(cut(` undoes: ${last.name}`, width - 1))] : [];
 }
 
-export function selectionKeys(memories: readonly MemoryView[], shell: Shell, onDone: () => void): Bindings {
+interface Hooks {
+  /** Runs before a change that could move the rows. */
+  beforeChange?: () => void;
+  onDone?: () => void;
+}
+
+/** For the row under the cursor, or for a selection. */
+export function memoryKeys(memories: readonly MemoryView[], shell: Shell, hooks: Hooks = {}): Bindings {
   const { panel, open, ask, attempt } = shell;
   const change = (action: BulkAction, expires?: string) => (): string => {
+    hooks.beforeChange?.();
     const done = panel.upkeep.changeAll(memories, action, expires);
-    onDone();
+    hooks.onDone?.();
     return done;
   };
-  const quote = memories
-    .slice(0, QUOTED_MEMORIES)
-    .map(({ text }) => preview(text, shell.width - 2))
-    .join('\n');
-  const question = `Delete ${plural(memories.length, 'memory', 'memories')}?`;
+  const [only] = memories.length === 1 ? memories : [];
+  const previews = memories.slice(0, QUOTED_MEMORIES).map(({ text }) => preview(text, shell.width - 2));
   return {
     p: () => attempt(change(memories.every(({ pinned }) => pinned) ? 'unpin' : 'pin')),
     d: () => attempt(change(memories.every(({ disabled }) => disabled) ? 'enable' : 'disable')),
     w: () =>
       ask(
         <Prompt
-          label="Expires (7d, a date; empty: never)"
+          label="Expires (7d, a date or never)"
           initial=""
           onSubmit={(typed) => attempt(change('expire', typed))}
         />,
       ),
     x: () =>
       open(
-        <Confirm question={question} effect={DELETE_EFFECT} quote={quote} action="delete" change={change('delete')} />,
+        <Confirm
+          question={`Delete ${only ? 'this memory' : plural(memories.length, 'memory', 'memories')}?`}
+          effect={DELETE_EFFECT}
+          quote={only?.text ?? previews.join('\n')}
+          action="delete"
+          change={change('delete')}
+        />,
       ),
   };
 }

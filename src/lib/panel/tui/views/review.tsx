@@ -1,7 +1,9 @@
 import { type ReactElement, useState } from 'react';
-import type { FindingView } from '../../views.js';
-import { FINDING_NAMES, MERGE_EFFECT, NOTHING_TO_REVIEW } from '../../wording.js';
+import { mergeEffect } from '../../../memory/review/finding.js';
+import type { FindingView, MemoryView } from '../../views.js';
+import { FINDING_NAMES, NOTHING_TO_REVIEW } from '../../wording.js';
 import { Confirm } from '../dialogs/confirm.js';
+import { Editor } from '../dialogs/editor.js';
 import { Reader } from '../dialogs/reader.js';
 import { useKeys } from '../keyboard.js';
 import type { Hint } from '../lines.js';
@@ -10,7 +12,7 @@ import type { Column } from '../table.js';
 import { type Line, wrap } from '../text.js';
 import { useList } from '../use-list.js';
 import { ListPane, useListLayout } from './list-pane.js';
-import { memoryKeys } from './memory-actions.js';
+import { memoryKeys, undoLine } from './memory-actions.js';
 
 const HINTS: Hint[] = [
   ['↑↓', 'move'],
@@ -19,7 +21,7 @@ const HINTS: Hint[] = [
   ['space', 'the other one'],
   ['e', 'edit'],
   ['x', 'delete'],
-  ['u', 'undo delete'],
+  ['u', 'undo'],
   ['v', 'all memories'],
 ];
 
@@ -32,7 +34,7 @@ export function Review({ onBack }: { readonly onBack: () => void }): ReactElemen
   const shell = useShell();
   const { panel, isActive, attempt, open } = shell;
   const [isNewer, setNewer] = useState(false);
-  const layout = useListLayout(HINTS, 1);
+  const layout = useListLayout(HINTS, 2);
   const list = useList({ rows: layout.rows, load: (model, page) => model.review(page), idOf: ({ id }) => id });
   const finding = list.selected;
   const chosen = finding?.memories.at(isNewer ? -1 : 0);
@@ -43,26 +45,27 @@ export function Review({ onBack }: { readonly onBack: () => void }): ReactElemen
       wrap(`${memory === chosen ? '›' : ' '} ${memory.shortId}  ${memory.text}`, width, { bold: memory === chosen }),
     ),
   ];
-  const merge = ({ id }: FindingView, text: string): void =>
+  const merge = (pair: [MemoryView, MemoryView], text: string): void =>
     open(
       <Confirm
         question="Merge the two into this text?"
-        effect={MERGE_EFFECT}
+        effect={mergeEffect(...pair)}
         quote={text}
         action="merge"
-        change={() => panel.upkeep.merge(id, text)}
+        change={() => panel.upkeep.merge(pair, text)}
       />,
     );
   const findingKeys = finding &&
     chosen && {
-      ...memoryKeys(chosen, shell),
+      ...memoryKeys([chosen], shell),
+      e: () => open(<Editor memory={chosen} />),
       return: () => open(<Reader linesAt={(width) => details(finding, width)} />),
       ' ': () => setNewer(!isNewer),
       y: () => attempt(() => panel.upkeep.keep(finding.id)),
-      m: () => finding.memories.length > 1 && merge(finding, chosen.text),
+      m: () => finding.memories.length > 1 && merge(finding.memories as [MemoryView, MemoryView], chosen.text),
     };
   useKeys(
-    { ...list.keys, ...findingKeys, u: () => attempt(() => panel.upkeep.undoDeletion()), v: onBack, escape: onBack },
+    { ...list.keys, ...findingKeys, u: () => attempt(() => panel.upkeep.undo()), v: onBack, escape: onBack },
     isActive,
   );
   const title = [{ text: 'Review: what is probably wrong, or dead weight', bold: true }];
@@ -72,7 +75,7 @@ export function Review({ onBack }: { readonly onBack: () => void }): ReactElemen
       list={list}
       columns={COLUMNS}
       details={details}
-      top={[title]}
+      top={[title, undoLine(shell)]}
       whenEmpty={NOTHING_TO_REVIEW}
     />
   );

@@ -1,33 +1,44 @@
-import { type ReactElement, useState } from 'react';
+import type { ReactElement } from 'react';
 import { formatCount, plural } from '../../../text/display.js';
-import type { MemoryList, MemoryView } from '../../views.js';
+import type { Selection } from '../../memory-list.js';
+import type { BulkAction, MemoryList } from '../../views.js';
 import { MAX_SELECTED } from '../../wording.js';
 import { useAddress } from '../address.js';
 import { changes, request } from '../api.js';
 import { useLive } from '../live.js';
-import { DeleteDialog, ExpiryDialog } from './memory-dialogs.js';
+import type { Asked } from './memory-dialogs.js';
 
 const MARKS = { pin: 'Pin', unpin: 'Unpin', disable: 'Disable', enable: 'Enable' } as const;
 
 interface BulkBarProps {
-  readonly selected: readonly MemoryView[];
+  readonly selection: Selection;
   /** How many match the filters. */
   readonly total: number;
-  readonly onSelect: (memories: readonly MemoryView[]) => void;
+  /** Called before a change that could move the rows. */
+  readonly onMark: () => void;
+  readonly onAsk: (asked: Asked) => void;
 }
 
-export function BulkBar({ selected, total, onSelect }: BulkBarProps): ReactElement {
+export const focusBulkBar = (): void => document.querySelector<HTMLElement>('.bulk > span > button')?.focus();
+
+/** Each action ends the selection, as in the TUI. */
+export function BulkBar({ selection, total, onMark, onAsk }: BulkBarProps): ReactElement {
+  const { memories: selected } = selection;
   const { apply } = useLive();
   const { settings } = useAddress();
-  const [dialog, setDialog] = useState<'expiry' | 'delete'>();
   const selectable = Math.min(total, MAX_SELECTED);
   const selectAll = (): Promise<void> =>
     request<MemoryList>(`/page/memories?${new URLSearchParams({ ...settings, offset: '0' })}`).then(
-      ({ items }) => onSelect(items),
+      ({ items }) => selection.set(items),
       // The page's banner tells of a server that is gone.
       () => undefined,
     );
-  const shared = { memories: selected, onDone: () => onSelect([]), onClose: () => setDialog(undefined) };
+  const onDone = (): void => selection.set([]);
+  const mark = (action: BulkAction): Promise<void> => {
+    onMark();
+    onDone();
+    return apply(changes.changeAll(selected, action));
+  };
   return (
     <section className="card bulk" aria-label="Selected memories">
       <strong>{plural(selected.length, 'memory', 'memories')} selected</strong>
@@ -36,24 +47,22 @@ export function BulkBar({ selected, total, onSelect }: BulkBarProps): ReactEleme
           Select {total > selectable ? 'the first' : 'all'} {formatCount(selectable)}
         </button>
       )}
-      <button type="button" className="link" onClick={shared.onDone}>
+      <button type="button" className="link" onClick={onDone}>
         Select none
       </button>
       <span>
         {(['pin', 'unpin', 'disable', 'enable'] as const).map((action) => (
-          <button type="button" key={action} onClick={() => apply(changes.changeAll(selected, action))}>
+          <button type="button" key={action} onClick={() => mark(action)}>
             {MARKS[action]}
           </button>
         ))}
-        <button type="button" onClick={() => setDialog('expiry')}>
+        <button type="button" onClick={() => onAsk({ dialog: 'expiry', memories: selected, onDone })}>
           Set expiry…
         </button>
-        <button type="button" onClick={() => setDialog('delete')}>
+        <button type="button" onClick={() => onAsk({ dialog: 'delete', memories: selected, onDone })}>
           Delete…
         </button>
       </span>
-      {dialog === 'expiry' && <ExpiryDialog {...shared} />}
-      {dialog === 'delete' && <DeleteDialog {...shared} />}
     </section>
   );
 }

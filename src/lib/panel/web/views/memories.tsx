@@ -1,11 +1,13 @@
 import { type ReactElement, useState } from 'react';
 import { plural } from '../../../text/display.js';
-import type { MemoryList, MemoryView } from '../../views.js';
+import { type Hold, stillHolds, storesAny, useSelection } from '../../memory-list.js';
+import type { LastChange, MemoryList } from '../../views.js';
 import { NO_MEMORIES } from '../../wording.js';
 import { hrefOf, useAddress } from '../address.js';
 import { changes } from '../api.js';
-import { useLive } from '../live.js';
+import { useLive, useView } from '../live.js';
 import { Empty, Fault } from '../parts/basics.js';
+import { useKeptFocus } from '../parts/kept-focus.js';
 import { PagedCard, usePage } from '../parts/pager.js';
 import { BulkBar } from './bulk-bar.js';
 import { type Asked, MemoryDialog } from './memory-dialogs.js';
@@ -13,36 +15,29 @@ import { MemoryFilters, NO_FILTERS } from './memory-filters.js';
 import { MemoryRow } from './memory-row.js';
 import { Review } from './review.js';
 
-/** State that lasts until `key` changes. */
-function useStateWithin<Value>(key: string): [Value | undefined, (value?: Value) => void] {
-  const [kept, keep] = useState<{ key: string; value?: Value }>({ key });
-  if (kept.key !== key) keep({ key });
-  return [kept.value, (value) => keep({ key, value })];
-}
-
 function AllMemories(): ReactElement {
   const { settings, change } = useAddress();
   const [asked, setAsked] = useState<Asked>();
   // A change would move its row from under the pointer, so the rows keep their places until the view changes.
-  const [held, setHeld] = useStateWithin<string[]>(JSON.stringify(settings));
-  // A selection outlasts a turn of the page, but no filter may hide it.
-  const [selected = [], setSelected] = useStateWithin<readonly MemoryView[]>(
-    JSON.stringify({ ...settings, offset: undefined }),
-  );
-  const { data: list, error } = usePage<MemoryList>('memories', { id: held ?? [] });
+  const view = JSON.stringify(settings);
+  const [held, setHeld] = useState<Hold & { view: string }>();
+  const { data: list, error } = usePage<MemoryList>('memories', { id: held?.view === view ? held.ids : [] });
+  if (held && (held.view !== view || (list && !stillHolds(held, list)))) setHeld(undefined);
+  const selection = useSelection(JSON.stringify({ ...settings, offset: undefined }), list);
+  useKeptFocus('.memories > li');
   if (!list) return <Fault message={error} />;
 
-  const hasAny = Object.values(list.facets.scopes).some((count) => count > 0);
+  const hasAny = storesAny(list.facets);
   const mostRecalls = Math.max(...list.items.map(({ recalls }) => recalls));
-  const others = (memory: MemoryView): MemoryView[] => selected.filter(({ id }) => id !== memory.id);
-  const select = (memories: readonly MemoryView[]): void => {
-    setSelected(memories);
-    if (memories.length === 0) setHeld();
+  const hold = (): void => setHeld(held ?? { view, ids: list.items.map(({ id }) => id), total: list.total });
+  const ask = (question: Asked): void => {
+    if (question.dialog !== 'delete') hold();
+    setAsked(question);
   };
   const heading = (
     <>
       <h2 aria-live="polite">{plural(list.total, 'memory', 'memories')}</h2>
-      <button type="button" className={held ? 'link' : 'link absent'} onClick={() => setHeld()}>
+      <button type="button" className={held ? 'link' : 'link absent'} onClick={() => setHeld(undefined)}>
         Sort and filter again
       </button>
     </>
@@ -66,16 +61,15 @@ function AllMemories(): ReactElement {
               key={memory.id}
               memory={memory}
               mostRecalls={mostRecalls}
-              isSelected={others(memory).length < selected.length}
-              onSelect={(isSelected) => setSelected(isSelected ? [...selected, memory] : others(memory))}
-              onMark={() => setHeld(list.items.map(({ id }) => id))}
-              onAsk={setAsked}
+              selection={selection}
+              onMark={hold}
+              onAsk={ask}
             />
           ))}
         </ul>
       </PagedCard>
-      {selected.length > 0 && <BulkBar selected={selected} total={list.total} onSelect={select} />}
-      {asked && <MemoryDialog {...asked} onDone={() => setHeld()} onClose={() => setAsked(undefined)} />}
+      {selection.memories.length > 0 && <BulkBar selection={selection} total={list.total} onMark={hold} onAsk={ask} />}
+      {asked && <MemoryDialog {...asked} onClose={() => setAsked(undefined)} />}
     </>
   );
 }
@@ -83,6 +77,7 @@ function AllMemories(): ReactElement {
 export function MemoriesView(): ReactElement {
   const { apply } = useLive();
   const { settings, narrowing } = useAddress();
+  const last = useView<{ change?: LastChange }>('last-change').data?.change;
   const isReview = settings.view === 'review';
   return (
     <>
@@ -93,8 +88,8 @@ export function MemoriesView(): ReactElement {
         <a href={hrefOf('Memories', { ...narrowing, view: 'review' })} aria-current={isReview ? 'true' : undefined}>
           Review
         </a>
-        <button type="button" className="link" onClick={() => apply(changes.undoDeletion())}>
-          Undo the last deletion
+        <button type="button" className="link" aria-disabled={!last} onClick={() => apply(changes.undo(last?.removal))}>
+          <bdi>{last ? `Undo: ${last.name}` : 'Nothing to undo'}</bdi>
         </button>
       </nav>
       {isReview ? <Review /> : <AllMemories />}

@@ -1,20 +1,14 @@
 import type { ReactElement } from 'react';
-import { formatCount } from '../../../text/display.js';
+import { FILTERS, type Filter } from '../../memory-list.js';
 import type { MemoryFacets } from '../../views.js';
-import { MEMORY_ORDERS, ORDER_NAMES, STATE_NAMES } from '../../wording.js';
 import { useAddress } from '../address.js';
 
 export const NO_FILTERS = { search: '', scope: '', agent: '', state: '', order: '', project: '', period: '' };
 
-interface ChoiceProps {
-  readonly label: string;
-  /** The first is the one that needs no setting. */
-  readonly options: readonly (readonly [value: string, name: string])[];
-}
-
-function Choice({ label, options }: ChoiceProps): ReactElement {
+function Choice({ filter, facets }: { readonly filter: Filter; readonly facets: MemoryFacets }): ReactElement {
   const { settings, change } = useAddress();
-  const setting = label.toLowerCase();
+  const { setting, label, usual } = filter;
+  const options = [['', usual], ...filter.options(facets)];
   const chosen = settings[setting] ?? '';
   return (
     <select aria-label={label} value={chosen} onChange={({ target }) => change({ [setting]: target.value })}>
@@ -28,10 +22,9 @@ function Choice({ label, options }: ChoiceProps): ReactElement {
   );
 }
 
-export function MemoryFilters({ scopes, agents }: MemoryFacets): ReactElement {
+export function MemoryFilters(facets: MemoryFacets): ReactElement {
   const { settings, change } = useAddress();
   const { search = '' } = settings;
-  const usedScopes = Object.entries(scopes).filter(([, count]) => count > 0);
   return (
     <search className="toolbar">
       <input
@@ -43,16 +36,9 @@ export function MemoryFilters({ scopes, agents }: MemoryFacets): ReactElement {
         // A search is one step of the history, not one for each letter.
         onChange={({ target }) => change({ search: target.value }, { replaces: search !== '' })}
       />
-      <Choice
-        label="Scope"
-        options={[
-          ['', 'All scopes'],
-          ...usedScopes.map(([scope, count]) => [scope, `${scope} (${formatCount(count)})`] as const),
-        ]}
-      />
-      <Choice label="Agent" options={[['', 'All agents'], ...agents.map((agent) => [agent, agent] as const)]} />
-      <Choice label="State" options={[['', 'Any state'], ...Object.entries(STATE_NAMES)]} />
-      <Choice label="Order" options={MEMORY_ORDERS.map((order, at) => [at === 0 ? '' : order, ORDER_NAMES[order]])} />
+      {FILTERS.map((filter) => (
+        <Choice key={filter.setting} filter={filter} facets={facets} />
+      ))}
     </search>
   );
 }

@@ -1,67 +1,69 @@
 import type { ReactElement } from 'react';
 import { plural } from '../../../text/display.js';
 import { ago } from '../../formats.js';
-import type { MemoryView } from '../../views.js';
-import { expiryNote, scopeName } from '../../wording.js';
-import { type Change, changes } from '../api.js';
+import { factsOf, marksOf, type Selection } from '../../memory-list.js';
+import type { BulkAction, MemoryView } from '../../views.js';
+import { changes } from '../api.js';
 import { useLive } from '../live.js';
 import { Meter } from '../parts/basics.js';
 import { FoldedText } from '../parts/folded-text.js';
+import { focusBulkBar } from './bulk-bar.js';
 import type { Asked } from './memory-dialogs.js';
 
 interface MemoryRowProps {
   readonly memory: MemoryView;
   readonly mostRecalls: number;
-  readonly isSelected?: boolean;
-  readonly onSelect?: (isSelected: boolean) => void;
+  readonly selection?: Selection;
   /** Called before a change that could move the row. */
   readonly onMark?: () => void;
   readonly onAsk: (asked: Asked) => void;
 }
 
-export function MemoryRow({ memory, mostRecalls, isSelected, onSelect, onMark, onAsk }: MemoryRowProps): ReactElement {
+export function MemoryRow({ memory, mostRecalls, selection, onMark, onAsk }: MemoryRowProps): ReactElement {
   const { apply } = useLive();
-  const { id, shortId, pinned, disabled, recalls, lastRecalledAt } = memory;
-  const mark = (change: Change, done: string): Promise<void> => {
+  const { shortId, pinned, disabled, recalls, lastRecalledAt } = memory;
+  const mark = (action: BulkAction): Promise<void> => {
     onMark?.();
-    return apply(change, `${done} ${shortId}.`);
+    return apply(changes.changeAll([memory], action));
   };
-  const expiry = expiryNote(memory, Date.now());
+  const ask = (dialog: Asked['dialog']) => () => onAsk({ dialog, memories: [memory] });
   const actions: [key: string, label: string, act: () => unknown][] = [
-    ['pin', pinned ? 'Unpin' : 'Pin', () => mark(changes.setPinned(id, !pinned), pinned ? 'Unpinned' : 'Pinned')],
-    [
-      'disable',
-      disabled ? 'Enable' : 'Disable',
-      () => mark(changes.setDisabled(id, !disabled), disabled ? 'Enabled' : 'Disabled'),
-    ],
-    ['edit', 'Edit', () => onAsk({ dialog: 'edit', memory })],
-    ['expiry', 'Expiry', () => onAsk({ dialog: 'expiry', memory })],
-    ['delete', 'Delete', () => onAsk({ dialog: 'delete', memory })],
+    ['pin', pinned ? 'Unpin' : 'Pin', () => mark(pinned ? 'unpin' : 'pin')],
+    ['disable', disabled ? 'Enable' : 'Disable', () => mark(disabled ? 'enable' : 'disable')],
+    ['edit', 'Edit', ask('edit')],
+    ['expiry', 'Expiry', ask('expiry')],
+    ['delete', 'Delete', ask('delete')],
   ];
   return (
     <li className={disabled ? 'disabled' : undefined}>
-      {onSelect && (
+      {selection && (
         <label className="check">
           <input
             type="checkbox"
             aria-label={`Select ${shortId}`}
-            checked={isSelected}
-            onChange={({ target }) => onSelect(target.checked)}
+            checked={selection.has(memory)}
+            onChange={() => selection.toggle(memory)}
           />
         </label>
+      )}
+      {selection && selection.memories.length > 0 && (
+        <button type="button" className="to-bulk" onClick={focusBulkBar}>
+          Skip to the selection's actions
+        </button>
       )}
       <div className="memory">
         <FoldedText text={memory.text} />
         <p className="facts">
-          {pinned && <span className="badge gain">Pinned</span>}
-          {disabled && <span className="badge loss">Disabled</span>}
-          {expiry && <span className="badge cost">{expiry}</span>}
-          <bdi className="badge">{scopeName(memory)}</bdi>
-          {[...new Set(memory.tags)].map((tag) => (
-            <bdi key={tag}>#{tag}</bdi>
+          {marksOf(memory, Date.now()).map(({ text, tone }) => (
+            <span key={text} className={`badge ${tone}`}>
+              {text}
+            </span>
           ))}
-          <span>{plural(memory.tokens, 'token')}</span>
-          <span>changed {ago(memory.updatedAt, Date.now())}</span>
+          {factsOf(memory, Date.now()).map((fact, at) => (
+            <bdi key={fact} className={at === 0 ? 'badge' : undefined}>
+              {fact}
+            </bdi>
+          ))}
           <code>{shortId}</code>
         </p>
       </div>

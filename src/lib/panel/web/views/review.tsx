@@ -1,49 +1,19 @@
 import { type ReactElement, useState } from 'react';
 import { plural } from '../../../text/display.js';
-import type { FindingView, MemoryView, Page } from '../../views.js';
-import { FINDING_NAMES, KEEP_EFFECT, MERGE_EFFECT, NOTHING_TO_REVIEW } from '../../wording.js';
+import type { FindingView, Page } from '../../views.js';
+import { FINDING_NAMES, KEEP_EFFECT, NOTHING_TO_REVIEW } from '../../wording.js';
 import { changes } from '../api.js';
 import { useLive } from '../live.js';
 import { Empty, Fault } from '../parts/basics.js';
-import { Dialog } from '../parts/dialog.js';
+import { useKeptFocus } from '../parts/kept-focus.js';
 import { PagedCard, usePage } from '../parts/pager.js';
 import { type Asked, MemoryDialog } from './memory-dialogs.js';
 import { MemoryRow } from './memory-row.js';
 
-function MergeDialog({
-  finding,
-  onClose,
-}: {
-  readonly finding: FindingView;
-  readonly onClose: () => void;
-}): ReactElement {
-  const { attempt } = useLive();
-  const [older, newer] = finding.memories as [MemoryView, MemoryView];
-  const [text, setText] = useState(newer.text);
-  return (
-    <Dialog
-      title="Merge these two"
-      action="Merge"
-      onAction={(cancelled) => attempt(changes.merge(finding.id, text), undefined, cancelled)}
-      onClose={onClose}
-    >
-      <blockquote dir="auto">{older.text}</blockquote>
-      <textarea
-        aria-label="Merged text"
-        dir="auto"
-        rows={5}
-        value={text}
-        onChange={({ target }) => setText(target.value)}
-      />
-      <p className="aside">{MERGE_EFFECT}</p>
-    </Dialog>
-  );
-}
-
 export function Review(): ReactElement {
   const { apply } = useLive();
   const [asked, setAsked] = useState<Asked>();
-  const [merged, setMerged] = useState<FindingView>();
+  useKeptFocus('.finding');
   const { data: page, error } = usePage<Page<FindingView>>('review');
   if (!page) return error ? <Fault message={error} /> : <p className="aside">Comparing the memories…</p>;
   return (
@@ -64,7 +34,7 @@ export function Review(): ReactElement {
             <header>
               <span className="badge cost">{FINDING_NAMES[finding.kind]}</span> <bdi>{finding.reason}</bdi>
               {finding.memories.length > 1 && (
-                <button type="button" onClick={() => setMerged(finding)}>
+                <button type="button" onClick={() => setAsked({ dialog: 'merge', memories: finding.memories })}>
                   Merge…
                 </button>
               )}
@@ -86,7 +56,6 @@ export function Review(): ReactElement {
         ))}
       </PagedCard>
       {asked && <MemoryDialog {...asked} onClose={() => setAsked(undefined)} />}
-      {merged && <MergeDialog finding={merged} onClose={() => setMerged(undefined)} />}
     </>
   );
 }
