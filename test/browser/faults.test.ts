@@ -162,12 +162,38 @@ describe('the web dashboard, in hurried hands', () => {
     await shows(1);
   });
 
-  it('lists hooks apart from agents, and explains Net beside Saved', async () => {
-    const rows = [receipt(), ledger(900, { agentId: 'session-start' }), receipt({ agentId: 'prompt-context' })];
-    const { page, sees } = await visit('agents', { rows });
-    await sees('So their signs can differ.');
-    const names = (table) => page.locator('table').nth(table).locator('th bdi').allInnerTexts();
-    expect([await names(0), await names(1)]).to.deep.equal([['dev'], ['session-start', 'prompt-context']]);
+  it('tells hooks from agents, and mutes one whatever it is called', async () => {
+    const rows = [receipt({ agentId: '..' }), ledger(900, { agentId: 'session-start' })];
+    const { page, sees, button, controls } = await visit('agents', { rows });
+    await button('Mute').first().click();
+    await sees('Muted ...');
+    expect(controls().agentDisabled).to.deep.equal({ '..': true });
+    expect(await page.locator('[data-title=Kind] bdi').allInnerTexts()).to.deep.equal(['agent', 'hook']);
+  });
+
+  it("shows no project's figures under another's name, once the server has stopped", async () => {
+    const rows = [ledger(777, { project: { path: '/code/shop' } }), ledger(5, { project: { path: '/code/blog' } })];
+    const { page, sees, server } = await visit('agents?project=/code/shop', { rows });
+    await sees('+777');
+    await server.stop();
+    await page.getByLabel('Project').selectOption('blog');
+    await sees('The panel does not answer');
+    expect(await page.locator('main').innerText()).to.not.contain('777');
+  });
+
+  it('says of an empty list only what is true of its filter', async () => {
+    const rows = [receipt({ contextId: 's', project: { path: '/code/shop' } })];
+    const { page, sees } = await visit('agents?project=/code/shop&period=today', { rows });
+    const texts = {
+      Agents: 'No agent has recalled anything in this project and period.',
+      Receipts: 'No recall has left a receipt in this project and period.',
+      Timeline: 'No conversation was held in this project and period.',
+      Topics: 'This project has no topics.',
+    };
+    for (const [name, text] of Object.entries(texts)) {
+      await page.getByRole('link', { name }).click();
+      await sees(text);
+    }
   });
 
   it('turns a page in three keys', async () => {

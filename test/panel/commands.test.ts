@@ -91,7 +91,7 @@ describe('thrift panel', () => {
     await Promise.all(changes.map((args) => json(['panel', ...args])));
     expect(controls()).to.deep.equal({ killSwitch: true, agentBudgets: { dev: 300 }, agentDisabled: { dev: true } });
     const { stdout, stderr } = await run(['panel', 'agents']);
-    expect(stdout).to.match(/^dev .* muted, budget 300$/m);
+    expect(stdout).to.match(/^dev \(muted\) .* 300$/m);
     expect(stderr).to.contain('kill switch is on');
   });
 });

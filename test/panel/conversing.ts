@@ -3,14 +3,15 @@ import path from 'node:path';
 import { resolvePaths } from '../../src/lib/disk/paths.js';
 import { Panel } from '../../src/lib/panel/panel.js';
 import { sessionIn, slimmedSandbox, TRIGGERED_HANDBOOK } from '../hooks/session.js';
+import { jsonLines } from './support.js';
 
 export const COUPON_RULE = 'Coupons never stack at checkout.';
 export const PROMPT = 'Two coupons stack at checkout <b>again</b>, quokka';
 export const COMMAND = 'TOKEN=wombat touch deployed';
 
 /** A slimmed project with one conversation, held through the real hooks, that has a step of each kind. */
-export async function conversed() {
-  const box = await slimmedSandbox([], { text: TRIGGERED_HANDBOOK });
+export async function conversed(text = TRIGGERED_HANDBOOK) {
+  const box = await slimmedSandbox([], { text });
   const session = sessionIn(box);
   await session.start();
   const { id } = await box.json(['remember', COUPON_RULE]);
@@ -31,6 +32,8 @@ export async function conversed() {
   return {
     ...box,
     panel,
+    addMemories: (records) =>
+      fs.appendFileSync(box.storePath, jsonLines(records.map((record) => ({ op: 'put', record })))),
     session,
     memoryId: id,
     loseTranscript,

@@ -174,7 +174,8 @@ describe('the terminal panel', () => {
     const tui = await openTui({ memories: [note], rows: [receipt({ budgetPressure: 'high', memoryIds: [note.id] })] });
     tui.press('4');
     await tui.sees('1aaaaaaa  Money is integer cents.');
-    expect(tui.frame()).to.match(/dev +mcp +100 +1,000 +900 +high/);
+    expect(tui.frame()).to.match(/dev .*1 memory \(far over budget\) +100/);
+    await tui.sees('against loading all 1,000 tokens in scope, it saved 900 (90%)');
   });
 
   it('keeps a draft through Escape, and replaces a newer text only at a second Enter', async () => {
@@ -213,6 +214,8 @@ describe('the terminal panel', () => {
     tui.press('t', 't');
     await tui.sees('Net saving  +20 tokens');
     expect(tui.controls().projectsOff).to.deep.equal([shop]);
+    tui.press('4');
+    await tui.sees('No recall has left a receipt in this project and period.');
   });
 
   it('expires and deletes a selection, undoes that, and merges a pair in review', async () => {

@@ -1,8 +1,9 @@
 import { pathFlags } from '../../cli/flags.js';
 import { narrowingFlags, narrowingFrom, PanelCommand, panelFrom, pricingFlags } from '../../cli/panel/command.js';
 import { agentTable } from '../../cli/panel/tables.js';
+import { emptyText } from '../../lib/panel/empty.js';
 import type { AgentView } from '../../lib/panel/views.js';
-import { moneyAssumptions, NET_AND_SAVED, NO_AGENTS } from '../../lib/panel/wording.js';
+import { AGENTS_MEANING, moneyAssumptions } from '../../lib/panel/wording.js';
 
 export default class Agents extends PanelCommand {
   static override summary = "List each agent's cost, saving and limits.";
@@ -17,11 +18,13 @@ export default class Agents extends PanelCommand {
   async run(): Promise<{ agents: AgentView[] }> {
     const { flags } = await this.parse(Agents);
     const panel = panelFrom(flags);
-    const agents = panel.agents(narrowingFrom(flags));
+    const narrowing = narrowingFrom(flags);
+    const agents = panel.agents(narrowing);
     const summary = panel.summary();
-    const legend = `${NET_AND_SAVED} Money is an estimate for net.`;
     this.print(
-      agents.length === 0 ? NO_AGENTS : `${agentTable(agents)}\n\n${legend}\n${moneyAssumptions(summary.pricing)}`,
+      agents.length === 0
+        ? emptyText('agents', narrowing)
+        : `${agentTable(agents)}\n\n${AGENTS_MEANING}\n${moneyAssumptions(summary.pricing)}`,
     );
     this.warnOfTrouble(summary);
     return { agents };

@@ -1,8 +1,9 @@
 import { pathFlags } from '../../cli/flags.js';
 import { narrowingFlags, narrowingFrom, PanelCommand, panelFrom, pricingFlags } from '../../cli/panel/command.js';
 import { projectTable } from '../../cli/panel/tables.js';
+import { emptyText } from '../../lib/panel/empty.js';
 import type { ProjectFigures } from '../../lib/panel/views.js';
-import { NO_PROJECTS, UNATTRIBUTED_MEANING } from '../../lib/panel/wording.js';
+import { UNATTRIBUTED_MEANING } from '../../lib/panel/wording.js';
 
 export default class Projects extends PanelCommand {
   static override summary = "List each project's net saving.";
@@ -17,8 +18,9 @@ export default class Projects extends PanelCommand {
   async run(): Promise<{ projects: ProjectFigures[] }> {
     const { flags } = await this.parse(Projects);
     const panel = panelFrom(flags);
-    const projects = panel.projects(narrowingFrom(flags));
-    this.print(projects.length === 0 ? NO_PROJECTS : projectTable(projects));
+    const narrowing = narrowingFrom(flags);
+    const projects = panel.projects(narrowing);
+    this.print(projects.length === 0 ? emptyText('projects', narrowing) : projectTable(projects));
     if (projects.some(({ path }) => path === null)) this.print(`\n${UNATTRIBUTED_MEANING}`);
     this.warnOfTrouble(panel.summary());
     return { projects };

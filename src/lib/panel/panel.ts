@@ -96,7 +96,12 @@ export class Panel {
     this.owner = new Owner(this.store, paths.controlPath);
     const view = { store: this.store, project: () => undefined, now: Date.now, userHome, meterPath: paths.meterPath };
     this.upkeep = new Upkeep({ ...view, dataHome: paths.home }, this.owner);
-    this.history = new History(this.store, this.meter, (narrowing) => this.resolve(narrowing).filter);
+    this.history = new History(
+      this.store,
+      this.meter,
+      (narrowing) => this.resolve(narrowing).filter,
+      () => this.knownProjects(),
+    );
     this.bills = env && new Bills(env);
   }
 

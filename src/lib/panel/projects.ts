@@ -15,6 +15,8 @@ export interface KnownProject {
   /** The one that names it, and all under which it was recorded. */
   ref: ProjectRef;
   refs: ProjectRef[];
+  /** Its checkouts that still exist, the one that names it first. */
+  folders: string[];
   collections: Collection[];
   meterKeys: string[];
   memoryCount: number;
@@ -40,13 +42,19 @@ function identitiesOf({ id, origin, path: folder }: ProjectRef): string[] {
 
 function projectOf(mentions: readonly Mention[]): KnownProject {
   const collections = mentions.flatMap(({ collection }) => collection ?? []);
-  const weightOf = ({ lastAt, collection }: Mention): number => lastAt ?? collection?.records ?? 0;
-  // Where it was last used, else where most of its memories were stored.
-  const { ref, lastAt = null } = mentions.reduce((a, b) => (weightOf(b) > weightOf(a) ? b : a));
+  const used = mentions.filter(({ lastAt }) => lastAt !== undefined);
+  const lastAt = used.length > 0 ? Math.max(...used.map((mention) => mention.lastAt ?? 0)) : null;
+  // The checkout in which it was first used names it, so that a later clone does not. One that is gone was moved.
+  const existing = mentions
+    .filter(({ ref }) => statOrNothing(ref.path)?.isDirectory())
+    .sort((a, b) => (a.firstAt ?? Number.MAX_VALUE) - (b.firstAt ?? Number.MAX_VALUE));
+  const weightOf = (mention: Mention): number => mention.lastAt ?? mention.collection?.records ?? 0;
+  const { ref } = existing[0] ?? mentions.reduce((a, b) => (weightOf(b) > weightOf(a) ? b : a));
   return {
     name: folderName(ref.path),
     ref,
     refs: mentions.map((mention) => mention.ref),
+    folders: [...new Set(existing.map((mention) => mention.ref.path))],
     collections,
     meterKeys: mentions.flatMap(({ key }) => key ?? []),
     memoryCount: sum(collections, ({ records }) => records),
@@ -70,6 +78,10 @@ export function knownProjects(
     for (const { ref } of group) for (const key of identitiesOf(ref)) groups.set(key, group);
   }
   return [...new Set(groups.values())].map(projectOf).sort((a, b) => b.memoryCount - a.memoryCount);
+}
+
+export function projectAt(projects: readonly KnownProject[], folder: string | undefined): KnownProject | undefined {
+  return projects.find(({ refs }) => refs.some((ref) => ref.path === folder));
 }
 
 function projectsNamed(projects: readonly KnownProject[], nameOrPath: string): KnownProject[] {

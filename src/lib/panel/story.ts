@@ -1,7 +1,12 @@
 // How the live faces word a receipt, a conversation and a topic. It runs in the browser too.
 import { formatCount, plural } from '../text/display.js';
-import { folderName, percent } from './formats.js';
+import { percent } from './formats.js';
 import type { CauseView, PieceView, ReceiptView, Step, StepEvent, TopicView } from './views.js';
+
+const MOVED = 'Moved to the core.';
+
+/** `database.md` at the root, and `packages/api/database.md` in a package. */
+export const topicName = (path: string): string => path.replace(/\.thrift\/(local\/)?topics\//, '$1');
 
 const CAUSES: Readonly<Record<CauseView['kind'], string>> = {
   prompt: 'A prompt',
@@ -23,6 +28,7 @@ export function causeName({ kind, text }: CauseView): string {
 /** What became of a piece's text since, if anything did. */
 export function sinceNote({ since, text }: PieceView): string | undefined {
   if (since === 'deleted') return 'Deleted since.';
+  if (since === 'moved') return MOVED;
   if (since === 'file-changed') return 'The file no longer has this text as it was.';
   if (since !== 'edited') return undefined;
   return text === undefined
@@ -34,7 +40,7 @@ export function sinceNote({ since, text }: PieceView): string | undefined {
 export function sentSummary({ topics = [], memories }: ReceiptView): string {
   const names = topics
     .filter(({ arrives }) => arrives !== 'no')
-    .map(({ path, arrives }) => `${folderName(path)}${arrives === 'pointer' ? ' (named)' : ''}`);
+    .map(({ path, arrives }) => `${topicName(path)}${arrives === 'pointer' ? ' (named)' : ''}`);
   return [...names, ...(memories.length > 0 ? [plural(memories.length, 'memory', 'memories')] : [])].join(', ');
 }
 
@@ -46,17 +52,19 @@ export const EVENT_TONES: Readonly<Partial<Record<StepEvent['event'], 'gain' | '
   withheld: 'loss',
 };
 
-export const stepText = ({ events }: Step): string => events.map(({ event, what }) => `${event} ${what}`).join('; ');
+export function stepText({ events, subAgent }: Step): string {
+  const text = events.map(({ event, what }) => `${event} ${what}`).join('; ');
+  return subAgent ? `${text}, in sub-agent ${subAgent}` : text;
+}
 
-/** `2026-03-10 12:00:05`, in UTC like all of the panel's days. */
-export const utcTime = (at: number): string => new Date(at).toISOString().slice(0, 19).replace('T', ' ');
-
-export const NO_CONVERSATIONS =
-  'A conversation shows here once a connected client has held one. Connect yours with "thrift init".';
-export const NO_TOPICS = 'No project has topics yet. "thrift slim" shows which it would make.';
 export const TOPICS_MEANING =
-  'Needed is the share of contexts that got a topic’s text, pushed or opened. One that two thirds of them need belongs in the core.';
-export const TO_THE_CORE = 'Put <!-- thrift:always --> below its heading, then run "thrift slim --apply".';
+  'Thrift sends a topic, only names it, or blocks a command once to show it, and the agent may open it. Needed is the share of contexts that got its text. A topic belongs in the core if two thirds get it and agents often open it themselves.';
+
+export function topicNote({ when, tokens, isInCore, belongsInCore }: TopicView): string | undefined {
+  if (tokens === undefined) return isInCore ? MOVED : 'The file is gone.';
+  if (!belongsInCore) return when;
+  return 'Put <!-- thrift:always --> below its heading, in place of any thrift:on-demand, and run "thrift slim --apply".';
+}
 
 export function topicNeed({ share, contexts, ofContexts }: TopicView): string {
   return share === null

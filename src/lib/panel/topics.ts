@@ -1,7 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { LRUCache } from 'lru-cache';
 import { projectTallies } from '../accounting/meter/summary/queries.js';
 import { noUses, topicUses } from '../accounting/meter/summary/topic-uses.js';
+import { lazyPackage } from '../base/package.js';
 import { sum } from '../base/values.js';
 import { statOrNothing } from '../disk/files.js';
 import { leadsOut } from '../disk/guard.js';
@@ -10,6 +12,7 @@ import { countTokens } from '../text/tokens.js';
 import { SLIM_FOLDERS, topicsFolder } from '../topics/record.js';
 import { textOrNothing } from '../topics/slimmed.js';
 import { readTopicFile } from '../topics/topic-file.js';
+import { folderOfTopic, movedTopic } from './explain/moved-topics.js';
 import type { KnownProject } from './projects.js';
 import type { TopicView } from './views.js';
 
@@ -20,10 +23,29 @@ import type { TopicView } from './views.js';
  */
 const CORE = { share: 2 / 3, openedShare: 1 / 3, leastContexts: 5 };
 
-/** Those at the root. A package's topics are listed once they have been used. */
-function topicsIn(root: string): string[] {
-  return Object.values(SLIM_FOLDERS)
-    .map(topicsFolder)
+const fastGlob = lazyPackage<typeof import('fast-glob')>('fast-glob');
+
+/** A walk of a large repository is slow, and a live view asks at every change of the meter. */
+const slimmedPackages = new LRUCache<string, string[]>({
+  max: 500,
+  ttl: 60_000,
+  memoMethod: (root) => {
+    const options = {
+      cwd: root,
+      deep: 6,
+      ignore: ['**/node_modules'],
+      followSymbolicLinks: false,
+      suppressErrors: true,
+    };
+    return fastGlob()
+      .sync('**/.thrift', { ...options, onlyDirectories: true })
+      .map((found) => found.slice(0, -'.thrift'.length));
+  },
+});
+
+function topicsIn(root: string, used: readonly string[]): string[] {
+  return [...new Set(['', ...used.map(folderOfTopic), ...slimmedPackages.memo(root)])]
+    .flatMap((start) => Object.values(SLIM_FOLDERS).map((folder) => start + topicsFolder(folder)))
     .filter(
       (folder) => statOrNothing(path.join(root, folder))?.isDirectory() && !leadsOut(root, path.join(root, folder)),
     )
@@ -33,16 +55,19 @@ function topicsIn(root: string): string[] {
 
 /** Most often needed first. */
 export function topicViews(db: Sqlite, projects: readonly KnownProject[], since: number | undefined): TopicView[] {
-  const views = projects.flatMap(({ name, ref, meterKeys }) => {
+  const views = projects.flatMap(({ name, ref, folders, meterKeys }) => {
     const filter = { since, projects: meterKeys };
     const uses = topicUses(db, filter);
     const ofContexts = sum(projectTallies(db, filter).values(), ({ slimmedContexts }) => slimmedContexts);
-    return [...new Set([...uses.keys(), ...topicsIn(ref.path)])].map((file): TopicView => {
+    const listed = folders.flatMap((root) => topicsIn(root, [...uses.keys()]));
+    return [...new Set([...uses.keys(), ...listed])].map((file): TopicView => {
+      const root = folders.find((folder) => statOrNothing(path.join(folder, file))) ?? ref.path;
       const used = uses.get(file) ?? noUses();
       const share = ofContexts > 0 ? Math.min(1, used.contexts / ofContexts) : null;
       const isSought = used.opened >= ofContexts * CORE.openedShare;
       const belongsInCore = isSought && ofContexts >= CORE.leastContexts && (share ?? 0) >= CORE.share;
-      return { project: name, file: path.join(ref.path, file), path: file, ...used, ofContexts, share, belongsInCore };
+      const place = { project: name, root, file: path.join(root, file), path: file };
+      return { ...place, ...used, ofContexts, share, belongsInCore };
     });
   });
   return views.sort((a, b) => (b.share ?? 0) - (a.share ?? 0) || b.pushed + b.named - a.pushed - a.named);
@@ -50,8 +75,9 @@ export function topicViews(db: Sqlite, projects: readonly KnownProject[], since:
 
 /** Adds what only the file tells. One that is gone needs no advice. */
 export function withContent(topic: TopicView): TopicView {
-  const content = statOrNothing(topic.file)?.isFile() ? textOrNothing(topic.file) : undefined;
-  if (content === undefined) return { ...topic, belongsInCore: false };
+  const content = statOrNothing(topic.file)?.isFile() ? textOrNothing(topic.file, topic.root) : undefined;
+  if (content === undefined)
+    return { ...topic, belongsInCore: false, isInCore: !!movedTopic(topic.root, topic.path, topic.hash ?? undefined) };
   const { text, when } = readTopicFile(content);
   return { ...topic, when, tokens: countTokens(text) };
 }

@@ -69,7 +69,7 @@ export interface Summary extends Figures {
 }
 
 export interface TrendPoint extends Figures {
-  /** A UTC day, as YYYY-MM-DD. */
+  /** A local day, as YYYY-MM-DD. */
   day: string;
 }
 
@@ -218,6 +218,7 @@ export interface InjectedMemory {
 
 export interface ReceiptView extends NumberedRow {
   via: string;
+  projectName?: string;
   memories: InjectedMemory[];
 }
 
@@ -236,7 +237,7 @@ export interface PieceView {
   why: string;
   /** As it was then. */
   text?: string;
-  since?: 'edited' | 'deleted' | 'file-changed';
+  since?: 'edited' | 'deleted' | 'file-changed' | 'moved';
 }
 
 export interface ReceiptDetails {
@@ -288,12 +289,15 @@ export interface Timeline extends Page<Step> {
 
 export interface TopicView extends TopicUses {
   project: string;
+  root: string;
   /** Absolute, and from the project's root. */
   file: string;
   path: string;
   when?: string;
   /** Absent if the file is gone. */
   tokens?: number;
+  /** Its file is gone because it was moved to the core. */
+  isInCore?: boolean;
   /** The project's contexts that began with a slimmed file, and the share of them that got this topic's text. */
   ofContexts: number;
   share: number | null;

@@ -4,7 +4,7 @@ import type { BudgetPressure } from '../accounting/meter/rows.js';
 import type { Charge } from '../accounting/meter/summary/tally.js';
 import type { FindingKind } from '../memory/review/finding.js';
 import { formatCount, plural } from '../text/display.js';
-import { ago, compact, dollars, folderName, signed } from './formats.js';
+import { ago, compact, dollars, folderName, localTime, percent, signed } from './formats.js';
 import type {
   AgentView,
   Figures,
@@ -47,11 +47,8 @@ export const FIRST_STEPS = [
   { command: 'thrift remember "…"', effect: 'Store a fact, then try thrift recall.' },
 ] as const;
 
-export const NO_AGENTS = 'No agent has recalled anything yet. Connect one with "thrift init".';
-export const NO_PROJECTS = 'No project has a receipt or a memory yet. Connect one with "thrift init".';
 export const NOTHING_NARROWED = 'Nothing was recorded for this project and period.';
 export const NO_MEMORIES = 'Nothing is stored yet. Try: thrift remember "Money is stored as integer cents."';
-export const NO_RECEIPTS = 'Every recall leaves a receipt here. Try: thrift recall "your task"';
 
 /** `org`, `project shop`, `agent qa`. */
 export function scopeName({
@@ -74,7 +71,7 @@ export function hasNoFigures(figures: Figures): boolean {
 }
 
 export function netBreakdown({ creditedTokens, chargedTokens }: Figures): string {
-  return `${formatCount(creditedTokens)} kept out of contexts, ${formatCount(chargedTokens)} put in by Thrift`;
+  return `${plural(creditedTokens, 'token')} kept out of contexts, ${formatCount(chargedTokens)} added by Thrift`;
 }
 
 const CHARGE_NAMES: Readonly<Record<Charge, string>> = {
@@ -147,10 +144,8 @@ export function proxyVerdict({ proxy }: Summary): string | undefined {
   return `${effect} on ${priced}${plural(requests, 'request')} that cost ${dollars(costUsd)}.`;
 }
 
-export const NET_AND_SAVED =
-  'Net is what slim kept out of requests, less all that Thrift put in. Saved only compares recalls with loading everything in scope, and is negative when everything fitted. So their signs can differ.';
-export const HOOKS_MEANING =
-  "What Thrift's hooks did for each session's main agent. The saving from slim is counted at session-start.";
+export const AGENTS_MEANING =
+  'Each row counts what was kept out of contexts, less what Thrift added. The saving from slim and unload is counted at the session-start hook, so most other rows only cost.';
 
 /** What an agent's figures do not show. */
 export function agentNotes({ highPressureRuns, withheldRuns, proxySavedUsd: saved }: AgentView): string[] {
@@ -187,13 +182,18 @@ function netItemList({ netItems = {} }: ReceiptView): string {
   return items.length > 1 ? ` (${items.join(', ')})` : '';
 }
 
-/** What a receipt holds besides its three sums. */
+function comparison({ baselineTokens, savedTokens }: ReceiptView): string {
+  const rate = percent(savedTokens / baselineTokens);
+  return `against loading all ${plural(baselineTokens, 'token')} in scope, it saved ${formatCount(savedTokens)} (${rate})`;
+}
+
 export function receiptNotes(receipt: ReceiptView): string[] {
   const { at, netTokens, budgetPressure, mode, taskId, outcome, synthetic, model, costUsd, savedUsd } = receipt;
   return [
-    at > 0 && `${new Date(at).toISOString().slice(0, 16).replace('T', ' ')} UTC`,
-    netTokens !== undefined && `net ${signed(netTokens)}${netItemList(receipt)}`,
-    receipt.project && folderName(receipt.project.path),
+    at > 0 && localTime(at).slice(0, 16),
+    netTokens !== undefined && `net ${signed(netTokens)} tokens${netItemList(receipt)}`,
+    receipt.baselineTokens > 0 && comparison(receipt),
+    receipt.projectName,
     receipt.client,
     budgetPressure && !receipt.withheld && PRESSURE_MEANINGS[budgetPressure],
     mode && `${mode} memory`,
@@ -205,8 +205,6 @@ export function receiptNotes(receipt: ReceiptView): string[] {
     savedUsd !== undefined && savedOrLost(savedUsd),
   ].filter((note): note is string => !!note);
 }
-
-export const PRESSURE_TONES = { none: undefined, low: 'cost', high: 'loss' } as const;
 
 export function budgetSet(agentId: string, budgetTokens: number | null): string {
   if (budgetTokens === null) return `Cleared the budget of ${agentId}.`;

@@ -50,6 +50,7 @@ export function meteredTopics(
         by,
         reason,
         trigger: glob ?? before,
+        textHash: topic.cues ? hashOf(topic.text) : undefined,
         again,
         ...matchIn(topicText(topic), words, implied),
       };

@@ -43,6 +43,8 @@ export interface MeteredTopic extends Match {
   reason: string;
   /** The glob or the command of the topic's own that fitted. */
   trigger?: string;
+  /** Of its text alone, where it has cues. The core does not keep those. */
+  textHash?: string;
   /** Its context had it before. */
   again?: true;
 }

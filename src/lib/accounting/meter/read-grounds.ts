@@ -36,6 +36,8 @@ export function topicsOf(value: unknown): MeteredTopic[] | undefined {
     const [path, by = '', reason = '', trigger] = [topic.path, topic.by, topic.reason, topic.trigger].map(textOf);
     const arrives = ARRIVALS.find((known) => known === topic.arrives);
     const again = topic.again === true || undefined;
-    return path && arrives ? { path, arrives, by, reason, trigger, again, ...matchOf(topic) } : [];
+    return path && arrives
+      ? { path, arrives, by, reason, trigger, textHash: textOf(topic.textHash), again, ...matchOf(topic) }
+      : [];
   });
 }

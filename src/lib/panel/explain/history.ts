@@ -8,11 +8,11 @@ import {
   rowsOfConversation,
 } from '../../accounting/meter/summary/conversations.js';
 import type { MeterSummary } from '../../accounting/meter/summary/meter-summary.js';
-import { latestRows, meteredProjects, type RowFilter, rowNumbered } from '../../accounting/meter/summary/queries.js';
+import { latestRows, type RowFilter, rowNumbered } from '../../accounting/meter/summary/queries.js';
 import { ThriftError } from '../../base/errors.js';
 import type { MemoryStore } from '../../memory/memory-store.js';
-import { folderName } from '../formats.js';
 import { pageOf } from '../pages.js';
+import type { KnownProject } from '../projects.js';
 import type {
   ConversationView,
   Narrowing,
@@ -37,6 +37,7 @@ export class History {
     private readonly store: MemoryStore,
     private readonly meter: MeterSummary,
     private readonly filterFor: (narrowing: Narrowing) => RowFilter,
+    private readonly projects: () => KnownProject[],
   ) {}
 
   /** Newest first. A context's first has its credit, as in the timeline, unless it is wanted as the meter has it. */
@@ -44,7 +45,7 @@ export class History {
     const [{ offset, limit }, filter] = [query, this.filterFor(query)];
     const { rows, total } = this.meter.read((db) => latestRows(db, filter, offset, limit));
     const shown = rows.map(({ credit, ...row }) => (form === 'credited' ? withCredit(row, credit) : row));
-    return { items: receiptViews(this.store, shown), offset, total };
+    return { items: receiptViews(this.store, shown, this.projects()), offset, total };
   }
 
   /** The latest to be active first. A period keeps those that were active in it, each with all its figures. */
@@ -65,10 +66,10 @@ export class History {
   details(number: number, conversation?: string): ReceiptDetails {
     const listed = conversation === undefined ? this.meter.read((db) => rowNumbered(db, number)) : undefined;
     const row = listed ? withCredit(listed, listed.credit) : this.rowsOf(conversation)[number];
-    const [receipt] = receiptViews(this.store, row ? [{ ...row, number }] : []);
+    const [receipt] = receiptViews(this.store, row ? [{ ...row, number }] : [], this.projects());
     if (!row || !receipt) throw gone('receipt');
     const cause = this.causes.of(row, () => this.rowsOf(conversationOf(row)));
-    return { receipt, conversation: conversationOf(row), cause, ...sentAndLeftOut(this.store, row) };
+    return { receipt, conversation: conversationOf(row), cause, ...sentAndLeftOut(this.store, row, this.projects()) };
   }
 
   private rowsOf(id: string | undefined): ReadRow[] {
@@ -77,7 +78,7 @@ export class History {
   }
 
   private viewsOf(conversations: readonly ConversationSums[]): ConversationView[] {
-    const names = new Map(this.meter.readSums(meteredProjects).map(({ key, ref }) => [key, folderName(ref.path)]));
+    const names = new Map(this.projects().flatMap(({ name, meterKeys }) => meterKeys.map((key) => [key, name])));
     return conversations.map(({ id, project, client, firstAt, lastAt, runs, netTokens }) => {
       return { id, project: names.get(project), client, firstAt, lastAt, runs, netSavedTokens: netTokens };
     });

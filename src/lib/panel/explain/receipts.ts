@@ -7,6 +7,7 @@ import type { MemoryStore } from '../../memory/memory-store.js';
 import { type MemoryRecord, shortId } from '../../memory/store/record.js';
 import { preview } from '../../text/display.js';
 import { fileOfPiece } from '../../text/piece-id.js';
+import { type KnownProject, projectAt } from '../projects.js';
 import type { InjectedMemory, PieceView, ReceiptDetails, ReceiptView } from '../views.js';
 import { whyPiece, whyTopic } from './reasons.js';
 import { type Found, isUnchanged, linesText, storedText, topicFileText, versionsOf } from './texts.js';
@@ -25,7 +26,11 @@ function recordsOf(store: MemoryStore, ids: readonly string[]): Map<string, Memo
   );
 }
 
-export function receiptViews(store: MemoryStore, rows: readonly NumberedRow[]): ReceiptView[] {
+export function receiptViews(
+  store: MemoryStore,
+  rows: readonly NumberedRow[],
+  projects: readonly KnownProject[],
+): ReceiptView[] {
   const records = recordsOf(
     store,
     rows.flatMap((row) => row.memoryIds ?? []),
@@ -40,6 +45,7 @@ export function receiptViews(store: MemoryStore, rows: readonly NumberedRow[]): 
   return rows.map((row) => ({
     ...row,
     via: row.via ?? 'mcp',
+    projectName: projectAt(projects, row.project?.path)?.name,
     memories: (row.memoryIds ?? []).map((id) => injected(id, row)),
   }));
 }
@@ -56,8 +62,13 @@ function piecesOf({ pieces = [], memoryIds = [] }: ReadRow): MeteredPiece[] {
   return all.filter((piece, at) => all.findIndex(({ id }) => id === piece.id) === at);
 }
 
-export function sentAndLeftOut(store: MemoryStore, row: ReadRow): Pick<ReceiptDetails, 'sent' | 'leftOut'> {
+export function sentAndLeftOut(
+  store: MemoryStore,
+  row: ReadRow,
+  projects: readonly KnownProject[],
+): Pick<ReceiptDetails, 'sent' | 'leftOut'> {
   const pieces = piecesOf(row);
+  const roots = projectAt(projects, row.project?.path)?.folders ?? [];
   const records = recordsOf(
     store,
     pieces.map(({ id }) => id),
@@ -71,13 +82,13 @@ export function sentAndLeftOut(store: MemoryStore, row: ReadRow): Pick<ReceiptDe
     lists[isSent ? 'sent' : 'leftOut'].push({ name, text, since, why: why(matchedWords(matchedIn, match)) });
   };
   for (const topic of row.topics ?? []) {
-    const found = topicFileText(topic.path, topic, row);
+    const found = topicFileText(topic, roots);
     const shown = topic.arrives === 'whole' ? found : { matchedIn: found.matchedIn };
     add(topic.arrives !== 'no', topic.path, topic, shown, (words) => whyTopic(topic, words));
   }
   for (const piece of pieces) {
     const [isFile, record] = [!!fileOfPiece(piece.id), records.get(piece.id)];
-    const found = isFile ? linesText(piece.id, piece, row) : storedText(record, versions, row);
+    const found = isFile ? linesText(piece.id, piece, roots) : storedText(record, versions, row);
     const name = isFile ? piece.id : (record?.shortId ?? shortId(piece.id));
     add(piece.outcome === 'chosen', name, piece, found, (words) => whyPiece(piece, words));
   }

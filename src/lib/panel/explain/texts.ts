@@ -1,6 +1,6 @@
 // The text that a row sent. Only text that can be shown to be the same is given: never today's for an edited one.
 import path from 'node:path';
-import { hashOf, type Match, topicText } from '../../accounting/meter/grounds.js';
+import { hashOf, type Match, type MeteredTopic, topicText } from '../../accounting/meter/grounds.js';
 import type { ReadRow } from '../../accounting/meter/read-rows.js';
 import { statOrNothing } from '../../disk/files.js';
 import { decodeLines, stretchesOf, withLineLog } from '../../disk/line-log.js';
@@ -10,6 +10,7 @@ import { fileOfPiece } from '../../text/piece-id.js';
 import { textOrNothing } from '../../topics/slimmed.js';
 import { readTopicFile } from '../../topics/topic-file.js';
 import type { PieceView } from '../views.js';
+import { movedTopic } from './moved-topics.js';
 
 export interface Found extends Pick<PieceView, 'text' | 'since'> {
   /** What the row's word places refer to. */
@@ -50,27 +51,37 @@ export function storedText(record: MemoryRecord | undefined, versions: readonly 
   return { text: sent?.text, matchedIn, since: sent?.text === record.text ? undefined : 'edited' };
 }
 
-function projectFile({ project }: ReadRow, name: string): string | undefined {
-  const file = project && path.resolve(project.path, name);
-  const stats = file ? statOrNothing(file) : undefined;
-  return file && stats?.isFile() && stats.size <= MAX_FILE_BYTES ? textOrNothing(file, project?.path) : undefined;
+/** The file as each of the project's checkouts has it. */
+function projectFiles(roots: readonly string[], name: string): string[] {
+  return roots.flatMap((root) => {
+    const file = path.resolve(root, name);
+    const stats = statOrNothing(file);
+    return (stats?.isFile() && stats.size <= MAX_FILE_BYTES && textOrNothing(file, root)) || [];
+  });
 }
 
-export function linesText(id: string, { hash }: Match, row: ReadRow): Found {
+export function linesText(id: string, { hash }: Match, roots: readonly string[]): Found {
   if (hash === undefined) return {};
-  const lines = projectFile(row, fileOfPiece(id) ?? id)?.split('\n') ?? [];
   const [from = 0, to = 0] = id
     .slice(id.lastIndexOf(':') + 1)
     .split('-')
     .map(Number);
-  const text = lines.slice(from - 1, to).join('\n');
-  return hashOf(text) === hash ? { text, matchedIn: text } : { since: 'file-changed' };
+  const text = projectFiles(roots, fileOfPiece(id) ?? id)
+    .map((content) =>
+      content
+        .split('\n')
+        .slice(from - 1, to)
+        .join('\n'),
+    )
+    .find((lines) => hashOf(lines) === hash);
+  return text === undefined ? { since: 'file-changed' } : { text, matchedIn: text };
 }
 
-export function topicFileText(name: string, { hash }: Match, row: ReadRow): Found {
+export function topicFileText({ path: name, hash, textHash }: MeteredTopic, roots: readonly string[]): Found {
   if (hash === undefined) return {};
-  const topic = readTopicFile(projectFile(row, name) ?? '');
-  return hashOf(topicText(topic)) === hash
-    ? { text: topic.text, matchedIn: topicText(topic) }
-    : { since: 'file-changed' };
+  const topics = projectFiles(roots, name).map((content) => readTopicFile(content));
+  const topic = topics.find((each) => hashOf(topicText(each)) === hash);
+  if (topic) return { text: topic.text, matchedIn: topicText(topic) };
+  const moved = roots.map((root) => movedTopic(root, name, textHash ?? hash)).find(Boolean);
+  return moved ? { text: moved.text, matchedIn: moved.text, since: 'moved' } : { since: 'file-changed' };
 }

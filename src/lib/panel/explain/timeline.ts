@@ -1,7 +1,7 @@
 import { creditFor, withCredit } from '../../accounting/meter/credit.js';
 import type { ReadRow } from '../../accounting/meter/read-rows.js';
 import { plural } from '../../text/display.js';
-import { folderName } from '../formats.js';
+import { topicName } from '../story.js';
 import type { Step, StepEvent } from '../views.js';
 import { REMINDERS } from '../wording.js';
 
@@ -22,7 +22,7 @@ function eventsOf(row: ReadRow): StepEvent[] {
     names.length > 0 && events.push({ event, what: names.join(', ') });
   const topicsThat = (arrives: string, isDenial = false): string[] =>
     topics.flatMap((topic) =>
-      topic.arrives === arrives && (topic.by === 'command') === isDenial ? folderName(topic.path) : [],
+      topic.arrives === arrives && (topic.by === 'command') === isDenial ? topicName(topic.path) : [],
     );
   const memories = memoryIds.length > 0 ? [plural(memoryIds.length, 'memory', 'memories')] : [];
 

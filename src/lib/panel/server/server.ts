@@ -86,8 +86,9 @@ async function respond(
   }
   const { method, id, answer } = findRoute(pathname);
   requireMethod(request, response, method);
-  const body = await readBody(request);
-  send(response, 200, 'application/json', JSON.stringify(answer({ panel, id, query, body })));
+  // A browser cannot put an id such as ".." in a path, so the query may give it instead.
+  const call = { panel, id: query.get('id') ?? id, query, body: await readBody(request) };
+  send(response, 200, 'application/json', JSON.stringify(answer(call)));
 }
 
 export async function serveDashboard(panel: Panel, options: ListenAddress & Access): Promise<Dashboard> {

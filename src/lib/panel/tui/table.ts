@@ -1,21 +1,17 @@
 import { sum } from '../../base/values.js';
+import { type Column, cellOf, plainText } from '../columns.js';
 import { type Line, padded, type Span, widthOf } from './text.js';
 
-export interface Column<Row> {
-  title: string;
-  align?: 'right';
-  /** It takes the room that the others leave, and at least this much. */
-  fills?: number;
-  /** On a narrow screen, the columns with the highest number here go first. */
-  spare?: number;
-  cell(row: Row): string | Span;
-}
+export type { Column };
 
 const GAP = 2;
 const MARKER = '› ';
 const WIDEST_CELL = 22;
 
-const spanOf = (cell: string | Span): Span => (typeof cell === 'string' ? { text: cell } : cell);
+function spanOf<Row>(column: Column<Row>, row: Row): Span {
+  const cell = cellOf(column, row);
+  return { text: plainText(cell), tone: cell.badge?.tone ?? cell.tone };
+}
 
 /** A heading and a line for each row. The selected one is marked, so that it shows without colour too. */
 export function tableLines<Row>(
@@ -24,8 +20,8 @@ export function tableLines<Row>(
   selected: Row | undefined,
   width: number,
 ): Line[] {
-  const naturalWidth = ({ title, cell }: Column<Row>): number =>
-    Math.min(WIDEST_CELL, Math.max(title.length, ...rows.map((row) => widthOf(spanOf(cell(row)).text))));
+  const naturalWidth = (column: Column<Row>): number =>
+    Math.min(WIDEST_CELL, Math.max(column.title.length, ...rows.map((row) => widthOf(spanOf(column, row).text))));
   let shown = columns.map((column) => ({ ...column, cells: column.fills ?? naturalWidth(column) }));
   const roomLeft = (): number => width - MARKER.length - sum(shown, ({ cells }) => cells + GAP) + GAP;
   while (roomLeft() < 0 && shown.some(({ spare }) => spare)) {
@@ -44,8 +40,8 @@ export function tableLines<Row>(
     lineOf('  ', ({ title }) => ({ text: title, tone: 'muted' })),
     ...rows.map((row) =>
       row === selected
-        ? lineOf(MARKER, ({ cell }) => ({ text: spanOf(cell(row)).text, inverse: true }))
-        : lineOf('  ', ({ cell }) => spanOf(cell(row))),
+        ? lineOf(MARKER, (column) => ({ text: spanOf(column, row).text, inverse: true }))
+        : lineOf('  ', (column) => spanOf(column, row)),
     ),
   ];
 }

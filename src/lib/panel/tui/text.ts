@@ -3,11 +3,11 @@ import { LRUCache } from 'lru-cache';
 import stringWidth from 'string-width';
 import wrapAnsi from 'wrap-ansi';
 import { printable } from '../../text/display.js';
-import { signed } from '../formats.js';
+import type { Tone } from '../columns.js';
 
 export interface Span {
   text: string;
-  tone?: 'gain' | 'loss' | 'cost' | 'accent' | 'muted';
+  tone?: Tone;
   bold?: boolean;
   inverse?: boolean;
 }
@@ -18,13 +18,6 @@ export type Line = readonly Span[];
 const CODE_UNITS_PER_CELL = 8;
 
 export const muted = (text: string): Span => ({ text, tone: 'muted' });
-
-export function toneOf(amount: number): Span['tone'] {
-  if (amount === 0) return undefined;
-  return amount > 0 ? 'gain' : 'loss';
-}
-
-export const netSpan = (tokens: number): Span => ({ text: signed(tokens), tone: toneOf(tokens) });
 
 function cleaned(text: string): string {
   return printable(text.replace(/\r\n|[\t\n\u2028\u2029]/g, ' '));

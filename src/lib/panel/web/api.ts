@@ -34,13 +34,13 @@ export async function send<Reply>([method, path, body]: Change, cancelled?: Abor
 }
 
 const bare = (shown: readonly Shown[]): Shown[] => shown.map(({ id, textHash }) => ({ id, textHash }));
-const agent = (id: string): string => `/api/agent/${encodeURIComponent(id)}`;
+const agent = (id: string, action: string): string => `/api/agent/-/${action}?${new URLSearchParams({ id })}`;
 
 /** Each names the state it wants. A toggle could undo what another process has just done. */
 export const changes = {
   setKillSwitch: (on: boolean): Change => ['POST', '/api/killswitch', { on, confirm: true }],
-  setBudget: (id: string, budget: number | null): Change => ['POST', `${agent(id)}/budget`, { budget }],
-  setMuted: (id: string, disabled: boolean): Change => ['POST', `${agent(id)}/mute`, { disabled }],
+  setBudget: (id: string, budget: number | null): Change => ['POST', agent(id, 'budget'), { budget }],
+  setMuted: (id: string, disabled: boolean): Change => ['POST', agent(id, 'mute'), { disabled }],
   switchProject: (project: string, off: boolean): Change => ['POST', '/page/projects/switch', { project, off }],
   changeAll: (shown: readonly Shown[], action: BulkAction, expires?: string): Change => [
     'POST',

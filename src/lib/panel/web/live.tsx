@@ -68,14 +68,18 @@ export interface Loaded<Data> {
 
 export type Query = Readonly<Record<string, string | number | readonly string[]>>;
 
-/** The latest answer from a `/page` route. The last one stays on show while the next loads. */
+/**
+ * The latest answer from a `/page` route. The last one stays on show while the next loads, unless it is about
+ * another project, period or conversation, or the next one failed to come for other filters.
+ */
 export function useView<Data>(name: string, query: Query = {}): Loaded<Data> {
   const { revision } = useLive();
-  const [loaded, setLoaded] = useState<Loaded<Data> & { key?: string }>({});
+  const [loaded, setLoaded] = useState<Loaded<Data> & { key?: string; path?: string; subject?: string }>({});
   const [isLoading, setLoading] = useState(false);
   const pairs = Object.entries(query).flatMap(([key, values]) => [values].flat().map((value) => [key, `${value}`]));
   const path = `/page/${name}?${new URLSearchParams(pairs)}`;
   const key = `${revision} ${path}`;
+  const subject = JSON.stringify([query.project, query.period, query.conversation]);
 
   // One request at a time: a slow answer must not be overtaken for ever by files that keep changing.
   useEffect(() => {
@@ -83,12 +87,20 @@ export function useView<Data>(name: string, query: Query = {}): Loaded<Data> {
     setLoading(true);
     request<Data>(path)
       .then(
-        (data) => setLoaded({ key, data }),
-        (error: unknown) => setLoaded(({ data }) => ({ key, data, error: errorMessage(error) })),
+        (data) => setLoaded({ key, path, subject, data }),
+        (error: unknown) =>
+          setLoaded((last) => ({
+            key,
+            path,
+            subject,
+            data: last.path === path ? last.data : undefined,
+            error: errorMessage(error),
+          })),
       )
       .finally(() => setLoading(false));
-  }, [isLoading, loaded.key, key, path]);
+  }, [isLoading, loaded.key, key, path, subject]);
 
+  if (loaded.subject !== subject) return {};
   // The page has one banner for a server that is gone.
   return { data: loaded.data, error: loaded.error === UNREACHABLE ? undefined : loaded.error };
 }

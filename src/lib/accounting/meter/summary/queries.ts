@@ -19,6 +19,7 @@ export interface RowFilter {
 export interface MeteredProject {
   key: string;
   ref: ProjectRef;
+  firstAt: number;
   lastAt: number;
 }
 
@@ -91,8 +92,8 @@ export function dayTallies(db: Sqlite, filter: RowFilter, days: number): [day: s
 
 export function meteredProjects(db: Sqlite): MeteredProject[] {
   return db
-    .all<{ project: string; json: string; lastAt: number }>('SELECT * FROM projects')
-    .map(({ project, json, lastAt }) => ({ key: project, ref: JSON.parse(json) as ProjectRef, lastAt }));
+    .all<{ project: string; json: string; firstAt: number; lastAt: number }>('SELECT * FROM projects')
+    .map(({ project, json, ...times }) => ({ key: project, ref: JSON.parse(json) as ProjectRef, ...times }));
 }
 
 /** No row from the time `since` on lies before this offset. Undefined if there is no such row. */

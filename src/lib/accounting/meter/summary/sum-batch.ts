@@ -1,14 +1,16 @@
-import type { ProjectRef } from '../../../disk/project.js';
 import type { Sqlite } from '../../../disk/sqlite.js';
 import { hashText } from '../../../text/fingerprint.js';
 import type { ReadRow } from '../read-rows.js';
 import { dayNumberOf } from './days.js';
+import type { MeteredProject } from './queries.js';
 import { entryOf, upsert } from './sums.js';
 import { identityOf, NO_PROJECT } from './tables.js';
 import { TallyBatch } from './tally-batch.js';
 import { TopicBatch } from './topic-uses.js';
 
 type Task = { project: string } & Partial<Record<'full' | 'thin', [outcome: string, at: number]>>;
+
+const PROJECT_MERGE = 'firstAt = min(firstAt, excluded.firstAt), lastAt = max(lastAt, excluded.lastAt)';
 
 const TASK_MERGE = ['project', 'fullOutcome', 'fullAt', 'thinOutcome', 'thinAt']
   .map((column) => `${column} = coalesce(excluded.${column}, ${column})`)
@@ -19,7 +21,7 @@ export class SumBatch {
   private readonly tallies = new TallyBatch();
   private readonly topics = new TopicBatch();
   private readonly dayOffsets = new Map<number, number>();
-  private readonly projects = new Map<string, { key: string; ref: ProjectRef; lastAt: number }>();
+  private readonly projects = new Map<string, MeteredProject>();
   private readonly tasks = new Map<string, Task>();
 
   /** @param offsetBytes a line's start at or before the row. */
@@ -38,9 +40,10 @@ export class SumBatch {
     this.tallies.saveTo(db);
     this.topics.saveTo(db);
     upsert(db, 'day_offsets', 'firstOffset = min(firstOffset, excluded.firstOffset)', this.dayOffsets, (day) => day);
-    upsert(db, 'projects', 'lastAt = max(lastAt, excluded.lastAt)', this.projects.values(), ({ key, ref, lastAt }) => [
+    upsert(db, 'projects', PROJECT_MERGE, this.projects.values(), ({ key, ref, firstAt, lastAt }) => [
       key,
       JSON.stringify(ref),
+      firstAt,
       lastAt,
     ]);
     upsert(db, 'tasks', TASK_MERGE, this.tasks, ([taskId, { project, full, thin }]) => [
@@ -54,7 +57,8 @@ export class SumBatch {
   private noteProject({ project: ref, at }: ReadRow): string {
     if (!ref) return NO_PROJECT;
     const name = identityOf(ref);
-    const project = entryOf(this.projects, name, () => ({ key: hashText(name), ref, lastAt: at }));
+    const project = entryOf(this.projects, name, () => ({ key: hashText(name), ref, firstAt: at, lastAt: at }));
+    project.firstAt = Math.min(project.firstAt, at);
     project.lastAt = Math.max(project.lastAt, at);
     return project.key;
   }

@@ -17,7 +17,7 @@ export const TOPIC_USES = ['pushed', 'named', 'opened', 'denied', 'contexts'] as
 const TALLY = TALLY_FIELDS.map((field) => `"${field}" NUMERIC`).join(', ');
 
 /** Raise this when the tables or the way rows are counted change: every summary then rebuilds itself. */
-const VERSION = 8;
+const VERSION = 9;
 
 // Users' text is stored as JSON, keys included. `agent_days` has one row for all of a day's agents in a batch, since a
 // row for each agent would take longer to write than the meter takes to read.
@@ -29,9 +29,9 @@ const SUM_TABLES = `${FOLLOWER_TABLES}
     CREATE TABLE agent_days (day INTEGER, project TEXT, json TEXT);
     CREATE INDEX agent_days_by_age ON agent_days (day);
     CREATE TABLE day_offsets (day INTEGER PRIMARY KEY, firstOffset INTEGER);
-    CREATE TABLE projects (project TEXT PRIMARY KEY, json TEXT, lastAt INTEGER) WITHOUT ROWID;
+    CREATE TABLE projects (project TEXT PRIMARY KEY, json TEXT, firstAt INTEGER, lastAt INTEGER) WITHOUT ROWID;
     CREATE TABLE topics (
-      day INTEGER, project TEXT, path TEXT, ${TOPIC_USES.join(', ')}, PRIMARY KEY (project, day, path)
+      day INTEGER, project TEXT, path TEXT, hash TEXT, ${TOPIC_USES.join(', ')}, PRIMARY KEY (project, day, path)
     ) WITHOUT ROWID;
     CREATE TABLE tasks (
       task TEXT PRIMARY KEY, project TEXT, fullOutcome TEXT, fullAt INTEGER, thinOutcome TEXT, thinAt INTEGER

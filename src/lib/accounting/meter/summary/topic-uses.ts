@@ -7,7 +7,10 @@ import { adding, entryOf, upsert } from './sums.js';
 import { TOPIC_USES } from './tables.js';
 
 /** `pushed` includes `denied`. `contexts` counts each context that got the topic's text once, by whatever road. */
-export type TopicUses = Record<(typeof TOPIC_USES)[number], number>;
+export type TopicUses = Record<(typeof TOPIC_USES)[number], number> & {
+  /** Of the last text that it had. */
+  hash?: string | null;
+};
 
 export const noUses = (): TopicUses => ({ pushed: 0, named: 0, opened: 0, denied: 0, contexts: 0 });
 
@@ -23,9 +26,10 @@ export class TopicBatch {
         keys: [day, project, JSON.stringify(path)] as [number, string, string],
         uses: noUses(),
       })).uses;
-    for (const { path, arrives, by, again } of topics) {
+    for (const { path, arrives, by, again, hash, textHash } of topics) {
       if (arrives === 'no') continue;
       const uses = usesOf(path);
+      uses.hash = textHash ?? hash ?? uses.hash;
       uses[USE_OF[arrives]]++;
       if (by === 'command') uses.denied++;
       if (arrives !== 'pointer' && !again) uses.contexts++;
@@ -35,10 +39,13 @@ export class TopicBatch {
   }
 
   saveTo(db: Sqlite): void {
-    upsert(db, 'topics', adding(TOPIC_USES), this.topics.values(), ({ keys, uses }) => [
-      ...keys,
-      ...TOPIC_USES.map((use) => uses[use]),
-    ]);
+    upsert(
+      db,
+      'topics',
+      `hash = coalesce(excluded.hash, hash), ${adding(TOPIC_USES)}`,
+      this.topics.values(),
+      ({ keys, uses }) => [...keys, uses.hash ?? null, ...TOPIC_USES.map((use) => uses[use])],
+    );
   }
 }
 
@@ -46,9 +53,10 @@ export class TopicBatch {
 export function topicUses(db: Sqlite, filter: RowFilter): Map<string, TopicUses> {
   const [where, ...values] = whereOf(filter, 'day');
   const totals = TOPIC_USES.map((use) => `total(${use}) AS ${use}`).join(', ');
-  const rows = db.all<TopicUses & { path: string }>(
-    `SELECT path, ${totals} FROM topics WHERE ${where} GROUP BY path`,
+  const rows = db.all<TopicUses & { path: string; lastDay: number }>(
+    // SQLite takes `hash` from the row that has the maximum.
+    `SELECT path, hash, max(day) AS lastDay, ${totals} FROM topics WHERE ${where} GROUP BY path`,
     ...values,
   );
-  return new Map(rows.map(({ path, ...uses }) => [JSON.parse(path) as string, uses]));
+  return new Map(rows.map(({ path, lastDay: _, ...uses }) => [JSON.parse(path) as string, uses]));
 }

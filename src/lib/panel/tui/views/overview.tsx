@@ -1,5 +1,6 @@
 import { type ReactElement, useState } from 'react';
 import { formatCount, plural } from '../../../text/display.js';
+import { toneOf } from '../../columns.js';
 import { dollars, percent, signed } from '../../formats.js';
 import type { FileView, Summary } from '../../views.js';
 import {
@@ -20,7 +21,7 @@ import { ScrollPane } from '../dialogs/reader.js';
 import { useKeys } from '../keyboard.js';
 import { type Hint, useRoom } from '../lines.js';
 import { useRead, useShell } from '../shell.js';
-import { type Line, lineWidth, muted, padded, type Span, toneOf, wrap } from '../text.js';
+import { type Line, lineWidth, muted, padded, type Span, wrap } from '../text.js';
 import { adviceLines, billLines } from './bill.js';
 import { chartLines } from './chart.js';
 
@@ -117,7 +118,7 @@ export function OverviewView(): ReactElement {
   if (hasNoFigures(summary))
     return <ScrollPane lines={[...(bill.bill?.requests ? lead : []), ...nothing, ...facts]} hints={[]} />;
 
-  const caption = showsNet ? 'Net tokens saved on each active day (UTC)' : `Tokens saved, ${AGAINST_EVERYTHING}`;
+  const caption = showsNet ? 'Net tokens saved on each active day' : `Tokens saved, ${AGAINST_EVERYTHING}`;
   const top = [
     ...lead,
     ...figureLines(summary, inner),

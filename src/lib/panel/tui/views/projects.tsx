@@ -1,22 +1,14 @@
 import type { ReactElement } from 'react';
-import { formatCount } from '../../../text/display.js';
-import { ago, dollars } from '../../formats.js';
+import { PROJECT_COLUMNS } from '../../columns.js';
+import { emptyText } from '../../empty.js';
 import { pageOf } from '../../pages.js';
 import type { ProjectFigures } from '../../views.js';
-import {
-  NO_PROJECTS,
-  netBreakdown,
-  OFF_EFFECT,
-  projectSwitched,
-  UNATTRIBUTED,
-  UNATTRIBUTED_MEANING,
-} from '../../wording.js';
+import { netBreakdown, OFF_EFFECT, projectSwitched, UNATTRIBUTED, UNATTRIBUTED_MEANING } from '../../wording.js';
 import { Confirm } from '../dialogs/confirm.js';
 import { useKeys } from '../keyboard.js';
 import type { Hint } from '../lines.js';
 import { useShell } from '../shell.js';
-import type { Column } from '../table.js';
-import { type Line, muted, netSpan, wrap } from '../text.js';
+import { type Line, wrap } from '../text.js';
 import { useList } from '../use-list.js';
 import { ListPane, useListLayout } from './list-pane.js';
 
@@ -26,24 +18,14 @@ const HINTS: Hint[] = [
   ['o', 'turn off or on'],
 ];
 
-const columnsAt = (now: number): Column<ProjectFigures>[] => [
-  { title: 'Project', fills: 14, cell: ({ name }) => name },
-  { title: 'State', cell: ({ off }) => ({ text: off ? 'off' : '', tone: 'loss' }) },
-  { title: 'Net', align: 'right', cell: ({ netSavedTokens }) => netSpan(netSavedTokens) },
-  { title: 'Money', align: 'right', spare: 2, cell: ({ estimatedUsd }) => dollars(estimatedUsd) },
-  { title: 'Runs', align: 'right', spare: 1, cell: ({ runs }) => formatCount(runs) },
-  { title: 'Memories', align: 'right', spare: 3, cell: ({ memoryCount }) => formatCount(memoryCount) },
-  { title: 'Last used', spare: 4, cell: ({ lastAt }) => muted(lastAt === null ? '–' : ago(lastAt, now)) },
-];
-
 const details = (project: ProjectFigures, width: number): Line[] => [
   ...wrap(project.path ?? UNATTRIBUTED_MEANING, width, { bold: true }),
-  ...wrap(`Net: ${netBreakdown(project)}.`, width),
+  ...wrap(`${netBreakdown(project)}.`, width),
   ...(project.off ? wrap(`Off. ${OFF_EFFECT}`, width, { tone: 'cost' }) : []),
 ];
 
 export function ProjectsView(): ReactElement {
-  const { panel, now, isActive, attempt, open, showProject } = useShell();
+  const { panel, narrowing, isActive, attempt, open, showProject } = useShell();
   const layout = useListLayout(HINTS);
   const list = useList({
     rows: layout.rows,
@@ -64,5 +46,13 @@ export function ProjectsView(): ReactElement {
   };
   const projectKeys = project && { return: () => showProject(project.path ?? UNATTRIBUTED), o: () => flip(project) };
   useKeys({ ...list.keys, ...projectKeys }, isActive);
-  return <ListPane layout={layout} list={list} columns={columnsAt(now)} details={details} whenEmpty={NO_PROJECTS} />;
+  return (
+    <ListPane
+      layout={layout}
+      list={list}
+      columns={PROJECT_COLUMNS}
+      details={details}
+      whenEmpty={emptyText('projects', narrowing)}
+    />
+  );
 }

@@ -1,13 +1,12 @@
 import type { ReactElement } from 'react';
-import { formatCount } from '../../../text/display.js';
-import { ago } from '../../formats.js';
+import { RECEIPT_COLUMNS } from '../../columns.js';
+import { emptyText } from '../../empty.js';
 import type { ReceiptView } from '../../views.js';
-import { injectedName, NO_RECEIPTS, noMemoriesReason, PRESSURE_TONES, receiptNotes } from '../../wording.js';
+import { injectedName, noMemoriesReason, receiptNotes } from '../../wording.js';
 import { useKeys } from '../keyboard.js';
 import type { Hint } from '../lines.js';
 import { useShell } from '../shell.js';
-import type { Column } from '../table.js';
-import { type Line, muted, wrap } from '../text.js';
+import { type Line, wrap } from '../text.js';
 import { useList } from '../use-list.js';
 import { Explanation } from './explanation.js';
 import { ListPane, useListLayout } from './list-pane.js';
@@ -15,26 +14,6 @@ import { ListPane, useListLayout } from './list-pane.js';
 const HINTS: Hint[] = [
   ['↑↓', 'move'],
   ['enter', 'what was sent, and why'],
-];
-
-const columnsAt = (now: number): Column<ReceiptView>[] => [
-  { title: 'When', cell: ({ at }) => muted(ago(at, now)) },
-  { title: 'Agent', fills: 12, cell: ({ agentId }) => agentId },
-  { title: 'Surface', spare: 1, cell: ({ via }) => via },
-  { title: 'Injected', align: 'right', cell: ({ injectedTokens }) => formatCount(injectedTokens) },
-  { title: 'Baseline', align: 'right', spare: 4, cell: ({ baselineTokens }) => formatCount(baselineTokens) },
-  { title: 'Saved', align: 'right', spare: 3, cell: ({ savedTokens }) => formatCount(savedTokens) },
-  {
-    title: 'Pressure',
-    spare: 2,
-    cell: ({ budgetPressure: pressure, withheld }) =>
-      withheld
-        ? { text: 'withheld', tone: 'loss' }
-        : {
-            text: pressure ?? '–',
-            tone: (pressure && PRESSURE_TONES[pressure]) ?? 'muted',
-          },
-  },
 ];
 
 function details(receipt: ReceiptView, width: number): Line[] {
@@ -52,7 +31,7 @@ function details(receipt: ReceiptView, width: number): Line[] {
 }
 
 export function ReceiptsView(): ReactElement {
-  const { now, isActive, open } = useShell();
+  const { narrowing, isActive, open } = useShell();
   const layout = useListLayout(HINTS);
   const list = useList({
     rows: layout.rows,
@@ -61,5 +40,13 @@ export function ReceiptsView(): ReactElement {
   });
   const receipt = list.selected;
   useKeys({ ...list.keys, return: receipt && (() => open(<Explanation number={receipt.number} />)) }, isActive);
-  return <ListPane layout={layout} list={list} columns={columnsAt(now)} details={details} whenEmpty={NO_RECEIPTS} />;
+  return (
+    <ListPane
+      layout={layout}
+      list={list}
+      columns={RECEIPT_COLUMNS}
+      details={details}
+      whenEmpty={emptyText('receipts', narrowing)}
+    />
+  );
 }

@@ -1,14 +1,14 @@
 import { type ReactElement, useState } from 'react';
-import { formatCount, plural } from '../../../text/display.js';
-import { ago } from '../../formats.js';
-import { EVENT_TONES, NO_CONVERSATIONS, stepText, utcTime } from '../../story.js';
-import type { ConversationView, Step } from '../../views.js';
-import { UNATTRIBUTED } from '../../wording.js';
+import { plural } from '../../../text/display.js';
+import { CONVERSATION_COLUMNS, STEP_COLUMNS } from '../../columns.js';
+import { emptyText } from '../../empty.js';
+import { localTime } from '../../formats.js';
+import { stepText } from '../../story.js';
+import type { ConversationView } from '../../views.js';
 import { useKeys } from '../keyboard.js';
 import type { Hint } from '../lines.js';
 import { useShell } from '../shell.js';
-import type { Column } from '../table.js';
-import { type Line, muted, netSpan, wrap } from '../text.js';
+import { type Line, wrap } from '../text.js';
 import { useList } from '../use-list.js';
 import { Explanation } from './explanation.js';
 import { ListPane, useListLayout } from './list-pane.js';
@@ -23,31 +23,8 @@ const STEP_HINTS: Hint[] = [
   ['esc', 'all conversations'],
 ];
 
-const conversationColumns = (now: number): Column<ConversationView>[] => [
-  { title: 'Active', cell: ({ lastAt }) => muted(ago(lastAt, now)) },
-  { title: 'Project', fills: 10, cell: ({ project = UNATTRIBUTED }) => project },
-  { title: 'Client', spare: 1, cell: ({ client = '–' }) => client },
-  { title: 'Conversation', spare: 3, cell: ({ id }) => muted(id.slice(0, 12)) },
-  { title: 'Receipts', align: 'right', spare: 2, cell: ({ runs }) => formatCount(runs) },
-  { title: 'Net', align: 'right', cell: ({ netSavedTokens }) => netSpan(netSavedTokens) },
-];
-
-const STEP_COLUMNS: Column<Step>[] = [
-  { title: 'UTC', spare: 2, cell: ({ at }) => muted(utcTime(at).slice(11)) },
-  {
-    title: 'What happened',
-    fills: 20,
-    cell: (step) => ({
-      text: `${step.subAgent ? '↳ ' : ''}${stepText(step)}`,
-      tone: step.events[0] && EVENT_TONES[step.events[0].event],
-    }),
-  },
-  { title: 'Change', align: 'right', spare: 1, cell: ({ netTokens }) => netSpan(netTokens) },
-  { title: 'Running', align: 'right', cell: ({ runningNetTokens }) => netSpan(runningNetTokens) },
-];
-
 const about = ({ id, firstAt, runs }: ConversationView, width: number): Line[] =>
-  wrap(`${id}\nBegan ${utcTime(firstAt)} UTC, with ${plural(runs, 'receipt')}.`, width);
+  wrap(`${id}\nBegan ${localTime(firstAt)}, with ${plural(runs, 'receipt')}.`, width);
 
 function Steps({
   conversation,
@@ -78,15 +55,15 @@ function Steps({
       layout={layout}
       list={list}
       columns={STEP_COLUMNS}
-      top={[[{ text: [project, client, utcTime(firstAt).slice(0, 10), id].filter(Boolean).join(' · '), bold: true }]]}
-      details={(each, width) => wrap(`${each.subAgent ? `Sub-agent ${each.subAgent}: ` : ''}${stepText(each)}`, width)}
-      whenEmpty={NO_CONVERSATIONS}
+      top={[[{ text: [project, client, localTime(firstAt).slice(0, 10), id].filter(Boolean).join(' · '), bold: true }]]}
+      details={(each, width) => wrap(stepText(each), width)}
+      whenEmpty=""
     />
   );
 }
 
 export function TimelineView(): ReactElement {
-  const { now, isActive } = useShell();
+  const { narrowing, isActive } = useShell();
   const [opened, setOpened] = useState<ConversationView>();
   const layout = useListLayout(LIST_HINTS);
   const list = useList({
@@ -100,9 +77,9 @@ export function TimelineView(): ReactElement {
     <ListPane
       layout={layout}
       list={list}
-      columns={conversationColumns(now)}
+      columns={CONVERSATION_COLUMNS}
       details={about}
-      whenEmpty={NO_CONVERSATIONS}
+      whenEmpty={emptyText('conversations', narrowing)}
     />
   );
 }

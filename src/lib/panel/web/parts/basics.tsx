@@ -1,11 +1,4 @@
 import type { ReactElement, ReactNode } from 'react';
-import { signed } from '../../formats.js';
-
-/** The class that colours a saving or a loss. Its sign says the same without colour. */
-export function toneOf(amount: number): string {
-  if (amount === 0) return '';
-  return amount > 0 ? 'gain' : 'loss';
-}
 
 export function Fault({ message }: { readonly message: string | undefined }): ReactElement | null {
   if (!message) return null;
@@ -31,15 +24,5 @@ export function Meter({ share, tone }: { readonly share: number; readonly tone: 
     <span className={`meter ${tone}`} aria-hidden="true">
       <span style={{ width: `${Math.max(0, Math.min(1, share || 0)) * 100}%` }} />
     </span>
-  );
-}
-
-/** A net figure, with a bar that compares it with the others in its column. */
-export function Net({ tokens, among }: { readonly tokens: number; readonly among: readonly number[] }): ReactElement {
-  return (
-    <>
-      <strong className={toneOf(tokens)}>{signed(tokens)}</strong>
-      <Meter share={Math.abs(tokens) / Math.max(...among.map(Math.abs))} tone={toneOf(tokens)} />
-    </>
   );
 }

@@ -50,7 +50,7 @@ export function FlowChart({ trend }: { readonly trend: TrendPoint[] }): ReactEle
   const [chosen, setChosen] = useState<keyof typeof CHARTS>();
   const shown = chosen ?? (trend.some(hasNetFigures) ? 'Net' : 'Receipts');
   const series = CHARTS[shown];
-  const caption = `Tokens on the last ${plural(trend.length, 'active day')} (UTC)${shown === 'Net' ? '' : `, ${AGAINST_EVERYTHING}`}`;
+  const caption = `Tokens on the last ${plural(trend.length, 'active day')}${shown === 'Net' ? '' : `, ${AGAINST_EVERYTHING}`}`;
 
   return (
     <section className="card flow">

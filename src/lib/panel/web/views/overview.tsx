@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react';
 import { formatCount, plural } from '../../../text/display.js';
 import { noBillReason } from '../../bill-wording.js';
+import { toneOf } from '../../columns.js';
 import { dollars, percent, signed } from '../../formats.js';
 import type { Overview, Summary } from '../../views.js';
 import {
@@ -17,7 +18,7 @@ import {
 } from '../../wording.js';
 import { useAddress } from '../address.js';
 import { useView } from '../live.js';
-import { Empty, Fault, Meter, toneOf } from '../parts/basics.js';
+import { Empty, Fault, Meter } from '../parts/basics.js';
 import { AdviceCard, BillCard } from './bill.js';
 import { FlowChart } from './flow-chart.js';
 

@@ -1,15 +1,13 @@
 import { type ReactElement, useState } from 'react';
-import { formatCount, plural } from '../../../text/display.js';
-import { ago, dollars } from '../../formats.js';
-import type { Frame, Page, ProjectFigures } from '../../views.js';
-import { NO_PROJECTS, OFF_EFFECT, projectSwitched, UNATTRIBUTED, UNATTRIBUTED_MEANING } from '../../wording.js';
+import { PROJECT_COLUMNS } from '../../columns.js';
+import type { Frame, ProjectFigures } from '../../views.js';
+import { OFF_EFFECT, projectSwitched, UNATTRIBUTED } from '../../wording.js';
 import { hrefOf, useAddress } from '../address.js';
 import { changes } from '../api.js';
 import { useLive } from '../live.js';
-import { Empty, Fault, Net } from '../parts/basics.js';
 import { Dialog } from '../parts/dialog.js';
-import { PagedCard, usePage } from '../parts/pager.js';
-import { type Column, Table } from '../parts/table.js';
+import { ListCard } from '../parts/list-card.js';
+import { Table } from '../parts/table.js';
 
 interface SwitchProps {
   readonly name: string;
@@ -59,46 +57,26 @@ export function OffNotice({ projects }: Pick<Frame, 'projects'>): ReactElement |
   );
 }
 
+const CONTROLS = {
+  title: 'Thrift',
+  of: ({ name, path, off }: ProjectFigures) => path !== null && <ProjectSwitch name={name} path={path} off={off} />,
+};
+
 export function ProjectsView(): ReactElement {
   const { narrowing } = useAddress();
-  const { data: page, error } = usePage<Page<ProjectFigures>>('projects');
-  if (!page) return <Fault message={error} />;
-
-  const nets = page.items.map(({ netSavedTokens }) => netSavedTokens);
-  const columns: Column<ProjectFigures>[] = [
-    {
-      title: 'Project',
-      cell: ({ name, path, off }) => (
-        <>
-          <a href={hrefOf('Overview', { ...narrowing, project: path ?? UNATTRIBUTED })}>
-            <bdi>{name}</bdi>
-          </a>{' '}
-          {off && <span className="badge loss">Off</span>}
-          <bdi className="aside below">{path ?? UNATTRIBUTED_MEANING}</bdi>
-        </>
-      ),
-    },
-    { title: 'Net saving', cell: ({ netSavedTokens }) => <Net tokens={netSavedTokens} among={nets} /> },
-    { title: 'Money', cell: ({ estimatedUsd }) => dollars(estimatedUsd) },
-    { title: 'Runs', cell: ({ runs }) => formatCount(runs) },
-    { title: 'Memories', cell: ({ memoryCount }) => formatCount(memoryCount) },
-    { title: 'Last used', cell: ({ lastAt }) => (lastAt === null ? '–' : ago(lastAt, Date.now())) },
-    {
-      title: 'Thrift',
-      look: 'controls',
-      cell: ({ name, path, off }) => path !== null && <ProjectSwitch name={name} path={path} off={off} />,
-    },
-  ];
+  const linkOf = ({ path }: ProjectFigures): string =>
+    hrefOf('Overview', { ...narrowing, project: path ?? UNATTRIBUTED });
   return (
-    <>
-      <Fault message={error} />
-      <PagedCard page={page} heading={<h2>{plural(page.total, 'project')}</h2>}>
-        {page.total === 0 ? (
-          <Empty title="No projects yet">{NO_PROJECTS}</Empty>
-        ) : (
-          <Table columns={columns} rows={page.items} keyOf={({ path }) => path ?? ''} />
-        )}
-      </PagedCard>
-    </>
+    <ListCard<ProjectFigures> list="projects">
+      {(rows) => (
+        <Table
+          columns={PROJECT_COLUMNS}
+          rows={rows}
+          keyOf={({ path }) => path ?? ''}
+          linkOf={linkOf}
+          controls={CONTROLS}
+        />
+      )}
+    </ListCard>
   );
 }

@@ -1,4 +1,4 @@
-import { type ReactElement, type ReactNode, useState } from 'react';
+import type { ReactElement } from 'react';
 import { causeName, sinceNote } from '../../story.js';
 import type { PieceView, ReceiptDetails } from '../../views.js';
 import { noMemoriesReason, receiptNotes } from '../../wording.js';
@@ -28,7 +28,7 @@ function Pieces({ pieces }: { readonly pieces: readonly PieceView[] }): ReactEle
   );
 }
 
-function Explanation({ number, conversation }: Place): ReactElement {
+export function Explanation({ number, conversation }: Place): ReactElement {
   const { narrowing } = useAddress();
   const { data, error } = useView<ReceiptDetails>('receipt', { number, conversation: conversation ?? [] });
   if (!data) return <Fault message={error} />;
@@ -70,20 +70,5 @@ function Explanation({ number, conversation }: Place): ReactElement {
         )}
       </dd>
     </dl>
-  );
-}
-
-/** A row that opens to its explanation, which is fetched only then. */
-export function Explained({
-  look,
-  children,
-  ...place
-}: Place & { readonly look: string; readonly children: ReactNode }): ReactElement {
-  const [isOpen, setOpen] = useState(false);
-  return (
-    <details onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
-      <summary className={`entry ${look}`}>{children}</summary>
-      {isOpen && <Explanation {...place} />}
-    </details>
   );
 }

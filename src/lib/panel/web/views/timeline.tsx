@@ -1,73 +1,22 @@
 import type { ReactElement } from 'react';
-import { formatCount, plural } from '../../../text/display.js';
-import { ago, signed } from '../../formats.js';
-import { EVENT_TONES, NO_CONVERSATIONS, utcTime } from '../../story.js';
-import type { ConversationView, Page, Step, Timeline } from '../../views.js';
-import { UNATTRIBUTED } from '../../wording.js';
+import { CONVERSATION_COLUMNS, STEP_COLUMNS, toneOf } from '../../columns.js';
+import { localTime, signed } from '../../formats.js';
+import type { ConversationView, Timeline } from '../../views.js';
 import { hrefOf, useAddress } from '../address.js';
-import { Empty, Fault, Net, toneOf } from '../parts/basics.js';
+import { Fault } from '../parts/basics.js';
+import { Entries } from '../parts/entries.js';
+import { ListCard } from '../parts/list-card.js';
 import { PagedCard, usePage } from '../parts/pager.js';
-import { type Column, Table } from '../parts/table.js';
-import { Explained } from './receipt-details.js';
+import { Table } from '../parts/table.js';
+import { Explanation } from './receipt-details.js';
 
 function Conversations(): ReactElement {
   const { narrowing } = useAddress();
-  const { data: page, error } = usePage<Page<ConversationView>>('conversations');
-  if (!page) return <Fault message={error} />;
-
-  const nets = page.items.map(({ netSavedTokens }) => netSavedTokens);
-  const columns: Column<ConversationView>[] = [
-    {
-      title: 'Began (UTC)',
-      cell: ({ id, firstAt }) => (
-        <>
-          <a href={hrefOf('Timeline', { ...narrowing, conversation: id })}>{utcTime(firstAt).slice(0, 16)}</a>
-          <bdi className="aside below">{id}</bdi>
-        </>
-      ),
-    },
-    { title: 'Project', look: 'words', cell: ({ project = UNATTRIBUTED }) => <bdi>{project}</bdi> },
-    { title: 'Client', look: 'words', cell: ({ client = '–' }) => client },
-    { title: 'Last active', cell: ({ lastAt }) => ago(lastAt, Date.now()) },
-    { title: 'Receipts', cell: ({ runs }) => formatCount(runs) },
-    { title: 'Net saving', cell: ({ netSavedTokens }) => <Net tokens={netSavedTokens} among={nets} /> },
-  ];
+  const linkOf = ({ id }: ConversationView): string => hrefOf('Timeline', { ...narrowing, conversation: id });
   return (
-    <>
-      <Fault message={error} />
-      <PagedCard page={page} heading={<h2>{plural(page.total, 'conversation')}</h2>}>
-        {page.total === 0 ? (
-          <Empty title="No conversations yet">{NO_CONVERSATIONS}</Empty>
-        ) : (
-          <Table columns={columns} rows={page.items} keyOf={({ id }) => id} />
-        )}
-      </PagedCard>
-    </>
-  );
-}
-
-function StepCells({ step, nets }: { readonly step: Step; readonly nets: readonly number[] }): ReactElement {
-  const { at, subAgent, events, netTokens, runningNetTokens } = step;
-  return (
-    <>
-      <span className="when" title={`${utcTime(at)} UTC`}>
-        {utcTime(at).slice(11)}
-      </span>
-      <span className="what">
-        {events.map(({ event, what }) => (
-          <span key={event}>
-            <span className={`badge ${EVENT_TONES[event] ?? ''}`}>{event}</span> <bdi>{what}</bdi>
-          </span>
-        ))}
-        {subAgent && <bdi className="aside">in sub-agent {subAgent}</bdi>}
-      </span>
-      <span className={`number ${toneOf(netTokens)}`} data-title="Change">
-        {signed(netTokens)}
-      </span>
-      <span className="number running" data-title="Running net">
-        <Net tokens={runningNetTokens} among={nets} />
-      </span>
-    </>
+    <ListCard<ConversationView> list="conversations">
+      {(rows) => <Table columns={CONVERSATION_COLUMNS} rows={rows} keyOf={({ id }) => id} linkOf={linkOf} />}
+    </ListCard>
   );
 }
 
@@ -88,13 +37,12 @@ function Conversation(): ReactElement {
     );
 
   const { id, project, client, firstAt, netSavedTokens } = timeline.conversation;
-  const nets = timeline.items.map(({ runningNetTokens }) => runningNetTokens);
   const heading = (
     <>
       <h2>
         Net <span className={toneOf(netSavedTokens)}>{signed(netSavedTokens)}</span> tokens
       </h2>
-      <bdi className="aside">{[project, client, utcTime(firstAt).slice(0, 10), id].filter(Boolean).join(' · ')}</bdi>
+      <bdi className="aside">{[project, client, localTime(firstAt).slice(0, 10), id].filter(Boolean).join(' · ')}</bdi>
     </>
   );
   return (
@@ -102,17 +50,12 @@ function Conversation(): ReactElement {
       {back}
       <Fault message={error} />
       <PagedCard page={timeline} heading={heading}>
-        <div className="entry step titles" aria-hidden="true">
-          <span>Time (UTC)</span>
-          <span>What happened</span>
-          <span className="number">Change</span>
-          <span className="number">Running net</span>
-        </div>
-        {timeline.items.map((step) => (
-          <Explained key={`${id} ${step.number}`} look="step" number={step.number} conversation={id}>
-            <StepCells step={step} nets={nets} />
-          </Explained>
-        ))}
+        <Entries
+          look="step"
+          columns={STEP_COLUMNS}
+          rows={timeline.items}
+          explain={({ number }) => <Explanation number={number} conversation={id} />}
+        />
       </PagedCard>
     </>
   );
