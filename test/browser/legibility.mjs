@@ -1,5 +1,5 @@
 /** Runs in the page. Lists the words that are broken over lines, cut off, overprinted or under something else. */
-export function illegibleWords() {
+function findIllegibleWords() {
   const root = document.querySelector('dialog[open]') ?? document.body;
   const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
   const words = [];
@@ -42,3 +42,6 @@ export function illegibleWords() {
   scrollTo(0, 0);
   return faults;
 }
+
+/** The test runner wraps each inner function in a helper, which the page does not have. */
+export const illegibleWords = `{ const __name = (inner) => inner; (${findIllegibleWords})() }`;
