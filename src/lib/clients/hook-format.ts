@@ -36,6 +36,7 @@ export interface HookInput {
   /** Why a session starts: `startup`, `resume`, `fork`, `clear` or `compact`. */
   source?: string;
   prompt?: string;
+  model?: string;
   windowTokens?: number;
   /** Set inside a sub-agent: its instance and its kind. */
   agentId?: string;
@@ -54,6 +55,21 @@ export interface HookReply {
   updatedInput?: Fields;
   /** Stops a tool that has yet to run. The model reads this instead of a result. */
   denial?: string;
+  /** Stops the prompt before anything is sent. The user reads this, and all else in the reply is dropped. */
+  hold?: string;
+}
+
+/** What it takes to hold a prompt. A client lacks it if it cannot tell a person's prompt from a program's. */
+export interface Returns {
+  /** Whether a person has just typed this prompt into a conversation at rest. In doubt, false. */
+  isByHand(
+    prompt: { text: string; sessionId: string; transcriptPath: string; at: number },
+    place: { home: string; env: Environment },
+  ): boolean;
+  /** The cache may last this long, whatever lifetime the transcript states. */
+  minAwayMs: number;
+  /** A sentence on how to keep the prompt through `/clear`. */
+  keepingPrompt: string;
 }
 
 export interface Hooks {
@@ -73,6 +89,7 @@ export interface Hooks {
   opensAtPrompt?: boolean;
   /** It does not wait for the session hook, so the first prompt's hook may run beside it, or before it. */
   startMayBeLate?: boolean;
+  returns?: Returns;
 }
 
 export function readCommonInput(payload: Fields, defaultCwd: string): HookInput {
@@ -86,6 +103,7 @@ export function readCommonInput(payload: Fields, defaultCwd: string): HookInput 
     launchFolder: cwd,
     source: textOf(payload.source),
     prompt: textOf(payload.prompt),
+    model: textOf(payload.model),
     windowTokens: isCount(windowTokens) && windowTokens > 0 ? windowTokens : undefined,
     agentId: textOf(payload.agent_id),
     agentType: textOf(payload.agent_type),
@@ -113,7 +131,11 @@ const PATCHED_FILE = /^\*\*\* (?:Add File|Update File|Delete File|Move to): (.+)
 export const patchedFiles = (patch: string): string[] =>
   [...patch.matchAll(PATCHED_FILE)].map(([, file = '']) => file.trim());
 
-export function writeCommonReply({ context, notice, updatedInput, denial }: HookReply, { event }: HookInput): object {
+export function writeCommonReply(
+  { context, notice, updatedInput, denial, hold }: HookReply,
+  { event }: HookInput,
+): object {
+  if (hold) return { decision: 'block', reason: hold };
   if (denial) {
     const decision = { permissionDecision: 'deny', permissionDecisionReason: denial };
     return { hookSpecificOutput: { hookEventName: event, ...decision }, systemMessage: notice };

@@ -10,4 +10,11 @@ export interface InForce<Value> {
   setBy?: string;
   /** It stands in a project's own settings, which beat the user's. */
   isProjects?: boolean;
+  /** It is set for one model, and beats the general key. */
+  isModels?: boolean;
 }
+
+export const CACHE_LIFETIME_MS: Record<CacheLifetime, number> = { '5m': 5 * 60_000, '1h': 60 * 60_000 };
+
+/** A return to a smaller context costs too little to hold the prompt for. */
+export const MIN_HELD_TOKENS = 100_000;

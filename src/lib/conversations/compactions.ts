@@ -14,9 +14,11 @@ export interface MeasuredCompaction extends Compaction {
   hookTokens: number;
   /** Files that had been read before it, and were read again soon after. */
   rereadTokens: number;
+  /** The same for each of the first requests after it. */
+  rereads: number[];
 }
 
-const REREAD_WITHIN_REQUESTS = 30;
+export const REREAD_WITHIN_REQUESTS = 30;
 /** The answer to the summary request may be written down a moment after the compaction. */
 const SUMMARY_LAG_MS = 5000;
 
@@ -39,6 +41,9 @@ export function compactionsOf({ requests, compactions, asides }: Thread): Measur
     const inTime = summaries.filter((request) => request.at <= at + SUMMARY_LAG_MS);
     const summaryRequest = inTime.findLast((request) => request.at > since) ?? inTime[0];
     summaries.splice(0, summaryRequest ? summaries.indexOf(summaryRequest) + 1 : 0);
+    const rereads = requests
+      .slice(requestIndex, end)
+      .map(({ added }) => tokensOf(added, ({ is, file }) => is === 'read' && known.has(file)));
     return {
       ...compaction,
       before,
@@ -46,10 +51,8 @@ export function compactionsOf({ requests, compactions, asides }: Thread): Measur
       summaryRequest,
       summaryTokens: tokensOf(after?.added ?? [], ({ is }) => is === 'summary'),
       hookTokens: tokensOf(after?.added ?? [], ({ cause }) => cause === 'hooks'),
-      rereadTokens: tokensOf(
-        addedIn(requests.slice(requestIndex, end)),
-        ({ is, file }) => is === 'read' && known.has(file),
-      ),
+      rereadTokens: sum(rereads, (tokens) => tokens),
+      rereads,
     };
   });
 }

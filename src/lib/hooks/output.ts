@@ -25,9 +25,9 @@ export function renderReply(reply: HookReply, client: HookClient, input: HookInp
   const line = (text: string | undefined): string => (text ? `${text}\n` : '');
   if (input === undefined) return { stdout: line(context), stderr: line(notice) };
 
-  const { updatedInput } = reply;
+  const { updatedInput, hold } = reply;
   const denial = reply.denial && escapeWrapperTags(reply.denial);
-  const said = { context, notice, updatedInput, denial };
+  const said = { context, notice, updatedInput, denial, hold };
   const json = Object.values(said).some(Boolean) && client.hooks.write(said, input);
   return { stdout: json ? line(JSON.stringify(json)) : '', stderr: '' };
 }

@@ -1,20 +1,10 @@
 // Numbers, times and paths as all three faces write them. It runs in the browser too.
 import { formatCount } from '../text/display.js';
 
+export { dollars, percent } from '../text/figures.js';
+
 export function signed(count: number): string {
   return `${count > 0 ? '+' : ''}${formatCount(count)}`;
-}
-
-export function percent(ratio: number): string {
-  // A saving is never rounded up to everything.
-  return `${formatCount(ratio < 1 ? Math.min(99, ratio * 100) : 100)}%`;
-}
-
-export function dollars(amount: number | null): string {
-  if (amount === null) return 'unknown';
-  const size = Math.abs(amount);
-  const [whole, cents] = size.toFixed(size > 0 && size < 0.01 ? 4 : 2).split('.');
-  return `${amount < 0 ? '-' : ''}$${formatCount(Number(whole))}.${cents}`;
 }
 
 /** 950, 1.2k, 34k, 5.6M. */

@@ -1,12 +1,11 @@
 // What a recorded request cost, and how the instruction files fared in it.
 import { findClient } from '../../clients/registry.js';
+import { CACHE_LIFETIME_MS } from '../../clients/tuning-format.js';
 import type { Billed, Conversation, Request, Thread } from '../../conversations/conversation.js';
 import { dayOf, timeZoneKey } from '../../conversations/days.js';
 import { costUsd, type ModelPrice, priceOf } from './prices.js';
 import { MILLION } from './pricing.js';
 import { tokenFactor } from './token-factor.js';
-
-const CACHE_LIFETIME_MS = { '5m': 5 * 60_000, '1h': 60 * 60_000 };
 
 export function priceFor({ model, contextTokens, speed }: Billed): ModelPrice | undefined {
   return priceOf(model, contextTokens, speed);

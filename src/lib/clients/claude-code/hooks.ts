@@ -1,6 +1,7 @@
 import { parseJsonObject, textOf } from '../../base/values.js';
 import { type Hooks, readCommonInput, readToolCall, type ToolAction, writeCommonReply } from '../hook-format.js';
 import { stringsOf, textAt, valueAt } from '../settings.js';
+import { returns } from './returns.js';
 
 const THRIFT_TOOL = /^mcp__(?:.*[_-])?thrift(?:[_-]memory)?__(\w+)$/;
 
@@ -56,6 +57,7 @@ export const hooks: Hooks = {
     return { ...input, launchFolder: (input.event && env.CLAUDE_PROJECT_DIR) || input.cwd, tool };
   },
   payloadFrom,
+  returns,
   write: writeCommonReply,
   labelled: (text, { event, tool }) => `${tool ? `${event}:${tool.name}` : event} hook additional context: ${text}`,
   labelledDenial: (reason, { event, tool }) => `${event}:${tool?.name} hook error: ${reason}`,

@@ -71,7 +71,7 @@ function compactionInForce(site: Site, model?: string, windowTokens = LARGE_WIND
 
   const chosen = layers
     .flatMap((layer) => [
-      ...keysFor(layer, model).map((key) => valueIn(layer, 'modelSettings', key, KEY)),
+      ...keysFor(layer, model).map((key) => ({ ...valueIn(layer, 'modelSettings', key, KEY), isModels: true })),
       valueIn(layer, KEY),
     ])
     .find(isUsable);

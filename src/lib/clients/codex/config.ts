@@ -5,7 +5,7 @@ import type { Site } from '../client.js';
 import { readSettings, type Settings, stringsOf, valueAt } from '../settings.js';
 
 /** `~/.codex`, or `CODEX_HOME`. */
-export function configFolder({ env, home }: Site): string {
+export function configFolder({ env, home }: Pick<Site, 'env' | 'home'>): string {
   return env.CODEX_HOME ? expandPath(env.CODEX_HOME, env) : path.join(home, '.codex');
 }
 

@@ -8,6 +8,7 @@ import {
   writeCommonReply,
 } from '../hook-format.js';
 import { textAt } from '../settings.js';
+import { returns } from './returns.js';
 
 /** It has no tool for reading: it reads with the shell. */
 function actionOf(name: string, input: Record<string, unknown>, response: unknown): ToolAction | undefined {
@@ -23,4 +24,5 @@ export const hooks: Hooks = {
   }),
   write: writeCommonReply,
   countsBytes: true,
+  returns,
 };

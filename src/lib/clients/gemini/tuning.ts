@@ -32,6 +32,5 @@ export const tuning: Tuning = {
     defaultTokens: DEFAULT_TOKENS,
     minTokens: 50_000,
     maxTokens: 1_000_000,
-    uncachedSummaries: 2,
   },
 };
