@@ -132,6 +132,17 @@ describe('a receipt', () => {
       usage: { inputTokens: 501, cacheReadTokens: 0, cacheWriteTokens: 9, cacheWrite1hTokens: 6, outputTokens: 42 },
     });
   });
+
+  it("adds an advisor's cost, at its own model's price", async () => {
+    const advice = { type: 'advisor_message', model: 'claude-opus-5-6', input_tokens: 100_000, output_tokens: 4000 };
+    const reader = new UsageReader('messages', undefined);
+    reader.write(
+      Buffer.from(JSON.stringify({ model: 'claude-sonnet-5-6', usage: { input_tokens: 1000, iterations: [advice] } })),
+    );
+    const { model, usage, advisors } = await reader.finish();
+    const untrimmed = { tokens: { before: 9, after: 9 }, newTokens: { before: 9, after: 9 }, isFreshCut: false };
+    expect(moneyOf(model, 'messages', usage, untrimmed, advisors)).to.deep.equal({ costUsd: 0.482, savedUsd: 0 });
+  });
 });
 
 describe('the money saved', () => {

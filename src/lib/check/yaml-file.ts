@@ -1,9 +1,13 @@
 // A YAML file of the team's, read so that every complaint can name its line.
-import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
+import type { Document } from 'yaml';
 import { listed } from '../audit/names.js';
 import { ThriftError } from '../base/errors.js';
+import { lazyPackage } from '../base/package.js';
 import { preview } from '../text/display.js';
 import { conflictLines } from './soundness/conflicts.js';
+
+/** Most repositories have no such file. */
+const yaml = lazyPackage<typeof import('yaml')>('yaml');
 
 export interface Field {
   key: string;
@@ -12,7 +16,7 @@ export interface Field {
 }
 
 export class YamlFile {
-  readonly #lines = new LineCounter();
+  readonly #lines = new (yaml().LineCounter)();
   readonly #document: Document;
 
   /** @param code that of the errors that it throws. */
@@ -24,7 +28,7 @@ export class YamlFile {
     const [conflict] = conflictLines(text);
     if (conflict) this.fail(conflict, 'a merge left conflict markers here. Resolve the conflict.');
     // With this schema every value is text as typed, so `expect: 1.10` and `run: true` mean what they say.
-    this.#document = parseDocument(text, { lineCounter: this.#lines, schema: 'failsafe', prettyErrors: false });
+    this.#document = yaml().parseDocument(text, { lineCounter: this.#lines, schema: 'failsafe', prettyErrors: false });
     const [error] = this.#document.errors;
     if (error) {
       const hint = 'Check the indentation, and put text in quotes if it holds ": " or starts with a symbol.';
@@ -35,7 +39,7 @@ export class YamlFile {
   /** Null if the file holds nothing but comments. */
   get top(): unknown {
     const { contents } = this.#document;
-    return isScalar(contents) && !contents.value ? null : contents;
+    return yaml().isScalar(contents) && !contents.value ? null : contents;
   }
 
   fail(line: number, fault: string): never {
@@ -43,16 +47,16 @@ export class YamlFile {
   }
 
   lineOf(node: unknown): number {
-    return this.#lines.linePos((isNode(node) && node.range?.[0]) || 0).line || 1;
+    return this.#lines.linePos((yaml().isNode(node) && node.range?.[0]) || 0).line || 1;
   }
 
   items(node: unknown, expected: string): unknown[] {
-    return isSeq(node) ? node.items : this.fail(this.lineOf(node), expected);
+    return yaml().isSeq(node) ? node.items : this.fail(this.lineOf(node), expected);
   }
 
   /** @param known the only keys allowed, if not all are. */
   fields(node: unknown, expected: string, known?: readonly string[]): Field[] {
-    if (!isMap(node)) this.fail(this.lineOf(node), expected);
+    if (!yaml().isMap(node)) this.fail(this.lineOf(node), expected);
     return node.items.map(({ key, value }) => {
       const field = { key: String(key), line: this.lineOf(key), value };
       if (known && !known.includes(field.key))
@@ -63,7 +67,7 @@ export class YamlFile {
 
   text({ key, line, value }: Field): string {
     const node = this.#resolved(value);
-    const text = isScalar(node) ? String(node.value ?? '').trim() : undefined;
+    const text = yaml().isScalar(node) ? String(node.value ?? '').trim() : undefined;
     if (text === '') this.fail(line, `"${key}" is empty. Give it text, in quotes if that starts with #.`);
     return (
       text ?? this.fail(line, `"${key}" must be text. Put it in quotes if it holds ": " or starts with a bracket.`)
@@ -73,11 +77,11 @@ export class YamlFile {
   /** One text, or a list of them. */
   texts(field: Field): string[] {
     const node = this.#resolved(field.value);
-    if (!isSeq(node)) return [this.text(field)];
+    if (!yaml().isSeq(node)) return [this.text(field)];
     return node.items.map((value) => this.text({ key: field.key, line: this.lineOf(value), value }));
   }
 
   #resolved(node: unknown): unknown {
-    return isAlias(node) ? node.resolve(this.#document) : node;
+    return yaml().isAlias(node) ? node.resolve(this.#document) : node;
   }
 }

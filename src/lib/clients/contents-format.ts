@@ -47,8 +47,8 @@ export interface ListingEvent {
 
 export interface LoadedEvent {
   kind: 'loaded';
-  /** `system` is the client's prompt and tools, `notice` its other remarks, and `mention` a file named in a prompt. */
-  of: 'system' | 'notice' | 'instructions' | 'skill' | 'summary' | 'mention';
+  /** `system` is the client's prompt and tools, `notice` its other remarks, and `message` what came with a prompt. */
+  of: 'system' | 'notice' | 'instructions' | 'skill' | 'summary' | 'message';
   /** The file, or the skill. */
   name?: string;
   text: string;
@@ -91,8 +91,8 @@ export type SessionEvent = (
   /** Holds for the requests that follow. */
   | { kind: 'speed'; isFast: boolean; at?: number }
   | { kind: 'compaction'; at?: number; trigger?: 'manual' | 'auto'; summaryRequestId?: string }
-  /** What the user typed, or a sub-agent's task. */
-  | { kind: 'prompt'; text: string; at?: number }
+  /** What the user typed, or a sub-agent's task. `sent` is the message that it stands in, unless that is told apart. */
+  | { kind: 'prompt'; text: string; sent: string; at?: number }
   | ToolCallEvent
   /** `tool` names one that answers no recorded call. */
   | { kind: 'tool-result'; id: string; text: string; images?: number; tool?: string }
@@ -126,8 +126,8 @@ export interface Contents {
   mayOmitInstructions?: boolean;
   /** How many uncached requests write a summary, where that is not one request that reads the cache. */
   uncachedSummaryRequests?: number;
-  /** How bulky lines that tell nothing begin. They are not parsed. */
-  ignoredStart?: string;
+  /** The JSON of a long line, without what this parser does not read. Empty if that is all of it. */
+  withoutBulk?(line: Buffer): string | undefined;
 }
 
 /** Clients spell one name in several ways: `my-db` is `my_db` inside a tool's name, and `a:b` is `a_b`. */

@@ -1,7 +1,6 @@
 // A file of the cache. One that is missing, damaged or outdated only means that the work is done again.
 import fs from 'node:fs';
 import path from 'node:path';
-import v8 from 'node:v8';
 import { errorMessage } from '../base/errors.js';
 import { packageVersion } from '../base/package.js';
 import type { Site } from '../clients/client.js';
@@ -10,7 +9,14 @@ import { resolvePaths } from '../disk/paths.js';
 import { hashText } from '../text/fingerprint.js';
 
 /** Raise it when a parser, a price or anything that is remembered changes. */
-const CACHE_VERSION = 4;
+const CACHE_VERSION = 6;
+
+interface Format {
+  serialize(value: unknown): string | Buffer;
+  deserialize(bytes: Buffer): unknown;
+}
+
+const JSON_FORMAT: Format = { serialize: JSON.stringify, deserialize: (bytes) => JSON.parse(bytes.toString()) };
 
 let version: string | undefined;
 
@@ -24,6 +30,7 @@ export class CacheFile<Value> {
   constructor(
     private readonly site: Site,
     subject: string,
+    private readonly format: Format = JSON_FORMAT,
   ) {
     this.#file = path.join(cacheFolderOf(site), hashText(subject));
     version ??= `${CACHE_VERSION} ${packageVersion()}`;
@@ -31,7 +38,7 @@ export class CacheFile<Value> {
 
   read(): Value | undefined {
     try {
-      const [writtenBy, value] = v8.deserialize(fs.readFileSync(this.#file));
+      const [writtenBy, value] = this.format.deserialize(fs.readFileSync(this.#file)) as [string, Value];
       return writtenBy === version ? value : undefined;
     } catch {
       return undefined;
@@ -43,7 +50,7 @@ export class CacheFile<Value> {
     const draft = `${this.#file}.${process.pid}`;
     try {
       makePrivateFolder(path.dirname(draft));
-      fs.writeFileSync(draft, v8.serialize([version, value]), { mode: 0o600 });
+      fs.writeFileSync(draft, this.format.serialize([version, value]), { mode: 0o600 });
       fs.renameSync(draft, this.#file);
       return true;
     } catch (error) {

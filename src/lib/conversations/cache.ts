@@ -1,5 +1,6 @@
 // The one cache of transcripts: an index with what every run needs, and a file for each transcript's recording.
 import type fs from 'node:fs';
+import v8 from 'node:v8';
 import { fileError } from '../base/errors.js';
 import type { Site } from '../clients/client.js';
 import type { StartEvent, TranscriptFile } from '../clients/contents-format.js';
@@ -12,8 +13,7 @@ import { type Recorder, startOf, withStart } from './sessions.js';
 
 /** Enough of a recording to tell which of its requests another transcript has too. */
 export interface Outline extends Pick<Recording, 'forkedFrom' | 'speeds'> {
-  /** `requestIds` stand between spaces. */
-  threads: { id: string; agentType?: string; requestIds: string }[];
+  threads: { id: string; agentType?: string; requestIds: number[] }[];
   skipped: SkippedLines;
 }
 
@@ -22,7 +22,7 @@ export interface Entry {
   file: TranscriptFile;
   start?: StartEvent;
   /** Its repository, as last seen. */
-  project?: ProjectRef;
+  project?: ProjectRef & { tree: string };
   /** Absent until the whole transcript is needed. */
   outline?: Outline;
   remembered: Record<string, { key: string; value: unknown }>;
@@ -39,7 +39,11 @@ export interface Transcript {
 function outlineOf({ threads, skipped, tornAtEnd, forkedFrom, speeds }: Recording): Outline {
   return {
     threads: [...threads].map(([id, { agentType, requests, asides }]) => {
-      return { id, agentType, requestIds: [...requests, ...asides].flatMap((it) => it.id ?? []).join(' ') };
+      return {
+        id,
+        agentType,
+        requestIds: [...requests, ...asides].map((it) => it.id).filter((it) => it !== undefined),
+      };
     }),
     skipped: { ...skipped, torn: skipped.torn + tornAtEnd },
     forkedFrom,
@@ -59,7 +63,7 @@ export function refresh(
   { stamp, file }: Pick<Entry, 'stamp' | 'file'>,
   isReadOnly = false,
 ): { recording: Recording; outline(): Outline; isKept: boolean } {
-  const cacheFile = new CacheFile<Stored>(site, file.path);
+  const cacheFile = new CacheFile<Stored>(site, file.path, v8);
   const stored = cacheFile.read();
   const isCurrent = stored?.stamp === stamp;
   const recording = isCurrent ? stored.recording : record(client, file, stored?.recording);
@@ -68,7 +72,7 @@ export function refresh(
 }
 
 export class TranscriptCache {
-  readonly #index: CacheFile<string>;
+  readonly #index: CacheFile<[string, Entry][]>;
   readonly #entries: Map<string, Entry>;
   readonly #found = new Set<string>();
   /** The latest recording, and those that are in no file. */
@@ -80,9 +84,8 @@ export class TranscriptCache {
     readonly site: Site,
     private readonly isReadOnly: boolean,
   ) {
-    // As JSON, which is read in a third of the time.
     this.#index = new CacheFile(site, 'index');
-    this.#entries = new Map(JSON.parse(this.#index.read() ?? '[]'));
+    this.#entries = new Map(this.#index.read());
   }
 
   /** Reads only the first records, and only of a file that has changed. Undefined if that fails. */
@@ -126,7 +129,7 @@ export class TranscriptCache {
       this.#entries.delete(file);
       this.hasChanged = true;
     }
-    if (this.hasChanged) this.#index.write(JSON.stringify([...this.#entries]));
+    if (this.hasChanged) this.#index.write([...this.#entries]);
     this.hasChanged = false;
   }
 

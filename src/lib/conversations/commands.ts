@@ -12,11 +12,22 @@ const WITH_VERBS =
 /** What prepares or labels the real command, and prints next to nothing. */
 const QUIET =
   /^(cd|pushd|popd|export|unset|source|\.|eval|set|for|case|done|fi|esac|echo|printf|pwd|true|test|\[\[?|sleep|mkdir|touch|rm|cp|mv|chmod|nvm|git add)$/;
+/** What is run for a glance, ahead of a command with more to say. */
+const BRIEF = /^(git (status|branch|fetch|remote|rev-parse|checkout|switch|stash)|ls|wc|which|date|gofmt)$/;
+const FILTER = /^(grep|head|tail|sort|uniq|jq|awk|sed|cut|tr|xargs|tee|cat)$/;
 const WRAPPER = /^(sudo|rtk|command|time|timeout|env|nohup|nice|(ba|z)?sh)$/;
 const PRINTER = /^(cat|bat|nl|head|tail|sed|get-content)$/i;
 const SUBSTITUTION = /\$\([^()]*\)|`[^`]*`/g;
 /** A file as people name one: no variable or pattern, and not the value of an option. */
 const FILE = /^(?![-+]|\d+$)[^$*?{}]*\p{L}[^$*?{}]*$/u;
+
+/** Most lines begin with the program's plain words, which spares splitting them. */
+const PLAIN_OPENING = /^(?:cd [\w./~-]+ && )?([\w./-]+(?: [\w./:-]+){0,5})(?= |$)/;
+const UNNAMED = /^(other|git|if|while|until|function)$/;
+
+/** One command, with no quotes but those around a plain word. */
+const SIMPLE_LINE = /^[a-z]+( ([\w./,:-]+|'[\w./,:-]+')){0,20}$/;
+const wordsOf = (line: string): string[] => line.replaceAll("'", '').split(' ');
 
 function nameOf([first = '', ...rest]: readonly string[]): string {
   const program = programOf(first);
@@ -54,8 +65,15 @@ function commandsOf(line: string): string[][] {
 
 /** `npm test` for `cd app && CI=1 npm test -- a.js`. */
 export function nameCommand(line: string): CommandName {
-  const commands = commandsOf(line);
-  const main = commands.find((words) => !QUIET.test(nameOf(words))) ?? commands.at(-1) ?? [];
+  const opening = PLAIN_OPENING.exec(line)?.[1]?.split(' ') ?? [];
+  const program = nameOf(opening);
+  if (![QUIET, BRIEF, WRAPPER, PRINTER, UNNAMED].some((kind) => kind.test(program))) return { program };
+  const commands = SIMPLE_LINE.test(line) && !WRAPPER.test(program) ? [wordsOf(line)] : commandsOf(line);
+  const printing = commands.filter((words) => !QUIET.test(nameOf(words)));
+  const isMain = (words: string[]): boolean =>
+    !BRIEF.test(nameOf(words)) && (!FILTER.test(nameOf(words)) || filesPrintedBy(words).length > 0);
+  const [first = commands.at(-1) ?? []] = printing;
+  const main = (BRIEF.test(nameOf(first)) && printing.find(isMain)) || first;
   if (filesPrintedBy(main).length === 0) return { program: nameOf(main) };
   let folder = '.';
   const files = commands.flatMap((words) => {

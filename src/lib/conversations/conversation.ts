@@ -35,7 +35,7 @@ export interface Addition {
 /** One answer that the provider billed. */
 export interface Billed {
   /** A hash, which is the same in each transcript that repeats the request. */
-  id?: string;
+  id?: number;
   at: number;
   model: string;
   speed?: 'fast';
@@ -97,6 +97,8 @@ export interface Conversation {
   startFolder?: string;
   /** The main tree of its repository, which is the same for worktrees and second clones. It may be gone. */
   project?: string;
+  /** The top of the working tree that it was started in. */
+  tree?: string;
   writtenAt: number;
   skipped: SkippedLines;
   /** Loads its steps, which takes a moment each time. */

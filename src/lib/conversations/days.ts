@@ -4,11 +4,12 @@ const DAY_MS = 86_400_000;
 export const DAYS_PER_MONTH = 30;
 const MIN_PACE_DAYS = 7;
 
+const padded = (part: number, length: number): string => String(part).padStart(length, '0');
+
 /** `2026-12-01`, in the local time zone. */
 export function dayOf(at: number): string {
   const date = new Date(at);
-  const padded = (part: number, length = 2): string => String(part).padStart(length, '0');
-  return `${padded(date.getFullYear(), 4)}-${padded(date.getMonth() + 1)}-${padded(date.getDate())}`;
+  return `${padded(date.getFullYear(), 4)}-${padded(date.getMonth() + 1, 2)}-${padded(date.getDate(), 2)}`;
 }
 
 /** Changes with the time zone, and so with what `dayOf` gives. */

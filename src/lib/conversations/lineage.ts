@@ -1,15 +1,28 @@
 // What transcripts take from each other: a fork repeats requests or carries on a context, and a child has its speed.
 import path from 'node:path';
+import { sum } from '../base/values.js';
 import type { Transcript } from './cache.js';
-import { LOCAL_ID_MARK } from './recording.js';
 
 const bornAt = ({ stats }: Transcript): number => Math.min(stats.birthtimeMs || stats.mtimeMs, stats.mtimeMs);
 const fileIdOf = ({ entry }: Transcript): string => path.basename(entry.file.path).replace(/\.jsonl(\.zst)?$/, '');
 
+/** Few ids are in more than one transcript, and sorting finds them sooner than a set of all would. */
+function repeatedIds(transcripts: readonly Transcript[]): Set<number> {
+  const lists = transcripts.flatMap(({ entry }) => entry.outline?.threads ?? []).map(({ requestIds }) => requestIds);
+  const ids = new Float64Array(sum(lists, (list) => list.length));
+  let filled = 0;
+  for (const list of lists) {
+    ids.set(list, filled);
+    filled += list.length;
+  }
+  return new Set(ids.sort().filter((id, index) => id === ids[index - 1]));
+}
+
 export class Lineage {
   readonly #byThread = new Map<string | undefined, Transcript>();
   /** For each transcript's threads, the requests that another counts. */
-  readonly #copies = new Map<object, Set<string>>();
+  readonly #copies = new Map<object, Set<number>>();
+  readonly #repeated: Set<number>;
 
   constructor(private readonly transcripts: readonly Transcript[]) {
     // Oldest first, so that a fork's copied requests stay its parent's.
@@ -18,6 +31,7 @@ export class Lineage {
       const threadId = transcript.entry.start?.threadId;
       if (threadId) this.#byThread.set(threadId, transcript);
     }
+    this.#repeated = repeatedIds(transcripts);
     const claimed = new Set<string>();
     // A sub-agent's own file tells more than the records that are nested in its session's.
     for (const isNested of [false, true]) {
@@ -30,7 +44,7 @@ export class Lineage {
     }
   }
 
-  copiesIn(thread: object): ReadonlySet<string> {
+  copiesIn(thread: object): ReadonlySet<number> {
     return this.#copies.get(thread) ?? new Set();
   }
 
@@ -55,12 +69,12 @@ export class Lineage {
     return false;
   }
 
-  #claim(transcript: Transcript, requestIds: string, claimed: Set<string>): Set<string> {
-    const copies = new Set<string>();
-    if (requestIds === '') return copies;
-    const { inherited, scopes } = requestIds.includes(LOCAL_ID_MARK) ? this.#ancestryOf(transcript) : {};
-    for (const id of requestIds.split(' ')) {
-      const keys = id.startsWith(LOCAL_ID_MARK) ? (scopes ?? []).map((scope) => scope + id) : [id];
+  #claim(transcript: Transcript, requestIds: readonly number[], claimed: Set<string>): Set<number> {
+    const copies = new Set<number>();
+    const repeated = requestIds.filter((id) => this.#repeated.has(id));
+    const { inherited, scopes = [] } = repeated.some((id) => id < 0) ? this.#ancestryOf(transcript) : {};
+    for (const id of repeated) {
+      const keys = id < 0 ? scopes.map((scope) => `${scope} ${id}`) : [`${id}`];
       if (inherited?.has(id) || keys.some((key) => claimed.has(key))) copies.add(id);
       for (const key of keys) claimed.add(key);
     }
@@ -68,15 +82,15 @@ export class Lineage {
   }
 
   /** Forks of a transcript that is gone have only each other to compare with, so they share its `scope`. */
-  #ancestryOf(transcript: Transcript): { inherited: Set<string>; scopes: string[] } {
-    const inherited = new Set<string>();
+  #ancestryOf(transcript: Transcript): { inherited: Set<number>; scopes: string[] } {
+    const inherited = new Set<number>();
     const scopes = [fileIdOf(transcript)];
     const ancestors = new Set(transcript.entry.outline?.forkedFrom);
     for (const id of ancestors) {
       const ancestor = this.#byThread.get(id);
       const outline = ancestor === transcript ? undefined : ancestor?.entry.outline;
       if (!outline) scopes.push(id);
-      for (const request of outline?.threads[0]?.requestIds.split(' ') ?? []) inherited.add(request);
+      for (const request of outline?.threads[0]?.requestIds ?? []) inherited.add(request);
       for (const earlier of outline?.forkedFrom ?? []) ancestors.add(earlier);
     }
     return { inherited, scopes };

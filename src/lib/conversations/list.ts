@@ -89,6 +89,7 @@ class Reading {
         clientVersion: start?.clientVersion,
         startFolder: file.startFolder,
         project,
+        tree: entry.project?.tree,
         writtenAt: stats.mtimeMs,
         skipped: (thread.id === '' && outline?.skipped) || { torn: 0, repeated: 0, unknown: 0 },
         read,

@@ -3,23 +3,34 @@ import { grouped } from '../base/values.js';
 import type { Site } from '../clients/client.js';
 import { siteOf } from '../clients/site.js';
 import { statOrNothing } from '../disk/files.js';
-import { findProject, type ProjectRef } from '../disk/project.js';
+import { findProject } from '../disk/project.js';
 import type { Entry, TranscriptCache } from './cache.js';
 
-/** Where clients and people put a repository's worktrees. */
-const IN_WORKTREES = /[\\/](\.claude[\\/]|\.)worktrees[\\/].*/;
+/** Where clients and people put a repository's worktrees, such as `.worktrees/NAME`. */
+const IN_WORKTREES = /[\\/]\.(\w+[\\/])?worktrees[\\/][^\\/]+/;
 
-function projectAt(folder: string, { env }: Site): ProjectRef {
-  const { id, origin } = findProject(folder);
-  return { id, origin, path: siteOf({ cwd: folder, env }).mainRoot ?? folder };
+type Placed = NonNullable<Entry['project']>;
+
+function projectAt(folder: string, { env }: Site): Placed {
+  const { id, origin, path: tree } = findProject(folder);
+  return { id, origin, tree, path: siteOf({ cwd: folder, env }).mainRoot ?? folder };
+}
+
+function projectAround(goneFolder: string, site: Site): Placed {
+  const worktree = IN_WORKTREES.exec(goneFolder);
+  const above = goneFolder.slice(0, worktree?.index);
+  // A client may keep the worktrees of all repositories in one's home.
+  if (!worktree || above === site.home) return projectAt(goneFolder, site);
+  return { ...projectAt(above, site), tree: above + worktree[0] };
 }
 
 /** A folder that is gone is known by what was seen before, by its recorded origin, or by a repository around it. */
-function projectOf(folder: string, entries: readonly Entry[], site: Site): ProjectRef {
+function projectOf(folder: string, entries: readonly Entry[], site: Site): Placed {
   if (statOrNothing(folder)) return projectAt(folder, site);
-  const origin = entries.find(({ start }) => start?.origin)?.start?.origin;
-  const project = entries.find((entry) => entry.project)?.project ?? projectAt(folder.replace(IN_WORKTREES, ''), site);
-  return { ...project, origin: project.origin ?? origin };
+  const recorded = entries.find(({ start }) => start?.origin)?.start?.origin;
+  const seen = entries.find((entry) => entry.project)?.project;
+  const project = seen ?? (recorded ? { path: folder, tree: folder } : projectAround(folder, site));
+  return { ...project, origin: project.origin ?? recorded };
 }
 
 /**

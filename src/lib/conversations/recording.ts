@@ -1,16 +1,15 @@
 // Boils one transcript down to counts and names, in one pass that can go on later from where it stopped.
 import fs from 'node:fs';
+import v8 from 'node:v8';
 import type { RequestEvent, SessionEvent, TranscriptFile } from '../clients/contents-format.js';
 import { statOrNothing } from '../disk/files.js';
-import { hashText } from '../text/fingerprint.js';
+import { hashNumber, hashText } from '../text/fingerprint.js';
 import type { Addition, Aside, Billed, Request, SkippedLines, Thread } from './conversation.js';
 import { type Recorder, recordsOf } from './sessions.js';
 import { BYTES_PER_TOKEN, type OpenCalls, Sources } from './sources.js';
 
-/** Marks an id that is unique only within a transcript and its forks. */
-export const LOCAL_ID_MARK = '~';
 /** So much before the place where reading stopped must be unchanged, for a file to count as only appended to. */
-const CHECKED_BYTES = 4096;
+const CHECKED_BYTES = 1024;
 
 export interface OpenThread extends Thread {
   agentType?: string;
@@ -25,7 +24,8 @@ interface Bookmark {
   endBytes: number;
   /** Of the bytes before that. */
   hash: string;
-  kept: unknown;
+  /** The parser's state, packed, since only going on needs it. */
+  kept: Buffer;
 }
 
 export interface Recording {
@@ -41,8 +41,9 @@ export interface Recording {
   bookmarks: Map<string, Bookmark>;
 }
 
-export function requestIdOf({ id, isLocalId }: RequestEvent): string | undefined {
-  return id && `${isLocalId ? LOCAL_ID_MARK : ''}${hashText(id)}`;
+/** Negative if it is unique only within a transcript and its forks. */
+export function requestIdOf({ id, isLocalId }: Pick<RequestEvent, 'id' | 'isLocalId'>): number | undefined {
+  return id ? (isLocalId ? -1 : 1) * hashNumber(id) : undefined;
 }
 
 export function emptyThread(agentType?: string): OpenThread {
@@ -75,7 +76,7 @@ function hashBefore(file: string, endBytes: number): string {
 
 class Recorded {
   readonly #sources: Sources;
-  readonly #byId = new Map<string | undefined, Request | Aside>();
+  readonly #byId = new Map<number | undefined, Request | Aside>();
 
   constructor(
     private readonly recording: Recording,
@@ -90,9 +91,9 @@ class Recorded {
 
   take(event: SessionEvent, endBytes: number): void {
     const { threads, skipped, speeds, forkedFrom } = this.recording;
-    const { id = '', type } = event.agent ?? {};
-    const thread = threads.get(id) ?? emptyThread(type);
-    threads.set(id, thread);
+    const id = event.agent?.id ?? '';
+    if (!threads.has(id)) threads.set(id, emptyThread(event.agent?.type));
+    const thread = threads.get(id) as OpenThread;
     if (event.kind === 'usage') this.#request(thread, event, endBytes);
     else if (event.kind === 'compaction') this.#compaction(thread, event);
     else if (event.kind === 'reply') thread.carriedCount = thread.waiting.length;
@@ -116,7 +117,7 @@ class Recorded {
 
   #compaction(thread: OpenThread, { at, trigger, summaryRequestId }: SessionEvent & { kind: 'compaction' }): void {
     const last = thread.requests.at(-1);
-    if (summaryRequestId && last?.id === hashText(summaryRequestId)) {
+    if (summaryRequestId && last && last.id === requestIdOf({ id: summaryRequestId })) {
       thread.requests.pop();
       thread.asides.push({ ...last, purpose: 'summary' });
     }
@@ -186,10 +187,10 @@ export function record(client: Recorder, file: TranscriptFile, earlier?: Recordi
   recording.tornAtEnd = 0;
   for (const path of file.companion && statOrNothing(file.companion) ? [file.path, file.companion] : [file.path]) {
     const bookmark = recording.bookmarks.get(path);
-    const parser = client.history.contents.open(bookmark?.kept);
+    const parser = client.history.contents.open(bookmark && v8.deserialize(bookmark.kept));
     let readBytes = bookmark?.endBytes ?? 0;
     let torn = 0;
-    for (const { record: line, endBytes } of recordsOf(client, path, readBytes)) {
+    for (const { record: line, endBytes } of recordsOf(path, readBytes, client.history.contents.withoutBulk)) {
       if (!line) {
         torn++;
         continue;
@@ -200,7 +201,11 @@ export function record(client: Recorder, file: TranscriptFile, earlier?: Recordi
       readBytes = endBytes;
     }
     recording.tornAtEnd += torn;
-    recording.bookmarks.set(path, { endBytes: readBytes, hash: hashBefore(path, readBytes), kept: parser.kept });
+    recording.bookmarks.set(path, {
+      endBytes: readBytes,
+      hash: hashBefore(path, readBytes),
+      kept: v8.serialize(parser.kept),
+    });
   }
   return recording;
 }

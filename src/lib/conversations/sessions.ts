@@ -3,7 +3,13 @@ import fs from 'node:fs';
 import { fileError } from '../base/errors.js';
 import { isObject, parseJsonObject } from '../base/values.js';
 import type { ClientWith, Site } from '../clients/client.js';
-import type { SessionEvent, StartEvent, TranscriptFile, TranscriptRecord } from '../clients/contents-format.js';
+import type {
+  Contents,
+  SessionEvent,
+  StartEvent,
+  TranscriptFile,
+  TranscriptRecord,
+} from '../clients/contents-format.js';
 import { listAt } from '../clients/settings.js';
 import { realPath, statOrNothing } from '../disk/files.js';
 import { worktreesOf } from '../disk/git.js';
@@ -21,6 +27,7 @@ export interface Session {
 }
 
 const CLOSING_BRACE = 0x7d;
+const LONG_LINE_BYTES = 2048;
 
 export interface ReadRecord {
   /** Undefined for a line that cannot be read. */
@@ -28,30 +35,40 @@ export interface ReadRecord {
   endBytes: number;
 }
 
-/** An older transcript is one document with a list of messages, and is always read whole. */
-export function* recordsOf({ history }: Recorder, file: string, fromBytes = 0): Generator<ReadRecord> {
+/**
+ * An older transcript is one document with a list of messages, and is always read whole.
+ * @param withoutBulk is asked about long lines. One that it leaves unreadable is read whole.
+ */
+export function* recordsOf(
+  file: string,
+  fromBytes: number,
+  withoutBulk?: Contents['withoutBulk'],
+): Generator<ReadRecord> {
   if (file.endsWith('.json')) {
     const whole = parseJsonObject(fs.readFileSync(file, 'utf8').trim());
     const records = whole ? listAt(whole, 'messages').filter(isObject) : [undefined];
     yield* records.map((record) => ({ record, endBytes: 0 }));
     return;
   }
-  const { ignoredStart } = history.contents;
   const overlong: ReadRecord[] = [];
   for (const { bytes, endBytes } of linesFrom(file, fromBytes, () => overlong.push({ endBytes: 0 }))) {
     if (overlong.length > 0) yield* overlong.splice(0);
-    const isIgnored = ignoredStart && bytes.toString('latin1', 0, ignoredStart.length) === ignoredStart;
-    const json = isIgnored && bytes.at(-1) === CLOSING_BRACE ? '' : bytes.toString().trim();
-    if (json) yield { record: parseJsonObject(json), endBytes };
+    const isLong = bytes.length >= LONG_LINE_BYTES && bytes.at(-1) === CLOSING_BRACE;
+    const short = isLong ? withoutBulk?.(bytes) : undefined;
+    if (short === '') continue;
+    const record = short && parseJsonObject(short);
+    const json = record ? '' : bytes.toString().trim();
+    if (record || json) yield { record: record || parseJsonObject(json), endBytes };
   }
   yield* overlong;
 }
 
 /** The events of a transcript's own context, with one `usage` for each request. Throws if the file cannot be read. */
 export function* readTranscript(client: Recorder, file: TranscriptFile): Generator<SessionEvent> {
-  const parser = client.history.contents.open();
+  const { contents } = client.history;
+  const parser = contents.open();
   const ids = new Set<string>();
-  for (const { record } of recordsOf(client, file.path)) {
+  for (const { record } of recordsOf(file.path, 0, contents.withoutBulk)) {
     for (const event of record ? parser.eventsOf(record) : []) {
       if (event.agent || (event.kind === 'usage' && (event.purpose || ids.has(event.id ?? '')))) continue;
       if (event.kind === 'usage' && event.id) ids.add(event.id);

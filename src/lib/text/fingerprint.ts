@@ -1,5 +1,9 @@
 /** A 53-bit hash as text. Not node:crypto, whose start-up a hook would feel, and nothing here needs secrecy. */
 export function hashText(text: string): string {
+  return hashNumber(text).toString(36);
+}
+
+export function hashNumber(text: string): number {
   let low = 0x811c9dc5;
   let high = 0x9e3779b9;
   for (let at = 0; at < text.length; at++) {
@@ -8,7 +12,7 @@ export function hashText(text: string): string {
     high = Math.imul(high ^ code, 0x85ebca6b);
     high ^= high >>> 15;
   }
-  return ((high >>> 11) * 2 ** 32 + (low >>> 0)).toString(36);
+  return (high >>> 11) * 2 ** 32 + (low >>> 0);
 }
 
 /** What two texts share when they differ only in spacing, letter case or a list marker. */

@@ -52,8 +52,8 @@ function rateAt(listed: ListedPrice[string], promptTokens: number): number | und
 }
 
 interface Listing {
-  newest?: ModelPrice;
-  listed: ListedPrice;
+  /** Each price holds for prompts of more than `start` tokens. */
+  tiers: { start: number; price: ModelPrice | undefined }[];
   fastFactor?: number;
 }
 
@@ -68,7 +68,11 @@ function listingOf(model: string): Listing {
   const undated = id.replace(/[-@](\d{8}|latest)$/, '').replace('.', '-');
   const newest = NEWEST_MODELS.get(undated);
   const listed = (!newest && priceList().calcPrice({}, id)?.model_price) || {};
-  const listing = { newest, listed, fastFactor: FAST_FACTORS.find(([models]) => models.test(undated))?.[1] };
+  const starts = Object.values(listed).flatMap((rate) => (typeof rate === 'object' ? rate.tiers : []));
+  const tiers = [-1, ...starts.map(({ start }) => start)]
+    .sort((a, b) => a - b)
+    .map((start) => ({ start, price: newest ?? listedPrice(listed, start + 1) }));
+  const listing = { tiers, fastFactor: FAST_FACTORS.find(([models]) => models.test(undated))?.[1] };
   if (listings.size < MAX_REMEMBERED_MODELS) listings.set(model, listing);
   return listing;
 }
@@ -90,8 +94,8 @@ function multiplied(price: ModelPrice, factor: number): ModelPrice {
 
 /** Undefined when the price is unknown, which must never be shown as zero. Some models charge more for long prompts. */
 export function priceOf(model: string, promptTokens = 0, speed?: 'fast'): ModelPrice | undefined {
-  const { newest, listed, fastFactor } = listingOf(model);
-  const price = newest ?? listedPrice(listed, promptTokens);
+  const { tiers, fastFactor } = listingOf(model);
+  const price = tiers.findLast(({ start }) => promptTokens > start)?.price;
   if (speed !== 'fast') return price;
   return price && fastFactor ? multiplied(price, fastFactor) : undefined;
 }

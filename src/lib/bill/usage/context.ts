@@ -13,13 +13,14 @@ export interface Rates {
 /** How far a text's real size may lie from its estimate before the difference is taken for something else. */
 const TOLERANCE = { least: 0.4, most: 1.6 };
 const WRAPPER_TOKENS = 40;
-/** The most of an opening request that is taken for a system prompt which the transcript does not record. */
+/** The most of a context's first request that is taken for the client's own text, where that is not recorded. */
 const MAX_UNRECORDED_SYSTEM_TOKENS = 40_000;
 const STANDING: readonly Cause[] = ['system', 'instructions', 'skills', 'mcp'];
 
 export const REPLY: Source = { cause: 'output' };
 export const UNEXPLAINED: Source = { cause: 'other' };
 const UNRECORDED: Source = { cause: 'system' };
+const LARGE_OPENING: Source = { cause: 'other', name: 'in first requests' };
 
 const tokensIn = (parts: readonly Addition[]): number => sum(parts, ({ tokens }) => tokens);
 const scaled = (parts: readonly Addition[], factor: number): Addition[] =>
@@ -60,7 +61,7 @@ export class Context {
   send(request: Request, assumedFactor: number, { readUsd, freshUsd }: Rates): void {
     const previous = this.#previous;
     const parts = previous ? this.#growth(request, previous) : this.#open(request, assumedFactor);
-    const late = parts.filter(({ source }) => previous || source.cause !== 'system');
+    const late = previous ? parts : parts.filter(({ source }) => source.cause !== 'system');
     const earlyTokens = request.contextTokens - tokensIn(late);
     const rateOf = (readTokens: number, tokens: number): number =>
       freshUsd + (readUsd - freshUsd) * (tokens > 0 ? Math.min(1, Math.max(0, readTokens) / tokens) : 0);
@@ -89,12 +90,14 @@ export class Context {
     this.#factor = fitted < TOLERANCE.least ? assumedFactor : fitted;
 
     const rest = room - estimate * fitted;
-    const system = hasSystem || this.openingTokens > 0 ? 0 : Math.min(rest, MAX_UNRECORDED_SYSTEM_TOKENS);
+    const unrecorded = hasSystem ? 0 : Math.min(rest, MAX_UNRECORDED_SYSTEM_TOKENS);
+    // A server's summary is encrypted. After any other, an older client adds recent files without a record.
+    const lacksSummary = this.openingTokens > 0 && !recorded.has('output');
     const parts = [
       ...scaled(kept, Math.min(1, contextTokens / (tokensIn(kept) || 1))),
       ...scaled(added, fitted),
-      { source: UNRECORDED, tokens: system },
-      { source: UNEXPLAINED, tokens: rest - system },
+      { source: lacksSummary ? REPLY : UNRECORDED, tokens: unrecorded },
+      { source: LARGE_OPENING, tokens: rest - unrecorded },
     ].filter(({ tokens }) => tokens > 0);
     if (this.openingTokens === 0) this.#opening = parts.filter(({ source }) => STANDING.includes(source.cause));
     this.openingTokens = contextTokens;

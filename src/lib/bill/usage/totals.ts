@@ -1,4 +1,5 @@
 // Adds tallies up, by cause and by day, model, project and session.
+import path from 'node:path';
 import { grouped, sum } from '../../base/values.js';
 import { CAUSES } from '../../conversations/conversation.js';
 import { daysSpanned, monthlyOf } from '../../conversations/days.js';
@@ -16,6 +17,7 @@ import {
 } from './tally.js';
 
 const MAX_LISTED = 10;
+const UNRECORDED_BY_OLDER_CLIENTS: readonly Cause[] = ['instructions', 'skills', 'mcp'];
 
 const costliestFirst = (a: Spend, b: Spend): number => (b.usd ?? 0) - (a.usd ?? 0) || b.tokens - a.tokens;
 
@@ -35,14 +37,23 @@ function causesOf(rows: readonly Row[]): (Spend & { id: Cause })[] {
   });
 }
 
-function partsOf(rows: readonly Row[], group: PartGroup): NamedSpend[] {
+/** A file is one, in whichever worktree or clone it was read. */
+function inProject(file: string, { conversation: { tree, project } }: Tally): string {
+  const isInOtherTree = tree && project && tree !== project && file.startsWith(tree + path.sep);
+  return isInOtherTree ? project + file.slice(tree.length) : file;
+}
+
+function partsOf(tallies: readonly Tally[], group: PartGroup): NamedSpend[] {
   const totals = new Map<string, NamedSpend>();
-  for (const { parts, isPriced } of rows) {
-    for (const part of parts[group] ?? []) {
-      const total = totals.get(part[0]) ?? { name: part[0], tokens: 0, usd: null };
-      totals.set(total.name, total);
-      total.tokens += part[1];
-      if (isPriced) total.usd = (total.usd ?? 0) + part[2];
+  for (const tally of tallies) {
+    for (const { parts, isPriced } of tally.rows) {
+      for (const part of parts[group] ?? []) {
+        const name = group === 'file' || group === 'instructions' ? inProject(part[0], tally) : part[0];
+        const total = totals.get(name) ?? { name, tokens: 0, usd: null };
+        totals.set(name, total);
+        total.tokens += part[1];
+        if (isPriced) total.usd = (total.usd ?? 0) + part[2];
+      }
     }
   }
   return [...totals.values()].sort(costliestFirst).slice(0, MAX_LISTED);
@@ -92,15 +103,15 @@ export function totalsOf(tallies: readonly Tally[], firstDay?: string): Totals {
     unpricedModels: [...new Set(rows.filter(({ isPriced }) => !isPriced).map(({ model }) => model))].sort(),
     causes: causesOf(rows).map((cause) => ({
       ...cause,
-      parts: partsOf(rows, cause.id),
+      parts: partsOf(tallies, cause.id),
       isMeasured: !(
-        cause.id === 'instructions' &&
+        UNRECORDED_BY_OLDER_CLIENTS.includes(cause.id) &&
         cause.tokens === 0 &&
         countOf(rows, 'withUnrecordedInstructions') > 0
       ),
     })),
-    files: partsOf(rows, 'file'),
-    commands: partsOf(rows, 'command'),
+    files: partsOf(tallies, 'file'),
+    commands: partsOf(tallies, 'command'),
     cacheRewrites: {
       afterPause: occurrences('afterPause'),
       afterModelChange: occurrences('afterModelChange'),

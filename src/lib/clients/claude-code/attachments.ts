@@ -61,10 +61,8 @@ export class Attachments {
         return this.#snapshot(strings('systemPrompt'), listAt(attachment, 'tools'));
       case 'file':
         return [
-          loaded('mention', sent || textAt(attachment, 'content', 'file', 'content'), textAt(attachment, 'filename')),
+          loaded('message', sent || textAt(attachment, 'content', 'file', 'content'), textAt(attachment, 'filename')),
         ];
-      case 'queued_command':
-        return [{ kind: 'prompt', text: textAt(attachment, 'prompt') || sent }];
       case 'edited_text_file':
       case 'diagnostics':
       case 'task_reminder':

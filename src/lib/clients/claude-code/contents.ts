@@ -1,5 +1,4 @@
 import { isObject, sum, textOf } from '../../base/values.js';
-import { hashText } from '../../text/fingerprint.js';
 import {
   type Contents,
   type Parser,
@@ -12,7 +11,8 @@ import {
 } from '../contents-format.js';
 import { listAt, textAt, timeOf, valueAt } from '../settings.js';
 import { Attachments } from './attachments.js';
-import { transcript } from './transcript.js';
+import { usageOf } from './transcript.js';
+import { blocksOf, isPlan, typedIn } from './typed.js';
 
 const ACTIONS = new Map<string, ToolCallEvent['action']>([
   ['Read', 'read'],
@@ -32,8 +32,6 @@ const TRIGGERS = ['manual', 'auto'] as const;
 
 const BOOKKEEPING =
   /^(system|summary|api-request.*|queue-operation|last-prompt|cost-state|tools-used|call-started|atis-latch|file-history-.*|(custom|ai)-title|(permission-)?mode|agent-.*|pr-link|tag|bridge-session|declined-call)$/;
-/** The client's own words in the user's role. */
-const NOT_TYPED = /^(<(local-command-|task-notification|system-reminder|bash-std)|\[Request interrupted)/;
 
 function usesOf(tool: string, input: unknown): SessionEvent[] {
   const server = serverOf(tool) ?? (tool.includes('McpResource') ? textAt(input, 'server') : '');
@@ -55,26 +53,36 @@ function callEvents(block: unknown): SessionEvent[] {
   return [...toolCallEvents({ id, tool, action, paths: file ? [file] : [], command }), ...usesOf(tool, input)];
 }
 
-function blocksOf(holder: unknown): unknown[] {
-  const content = valueAt(holder, 'content');
-  return typeof content === 'string' ? [{ type: 'text', text: content }] : listAt(holder, 'content');
-}
+const isOfType = (type: string) => (block: unknown) => valueAt(block, 'type') === type;
 
-const textIn = (blocks: unknown[]): string => blocks.flatMap((block) => textAt(block, 'text') || []).join('\n');
+/** The client joins a message's texts with a line break. */
+function textIn(blocks: unknown[]): string {
+  return blocks
+    .map((block) => textAt(block, 'text'))
+    .filter(Boolean)
+    .join('\n');
+}
 
 function resultOf(block: unknown): SessionEvent {
   const parts = blocksOf(block);
-  const images = parts.filter((part) => valueAt(part, 'type') === 'image').length;
+  const images = parts.filter(isOfType('image')).length;
   return { kind: 'tool-result', id: textAt(block, 'tool_use_id'), text: textIn(parts), images };
+}
+
+/** A message in the user's role is a prompt only if the user typed some of it. */
+function messageEvents(record: TranscriptRecord, sent: string): SessionEvent[] {
+  const typed = typedIn(record).find(({ how }) => how === 'prompt' || how === 'mid-turn');
+  const event: SessionEvent = typed
+    ? { kind: 'prompt', text: typed.text, sent, at: typed.at }
+    : { kind: 'loaded', of: isPlan(record) ? 'message' : 'notice', text: sent };
+  const name = sent.startsWith('<command-') && /<command-name>\/?([^<]+)</.exec(sent)?.[1];
+  return name ? [event, { kind: 'use', of: 'skill', name }] : [event];
 }
 
 function replyBytesOf(block: unknown): number {
   const input = valueAt(block, 'input');
-  return Buffer.byteLength(input ? JSON.stringify(input) : textAt(block, 'text') || textAt(block, 'thinking'));
-}
-
-function requestsIn(record: TranscriptRecord): RequestEvent[] {
-  return transcript.eventsOf(record).filter((event) => event.kind === 'usage');
+  if (!isObject(input)) return Buffer.byteLength(textAt(block, 'text') || textAt(block, 'thinking'));
+  return sum(Object.values(input), (part) => Buffer.byteLength(typeof part === 'string' ? part : JSON.stringify(part)));
 }
 
 /** The counts of a reply leave out what the server spent on an advisor or on compacting. */
@@ -84,15 +92,17 @@ function iterationsOf({ message, timestamp }: TranscriptRecord): RequestEvent[] 
     if (!purpose) return [];
     const id = textOf(valueAt(message, 'id')) && `${textAt(message, 'id')} ${index}`;
     const model = textAt(usage, 'model') || textAt(message, 'model');
-    return requestsIn({ timestamp, message: { id, model, usage } }).map((request) => ({ ...request, purpose }));
+    return usageOf({ timestamp, message: { id, model, usage } }).map((request) => ({ ...request, purpose }));
   });
 }
 
 function replyEvents(record: TranscriptRecord): SessionEvent[] {
   const blocks = blocksOf(record.message);
-  const requests = requestsIn(record);
-  for (const request of requests) request.replyBytes = sum(blocks, replyBytesOf);
-  return [...requests, ...iterationsOf(record), ...blocks.flatMap(callEvents)];
+  const [request]: RequestEvent[] = usageOf(record);
+  if (request) request.replyBytes = sum(blocks, replyBytesOf);
+  const events: SessionEvent[] = request ? [request, ...iterationsOf(record)] : [];
+  for (const block of blocks) events.push(...callEvents(block));
+  return events;
 }
 
 function compactionOf({ timestamp, compactMetadata }: TranscriptRecord): SessionEvent {
@@ -102,7 +112,7 @@ function compactionOf({ timestamp, compactMetadata }: TranscriptRecord): Session
 
 interface Kept {
   hasStarted: boolean;
-  /** The hashes of the records' ids. */
+  /** The records' ids. */
   seen: Set<string>;
   standing: Set<string>;
   /** The type of the sub-agent that each call started. */
@@ -131,12 +141,15 @@ class ClaudeCodeParser implements Parser {
   eventsOf(record: TranscriptRecord): SessionEvent[] {
     const { kept } = this;
     if (typeof record.uuid === 'string') {
-      const hash = hashText(record.uuid);
-      if (kept.seen.has(hash)) return [{ kind: 'skipped', why: 'repeated' }];
-      kept.seen.add(hash);
+      if (kept.seen.has(record.uuid)) return [{ kind: 'skipped', why: 'repeated' }];
+      kept.seen.add(record.uuid);
     }
     const events = this.#told(record);
-    for (const [index, event] of events.entries()) this.#note(event, events[index - 1]);
+    let previous: SessionEvent | undefined;
+    for (const event of events) {
+      this.#note(event, previous);
+      previous = event;
+    }
     const folder = !kept.hasStarted && textOf(record.cwd);
     if (!folder) return events;
     kept.hasStarted = true;
@@ -160,6 +173,8 @@ class ClaudeCodeParser implements Parser {
     if (type === 'progress') return this.#nestedEvents(record);
     if (type === 'attachment') {
       const sent = listAt(record, 'rendered').map((part) => textAt(part, 'content'));
+      if (valueAt(attachment, 'type') === 'queued_command')
+        return messageEvents(record, textIn(blocksOf(attachment, 'prompt')) || sent.join('\n'));
       return this.#attachments.eventsOf(attachment, sent.join('\n'));
     }
     if (record.subtype === 'compact_boundary') return [compactionOf(record)];
@@ -174,7 +189,8 @@ class ClaudeCodeParser implements Parser {
     const agent = { id: textAt(data, 'agentId') || call, type: this.kept.agentTypes.get(call) ?? 'unknown' };
     const record = { timestamp, ...nested };
     const events = nested.type === 'user' ? this.#userEvents(record) : replyEvents(record);
-    return events.map((event) => ({ ...event, agent }));
+    for (const event of events) event.agent = agent;
+    return events;
   }
 
   /** The client notes a request of its own twice: as it was sent, and as it was answered. */
@@ -184,32 +200,37 @@ class ClaudeCodeParser implements Parser {
     const usage = valueAt(attachment, 'came', 'usage');
     const message = { id: uuid, model: this.kept.callModels.get(source), usage };
     const purpose = source.includes('compact') ? 'summary' : 'client';
-    return usage ? requestsIn({ timestamp, message }).map((request) => ({ ...request, purpose })) : [];
+    return usage ? usageOf({ timestamp, message }).map((request) => ({ ...request, purpose })) : [];
   }
 
-  #userEvents({ message, isMeta, isCompactSummary, timestamp }: TranscriptRecord): SessionEvent[] {
-    const blocks = blocksOf(message);
-    const results = blocks.filter((block) => valueAt(block, 'type') === 'tool_result').map(resultOf);
+  #userEvents(record: TranscriptRecord): SessionEvent[] {
+    const blocks = blocksOf(record.message);
+    const results = blocks.filter(isOfType('tool_result')).map(resultOf);
     const text = textIn(blocks);
     if (!text) return results;
-    if (isCompactSummary) return [{ kind: 'loaded', of: 'summary', text }];
-    const isNotice = NOT_TYPED.test(text);
-    if (isMeta && this.kept.skill && !isNotice)
-      return [...results, { kind: 'loaded', of: 'skill', name: this.kept.skill, text }];
-    if (isMeta || isNotice) return [...results, { kind: 'loaded', of: 'notice', text }];
-    const at = timeOf(timestamp);
-    const name = text.startsWith('<command-') && /<command-name>\/?([^<]+)</.exec(text)?.[1];
-    if (!name) return [...results, { kind: 'prompt', text, at }];
-    const typed = `/${name} ${/<command-args>(.*)<\/command-args>/s.exec(text)?.[1] ?? ''}`.trim();
+    if (record.isCompactSummary) return [{ kind: 'loaded', of: 'summary', text }];
+    const name = record.isMeta && !/^<(local-command-|system-reminder)/.test(text) ? this.kept.skill : undefined;
     return [
-      { kind: 'prompt', text: typed, at },
-      { kind: 'use', of: 'skill', name },
+      ...results,
+      ...(name ? [{ kind: 'loaded', of: 'skill', name, text } as const] : messageEvents(record, text)),
     ];
   }
+}
+
+const REQUEST_LOG = '{"type":"api-request';
+const RESULT_COPY = Buffer.from(',"toolUseResult":');
+
+/** A third of a transcript is the client's own copy of each tool's result, after the one that the model got. */
+function withoutBulk(line: Buffer): string | undefined {
+  if (line.toString('latin1', 0, REQUEST_LOG.length) === REQUEST_LOG) return '';
+  const copyAt = line.indexOf(RESULT_COPY);
+  const start = line.toString('utf8', 0, Math.max(0, copyAt));
+  // In another order of fields, the record would lose its id.
+  return /"uuid":"[^"]*","timestamp":"[^"]*"$/.test(start.slice(-200)) ? `${start}}` : undefined;
 }
 
 export const contents: Contents = {
   open: (kept) => new ClaudeCodeParser(kept as Kept | undefined),
   mayOmitInstructions: true,
-  ignoredStart: '{"type":"api-request',
+  withoutBulk,
 };

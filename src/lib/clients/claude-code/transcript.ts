@@ -4,15 +4,16 @@ import { countAt, stringsOf, timeOf, valueAt } from '../settings.js';
 import type { TranscriptEvent, TranscriptFormat, Usage } from '../transcript-format.js';
 import { windowTokens } from './window.js';
 
-const LIFETIMES = ['1h', '5m'] as const;
-
-function usageOf(record: Record<string, unknown>): Usage[] {
-  const [id, model, usage] = ['id', 'model', 'usage'].map((key) => valueAt(record.message, key));
+export function usageOf(record: Record<string, unknown>): Usage[] {
+  const { message, promptCacheRequested } = record;
+  const [id, model, usage] = [valueAt(message, 'id'), valueAt(message, 'model'), valueAt(message, 'usage')];
   if (model === '<synthetic>' || record.isApiErrorMessage) return [];
   const [input, cacheRead] = [countAt(usage, 'input_tokens'), countAt(usage, 'cache_read_input_tokens')];
   const written = countAt(usage, 'cache_creation_input_tokens');
-  const wrote = (lifetime: string): number => countAt(usage, 'cache_creation', `ephemeral_${lifetime}_input_tokens`);
-  const cacheWrite1h = Math.min(written, wrote('1h'));
+  const forAnHour = countAt(usage, 'cache_creation', 'ephemeral_1h_input_tokens');
+  const forMinutes = countAt(usage, 'cache_creation', 'ephemeral_5m_input_tokens');
+  const lifetime = forAnHour ? '1h' : forMinutes ? '5m' : promptCacheRequested;
+  const cacheWrite1h = Math.min(written, forAnHour);
   const output = countAt(usage, 'output_tokens');
   return [
     {
@@ -23,7 +24,7 @@ function usageOf(record: Record<string, unknown>): Usage[] {
       at: timeOf(record.timestamp),
       model: textOf(model),
       requestedModel: textOf(record.requestedModel),
-      cacheLifetime: LIFETIMES.find(wrote) ?? LIFETIMES.find((lifetime) => lifetime === record.promptCacheRequested),
+      cacheLifetime: lifetime === '1h' || lifetime === '5m' ? lifetime : undefined,
       speed: valueAt(usage, 'speed') === 'fast' ? 'fast' : undefined,
       isSubAgent: record.isSidechain === true,
     },

@@ -3,6 +3,7 @@ import { normaliseRemote } from '../../disk/git.js';
 import type { Contents, Parser, SessionEvent, StartEvent, TranscriptRecord } from '../contents-format.js';
 import { countAt, listAt, textAt, timeOf, valueAt } from '../settings.js';
 import { isFromModel, itemEvents } from './items.js';
+import { typedIn } from './said.js';
 import { transcript } from './transcript.js';
 
 const BOOKKEEPING = ['world_state', 'inter_agent_communication_metadata'];
@@ -54,7 +55,7 @@ class CodexParser implements Parser {
         this.kept.responseId = textOf(valueAt(payload, 'response_id'));
         return [];
       case 'response_item':
-        return this.#item(payload, timeOf(timestamp));
+        return this.#item(payload);
       case 'compacted':
         return this.#compaction(payload, timeOf(timestamp));
       case 'event_msg':
@@ -78,19 +79,21 @@ class CodexParser implements Parser {
       return [{ kind: 'use', of: 'mcp', name: textAt(payload, 'item', 'server') }];
     const tier = valueAt(payload, 'thread_settings', 'service_tier');
     if (tier !== undefined) return [{ kind: 'speed', isFast: FAST_TIERS.includes(tier), at: timeOf(timestamp) }];
-    return this.#usage(record);
+    // The message itself is one of the items before it.
+    const [typed] = typedIn(record);
+    return typed ? [{ kind: 'prompt', text: typed.text, sent: '', at: typed.at }] : this.#usage(record);
   }
 
-  #item(item: unknown, at: number | undefined): SessionEvent[] {
+  #item(item: unknown): SessionEvent[] {
     const { kept } = this;
-    const events = itemEvents(item, at);
+    const events = itemEvents(item);
     if (isFromModel(item)) {
       if (!kept.isInReply) events.unshift({ kind: 'reply' });
       kept.isInReply = true;
       kept.moment = 'other';
     }
     for (const event of events) if (event.kind === 'hook-output') event.moment = kept.moment;
-    if (events.some(({ kind }) => kind === 'prompt')) {
+    if (events.some((event) => event.kind === 'loaded' && event.of === 'message')) {
       kept.moment = 'prompt';
       // A reply that was interrupted is never counted.
       kept.isInReply = false;
@@ -101,9 +104,7 @@ class CodexParser implements Parser {
   #compaction(payload: unknown, at: number | undefined): SessionEvent[] {
     this.kept.moment = 'start';
     this.kept.isInReply = false;
-    const history = listAt(payload, 'replacement_history')
-      .flatMap((item) => itemEvents(item, undefined))
-      .map((event): SessionEvent => (event.kind === 'prompt' ? { ...event, kind: 'loaded', of: 'mention' } : event));
+    const history = listAt(payload, 'replacement_history').flatMap(itemEvents);
     return [
       { kind: 'compaction', at, summaryRequestId: textOf(valueAt(payload, 'compaction_response_id')) },
       ...history,
@@ -116,7 +117,11 @@ class CodexParser implements Parser {
     if (usage?.kind !== 'usage' || usage.promptTokens + usage.billed.output === 0) return [];
     const totals = JSON.stringify(valueAt(record.payload, 'info', 'total_token_usage') ?? record.timestamp);
     if (totals === kept.totals) return [{ kind: 'skipped', why: 'repeated' }];
-    const event = { ...usage, id: kept.responseId ?? totals, isLocalId: !kept.responseId, model: kept.model };
+    const event = Object.assign(usage, {
+      id: kept.responseId ?? totals,
+      isLocalId: !kept.responseId,
+      model: kept.model,
+    });
     kept.totals = totals;
     kept.responseId = undefined;
     kept.isInReply = false;

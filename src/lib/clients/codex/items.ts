@@ -26,10 +26,10 @@ function withListing(
   return [...listed, { kind: 'loaded', of: 'notice', text: rest }];
 }
 
-function partEvents(kind: string, text: string, at: number | undefined): SessionEvent[] {
+function partEvents(kind: string, text: string): SessionEvent[] {
   switch (kind) {
     case 'user.text':
-      return [{ kind: 'prompt', text, at }];
+      return [{ kind: 'loaded', of: 'message', text }];
     case 'model.base_instructions':
       return [{ kind: 'loaded', of: 'system', text }];
     case 'agents_md.instructions':
@@ -59,13 +59,13 @@ function partEvents(kind: string, text: string, at: number | undefined): Session
   }
 }
 
-function messageEvents(item: unknown, at: number | undefined): SessionEvent[] {
+function messageEvents(item: unknown): SessionEvent[] {
   const kinds = stringsOf(valueAt(item, 'internal_chat_message_metadata_passthrough', 'content_item_kinds'));
   const usual = valueAt(item, 'role') === 'user' ? 'user.text' : 'notice';
   return listAt(item, 'content').flatMap((part, index) => {
     const text = textAt(part, 'text');
     const kind = kinds[index] ?? OPENINGS.find(([opening]) => opening.test(text))?.[1] ?? usual;
-    return text ? partEvents(kind, text, at) : [];
+    return text ? partEvents(kind, text) : [];
   });
 }
 
@@ -109,10 +109,10 @@ export function isFromModel(item: unknown): boolean {
   return valueAt(item, 'role') === 'assistant' || /(^reasoning|_call)$/.test(textAt(item, 'type'));
 }
 
-export function itemEvents(item: unknown, at: number | undefined): SessionEvent[] {
+export function itemEvents(item: unknown): SessionEvent[] {
   switch (textAt(item, 'type')) {
     case 'message':
-      return isFromModel(item) ? [] : messageEvents(item, at);
+      return isFromModel(item) ? [] : messageEvents(item);
     case 'additional_tools':
       return [{ kind: 'loaded', of: 'system', text: JSON.stringify(listAt(item, 'tools')) }];
     case 'agent_message':

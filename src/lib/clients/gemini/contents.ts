@@ -1,4 +1,5 @@
 import { isObject } from '../../base/values.js';
+import { hashText } from '../../text/fingerprint.js';
 import {
   type Contents,
   type Parser,
@@ -8,6 +9,7 @@ import {
   toolCallEvents,
 } from '../contents-format.js';
 import { listAt, textAt, timeOf, valueAt } from '../settings.js';
+import { typedIn } from './said.js';
 import { transcript } from './transcript.js';
 
 const ACTIONS = new Map<string, ToolCallEvent['action']>([
@@ -36,14 +38,6 @@ function takeApart(text: string, moment: 'start' | 'prompt' | 'other'): { rest: 
   return { rest: rest.trim(), events };
 }
 
-function textEvents(text: string, isFirstPart: boolean, at: number | undefined): SessionEvent[] {
-  // The start's hooks stand before the prompt, and the prompt's own follow it as a part.
-  const { rest, events } = takeApart(text, isFirstPart ? 'start' : 'prompt');
-  if (rest === '') return events;
-  const isTyped = !/^<(session|loaded)_context>/.test(rest);
-  return [...events, isTyped ? { kind: 'prompt', text: rest, at } : { kind: 'loaded', of: 'notice', text: rest }];
-}
-
 function usesOf(tool: string, call: unknown): SessionEvent[] {
   if (tool === 'activate_skill') return [{ kind: 'use', of: 'skill', name: textAt(call, 'args', 'name') }];
   if (tool === 'invoke_agent') return [{ kind: 'use', of: 'agent', name: textAt(call, 'args', 'agent_name') }];
@@ -53,13 +47,17 @@ function usesOf(tool: string, call: unknown): SessionEvent[] {
 
 interface Kept {
   seen: Set<string>;
+  compactions: number;
+  /** After a summary, the client writes the turns that it keeps again, under new ids. */
+  isCopying: boolean;
 }
 
 /** A message is written again, whole, each time it changes. */
 class GeminiParser implements Parser {
-  constructor(readonly kept: Kept = { seen: new Set() }) {}
+  constructor(readonly kept: Kept = { seen: new Set(), compactions: 0, isCopying: false }) {}
 
   eventsOf(record: TranscriptRecord): SessionEvent[] {
+    if (record.$patch || record.tokens) this.kept.isCopying = false;
     if (record.$set) return listAt(record.$set, 'messages').flatMap((it) => (isObject(it) ? this.eventsOf(it) : []));
     if (record.type === 'user') return this.#userEvents(record);
     if (record.type !== 'gemini') {
@@ -93,23 +91,33 @@ class GeminiParser implements Parser {
 
   #resultEvents(part: unknown): SessionEvent[] {
     const [id, response] = [textAt(part, 'functionResponse', 'id'), valueAt(part, 'functionResponse', 'response')];
-    if (!response || !this.#isNew('result', id)) return [];
+    if (!response || !this.#isNew(`result ${this.kept.compactions}`, id)) return [];
     const { rest, events } = takeApart(textAt(response, 'output') || textAt(response, 'error'), 'other');
-    return [{ kind: 'tool-result', id, text: rest }, ...events];
+    return [{ kind: 'tool-result', id, text: rest, tool: textAt(part, 'functionResponse', 'name') }, ...events];
   }
 
   #userEvents(record: TranscriptRecord): SessionEvent[] {
     if (!this.#isNew('message', textAt(record, 'id'))) return [{ kind: 'skipped', why: 'repeated' }];
     const parts = typeof record.content === 'string' ? [{ text: record.content }] : listAt(record, 'content');
-    if (transcript.eventsOf(record).some(({ kind }) => kind === 'compaction'))
+    if (transcript.eventsOf(record).some(({ kind }) => kind === 'compaction')) {
+      this.kept.isCopying = true;
+      this.kept.compactions++;
       return [
         { kind: 'compaction', at: timeOf(record.timestamp) },
         { kind: 'loaded', of: 'summary', text: textAt(parts[0], 'text') },
       ];
-    return parts.flatMap((part, index) => [
-      ...this.#resultEvents(part),
-      ...textEvents(textAt(part, 'text'), index === 0, timeOf(record.timestamp)),
-    ]);
+    }
+    // The start's hooks stand before the prompt, and the prompt's own follow it as a part.
+    const texts = parts.map((part, index) => takeApart(textAt(part, 'text'), index === 0 ? 'start' : 'prompt'));
+    const events = [...parts.flatMap((part) => this.#resultEvents(part)), ...texts.flatMap((text) => text.events)];
+    const sent = texts.map(({ rest }) => rest).join('');
+    const [typed] = typedIn(record);
+    if (!typed) return sent ? [...events, { kind: 'loaded', of: 'notice', text: sent }] : events;
+    const isCopy = !this.#isNew('words', hashText(typed.text)) && this.kept.isCopying;
+    return [
+      isCopy ? { kind: 'loaded', of: 'message', text: sent } : { kind: 'prompt', text: typed.text, sent, at: typed.at },
+      ...events,
+    ];
   }
 }
 

@@ -71,6 +71,9 @@ export class Causes {
     for (const event of readTranscript(client, { path, sessionId: '' })) {
       const text = (event.kind === 'prompt' ? event.text : event.kind === 'tool-call' && event.command) || '';
       const at = event.kind === 'prompt' ? event.at : undefined;
+      // A hook gets the whole message, with what an editor added to it.
+      if (event.kind === 'prompt' && event.sent)
+        said.push({ text: event.sent.trim(), hash: hashOf(event.sent), isPrompt: false });
       if (text) said.push({ text: text.trim(), hash: hashOf(text), isPrompt: event.kind === 'prompt', at });
     }
     this.read.set(key, said);

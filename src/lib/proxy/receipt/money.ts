@@ -1,8 +1,10 @@
 import type { ProviderUsage } from '../../accounting/meter/proxy-row.js';
 import { type BilledTokens, costUsd, priceOf } from '../../accounting/prices/prices.js';
 import { tokenFactor } from '../../accounting/prices/token-factor.js';
+import { sum } from '../../base/values.js';
 import type { Draft } from '../trim/drafts.js';
 import type { Format } from '../trim/formats.js';
+import type { Billing } from './usage.js';
 
 type Trimming = Pick<Draft, 'tokens' | 'newTokens' | 'isFreshCut'>;
 
@@ -63,10 +65,12 @@ export function moneyOf(
   format: Format,
   usage: ProviderUsage,
   trimming: Trimming,
+  advisors: Billing['advisors'] = [],
 ): { costUsd: number; savedUsd: number } | undefined {
   const bill = billOf(usage);
   const cost = billUsd(model, bill, usage.speed);
   if (cost === undefined) return undefined;
   const untrimmedCost = billUsd(model, untrimmedBill(bill, trimming, format, tokenFactor(model)), usage.speed) ?? cost;
-  return { costUsd: withoutFloatNoise(cost), savedUsd: withoutFloatNoise(untrimmedCost - cost) };
+  const adviceUsd = sum(advisors, (advisor) => billUsd(advisor.model, billOf(advisor.usage), advisor.usage.speed) ?? 0);
+  return { costUsd: withoutFloatNoise(cost + adviceUsd), savedUsd: withoutFloatNoise(untrimmedCost - cost) };
 }

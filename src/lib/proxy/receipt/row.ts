@@ -45,6 +45,6 @@ export function proxyRow(outcome: Outcome, { trim, budgetTokens }: ProxySettings
     usage,
     budgetTokens,
     overBudget: draft.overBudget,
-    ...(model && usage && moneyOf(model, format, usage, draft)),
+    ...(model && usage && moneyOf(model, format, usage, draft, outcome.advisors)),
   };
 }

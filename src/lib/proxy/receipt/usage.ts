@@ -9,6 +9,8 @@ import type { Format } from '../trim/formats.js';
 export interface Billing {
   model?: string;
   usage?: ProviderUsage;
+  /** Other models that the server asked, which `usage` leaves out. */
+  advisors?: { model: string; usage: ProviderUsage }[];
 }
 
 type Json = Record<string, unknown>;
@@ -19,10 +21,12 @@ const MAX_BUFFERED_CHARACTERS = 32 * 1024 * 1024;
 const count = (value: unknown): number => (isCount(value) ? value : 0);
 const object = (value: unknown): Json => (isObject(value) ? value : {});
 
+const iterationsOf = (usage: Json | undefined, type: string): Json[] =>
+  (Array.isArray(usage?.iterations) ? usage.iterations.map(object) : []).filter((iteration) => iteration.type === type);
+
 function anthropicUsage(usage: Json): ProviderUsage {
   // The totals leave out what the server spent on compaction.
-  const iterations = Array.isArray(usage.iterations) ? usage.iterations.map(object) : [];
-  const parts = [usage, ...iterations.filter((iteration) => iteration.type === 'compaction')];
+  const parts = [usage, ...iterationsOf(usage, 'compaction')];
   const total = (field: string): number => sum(parts, (part) => count(part[field]));
   const cacheWriteTokens = total('cache_creation_input_tokens');
   const hourTokens = sum(parts, (part) => count(object(part.cache_creation).ephemeral_1h_input_tokens));
@@ -83,7 +87,10 @@ export class UsageReader {
     if (this.decoder) await finished(this.decoder.end()).catch(() => {});
     if (this.shape === 'json') this.readDocument(this.json);
     const normalise = this.format === 'messages' ? anthropicUsage : openAiUsage;
-    return { model: this.model, usage: this.usage && normalise(this.usage) };
+    const advisors = iterationsOf(this.usage, 'advisor_message').map((advice) => {
+      return { model: String(advice.model ?? this.model), usage: anthropicUsage(advice) };
+    });
+    return { model: this.model, usage: this.usage && normalise(this.usage), ...(advisors.length > 0 && { advisors }) };
   }
 
   private readText(text: string): void {
