@@ -3,7 +3,7 @@ import path from 'node:path';
 import { expect } from 'chai';
 import fc from 'fast-check';
 import { parse } from 'smol-toml';
-import { Drafts, switchToml, unswitchToml } from '../../src/lib/bill/unload/drafts.js';
+import { Drafts, switchToml, unswitchToml } from '../../src/lib/bill/drafts.js';
 import { Disk } from '../../src/lib/clients/disk.js';
 import { findClient } from '../../src/lib/clients/registry.js';
 import { siteOf } from '../../src/lib/clients/site.js';

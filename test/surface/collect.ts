@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { connectMcp } from '../support/mcp.js';
 import { createSandbox, fixturePath, repositoryRoot } from '../support/sandbox.js';
+import { Session } from '../tune/sessions.js';
 import { Conversation, words } from '../usage/conversation.js';
 
 const readJson = (name) => JSON.parse(fs.readFileSync(path.join(repositoryRoot, name), 'utf8'));
@@ -73,6 +74,7 @@ const REPORTS = [
   ['init', '--dry-run'],
   ['doctor'],
   ['unload'],
+  ['tune', '--apply', '--yes'],
 ];
 
 async function reports() {
@@ -82,6 +84,7 @@ async function reports() {
     .call('Read', { file_path: 'a' }, words(9000))
     .reply()
     .save();
+  new Session(sandbox).work(200).save('long');
   sandbox.git(['init', '--bare', '../memories.git']);
   const found = {};
   for (const [command, ...args] of REPORTS) {

@@ -115,7 +115,7 @@ class Page {
         this.columns - 2,
         '   ',
       ),
-      command.startsWith('/') ? `   In the client: ${command}` : `   $ ${command}`,
+      `   $ ${command}`,
     ]);
     return ['What would save most', ...lines.map((line) => `  ${line}`)];
   }

@@ -9,6 +9,7 @@ import { findProject } from '../disk/project.js';
 import { MemoryStore, type StoreOptions } from '../memory/memory-store.js';
 import { plural, preview } from '../text/display.js';
 import { type Check, type Finding, ok, problem, runCheck, splitAdvice, warning } from './check.js';
+import { checkTuning } from './tune-checks.js';
 import { checkWiring } from './wiring-checks.js';
 
 const RECENT_DAYS = 7;
@@ -106,6 +107,7 @@ export function diagnose({ paths, now, onProgress, ...place }: DoctorRequest): D
   const store = new MemoryStore({ path: paths.storePath, waitMs: LOCK_WAIT_MS, onProgress });
   const checks = [
     ...checkWiring(place),
+    ...runCheck('Tuning', () => checkTuning(place)),
     ...runCheck('Store', () => checkStore(store, paths)),
     ...runCheck('Index', () => (statOrNothing(paths.storePath)?.isFile() ? checkIndex(store) : [])),
     ...runCheck('Controls', () => checkControls(paths.controlPath)),

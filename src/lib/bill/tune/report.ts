@@ -1,4 +1,5 @@
 // The shape of `thrift tune --json`. Money is in US dollars at list prices, over the history that was read.
+import type { SettingId } from '../../accounting/tuned.js';
 
 /** From harsh assumptions to mild ones. */
 export interface Range {
@@ -12,10 +13,6 @@ export interface Saving {
   /** Of the bill, from 0 to 1. */
   savedShare: Range;
 }
-
-/** The changes that `tune` makes itself. */
-export const SETTINGS = ['compaction', 'cache', 'pause'] as const;
-export type SettingId = (typeof SETTINGS)[number];
 
 export interface TuneChange extends Saving {
   id: SettingId | 'slim' | 'unload';
@@ -59,7 +56,7 @@ export interface AppliedSetting {
   id: SettingId;
   client: string;
   /** The point in tokens, the cache's lifetime, or true for the hold. */
-  value: number | string | true;
+  value: number | '5m' | '1h' | true;
   /** The client's settings file. Null for the hold, which is Thrift's own. */
   file: string | null;
 }

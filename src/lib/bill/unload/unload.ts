@@ -16,7 +16,7 @@ import { makePrivateFolder, statOrNothing, writeAtomically } from '../../disk/fi
 import { withLock } from '../../disk/lock.js';
 import { resolvePaths } from '../../disk/paths.js';
 import { claimProject, findProject } from '../../disk/project.js';
-import { Drafts } from './drafts.js';
+import { Drafts } from '../drafts.js';
 import { setExcluded } from './git-files.js';
 import { followMove } from './moved.js';
 import type { Unloadable, UnloadReport } from './report.js';

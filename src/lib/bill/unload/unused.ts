@@ -12,7 +12,7 @@ import type { Switch } from '../../clients/switch.js';
 import type { Conversation } from '../../conversations/conversation.js';
 import type { Recorder } from '../../conversations/sessions.js';
 import { plural } from '../../text/display.js';
-import { Drafts } from './drafts.js';
+import { Drafts } from '../drafts.js';
 import { isCommitted } from './git-files.js';
 import { isNamedIn } from './mentions.js';
 import { RecentUse } from './recent-use.js';

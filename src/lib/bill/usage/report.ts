@@ -38,14 +38,12 @@ export interface Occurrences {
 }
 
 export interface Advice {
-  id: 'slim' | 'unload' | 'compact' | 'pauses' | 'model-changes' | 'command' | 'file' | 'hook';
-  /** What to change, and what the figure assumes. */
+  id: 'slim' | 'unload' | 'compact' | 'pauses' | 'cache';
   message: string;
-  /** Over the requests that were read. */
+  /** At least, over the requests that were read. */
   usd: number;
   /** Null with less than a week of history. */
   monthlyUsd: number | null;
-  /** One that starts with `/` is typed in the client. */
   command: string;
 }
 
@@ -87,6 +85,3 @@ export interface UsageReport {
   skippedLines: SkippedLines;
   warnings: string[];
 }
-
-/** Advice, with what it would have saved over the requests that were read. */
-export type Change = Omit<Advice, 'monthlyUsd'>;

@@ -15,7 +15,6 @@ import {
 } from '../../conversations/conversation.js';
 import { dayOf } from '../../conversations/days.js';
 import { Context, isOutputUnrecorded, type Rates, REPLY, UNEXPLAINED } from './context.js';
-import { Habits } from './habits.js';
 import { type Amount, addTokens, type Count, emptyRow, noTokens, type PartGroup, type Row, tokensOf } from './tally.js';
 
 /** The parts of a group that a row keeps by name. The rest still count in its cause. */
@@ -142,7 +141,6 @@ export function tallyThread(thread: Thread, contents: Contents, isSubAgent: bool
   const omitsInstructions = contents.mayOmitInstructions && !thread.requests.slice(0, 1).some(hasInstructions);
   let row: OpenRow | undefined;
   const context = new Context((source, tokens, usd) => row?.charge(source, tokens, usd));
-  const habits = new Habits();
   let usesCache = false;
   for (const [index, request] of thread.requests.entries()) {
     const [compaction, previous, next] = [compactions.get(index), thread.requests[index - 1], rowFor(request)];
@@ -159,7 +157,6 @@ export function tallyThread(thread: Thread, contents: Contents, isSubAgent: bool
     context.send(request, tokenFactor(request.model), rates);
     usesCache ||= request.billed.input < request.contextTokens;
     if (previous && !compaction && usesCache) countRewrite(row, request, previous, rates);
-    habits.send(request, compaction ? undefined : previous, rates, context.openingTokens, row);
   }
   context.settle();
 

@@ -19,9 +19,7 @@ export type Count =
   | 'compactions'
   | 'compactionsUsd'
   | 'summariesUsd'
-  // What two habits would have saved.
-  | 'compactingSavesUsd'
-  | 'compactingBeforePausesSavesUsd'
+
   // Estimates of what the transcript leaves out, and so no part of the total.
   | 'unrecordedSummariesUsd'
   | 'unrecordedOutputUsd'

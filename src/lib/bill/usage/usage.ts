@@ -52,7 +52,7 @@ export function usageOf(conversations: readonly Conversation[], site: Site, opti
 
   const reachesBack = rowsOf(whole).length > rowsOf(tallies).length;
   const totals = totalsOf(tallies, reachesBack ? since : undefined);
-  const { advice, notes } = adviceFor(tallies, totals, site, since);
+  const { advice, notes } = adviceFor(conversations, site, { since, project: all ? undefined : here }, totals.dayCount);
   return {
     project: all ? null : here,
     since: since ?? null,

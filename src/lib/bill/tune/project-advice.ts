@@ -1,4 +1,5 @@
 // Advice that depends on what a project holds today.
+import path from 'node:path';
 import { standingOf } from '../../accounting/prices/requests.js';
 import { inventoryOf } from '../../audit/standing/items.js';
 import { grouped, sum } from '../../base/values.js';
@@ -16,17 +17,18 @@ import { hashText } from '../../text/fingerprint.js';
 import { countTokens } from '../../text/tokens.js';
 import { readSlimmed } from '../../topics/slimmed.js';
 import { findUnused } from '../unload/unused.js';
-import type { Change } from './report.js';
+import type { Session } from './outline.js';
+import type { TuneChange } from './report.js';
+import { type Finding, type Scale, savingOf } from './settings.js';
 import { replayedSaving } from './slim-advice.js';
-import type { Tally } from './tally.js';
 
-export interface Scope {
+interface Scope extends Scale {
   since?: string;
-  /** A smaller saving is not advised. */
-  floorUsd: number;
-  /** The project is the costliest of several. */
-  isOneOfMany: boolean;
+  /** The folder that all the sessions are taken to be of. */
+  project?: string;
 }
+
+type Change = Pick<TuneChange, 'id' | 'message' | 'command'> & { usd: number };
 
 interface Findings {
   changes: Change[];
@@ -56,8 +58,8 @@ function kept<Value>(site: Site, subject: string, inputs: unknown, work: () => V
 function slimFindings(
   uses: readonly Use[],
   site: Site,
-  shellFolder: string,
-  { floorUsd, isOneOfMany }: Scope,
+  isHere: boolean,
+  { floorUsd, isOneOfMany }: { floorUsd: number; isOneOfMany: boolean },
 ): Findings {
   const root = site.gitRoot ?? site.cwd;
   const loaded = uses.flatMap(({ files, usdPerToken }) =>
@@ -72,7 +74,7 @@ function slimFindings(
     .sort((a, b) => b.wholeUsd - a.wholeUsd);
   if (!costliest) return { changes: [], notes: [] };
   const { file, wholeUsd } = costliest;
-  const name = `${portablePath(root, file)}${isOneOfMany ? ' in the costliest project' : ''}`;
+  const name = `${portablePath(root, file)}${isOneOfMany ? ` in ${path.basename(root)}` : ''}`;
   const only = (note: string): Findings => ({ changes: [], notes: [note] });
   if (wholeUsd < floorUsd)
     return only(`Slimming ${name} would save little: all of it cost about $${wholeUsd.toFixed(2)}.`);
@@ -88,9 +90,8 @@ function slimFindings(
   const usd = tokens * sum(uses, ({ usdPerToken }) => usdPerToken);
   if (usd < floorUsd)
     return only(`Slimming ${name} would have saved ${usd > 0 ? `about $${usd.toFixed(2)}` : 'nothing'}.`);
-  const relative = portablePath(shellFolder, file);
   const message = `Slim ${name}: about ${plural(Math.round(tokens), 'token')} fewer a request, after the topics that your sessions would have brought back.`;
-  const command = `thrift slim ${shellWord(relative.startsWith('../../../') ? file : relative)}`;
+  const command = `thrift slim ${shellWord(isHere ? portablePath(site.cwd, file) : file)}`;
   return { changes: [{ id: 'slim', message, usd, command }], notes: [] };
 }
 
@@ -111,27 +112,45 @@ function unloadChange(uses: readonly Use[], site: Site, isHere: boolean): Change
   );
   return {
     id: 'unload',
-    message: `Switch off ${unused} that no recent session used.`,
+    message: `Switch off ${unused} that no recent session${isHere ? '' : ` in ${path.basename(site.cwd)}`} used.`,
     usd: sum(all, ({ usd }) => usd),
     command: isHere ? 'thrift unload' : `thrift unload --path ${shellWord(site.cwd)}`,
   };
 }
 
-/** @param tallies those of one project. */
-export function projectChanges(tallies: readonly Tally[], here: Site, scope: Scope): Findings {
-  const project = tallies[0]?.project ?? '';
+/** For the costliest project. */
+export function projectChanges(
+  all: readonly Session[],
+  here: Site,
+  scope: Scope,
+): { findings: Finding[]; notes: string[] } {
+  const billed = all.filter(({ outline }) => outline.usd > 0);
+  const usdOf = (own: readonly Session[]): number => sum(own, ({ outline }) => outline.usd);
+  const projects = [...grouped(billed, ({ conversation }) => scope.project ?? conversation.project ?? '')];
+  const [costliest] = projects.sort(([, a], [, b]) => usdOf(b) - usdOf(a));
+  if (!costliest) return { findings: [], notes: [] };
+  const [project, sessions] = costliest;
+  const isOneOfMany = projects.length > 1;
   if (!statOrNothing(project)?.isDirectory()) {
-    const folder = scope.isOneOfMany ? "the costliest project's folder" : "the project's folder";
-    return { changes: [], notes: [`What slimming or unloading would save is not measured: ${folder} is gone.`] };
+    const folder = isOneOfMany ? "the costliest project's folder" : "the project's folder";
+    return { findings: [], notes: [`What slimming or unloading would save is not measured: ${folder} is gone.`] };
   }
+  if (scope.floorUsd === Infinity) return { findings: [], notes: [] };
   const isHere = project === here.mainRoot || (!here.mainRoot && isInside(project, here.cwd));
   const site = isHere ? here : siteOf({ cwd: project, env: here.env });
   const uses = clientsWith('history').flatMap((client): Use[] => {
-    const conversations = tallies.map(({ conversation }) => conversation).filter((it) => it.client === client.id);
+    const conversations = sessions.map(({ conversation }) => conversation).filter((it) => it.client === client.id);
     const days = conversations.flatMap(standingOf).filter(({ day }) => day >= (scope.since ?? ''));
     const usdPerToken = sum(days, (row) => row.usdPerToken);
     return usdPerToken > 0 ? [{ client, conversations, usdPerToken, files: client.instructions.load(site).files }] : [];
   });
-  const { changes, notes } = slimFindings(uses, site, here.cwd, scope);
-  return { changes: [...changes, unloadChange(uses, site, isHere)], notes };
+  const { changes, notes } = slimFindings(uses, site, isHere, { floorUsd: scope.floorUsd, isOneOfMany });
+  const client = uses.toSorted((a, b) => b.usdPerToken - a.usdPerToken)[0]?.client.id ?? '';
+  const findings = [...changes, unloadChange(uses, site, isHere)]
+    .filter(({ usd }) => usd > 0)
+    .map(({ usd, ...change }) => ({
+      change: { ...change, client, project, remarks: [], ...savingOf({ low: usd, high: usd }, scope.totalUsd) },
+      isListed: usd >= scope.floorUsd,
+    }));
+  return { findings, notes };
 }

@@ -1,14 +1,14 @@
 // Settings files as they would be with switches set or taken back. Nothing is written until `save`.
 import fs from 'node:fs';
 import path from 'node:path';
-import { fileError } from '../../base/errors.js';
-import type { Site } from '../../clients/client.js';
-import type { Disk } from '../../clients/disk.js';
-import { indexIn, isSet, isToml, type Reversal, type Switch } from '../../clients/switch.js';
-import { readTextFile, statOrNothing, writeAtomically } from '../../disk/files.js';
-import { JsonDocument, requireLinkTarget } from '../../disk/json-document.js';
-import { type Splice, TomlDocument } from '../../disk/toml-document.js';
-import { type DecodedText, encodeText, PLAIN_FORM } from '../../text/encoding.js';
+import { fileError } from '../base/errors.js';
+import type { Site } from '../clients/client.js';
+import type { Disk } from '../clients/disk.js';
+import { indexIn, isSet, isToml, type Reversal, type Switch } from '../clients/switch.js';
+import { readTextFile, statOrNothing, writeAtomically } from '../disk/files.js';
+import { JsonDocument, requireLinkTarget } from '../disk/json-document.js';
+import { type Splice, TomlDocument } from '../disk/toml-document.js';
+import { type DecodedText, encodeText, PLAIN_FORM } from '../text/encoding.js';
 
 function switchJson(before: string, change: Switch): { text: string; reversal: Reversal } {
   const document = new JsonDocument(change.file, before);

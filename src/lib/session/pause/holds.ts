@@ -1,0 +1,22 @@
+// When each session's prompt was last held. It keeps a return from being held twice, and tells `tune` of a handoff.
+import path from 'node:path';
+import { isCount } from '../../base/values.js';
+import { readState, stateFile, writeState } from '../state.js';
+
+export interface Hold {
+  at: number;
+}
+
+/** How long the handoff of a held conversation waits for its `/clear`. */
+export const HANDOFF_WAIT_MS = 60 * 60_000;
+
+const fileOf = (home: string, sessionId: string): string => stateFile(path.join(home, 'pause'), sessionId);
+
+export function lastHoldOf(home: string, sessionId: string): Hold | undefined {
+  const { at } = readState(fileOf(home, sessionId)) ?? {};
+  return isCount(at) ? { at } : undefined;
+}
+
+export function noteHold(home: string, sessionId: string, hold: Hold): void {
+  writeState(fileOf(home, sessionId), hold, hold.at);
+}
