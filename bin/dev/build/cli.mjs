@@ -32,6 +32,7 @@ async function bundle() {
   await build({
     entryPoints: [
       'src/cli.ts',
+      'src/cli/help.ts',
       'src/cli/suggest.ts',
       'src/index.ts',
       'src/lib/conversations/worker.ts',
