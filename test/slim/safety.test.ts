@@ -83,7 +83,7 @@ describe('a write of slim that was killed', () => {
   it('has its temporary file removed by the next run', () => {
     const project = createProject();
     dyingAfter(2, project.apply);
-    writeFiles(project.project, { '.thrift/topics/database.md.3067796306': '## Data' });
+    writeFiles(project.project, { [`.thrift/topics/.thrift-draft-${2 ** 22 + 1}-database`]: '## Data' });
     project.undo();
     expect(project.snapshot()).to.deep.equal({ 'CLAUDE.md': GUIDE });
   });

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { fileError, ThriftError } from '../base/errors.js';
 import { lazyPackage } from '../base/package.js';
 import type { Environment } from '../base/values.js';
+import { removeAbandonedDrafts } from '../disk/drafts.js';
 import { isMissing, readTextFile, writeAtomically } from '../disk/files.js';
 import { findCheckout } from '../disk/git.js';
 import { guarded, linksOnTheWay } from '../disk/guard.js';
@@ -116,9 +117,9 @@ export class Project {
     else this.write(file, renderRecords(files));
   }
 
-  /** Takes away what a killed write left, a topic's name and a number, and then the folders that are empty. */
+  /** Takes away what a killed write left, and then the folders that are empty. */
   tidy(place: SlimFolder): void {
-    for (const file of this.topicPaths(place)) if (/\.md\.\d{5,10}$/.test(file)) this.remove(file);
+    removeAbandonedDrafts(this.locate(path.posix.join(place.folder, topicsFolder(place.slimFolder))));
     for (const name of [SLIM_FOLDERS.private, SLIM_FOLDERS.shared].flatMap((one) => [topicsFolder(one), one])) {
       const folder = path.posix.join(place.folder, name);
       if (name === SLIM_FOLDERS.private && this.list(folder).join() === '.gitignore')
