@@ -1,5 +1,6 @@
+import { oneLine } from './table.js';
+
 // In a pull-request comment, a file's name or text must not become a link, a mention or markup.
-import { oneLine } from './audit/parts.js';
 
 export function code(text: string): string {
   const longestRun = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);

@@ -1,6 +1,7 @@
 import { ThriftCommand } from '../cli/command.js';
 import { pathFlags, pathsFrom } from '../cli/flags.js';
 import { progressReporter } from '../cli/progress.js';
+import { tableLines } from '../cli/table.js';
 import { type Diagnosis, diagnose } from '../lib/setup/doctor.js';
 
 export default class Doctor extends ThriftCommand {
@@ -19,11 +20,11 @@ export default class Doctor extends ThriftCommand {
       now: Date.now(),
       onProgress: progressReporter('Indexing memories'),
     });
-    for (const { name, status, detail, fix } of diagnosis.checks) {
-      const lead = `${status.padEnd(9)}${name.padEnd(13)}`;
-      this.print(`${lead}${detail}`);
-      if (fix) this.print(`${' '.repeat(lead.length)}Fix: ${fix}`);
-    }
+    const rows = diagnosis.checks.flatMap(({ name, status, detail, fix }) => [
+      [status, name, detail],
+      ...(fix ? [['', '', `Fix: ${fix}`]] : []),
+    ]);
+    this.print(tableLines(rows).join('\n'));
     if (!diagnosis.healthy) process.exitCode = 1;
     return diagnosis;
   }

@@ -1,6 +1,7 @@
 import { Args, Flags } from '@oclif/core';
-import { ask, hasTerminal } from '../cli/ask.js';
+import { hasTerminal } from '../cli/ask.js';
 import { ThriftCommand } from '../cli/command.js';
+import { confirm } from '../cli/confirm.js';
 import { countOfMemories, firstLines, memoryLine } from '../cli/memory-lines.js';
 import { projectFlags, tagsFlag, workspaceFlags, workspaceFrom } from '../cli/workspace.js';
 import { ThriftError } from '../lib/base/errors.js';
@@ -27,9 +28,6 @@ const restoredLine = (memory: Restored): string => (memory.record ? memoryLine(m
 
 const withoutRecords = (restored: readonly Restored[]): Forgotten[] =>
   restored.map(({ record: _record, ...memory }) => memory);
-
-const agrees = async (question: string): Promise<boolean> =>
-  /^y(es)?$/i.test((await ask(`${question} [y/N] `))?.trim() ?? '');
 
 export default class Forget extends ThriftCommand {
   static override summary = 'Remove stored memories, by id or by filter.';
@@ -96,7 +94,7 @@ export default class Forget extends ThriftCommand {
     if (!yes && (!hasTerminal() || this.jsonEnabled())) {
       throw new ThriftError('confirmation_needed', `That would forget ${count}. Add --yes to do it.`);
     }
-    if (!yes && !(await agrees(`Forget ${count}?`))) {
+    if (!yes && !(await confirm(`Forget ${count}?`, 'no'))) {
       this.print('Nothing was forgotten.');
       return { forgotten: [] };
     }
@@ -111,7 +109,7 @@ export default class Forget extends ThriftCommand {
     if (shown) {
       const count = countOfMemories(shown.restored.length);
       for (const line of firstLines(shown.restored, restoredLine)) this.print(line);
-      if (isDryRun || !(await agrees(`Restore ${count}?`))) {
+      if (isDryRun || !(await confirm(`Restore ${count}?`, 'no'))) {
         this.print(isDryRun ? `Would restore ${count}.` : 'Nothing was restored.');
         return { restored: [], wouldRestore: withoutRecords(shown.restored) };
       }

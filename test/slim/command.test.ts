@@ -2,7 +2,8 @@ import { setTimeout } from 'node:timers/promises';
 import { expect } from 'chai';
 import { render } from 'ink-testing-library';
 import { createElement } from 'react';
-import { Picker } from '../../src/cli/slim/picker.js';
+import { Picker } from '../../src/cli/picker.js';
+import { sectionList } from '../../src/cli/slim/picker.js';
 import { SlimFile } from '../../src/lib/slim/slim.js';
 import { createProject, GUIDE } from './support.js';
 
@@ -53,7 +54,8 @@ describe("slim's picker", () => {
   async function open() {
     const results = [];
     const { plan } = new SlimFile(undefined, createProject().place).job();
-    const app = render(createElement(Picker, { plan, onDone: (picked) => results.push(picked) }));
+    const onDone = ({ choices, isAccepted = false }) => results.push({ choices, applies: isAccepted });
+    const app = render(createElement(Picker, { list: sectionList(plan), onDone }));
     const press = async (key, expected) => {
       await setTimeout(30);
       app.stdin.write(key);

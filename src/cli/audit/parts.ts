@@ -1,5 +1,3 @@
-// The kinds of part that a report is made of.
-import { printable } from '../../lib/text/display.js';
 import type { FileGrid } from './grid.js';
 
 export interface View {
@@ -27,6 +25,3 @@ export type Part = { title?: string } & (
   | { remarks: Remark[] }
   | { sentences: string[]; command?: string }
 );
-
-/** A file's name can hold anything, even a line break. */
-export const oneLine = (text: string): string => printable(text).replace(/[\n\t]/g, ' ');

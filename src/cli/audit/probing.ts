@@ -6,7 +6,7 @@ import type { McpServer } from '../../lib/clients/standing-format.js';
 import { plural } from '../../lib/text/display.js';
 import { confirm } from '../confirm.js';
 import { countFlag } from '../flags.js';
-import { oneLine } from './parts.js';
+import { oneLine } from '../table.js';
 
 const DEFAULT_SECONDS = 20;
 

@@ -1,11 +1,11 @@
 import { ux } from '@oclif/core';
-import Table from 'cli-table3';
 import type { AuditReport } from '../../lib/audit/report.js';
 import { sum } from '../../lib/base/values.js';
 import { formatCount } from '../../lib/text/display.js';
+import { oneLine, tableRow, widest, widthOf } from '../table.js';
 import { type FileGrid, type GridRow, halvesOf } from './grid.js';
 import { outline, shortPath } from './outline.js';
-import { type Bar, oneLine, type Part, type Remark, type View } from './parts.js';
+import type { Bar, Part, Remark, View } from './parts.js';
 
 export interface Terminal extends View {
   columns: number;
@@ -19,13 +19,6 @@ const MIN_LABEL_COLUMNS = 16;
 const GOOD_LABEL_COLUMNS = 32;
 const MAX_FULL_NAMES = 3;
 const PART_BLOCKS = ['', '▏', '▎', '▍', '▌', '▋', '▊', '▉'];
-const WIDE = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60]/g;
-const LINES = ['top', 'bottom', 'mid', 'left', 'right', 'middle', 'left-mid', 'right-mid', 'mid-mid'];
-const CORNERS = ['top', 'bottom'].flatMap((side) => ['left', 'mid', 'right'].map((place) => `${side}-${place}`));
-const NO_BORDERS = Object.fromEntries([...LINES, ...CORNERS].map((name) => [name, '']));
-
-export const widthOf = (text: string): number => text.length + (text.match(WIDE)?.length ?? 0);
-const longest = (texts: readonly string[]): number => texts.reduce((most, text) => Math.max(most, widthOf(text)), 0);
 
 /** Its first word, unless another name starts with that too. */
 function shortName(name: string, all: readonly string[]): string {
@@ -50,15 +43,6 @@ function fill(pieces: readonly string[], columns: number, hanging = ''): string[
 export const wrap = (text: string, columns: number, hanging = ''): string[] =>
   fill(oneLine(text).split(/(?<= )(?! )/), columns, hanging);
 
-/** A label and its figures. Rows are drawn one by one, as cli-table3 lays out a whole table in quadratic time. */
-function tableLine(cells: string[], colWidths: number[]): string {
-  const style = { head: [], border: [], 'padding-left': 0, 'padding-right': 0 };
-  const colAligns = cells.map((_, at) => (at === 0 ? 'left' : 'right'));
-  const table = new Table({ chars: NO_BORDERS, style, colWidths, colAligns });
-  table.push(cells);
-  return table.toString();
-}
-
 class Page {
   constructor(private readonly terminal: Terminal) {}
 
@@ -73,8 +57,8 @@ class Page {
     const cellsOf = (row: GridRow): string[] =>
       row.tokens.map((it) => (it === undefined ? '·' : it === null ? '?' : formatCount(it)));
     const heads = clients.length > MAX_FULL_NAMES ? clients.map((name) => shortName(name, clients)) : clients;
-    const wanted = longest(rows.flatMap(({ label, note = '' }) => [label, INDENT + note]));
-    const tight = heads.map((head, at) => longest([head, ...rows.map((row) => cellsOf(row)[at] ?? '')]));
+    const wanted = widest(rows.flatMap(({ label, note = '' }) => [label, INDENT + note]));
+    const tight = heads.map((head, at) => widest([head, ...rows.map((row) => cellsOf(row)[at] ?? '')]));
     const spare = columns - FRAME_COLUMNS - sum(tight, (width) => width);
     if (spare - heads.length < MIN_LABEL_COLUMNS && heads.length > MAX_FULL_NAMES)
       return halvesOf(grid).flatMap((half) => this.grid(half));
@@ -83,7 +67,8 @@ class Page {
     const labelColumns = Math.max(MIN_LABEL_COLUMNS, Math.min(wanted, spare - gap * heads.length));
     const innerColumns = labelColumns + sum(widths, (width) => width);
 
-    const draw = (label: string, cells: string[]): string => tableLine([label, ...cells], [labelColumns, ...widths]);
+    const layout = [{ width: labelColumns }, ...widths.map((width) => ({ width, align: 'right' as const }))];
+    const draw = (label: string, cells: string[]): string => tableRow([label, ...cells], layout, '');
     const drawRow = (row: GridRow): string[] => {
       const label = fill(oneLine(row.label).split(/(?<=[/ ])/), labelColumns, INDENT);
       const note = row.note ? wrap(row.note, labelColumns - INDENT.length).map((line) => INDENT + line) : [];
@@ -109,14 +94,18 @@ class Page {
   }
 
   bars(bars: readonly Bar[]): string[] {
-    const figureColumns = longest(bars.map(({ tokens }) => formatCount(tokens)));
+    const figureColumns = widest(bars.map(({ tokens }) => formatCount(tokens)));
     const labelColumns = this.terminal.columns - INDENT.length - figureColumns - BAR_COLUMNS - 3;
+    const layout = [
+      { width: figureColumns, align: 'right' as const },
+      { width: BAR_COLUMNS + 1 },
+      { width: labelColumns },
+    ];
     return bars.map(({ label, tokens, share }) => {
       const eighths = share > 0 ? Math.max(1, Math.round(share * BAR_COLUMNS * 8)) : 0;
       const bar = '█'.repeat(Math.floor(eighths / 8)) + PART_BLOCKS[eighths % 8];
-      const name = tableLine([oneLine(label).slice(0, labelColumns + 1)], [labelColumns]);
-      const figure = formatCount(tokens).padStart(figureColumns);
-      return `${INDENT}${figure} ${this.paint('cyan', bar.padEnd(BAR_COLUMNS))}  ${name.trimEnd()}`;
+      const line = tableRow([formatCount(tokens), bar, label.slice(0, labelColumns + 1)], layout, ' ').trimEnd();
+      return INDENT + line.replace(bar, this.paint('cyan', bar));
     });
   }
 

@@ -1,6 +1,5 @@
 import type { Finding } from '../../lib/check/report.js';
-import { oneLine } from '../audit/parts.js';
-import { table } from '../panel/tables.js';
+import { oneLine, tableLines } from '../table.js';
 import type { Grid } from './grid.js';
 import type { Outline } from './outline.js';
 
@@ -9,12 +8,8 @@ const findingText = ({ path, line, severity, kind, message, fix }: Finding): str
   [`${path}:${line}: ${severity} (${kind})`, `  ${message}`, `  Fix: ${fix}`].map(oneLine).join('\n');
 
 function gridText({ head, rows, more }: Grid): string {
-  const columns = head.map((title, at) => ({
-    title,
-    align: at > 0 ? ('right' as const) : undefined,
-    cell: (row: string[]) => row[at] ?? '',
-  }));
-  return [table(columns, rows), ...(more ? [more] : [])].join('\n');
+  const layout = head.map((_, at) => (at > 0 ? { align: 'right' as const } : {}));
+  return [...tableLines([head, ...rows], layout), ...(more ? [more] : [])].join('\n');
 }
 
 export function renderTerminal({ findings, moreFindings, grids, notes, indexOnly, verdict }: Outline): string {

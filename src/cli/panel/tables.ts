@@ -1,4 +1,3 @@
-import Table from 'cli-table3';
 import { hasExpired } from '../../lib/memory/store/record.js';
 import {
   AGENT_COLUMNS,
@@ -11,24 +10,15 @@ import {
 import { dollars } from '../../lib/panel/formats.js';
 import type { AgentView, MemoryView, ProjectFigures } from '../../lib/panel/views.js';
 import { scopeName } from '../../lib/panel/wording.js';
-import { formatCount, preview, printable } from '../../lib/text/display.js';
+import { formatCount, preview } from '../../lib/text/display.js';
+import { tableLines } from '../table.js';
 
-const LINES = ['top', 'bottom', 'left', 'right', 'mid'].flatMap((line) =>
-  ['', '-mid', '-left', '-right'].map((joint) => [`${line}${joint}`, '']),
-);
 const MIN_TEXT_COLUMNS = 30;
 const PIPED_COLUMNS = 160;
 
-export function table<Row>(columns: readonly Column<Row>[], rows: readonly Row[]): string {
-  const grid = new Table({
-    head: columns.map(({ title }) => title),
-    colAligns: columns.map(({ align }) => align ?? 'left'),
-    chars: { ...Object.fromEntries(LINES), middle: '  ' },
-    style: { head: [], border: [], 'padding-left': 0, 'padding-right': 0 },
-  });
-  for (const row of rows)
-    grid.push(columns.map((column) => printable(plainText(cellOf(column, row))).replace(/[\t\n]/g, ' ')));
-  return grid.toString().replace(/ +$/gm, '');
+function table<Row>(columns: readonly Column<Row>[], rows: readonly Row[]): string {
+  const cells = rows.map((row) => columns.map((column) => plainText(cellOf(column, row))));
+  return tableLines([columns.map(({ title }) => title), ...cells], columns).join('\n');
 }
 
 const PROXY_COLUMN: Column<AgentView> = {

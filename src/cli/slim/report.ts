@@ -6,7 +6,8 @@ import { planningClients } from '../../lib/slim/plans/ask.js';
 import type { SlimReport } from '../../lib/slim/slim.js';
 import type { UndoReport } from '../../lib/slim/undo.js';
 import { formatCount, plural } from '../../lib/text/display.js';
-import { tableLines } from './table.js';
+import { tableLines } from '../table.js';
+import { sectionLines } from './table.js';
 
 /** What the user would type, without `--apply`. */
 export interface Commands {
@@ -57,12 +58,13 @@ const listUnder = (title: string, items: readonly string[]): string[] =>
 
 export function renderReport(report: SlimReport, commands: Commands, columns: number): string {
   if (report.declined === 'too_small' || report.declined === 'generated') return whyDeclined(report);
-  const table = tableLines(report.sections, columns);
+  const table = sectionLines(report.sections, columns);
   if (report.declined) return [...table, '', whyDeclined(report)].join('\n');
   const paragraphs = [
     report.status === 'applied' ? [] : table,
-    report.topics.map(
-      ({ path, tokens, when }) => `${formatCount(tokens).padStart(7)}  ${path}${when ? `: ${when}` : ''}`,
+    tableLines(
+      report.topics.map(({ path, tokens, when }) => ['', formatCount(tokens), when ? `${path}: ${when}` : path]),
+      [{}, { align: 'right' }],
     ),
     listUnder('Copies for teammates without Thrift; commit these too:', report.nativeCopies),
     listUnder('Warnings; the plan is obeyed all the same:', report.warnings),

@@ -2,6 +2,7 @@ import { listed } from '../../lib/audit/names.js';
 import { sum } from '../../lib/base/values.js';
 import type { ClientVerdict, Unloadable, UnloadReport, UnusedItem } from '../../lib/bill/unload/report.js';
 import { formatCount, plural, preview } from '../../lib/text/display.js';
+import { tableLines } from '../table.js';
 
 const MAX_NAMES = 6;
 const MAX_ROWS = 20;
@@ -15,13 +16,15 @@ function namesOf(items: readonly Unloadable[], showsAll: boolean): string {
   return listed([...names.slice(0, MAX_NAMES), `${formatCount(names.length - MAX_NAMES)} more (--all)`]);
 }
 
-const row = (tokens: string, money: string, label: string): string =>
-  `${tokens.padStart(7)}  ${money.padStart(7)}  ${label}`;
-
-export const HEADER = row('Tokens', 'A month', 'Unused');
-
-export const itemLine = (item: UnusedItem): string =>
-  row(item.tokens === null ? '?' : formatCount(item.tokens), dollars(item.monthlyUsd), labelOf(item));
+/** A header, then one line for each item. */
+export function itemLines(items: readonly UnusedItem[]): string[] {
+  const rows = items.map((item) => [
+    item.tokens === null ? '?' : formatCount(item.tokens),
+    dollars(item.monthlyUsd),
+    labelOf(item),
+  ]);
+  return tableLines([['Tokens', 'A month', 'Unused'], ...rows], [{ align: 'right' }, { align: 'right' }]);
+}
 
 function savingLine({ savedTokens, monthlyUsd }: ClientVerdict): string {
   if (savedTokens === 0) return 'no saving that Thrift can count.';
@@ -40,9 +43,8 @@ function clientLines(client: ClientVerdict, report: UnloadReport, showsAll: bool
   const spared = report.spared.filter((item) => item.client === id);
   const shown = showsAll ? items : items.slice(0, MAX_ROWS);
   const table = [
-    HEADER,
-    ...shown.map(itemLine),
-    ...(shown.length < items.length ? [row('', '', `${formatCount(items.length - shown.length)} more (--all)`)] : []),
+    ...itemLines(shown),
+    ...(shown.length < items.length ? [`${formatCount(items.length - shown.length)} more (--all)`] : []),
     `Without them: ${savingLine(client)}`,
     ...(savedTokens < sum(items, ({ tokens }) => tokens ?? 0) * 0.9
       ? ['That is less than their sum, because other skills then get their room in the list.']

@@ -1,5 +1,6 @@
+import { sum } from '../../lib/base/values.js';
 import { preview } from '../../lib/text/display.js';
-import { widthOf } from '../audit/terminal.js';
+import { tableLines as drawTable, widest, widthOf } from '../table.js';
 
 export interface Line {
   label: string;
@@ -11,6 +12,7 @@ export interface Line {
 
 const LABEL_COLUMNS = 28;
 const CELL_COLUMNS = 10;
+const GAP = 2;
 const MAX_LABEL_LENGTH = 400;
 
 /** The end of a path tells more than its start. */
@@ -28,10 +30,17 @@ export function tableLines(head: Line, lines: readonly Line[], columns: number):
     const indent = line === head ? '' : '  '.repeat(1 + (line.depth ?? 0));
     return { ...line, label: indent + cutTo(line.label, Math.max(LABEL_COLUMNS, room) - indent.length) };
   });
-  const width = all.reduce((most, { label }) => Math.max(most, widthOf(label)), LABEL_COLUMNS);
-  return all.map(({ label, cells, bar = '' }) => {
-    const figures =
-      label + ' '.repeat(width - widthOf(label)) + cells.map((cell) => ` ${cell}`.padStart(CELL_COLUMNS)).join('');
-    return `${figures}  ${bar.slice(0, Math.max(0, columns - widthOf(figures) - 2))}`.trimEnd();
-  });
+  const labelColumns = Math.max(LABEL_COLUMNS, widest(all.map(({ label }) => label)));
+  const cellColumns = head.cells.map((_, at) =>
+    Math.max(CELL_COLUMNS - GAP, widest(all.map(({ cells }) => cells[at] ?? ''))),
+  );
+  const barColumns = Math.max(0, columns - labelColumns - sum(cellColumns, (width) => width + GAP) - GAP);
+  return drawTable(
+    all.map(({ label, cells, bar = '' }) => [
+      label,
+      ...head.cells.map((_, at) => cells[at] ?? ''),
+      bar.slice(0, barColumns),
+    ]),
+    [{ width: labelColumns }, ...cellColumns.map((width) => ({ width, align: 'right' as const }))],
+  );
 }
