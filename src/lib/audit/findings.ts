@@ -1,19 +1,25 @@
 import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
-import type { LoadedFile, Site } from '../clients/client.js';
+import type { Client, LoadedFile, Site } from '../clients/client.js';
 import type { SourceFile } from '../clients/disk.js';
 import { realPath } from '../disk/files.js';
 import { formatCount, plural, preview } from '../text/display.js';
 import { encodeText } from '../text/encoding.js';
 import { countTokens } from '../text/tokens.js';
+import { generatorOf } from '../topics/generators.js';
 import { findIndex } from '../topics/topic-index.js';
 import { findMissingPaths } from './missing-paths.js';
 import { listed, reportedPath } from './names.js';
 import { findRepeats } from './repeats.js';
 import type { Finding } from './report.js';
+import { isOnlyStored } from './stored.js';
 import type { ClientLoading, Survey } from './survey.js';
 
-type Loaded = Pick<ClientLoading, 'client' | 'files' | 'skipped'> & Partial<Pick<ClientLoading, 'inventory'>>;
+type Loaded = Pick<ClientLoading, 'client' | 'files' | 'skipped'> &
+  Partial<Pick<ClientLoading, 'inventory'>> & {
+    /** Where the client was started, if that differs from one loading to the next. */
+    site?: Site;
+  };
 
 /** Less is a shared heading or a stock phrase. */
 const MIN_REPEATED_TOKENS = 12;
@@ -80,8 +86,10 @@ function encodings(site: Site, loadings: readonly Loaded[]): Finding[] {
 }
 
 function pitfalls(site: Site, loading: Loaded): Finding[] {
-  const found = loading.client.instructions.pitfalls?.(site, loading) ?? [];
-  return found.map((pitfall) => ({ ...pitfall, path: reportedPath(site, pitfall.path) }));
+  const found = loading.client.instructions.pitfalls?.(loading.site ?? site, loading) ?? [];
+  return found
+    .filter(({ path }) => !isOnlyStored(site, path))
+    .map((pitfall) => ({ ...pitfall, path: reportedPath(site, pitfall.path), clients: [loading.client.id] }));
 }
 
 function skips(site: Site, { files, skipped }: Loaded): ClientFinding[] {
@@ -102,15 +110,28 @@ function withoutIndex(text: string): string {
   return index ? lines.filter((_, at) => !index.positions.has(at)).join('\n') : text;
 }
 
+function adviceOnRepeat({ disk, gitRoot, cwd }: Site, source: SourceFile, original: SourceFile): string {
+  if (source === original) return 'Delete one of the imports.';
+  if (source.realPath === original.realPath) return 'Delete the link if nobody needs it: both names are one file.';
+  const [one, other] = [source, original].map(({ path }) =>
+    generatorOf(path, gitRoot ?? cwd, (file) => disk.read(file)?.text),
+  );
+  return one && one === other
+    ? `Choose fewer clients in ${one.name}'s settings if you can: it writes both files from ${one.sourceFolder}/.`
+    : 'Keep the text in one of the two files.';
+}
+
 function repeats(site: Site, files: readonly LoadedFile[]): ClientFinding[] {
   const together = files.filter(({ load }) => load === 'start');
   return findRepeats(together.map((file) => withoutIndex(file.sentText()))).flatMap(
     ({ later, earlier, tokens, firstLine }) => {
       const [source, original] = [together[later]?.source, together[earlier]?.source];
       if (!source || !original || tokens < MIN_REPEATED_TOKENS) return [];
-      const what = original === source ? 'are imported again' : `repeat ${reportedPath(site, original.path)}`;
+      const other = reportedPath(site, original.path);
+      const what = original === source ? 'are imported a second time' : `repeat ${other}`;
+      const advice = adviceOnRepeat(site, source, original);
       const says = (clients: string): string =>
-        `${formatCount(tokens)} tokens ${what} ("${preview(firstLine, 32)}"). Sent twice by ${clients}.`;
+        `${formatCount(tokens)} tokens ${what} ("${preview(firstLine, 32)}"), and are sent twice by ${clients}. ${advice}`;
       const line = lineOf(source, firstLine, 'indexOf');
       return [{ kind: 'repeat', path: reportedPath(site, source.path), line, tokens, says }];
     },
@@ -118,17 +139,21 @@ function repeats(site: Site, files: readonly LoadedFile[]): ClientFinding[] {
 }
 
 function merged(loadings: readonly Loaded[], find: (loading: Loaded) => ClientFinding[]): Finding[] {
-  const groups = new Map<string, { finding: ClientFinding; clients: Set<string> }>();
+  const groups = new Map<string, { finding: ClientFinding; clients: Set<Client> }>();
   for (const loading of loadings) {
     for (const finding of find(loading)) {
       const key = `${finding.path}\n${finding.says('')}`;
       const group = groups.get(key) ?? { finding, clients: new Set() };
-      group.clients.add(loading.client.name);
+      group.clients.add(loading.client);
       groups.set(key, group);
     }
   }
   return [...groups.values()]
-    .map(({ finding: { says, ...finding }, clients }) => ({ ...finding, message: says(listed([...clients])) }))
+    .map(({ finding: { says, ...finding }, clients }) => ({
+      ...finding,
+      message: says(listed([...clients].map(({ name }) => name))),
+      clients: [...clients].map(({ id }) => id),
+    }))
     .sort((a, b) => (b.tokens ?? 0) - (a.tokens ?? 0));
 }
 

@@ -90,6 +90,8 @@ export interface Finding {
   tokens?: number;
   /** The path that does not exist, as written. */
   missing?: string;
+  /** Those that it is about. Absent if it holds for all. */
+  clients?: ClientId[];
   /** A sentence about the file at `path`. */
   message: string;
 }

@@ -3,25 +3,31 @@ import { requireFolder } from '../audit/audit.js';
 import { walkTree } from '../audit/tree.js';
 import type { ClientId, Place } from '../clients/client.js';
 import { Disk } from '../clients/disk.js';
+import { clientsToShow } from '../clients/installed.js';
+import { siteOf } from '../clients/site.js';
 import type { PlannedFiles } from '../slim/slim.js';
 import { readTopicFile } from '../topics/topic-file.js';
 import { readCases } from './cases/read-cases.js';
 import { CaseRunner } from './cases/run-cases.js';
 import { deadBudgets, folderCosts, overBudget } from './cost/budgets.js';
-import { compare, overGrowth } from './cost/growth.js';
+import { compare, overGrowth, type Versions } from './cost/growth.js';
 import { checkStanding } from './cost/standing.js';
 import { replayHistory } from './history/history.js';
 import type { CaseResult, CheckReport, Comparison, Finding, Problem } from './report.js';
 import { commitSnapshot } from './repository/commit.js';
 import { type Inventory, takeInventory } from './repository/inventory.js';
+import type { Loads } from './repository/loads.js';
 import { openRepository, type Repository } from './repository/repository.js';
 import { Scenes } from './scenes.js';
+import { oldWarnings } from './since-base.js';
 import { isSilenced } from './soundness/silence.js';
 import { checkSoundness } from './soundness/soundness.js';
 
 export interface CheckOptions extends Place {
   /** Check for this client alone. */
   client?: ClientId;
+  /** Show every client, and not only the user's. */
+  allClients?: boolean;
   strict?: boolean;
   maxTokens?: number;
   maxStandingTokens?: number;
@@ -35,12 +41,12 @@ function againstBase(
   repository: Repository,
   ref: string,
   maxGrowth: number | undefined,
-): { base: Comparison; problems: Problem[] } {
+): { base: Comparison; versions: Versions; problems: Problem[] } {
   const { git, loads } = repository;
   const { commit, snapshot } = commitSnapshot(loads.snapshot.root, git, ref);
   const versions = { before: repository.loadsOf(snapshot), after: loads };
   const base = { ref, commit, ...compare(versions) };
-  return { base, problems: maxGrowth === undefined ? [] : overGrowth(versions, base, maxGrowth) };
+  return { base, versions, problems: maxGrowth === undefined ? [] : overGrowth(versions, base, maxGrowth) };
 }
 
 function topicsOf(
@@ -55,6 +61,17 @@ function topicsOf(
     return !paths && !before && !cues && !brought.has(snapshot.nameOf(path));
   });
   return { topics: topics.length, indexOnlyTopics: indexOnly.map(({ path }) => snapshot.nameOf(path)).sort() };
+}
+
+function shownClients(loads: Loads, options: CheckOptions): ClientId[] {
+  if (options.allClients) return loads.clients.map(({ id }) => id);
+  const loaded = loads.clients.map((client) => {
+    const paths = new Set(
+      loads.folders.flatMap((folder) => loads.of(client, folder).files).map(({ source }) => source.path),
+    );
+    return { id: client.id, files: [...paths].map((file) => loads.snapshot.nameOf(file)) };
+  });
+  return clientsToShow(siteOf(options), loaded);
 }
 
 const inOrder = (problems: readonly Problem[], severity: Finding['severity']): Finding[] =>
@@ -78,11 +95,8 @@ export function checkRepository(options: CheckOptions): CheckReport {
   const folders = folderCosts(loads, settings.budgets, options.maxTokens);
   const standing =
     options.maxStandingTokens === undefined ? undefined : checkStanding(loads, options.maxStandingTokens);
-  const soundness = checkSoundness(
-    loads,
-    inventory,
-    walkTree({ ...snapshot.siteIn('.'), disk: new Disk({ roots: [snapshot.root] }) }),
-  );
+  const tree = walkTree({ ...snapshot.siteIn('.'), disk: new Disk({ roots: [snapshot.root] }) });
+  const soundness = checkSoundness(loads, inventory, tree);
   const isHeard = (problem: Problem): boolean => !isSilenced(snapshot, problem);
   const [faults, doubts] = [soundness.errors.filter(isHeard), soundness.warnings.filter(isHeard)];
 
@@ -93,11 +107,14 @@ export function checkRepository(options: CheckOptions): CheckReport {
     ...(standing?.problems ?? []),
     ...(growth?.problems ?? []),
   ];
-  const warnings = [...doubts, ...deadBudgets(settings.budgets, folders)];
-  const findings = [...inOrder(errors, 'error'), ...inOrder(warnings, options.strict ? 'error' : 'warning')];
+  const warnings = [...doubts, ...deadBudgets(loads, settings.budgets)];
+  const old = growth && oldWarnings(warnings, growth.versions, tree, settings.budgets);
+  const marked = warnings.map((warning) => (old?.has(warning) ? { ...warning, wasInBase: true } : warning));
+  const findings = [...inOrder(errors, 'error'), ...inOrder(marked, options.strict ? 'error' : 'warning')];
   return {
     passed: findings.every(({ severity }) => severity !== 'error'),
     findings,
+    shownClients: shownClients(loads, options),
     silenced: soundness.errors.length + soundness.warnings.length - faults.length - doubts.length,
     cases: results,
     ...topicsOf(repository, inventory, results),

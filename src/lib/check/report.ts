@@ -25,10 +25,16 @@ export interface Problem {
   line: number;
   message: string;
   fix: string;
+  /** Those that it is about. Absent if it holds for all. */
+  clients?: ClientId[];
+  /** The path that does not exist, as written. */
+  missing?: string;
 }
 
 export interface Finding extends Problem {
   severity: 'error' | 'warning';
+  /** A warning that the base commit had too. */
+  wasInBase?: boolean;
 }
 
 export interface CaseResult {
@@ -103,6 +109,8 @@ export interface Replay {
 export interface CheckReport {
   passed: boolean;
   findings: Finding[];
+  /** Those that the printed report is about. */
+  shownClients: ClientId[];
   /** How many findings a comment silenced. */
   silenced: number;
   cases: CaseResult[];

@@ -86,6 +86,8 @@ export interface Loading {
 
 /** What a client loads. Names are relative to a folder of the project, with forward slashes. */
 export interface Instructions {
+  /** For a client without `setup`: folders in the user's home, any of which shows that it is installed. */
+  homeFolders?: readonly string[];
   /** Whether the rules were seen in the client's requests or only read in its documentation. */
   evidence: 'observed' | 'documented';
   /** The files that it looks for by name, the usual one first. */
@@ -234,6 +236,8 @@ export interface NativeRules {
   extension: string;
   /** It reads that folder only at the repository's root. */
   isRootOnly?: boolean;
+  /** It reads a rule's globs as Thrift does. Any other client gets plain patterns, without braces. */
+  readsAsGitignore?: boolean;
   /** The lines between the two `---`. */
   frontMatter(globs: readonly string[]): string[];
 }

@@ -35,6 +35,7 @@ export function resolvePaths(overrides: PathOverrides, env: Environment): Thrift
 
 /** Whether `file` is `folder` or lies below it. Resolve links first where they matter. */
 export function isInside(folder: string, file: string): boolean {
+  if (file.startsWith(folder + path.sep) && folder !== '' && !file.includes('..')) return true;
   const relative = path.relative(folder, file);
   return relative !== '..' && !relative.startsWith(`..${path.sep}`) && !path.isAbsolute(relative);
 }
@@ -46,8 +47,10 @@ export function portablePath(folder: string, file: string): string {
 
 /** The folder and each of its ancestors, innermost first. */
 export function foldersUpFrom(folder: string): string[] {
-  const parent = path.dirname(folder);
-  return parent === folder ? [folder] : [folder, ...foldersUpFrom(parent)];
+  const folders = [folder];
+  for (let parent = path.dirname(folder); parent !== folders.at(-1); parent = path.dirname(parent))
+    folders.push(parent);
+  return folders;
 }
 
 /** The root, and then each folder below it on the way to `folder`. */

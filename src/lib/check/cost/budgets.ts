@@ -25,9 +25,13 @@ export const folderInWords = (folder: string): string => (folder === '.' ? 'the 
 const covers = (budget: Budget, folder: string): boolean =>
   budget.folder === folder || picomatch.isMatch(folder, budget.folder, { dot: true });
 
+function budgetedFolders({ folders, snapshot }: Loads, budgets: readonly Budget[]): string[] {
+  const named = budgets.map(({ folder }) => folder).filter((folder) => snapshot.hasFolder(folder));
+  return [...new Set([...folders, ...named])];
+}
+
 export function folderCosts(loads: Loads, budgets: readonly Budget[], maxTokens: number | undefined): FolderCost[] {
-  const named = budgets.map(({ folder }) => folder).filter((folder) => loads.snapshot.hasFolder(folder));
-  return [...new Set([...loads.folders, ...named])].map((folder) => {
+  return budgetedFolders(loads, budgets).map((folder) => {
     const budget = budgets.find((one) => one.folder === folder) ?? budgets.findLast((one) => covers(one, folder));
     const clients = loads.clients.map((client) => ({ id: client.id, startTokens: loads.startTokens(client, folder) }));
     return { folder, maxTokens: budget?.maxTokens ?? maxTokens, clients: clients.filter((one) => one.startTokens > 0) };
@@ -57,16 +61,16 @@ function describe(loads: Loads, excess: Excess): Problem {
   const { folder, maxTokens, clients, files } = excess;
   const [first, ...others] = clients;
   const names = files.map((file) => loads.nameOf(file));
-  const parts = files.map((file, at) => `${names[at]} ${formatCount(loads.tokensOf([file]))}`);
+  const parts = files.map((file, at) => `${formatCount(loads.tokensOf([file]))} in ${names[at]}`);
   const heirs = excess.heirs
     .toSorted((a, b) => heaviest(b) - heaviest(a))
-    .map((heir) => `${heir.folder} (${formatCount(heaviest(heir))})`);
+    .map((heir) => `${heir.folder} (${plural(heaviest(heir), 'token')})`);
   const message = [
     `Started in ${folderInWords(folder)}, ${first?.name} loads ${plural(heaviest(excess), 'token')}, ${formatCount(heaviest(excess) - maxTokens)} over the budget of ${formatCount(maxTokens)}${files.length > 1 ? `: ${firstFew(parts)}` : ''}.`,
     ...(others.length > 0
-      ? [`Also over: ${listed(others.map((one) => `${one.name} (${formatCount(one.tokens)})`))}.`]
+      ? [`Also over the budget: ${listed(others.map((one) => `${one.name} (${plural(one.tokens, 'token')})`))}.`]
       : []),
-    ...(heirs.length > 0 ? [`That puts ${firstFew(heirs)} over too.`] : []),
+    ...(heirs.length > 0 ? [`That puts ${firstFew(heirs)} over the budget too.`] : []),
   ].join(' ');
   const fix = `Shorten it, run thrift slim ${shellWord(names[0] ?? '')}, or give ${folderInWords(folder)} a larger budget in ${SETTINGS_FILE}.`;
   return {
@@ -91,14 +95,15 @@ export function overBudget(loads: Loads, costs: readonly FolderCost[]): Problem[
   return causes.map((excess) => describe(loads, excess));
 }
 
-export function deadBudgets(budgets: readonly Budget[], costs: readonly FolderCost[]): Problem[] {
+export function deadBudgets(loads: Loads, budgets: readonly Budget[]): Problem[] {
+  const folders = budgetedFolders(loads, budgets);
   return budgets
-    .filter((budget) => !costs.some(({ folder }) => covers(budget, folder)))
+    .filter((budget) => !folders.some((folder) => covers(budget, folder)))
     .map(({ folder, line }) => ({
       kind: 'dead-budget',
       path: SETTINGS_FILE,
       line,
-      message: `The budget for ${folder} holds for no folder.`,
+      message: `The budget for ${folder} matches no folder.`,
       fix: 'Name the folder as it is called now, from the root, or delete the line.',
     }));
 }

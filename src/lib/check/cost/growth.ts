@@ -1,5 +1,6 @@
 import { listed } from '../../audit/names.js';
 import type { Client, Load } from '../../clients/client.js';
+import { groupBy } from '../../slim/structure/outline.js';
 import { formatCount, plural } from '../../text/display.js';
 import { readTopicFile } from '../../topics/topic-file.js';
 import type { Comparison, Problem } from '../report.js';
@@ -37,14 +38,15 @@ function formerNames({ before, after }: Versions): (folder: string) => string {
     const own = files.filter((file) => isWithin(folder, loads.nameOf(file)));
     return new Set(own.flatMap(({ source }) => source.text.split('\n').filter((line) => line.trim())));
   };
+  const [old, now] = [new Set(before.folders), new Set(after.folders)];
   const gone = before.folders
-    .filter((folder) => !after.folders.includes(folder))
+    .filter((folder) => !now.has(folder))
     .map((folder) => ({ folder, lines: ownLines(before, folder) }));
   const names = new Map<string, string>();
-  for (const folder of gone.length > 0 ? after.folders.filter((one) => !before.folders.includes(one)) : []) {
+  for (const folder of gone.length > 0 ? after.folders.filter((one) => !old.has(one)) : []) {
     const lines = [...ownLines(after, folder)];
     const [closest] = gone
-      .map((old) => ({ ...old, shared: lines.filter((line) => old.lines.has(line)).length }))
+      .map((one) => ({ ...one, shared: lines.filter((line) => one.lines.has(line)).length }))
       .sort((a, b) => b.shared - a.shared);
     if (closest && closest.shared > lines.length / 2) names.set(folder, closest.folder);
   }
@@ -107,17 +109,16 @@ export function overGrowth(versions: Versions, { ref, folders }: Comparison, max
       const client = versions.after.clients.find(({ id }) => id === change.client) as Client;
       return { ...change, name: client.name, path: mostGrown(versions, client, change.folder) };
     });
-  return excesses
-    .filter((excess) => excesses.find(({ path }) => path === excess.path) === excess)
-    .map(({ path, folder, name, growth, beforeTokens, afterTokens }) => {
-      const others = new Set(excesses.filter((one) => one.path === path && one.name !== name).map((one) => one.name));
-      const also = others.size > 0 ? ` Also over: ${listed([...others])}.` : '';
-      return {
-        kind: 'growth',
-        path,
-        line: firstNewLine(versions, path),
-        message: `Started in ${folderInWords(folder)}, ${name} loads ${plural(growth, 'token')} more than at ${ref} (${formatCount(beforeTokens)} to ${formatCount(afterTokens)}); ${formatCount(maxGrowth)} more are allowed.${also}`,
-        fix: 'Shorten the new text, or move it to a topic: put <!-- thrift:when OCCASION --> below its heading and run thrift slim --apply.',
-      };
-    });
+  return [...groupBy(excesses, ({ path }) => path).values()].map((same) => {
+    const { path, folder, name, growth, beforeTokens, afterTokens } = same[0] as (typeof same)[number];
+    const others = new Set(same.map((one) => one.name).filter((other) => other !== name));
+    const also = others.size > 0 ? ` Also over the limit: ${listed([...others])}.` : '';
+    return {
+      kind: 'growth',
+      path,
+      line: firstNewLine(versions, path),
+      message: `Started in ${folderInWords(folder)}, ${name} loads ${plural(growth, 'token')} more than at ${ref} (${formatCount(beforeTokens)} to ${formatCount(afterTokens)}). The limit is ${plural(maxGrowth, 'token')} more.${also}`,
+      fix: 'Shorten the new text, or move it to a topic: put <!-- thrift:when OCCASION --> below its heading and run thrift slim --apply.',
+    };
+  });
 }

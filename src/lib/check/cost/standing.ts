@@ -1,9 +1,11 @@
 // All that the repository puts in every request. Only running an MCP server or a hook would tell its size.
+
 import path from 'node:path';
 import { listed } from '../../audit/names.js';
 import type { StandingItem } from '../../audit/report.js';
 import { inventoryOf, standingItems, totalOf } from '../../audit/standing/items.js';
 import type { Client } from '../../clients/client.js';
+import { groupBy } from '../../slim/structure/outline.js';
 import { formatCount, plural } from '../../text/display.js';
 import type { Problem, StandingCost } from '../report.js';
 import type { Loads } from '../repository/loads.js';
@@ -34,14 +36,14 @@ function describe(worst: Standing, otherFolders: number, maxTokens: number): Pro
   const { folder, client, tokens, items } = worst;
   const parts = Object.entries(KINDS).flatMap(([kind, words]) => {
     const part = totalOf(items.filter((item) => item.kind === kind));
-    return part > 0 ? `${formatCount(part)} of ${words}` : [];
+    return part > 0 ? `${plural(part, 'token')} of ${words}` : [];
   });
-  const others = otherFolders > 0 ? ` The limit is passed from ${plural(otherFolders, 'more folder')} too.` : '';
+  const others = otherFolders > 0 ? ` It is also over the limit in ${plural(otherFolders, 'more folder')}.` : '';
   return {
     kind: 'standing',
     path: largestFileOf(worst),
     line: 1,
-    message: `Started in ${folderInWords(folder)}, ${client.name} carries ${plural(tokens, 'token')} in every request, ${formatCount(tokens - maxTokens)} over the limit of ${formatCount(maxTokens)}. That includes ${listed(parts)}.${others}`,
+    message: `Started in ${folderInWords(folder)}, ${client.name} sends ${plural(tokens, 'token')} in every request, ${formatCount(tokens - maxTokens)} over the limit of ${formatCount(maxTokens)}. That includes ${listed(parts)}.${others}`,
     fix: `Shorten this file, which adds the most, or remove skills and agents. thrift audit --client ${client.id} --all lists them.`,
   };
 }
@@ -52,10 +54,9 @@ export function checkStanding(loads: Loads, maxTokens: number): { costs: Standin
     .flatMap((folder) => loads.clients.map((client) => standingIn(loads, client, folder)))
     .filter(({ items }) => items.some((item) => item.path));
   const over = all.filter(({ tokens }) => tokens > maxTokens).sort((a, b) => b.tokens - a.tokens);
-  const problems = [...new Set(over.map(largestFileOf))].map((file) => {
-    const same = over.filter((one) => largestFileOf(one) === file);
-    return describe(same[0] as Standing, new Set(same.map(({ folder }) => folder)).size - 1, maxTokens);
-  });
+  const problems = [...groupBy(over, largestFileOf).values()].map((same) =>
+    describe(same[0] as Standing, new Set(same.map(({ folder }) => folder)).size - 1, maxTokens),
+  );
   const costs = all.map(({ folder, client, tokens, items }) => ({
     folder,
     client: client.id,

@@ -1,3 +1,4 @@
+import { isOnlyStored } from '../../audit/stored.js';
 import { instructionNames } from '../../clients/registry.js';
 import type { Snapshot } from './snapshot.js';
 
@@ -12,9 +13,16 @@ export function servedBy(name: string): string | undefined {
   return found ? name.slice(0, found.index) || '.' : undefined;
 }
 
+export function instructionFiles(snapshot: Snapshot, isIgnored: (name: string) => boolean): string[] {
+  const site = snapshot.siteIn('.');
+  return snapshot.names.filter(
+    (name) => INSTRUCTION_FILE.test(name) && !isIgnored(name) && !isOnlyStored(site, snapshot.pathOf(name)),
+  );
+}
+
 /** The root, and then every folder that has an instruction file. */
-export function instructionFolders({ names }: Snapshot, isIgnored: (name: string) => boolean): string[] {
-  const files = names.filter((name) => INSTRUCTION_FILE.test(name) && !isIgnored(name));
+export function instructionFolders(snapshot: Snapshot, isIgnored: (name: string) => boolean): string[] {
+  const files = instructionFiles(snapshot, isIgnored);
   return [...new Set(['.', ...files.flatMap((name) => servedBy(name) ?? []).sort()])];
 }
 

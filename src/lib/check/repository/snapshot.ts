@@ -14,11 +14,14 @@ export interface Contents {
   /** Undefined unless it is a link. */
   targetOf(name: string): string | undefined;
   read(name: string): DecodedText | undefined;
+  isDeleted?(name: string): boolean;
   /** Whether git has the second as it stands, and not the first at all. */
   isLeftOutOf?(name: string, other: string): boolean;
 }
 
 const MAX_LINKS = 20;
+
+const parentOf = (name: string): string => name.slice(0, Math.max(0, name.lastIndexOf('/'))) || '.';
 
 function countBefore(sorted: readonly string[], bound: string): number {
   let [low, high] = [0, sorted.length];
@@ -53,7 +56,9 @@ export class Snapshot extends Disk {
   }
 
   nameOf(file: string): string {
-    return portablePath(this.root, file) || '.';
+    // Each client asks for its names in every folder above it, and nearly all are plain paths below the root.
+    const isPlain = path.sep === '/' && file.startsWith(`${this.root}/`) && !/\/\.{0,2}(\/|$)/.test(file);
+    return isPlain ? file.slice(this.root.length + 1) : portablePath(this.root, file) || '.';
   }
 
   pathOf(name: string): string {
@@ -62,6 +67,11 @@ export class Snapshot extends Disk {
 
   isLeftOutOf(name: string, other: string): boolean {
     return this.contents.isLeftOutOf?.(name, other) ?? false;
+  }
+
+  /** Git goes on listing a file that was deleted, until that is added. */
+  has(name: string): boolean {
+    return this.#files.has(name) && !this.contents.isDeleted?.(name);
   }
 
   hasFolder(name: string): boolean {
@@ -129,13 +139,15 @@ export class Snapshot extends Disk {
   /** The name without links. Undefined if the repository has no such file or folder. */
   #follow(name: string, links = 0): string | undefined {
     if (this.#folders.has(name)) return name;
-    const steps = name.split('/');
-    const at = steps.findIndex((_, end) => !this.#folders.has(steps.slice(0, end + 1).join('/')));
-    const first = steps.slice(0, at + 1).join('/');
+    let first = name;
+    while (!this.#folders.has(parentOf(first))) first = parentOf(first);
     if (!this.#files.has(first) || links > MAX_LINKS) return undefined;
     const target = this.contents.targetOf(first);
     if (target === undefined) return first === name ? name : undefined;
-    return this.#follow(this.nameOf(path.resolve(this.root, first, '..', target, ...steps.slice(at + 1))), links + 1);
+    return this.#follow(
+      this.nameOf(path.resolve(this.root, first, '..', target, `.${name.slice(first.length)}`)),
+      links + 1,
+    );
   }
 
   #readFresh(file: string): SourceFile | undefined {

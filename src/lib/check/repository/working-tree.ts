@@ -11,17 +11,22 @@ const fastGlob = lazyPackage<typeof import('fast-glob')>('fast-glob');
 const PRIVATE = /\.(local|override)\.(md|json)$|(^|\/)\.thrift\/local\//;
 
 /** What is committed, and what `git add` would take. */
-function knownTo(git: Git): Pick<Contents, 'names' | 'isLeftOutOf'> {
+function knownTo(git: Git): Pick<Contents, 'names' | 'isDeleted' | 'isLeftOutOf'> {
   const records = recordsOf(git(['ls-files', '-z', '-t', '--cached', '--others', '--exclude-standard'])).filter(
     (record) => !(record.startsWith('?') && PRIVATE.test(record)),
   );
   const nameIn = (record: string): string => record.slice('? '.length).replace(/\/$/, '');
   const untracked = new Set(records.filter((record) => record.startsWith('?')).map(nameIn));
+  let deleted: Set<string> | undefined;
   const answers = new Map<string, boolean>();
   const isAsAdded = (name: string): boolean =>
     remembered(answers, name, () => git(['--literal-pathspecs', 'ls-files', '--modified', '--', name]).length === 0);
   return {
     names: records.map(nameIn),
+    isDeleted(name) {
+      deleted ??= new Set(recordsOf(git(['ls-files', '-z', '--deleted'])));
+      return deleted.has(name);
+    },
     isLeftOutOf: (name, other) => untracked.has(name) && !untracked.has(other) && isAsAdded(other),
   };
 }

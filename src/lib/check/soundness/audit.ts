@@ -20,25 +20,41 @@ const FIXES: Record<Finding['kind'], string> = {
 };
 
 /** Some messages end in their own advice. */
-const ADVICE = /(?<=\.) ((?:Save|Put|Write|Repeat) .*)$/;
+const ADVICE = /(?<=\.) ((?:Save|Put|Write|Repeat|Keep|Delete|Choose) [^"]*(?:"\w+:" instead\.)?)$/;
 
-function asProblem({ kind, path, line = 1, message }: Finding): Problem {
-  return { kind, path, line, message: message.replace(ADVICE, ''), fix: ADVICE.exec(message)?.[1] ?? FIXES[kind] };
+function asProblem({ kind, path, line = 1, message, clients, missing }: Finding): Problem {
+  return {
+    kind,
+    path,
+    line,
+    message: message.replace(ADVICE, ''),
+    fix: ADVICE.exec(message)?.[1] ?? FIXES[kind],
+    clients,
+    missing,
+  };
 }
 
 export function loadingWarnings(loads: Loads): Problem[] {
   const { snapshot } = loads;
   const subfolders = loads.folders.slice(1);
   const fromRoot = loads.clients.map((client) => loads.of(client, '.', subfolders));
+  const fromEach = loads
+    .all()
+    .map((loading) => ({ ...loading, site: snapshot.siteIn(loading.folder, [loading.folder]) }));
   // What lies above a folder is judged from there. From below, each of its imports would need approval.
-  const loadings = [...fromRoot, ...loads.all()].map((loading) => ({
+  const loadings = [...fromRoot, ...fromEach].map((loading) => ({
     ...loading,
     skipped: loading.skipped.filter(({ path }) => isWithin(loading.folder, snapshot.nameOf(path))),
   }));
   const problems = loadingProblems(snapshot.siteIn('.', subfolders), loadings).map(asProblem);
   // Clients that count the same repeat or cut differently still need only one edit.
-  const keyOf = ({ kind, path, line }: Problem): string => `${kind} ${line} ${path}`;
-  return [...new Map(problems.toReversed().map((problem) => [keyOf(problem), problem])).values()];
+  const byPlace = new Map<string, Problem>();
+  for (const problem of problems) {
+    const key = `${problem.kind} ${problem.line} ${problem.path}`;
+    const first = byPlace.get(key) ?? problem;
+    byPlace.set(key, { ...first, clients: [...new Set([first, problem].flatMap(({ clients = [] }) => clients))] });
+  }
+  return [...byPlace.values()];
 }
 
 export function deadPaths({ snapshot }: Loads, tree: Tree, sources: readonly SourceFile[]): Problem[] {

@@ -1,4 +1,3 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import { listed } from '../../audit/names.js';
 import type { Tree } from '../../audit/tree.js';
@@ -28,7 +27,7 @@ export class Globs {
     const isMatch = (below: string): boolean => {
       if (!parts.every((part) => below.includes(part))) return false;
       const name = path.posix.join(folder, below);
-      return matchesGlobs(folder, [glob], name) && fs.existsSync(snapshot.pathOf(name));
+      return matchesGlobs(folder, [glob], name) && snapshot.has(name);
     };
     if (glob.startsWith('!') || snapshot.namesBelow(folder).some(isMatch)) return false;
     const sample = snapshot.pathOf(path.posix.join(folder, glob.replace(/\*+/g, 'x')));

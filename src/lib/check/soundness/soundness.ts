@@ -25,6 +25,15 @@ function conflictsIn(name: string, text = ''): Problem[] {
   }));
 }
 
+export function deadRules(loads: Loads, tree: Tree): Problem[] {
+  const globs = new Globs(loads.snapshot, tree);
+  // What is wrong in a native copy is reported once, in its topic.
+  const rules = loads.all().flatMap(({ files }) => files.filter((file) => file.globs && !isCopy(file.source)));
+  return [...new Map(rules.map((rule) => [rule.source.realPath, rule])).values()].flatMap((rule) =>
+    globs.deadRule(servedBy(loads.snapshot.nameOf(rule.source.path)) ?? '.', rule.globs ?? [], rule.source),
+  );
+}
+
 export function checkSoundness(
   loads: Loads,
   inventory: Inventory,
@@ -54,17 +63,12 @@ export function checkSoundness(
     ...unlistedTopics(snapshot, topicNames, indexes, instructions),
   ];
 
-  // What is wrong in a native copy is reported once, in its topic.
-  const rules = loads.all().flatMap(({ files }) => files.filter((file) => file.globs && !isCopy(file.source)));
-  const deadRules = [...new Map(rules.map((rule) => [rule.source.realPath, rule])).values()].flatMap((rule) =>
-    globs.deadRule(servedBy(snapshot.nameOf(rule.source.path)) ?? '.', rule.globs ?? [], rule.source),
-  );
   // The paths in a topic start where those of its instruction file do.
   const topics = indexes.flatMap((slimmed) => topicsOf(slimmed).map((topic) => ({ ...topic, path: slimmed.file })));
   const written = [...instructions.filter((source) => !isCopy(source)), ...topics];
   const comments = topics.flatMap(({ realPath, text }) => deadComments(snapshot.nameOf(realPath), text));
   return {
     errors,
-    warnings: [...loadingWarnings(loads), ...deadRules, ...comments, ...deadPaths(loads, tree, written)],
+    warnings: [...loadingWarnings(loads), ...deadRules(loads, tree), ...comments, ...deadPaths(loads, tree, written)],
   };
 }

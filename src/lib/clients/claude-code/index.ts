@@ -23,6 +23,7 @@ export const claudeCode: Required<Client> = {
   nativeRules: {
     folder: '.claude/rules',
     extension: '.md',
+    readsAsGitignore: true,
     frontMatter: (globs) => ['paths:', ...globs.map((glob) => `  - ${JSON.stringify(glob)}`)],
   },
   instructions,

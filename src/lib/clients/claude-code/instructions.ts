@@ -136,11 +136,12 @@ function addInstructions(site: Site, switches: Switches, collector: Collector): 
 function pitfalls(site: Site, { files, skipped }: Loading): Pitfall[] {
   const hasOwnFile = (folder: string): boolean =>
     site.disk.readAll([...SHARED_NAMES, LOCAL_NAME].map((name) => path.join(folder, name))).length > 0;
+  const replaced = new Set(skipped.filter(({ reason }) => reason === REPLACED).map((skip) => skip.path));
+  const loaded = new Set(files.map(({ source }) => source.realPath));
   const unread = site.subfolders
     .filter((folder) => !hasOwnFile(folder))
     .map((folder) => path.join(folder, 'AGENTS.md'))
-    .filter((file) => skipped.some((skip) => skip.path === file && skip.reason === REPLACED))
-    .filter((file) => !files.some(({ source }) => source.realPath === realPath(file)));
+    .filter((file) => replaced.has(file) && !loaded.has(realPath(file)));
   const unscoped = files.filter(({ source, load }) => {
     if (load !== 'start' || !source.path.includes(path.join('.claude', 'rules'))) return false;
     const { frontMatter } = splitFrontMatter(source.text);

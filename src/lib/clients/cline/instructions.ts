@@ -32,6 +32,7 @@ function load(site: Site): Loading {
 
 export const instructions: Instructions = {
   evidence: 'documented',
+  homeFolders: ['Documents/Cline', '.cline'],
   entryFiles: ENTRY_FILES,
   ruleFolders: RULE_FOLDERS,
   globalFiles: ({ home }) => [path.join(home, GLOBAL_FILE)],

@@ -35,6 +35,7 @@ function load(site: Site): Loading {
 
 export const instructions: Instructions = {
   evidence: 'documented',
+  homeFolders: ['.vscode', '.vscode-server', '.config/github-copilot'],
   entryFiles: ROOT_FILES,
   ruleFolders: ['.github/instructions', '.claude/rules'],
   globalFiles: ({ home }) => [path.join(home, SHARED_GLOBAL_FILE)],

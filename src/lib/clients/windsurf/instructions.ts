@@ -55,6 +55,7 @@ function load(site: Site): Loading {
 
 export const instructions: Instructions = {
   evidence: 'documented',
+  homeFolders: ['.codeium/windsurf', '.windsurf'],
   entryFiles: ENTRY_FILES,
   ruleFolders: RULE_FOLDERS,
   globalFiles: ({ home }) => [path.join(home, GLOBAL_FILE)],

@@ -55,8 +55,7 @@ function copyOf(client: NativeClient, folder: string, topic: TopicText): NativeC
   if (paths.length === 0 || paths.some((glob) => EVERYTHING.test(glob))) return undefined;
   const file = nativeCopyPath(client, folder, topic.path);
   const base = client.nativeRules.isRootOnly ? '.' : folder;
-  // Claude Code reads a rule's globs as in .gitignore, braces included.
-  const plain = client.id === 'claude-code' ? paths : paths.flatMap(spelledOut);
+  const plain = client.nativeRules.readsAsGitignore ? paths : paths.flatMap(spelledOut);
   const globs = plain.map((glob) => nativeGlob(glob, path.posix.relative(base, folder)));
   const head = ['---', ...client.nativeRules.frontMatter(globs), '---'].join('\n');
   const body = linksRebased(text, topic.path, file);
