@@ -3,7 +3,9 @@
 // One generated repository: 50,000 committed files in 5,000 folders, and 100 instruction files of 2,100 tokens or so.
 // The root's file and those of 19 packages are slimmed into 8 topics each, with cues, paths and commands, and 200 cases
 // try them. Both commands are new processes with a warm disk cache. The figures are medians of CPU time (user and
-// system), git's included. Exits with 1 if the target is missed.
+// system), git's included. Exits with 1 if a target is missed.
+//
+// It also times check with ten times as many packages, and nested folders, each with a one-line file. Target: at most 10x.
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -58,7 +60,7 @@ function caseOf(number) {
   return { ...occasions[number % 3], in: folders[folder], expect: ruleOf(folder, at, 0) };
 }
 
-function writeRepository(env) {
+function newRepository(env) {
   const cwd = scratchFolder();
   const write = (name, text) => {
     fs.mkdirSync(path.dirname(path.join(cwd, name)), { recursive: true });
@@ -71,6 +73,34 @@ function writeRepository(env) {
       { cwd, env },
     );
   git('init', '--quiet');
+  return { cwd, write, git };
+}
+
+function printGrowth(env, runs) {
+  const shapes = [
+    ['packages', 200, (at) => (at === 0 ? 'CLAUDE.md' : `packages/p${at}/${at % 2 ? 'AGENTS.md' : 'CLAUDE.md'}`)],
+    ['nested folders', 20, (at) => `${'d/'.repeat(at)}CLAUDE.md`],
+  ];
+  console.log('| Shape | CPU time | With ten times as many | Ratio |\n|---|--:|--:|--:|');
+  for (const [shape, count, nameOf] of shapes) {
+    const calls = [count, count * 10].map((size) => {
+      const { cwd, write } = newRepository(env);
+      for (const at of range(size)) write(nameOf(at), `Rule ${at}.\n`);
+      return { args: [thriftBin, 'check'], cwd, env };
+    });
+    const [few, many] = measureInTurn(() => calls, { runs });
+    if (!many.outputs.every(({ stdout }) => stdout.includes(`${(count * 10).toLocaleString('en')} folders`)))
+      throw new Error('Not every folder was checked.');
+    const ratio = many.cpuMs / few.cpuMs;
+    console.log(
+      `| ${count} ${shape} | ${few.cpuMs.toFixed(0)} ms | ${many.cpuMs.toFixed(0)} ms | ${ratio.toFixed(1)} |`,
+    );
+    if (ratio > 10) process.exitCode = 1;
+  }
+}
+
+function writeRepository(env) {
+  const { cwd, write, git } = newRepository(env);
   for (const at of range(folders.length)) write(sourceOf(at), instructions(at));
   for (const at of range(SLIMMED)) {
     const input = JSON.stringify(planOf(at));
@@ -92,12 +122,13 @@ function writeRepository(env) {
 ensureBuilt();
 const runs = Number(parseArgs({ options: { runs: { type: 'string', default: '5' } } }).values.runs);
 const env = { ...bareEnvironment(scratchFolder()), PATH: process.env.PATH };
+printGrowth(env, runs);
 const cwd = writeRepository(env);
 const checks = ['check --max-tokens 9000', 'check --max-tokens 9000 --base HEAD'];
 const calls = ['audit', ...checks].map((command) => ({ args: [thriftBin, ...command.split(' ')], cwd, env }));
 const [audit, ...results] = measureInTurn(() => calls, { runs });
 
-console.log('| Command | CPU time | Beside audit | Peak memory |\n|---|--:|--:|--:|');
+console.log('\n| Command | CPU time | Beside audit | Peak memory |\n|---|--:|--:|--:|');
 const print = (command, { cpuMs, peakMb }) =>
   console.log(
     `| \`thrift ${command}\` | ${cpuMs.toFixed(0)} ms | ${(cpuMs / audit.cpuMs).toFixed(2)} | ${peakMb.toFixed(0)} MB |`,

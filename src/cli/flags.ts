@@ -8,6 +8,11 @@ export const countFlag = Flags.custom<number>({
   parse: async (input, _context, flag) => requireCount(`--${flag.name}`, input),
 });
 
+export const allClientsFlag = Flags.boolean({
+  summary: 'Show every client, not only those that you have. JSON always has them all.',
+  exclusive: ['client'],
+});
+
 function pathFlag(what: string, variable: string, fileName: string): Interfaces.OptionFlag<string | undefined> {
   return Flags.string({
     summary: `${what} Default: $${variable}, else ~/.thrift/${fileName}.`,

@@ -3,7 +3,7 @@ import { renderMarkdown } from '../cli/audit/markdown.js';
 import { probeFlags, probeIfAsked } from '../cli/audit/probing.js';
 import { renderTerminal } from '../cli/audit/terminal.js';
 import { ThriftCommand } from '../cli/command.js';
-import { countFlag } from '../cli/flags.js';
+import { allClientsFlag, countFlag } from '../cli/flags.js';
 import { auditProject, requireFolder } from '../lib/audit/audit.js';
 import { DEFAULT_ASSUMPTIONS } from '../lib/audit/projection.js';
 import type { AuditReport } from '../lib/audit/report.js';
@@ -40,6 +40,7 @@ export default class Audit extends ThriftCommand {
   static override flags = {
     path: Flags.string({ summary: 'The folder where the agent is started. Default: this one.', helpValue: 'DIR' }),
     client: Flags.option({ options: CLIENT_IDS })({ summary: 'Report on this client alone.' }),
+    'all-clients': allClientsFlag,
     all: Flags.boolean({ summary: 'List every file, section and finding, not just the largest.' }),
     history: Flags.boolean({
       summary: "Read all of this project's transcripts, not just the latest, and itemise the price.",
@@ -48,15 +49,15 @@ export default class Audit extends ThriftCommand {
       summary: `Sessions a day. Default: ${DEFAULT_ASSUMPTIONS.sessionsPerDay}, or as many as your history shows.`,
     }),
     budget: countFlag({
-      summary: 'Tokens a session to project the saving for.',
+      summary: 'Show the saving if only this many tokens were loaded at start.',
       default: DEFAULT_ASSUMPTIONS.tokenBudget,
     }),
     'price-per-mtok': amountFlag({
       summary: 'Dollars that a million tokens cost in one session. Default: as your history shows, else an estimate.',
     }),
-    'max-tokens': countFlag({ summary: 'Exit with 1 if a client loads more than this at start.' }),
+    'max-tokens': countFlag({ summary: 'Exit with 1 if a client loads more than this many tokens at start.' }),
     'max-standing-tokens': countFlag({
-      summary: "Exit with 1 if all that stands in a client's requests is more than this.",
+      summary: 'Exit with 1 if your set-up adds more than this many tokens to every request of a client.',
     }),
     ...probeFlags,
     yes: Flags.boolean({ char: 'y', summary: 'Do not ask before probing.' }),
@@ -74,6 +75,7 @@ export default class Audit extends ThriftCommand {
       shellFolder: process.cwd(),
       env,
       client: flags.client,
+      allClients: flags['all-clients'],
       history: flags.history,
       sessionsPerDay: flags.sessions,
       tokenBudget: flags.budget,

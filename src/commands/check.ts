@@ -1,11 +1,11 @@
 import { Flags } from '@oclif/core';
 import { annotationOf } from '../cli/check/annotations.js';
 import { renderMarkdown } from '../cli/check/markdown.js';
-import { outline } from '../cli/check/outline.js';
+import { outline, shownFindings } from '../cli/check/outline.js';
 import { planToTry } from '../cli/check/plan.js';
 import { renderTerminal } from '../cli/check/terminal.js';
 import { ThriftCommand } from '../cli/command.js';
-import { countFlag } from '../cli/flags.js';
+import { allClientsFlag, countFlag } from '../cli/flags.js';
 import { checkRepository } from '../lib/check/check.js';
 import type { CheckReport } from '../lib/check/report.js';
 import { CLIENT_IDS } from '../lib/clients/registry.js';
@@ -14,7 +14,7 @@ import { expandPath } from '../lib/disk/paths.js';
 export default class Check extends ThriftCommand {
   static override summary = 'Prove that the rules still arrive and the cost stays down.';
   static override description =
-    "Runs the cases in .thrift/cases.yaml through the hooks' own code, checks that indexes, topics and native copies agree, and holds every folder to its budget. It needs no set-up or model, reads only the repository and writes nothing. It exits with 1 on a finding, and with 2 on misuse or a bad cases file.";
+    'Tries the cases in .thrift/cases.yaml as the hooks would, checks that indexes, topics and their copies agree, and holds every folder to its token budget. It needs no set-up or model, reads only the repository and writes nothing. It exits with 1 if it finds an error, and with 2 on a wrong flag or a bad cases file.';
   static override examples = [
     '<%= config.bin %> check',
     '<%= config.bin %> check --max-tokens 4000 --strict',
@@ -24,11 +24,17 @@ export default class Check extends ThriftCommand {
   static override flags = {
     path: Flags.string({ summary: 'A folder of the repository. Default: this one.', helpValue: 'DIR' }),
     client: Flags.option({ options: CLIENT_IDS })({ summary: 'Check for this client alone.' }),
+    'all-clients': allClientsFlag,
     strict: Flags.boolean({ summary: 'Fail on warnings too.' }),
-    'max-tokens': countFlag({ summary: 'The most that any client may load at start, from any folder.' }),
-    'max-standing-tokens': countFlag({ summary: "The same for all that the repository puts in a client's requests." }),
-    base: Flags.string({ summary: 'Show the change against this commit.', helpValue: 'REF' }),
-    'max-growth': countFlag({ summary: 'The most tokens at start that may be added to --base.', dependsOn: ['base'] }),
+    'max-tokens': countFlag({ summary: 'The most tokens that any client may load at start, in any folder.' }),
+    'max-standing-tokens': countFlag({
+      summary: 'The most tokens that the repository may add to every request, with its skills and agents.',
+    }),
+    base: Flags.string({ summary: 'Show only what has changed since this commit.', helpValue: 'REF' }),
+    'max-growth': countFlag({
+      summary: 'The most tokens that the change since --base may add at start.',
+      dependsOn: ['base'],
+    }),
     history: Flags.boolean({ summary: "Replay this project's prompts and tool calls from your own transcripts." }),
     plan: Flags.string({
       summary: 'Replay against the plan in this JSON file, or - for stdin.',
@@ -40,7 +46,7 @@ export default class Check extends ThriftCommand {
       helpValue: 'FILE',
       dependsOn: ['history'],
     }),
-    all: Flags.boolean({ summary: 'List every finding, folder and topic, not just the first.' }),
+    all: Flags.boolean({ summary: 'List every finding, folder and topic, and with --base the old warnings too.' }),
     markdown: Flags.boolean({ summary: 'Print Markdown, for a pull-request comment.', exclusive: ['json'] }),
     annotations: Flags.boolean({
       summary: 'Also print GitHub annotations, on stderr beside --json or --markdown. Default: in GitHub Actions.',
@@ -61,6 +67,7 @@ export default class Check extends ThriftCommand {
       ...place,
       history: flags.history ? { planned } : undefined,
       client: flags.client,
+      allClients: flags['all-clients'],
       strict: flags.strict,
       maxTokens: flags['max-tokens'],
       maxStandingTokens: flags['max-standing-tokens'],
@@ -71,7 +78,7 @@ export default class Check extends ThriftCommand {
     for (const warning of report.warnings) this.notify(`Warning: ${warning}`);
     if (annotates) {
       const stream = flags.markdown || this.jsonEnabled() ? process.stderr : process.stdout;
-      for (const line of report.findings.map(annotationOf)) stream.write(`${line}\n`);
+      for (const line of shownFindings(report, flags.all).shown.map(annotationOf)) stream.write(`${line}\n`);
     }
     this.print((flags.markdown ? renderMarkdown : renderTerminal)(outline(report, flags.all)));
     if (!report.passed) process.exitCode = 1;

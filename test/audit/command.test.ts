@@ -20,6 +20,7 @@ describe('thrift audit', () => {
     const before = listing();
     const { code, stdout, stderr } = await box.run([
       'audit',
+      '--all-clients',
       '--sessions=4',
       '--budget',
       '100',
@@ -43,9 +44,9 @@ Where Claude Code's 248 tokens go
     3 ▍                     Shop
 
 What that costs in Claude Code
-  248 tokens a session, 992 a day, 29,760 a month: $0.07 a month.`);
+  $0.07 a month, for 248 tokens a session (992 a day, 29,760 a month).`);
     expect(stdout)
-      .to.include('at $2.5 a million')
+      .to.include('$2.5 for a million')
       .and.match(/\nNext\n/);
   });
 
@@ -68,7 +69,7 @@ What that costs in Claude Code
   });
 
   it('fits 80 columns with every client, and lets no file steer the terminal', async () => {
-    const { stdout } = await createSandbox(CROWDED).run(['audit', '--all', '--history']);
+    const { stdout } = await createSandbox(CROWDED).run(['audit', '--all', '--all-clients', '--history']);
     const lines = stdout.split('\n');
     expect(lines.filter((line) => stringWidth(line) > 80)).to.deep.equal([]);
     const tables = stdout.match(/^┌[^┘]*┘/gm);

@@ -24,8 +24,8 @@ describe("check's cases", () => {
 
   for (const [occasion, why] of [
     [{ prompt: 'customers are charged a cent too much' }, /does not arrive/],
-    [{ edit: 'src/app.ts' }, /it has no paths/],
-    [{ run: 'make bill --all' }, /it has no "before"/],
+    [{ edit: 'src/app.ts' }, /it has no thrift:paths/],
+    [{ run: 'make bill --all' }, /it has no thrift:before/],
   ] as const) {
     it(`say where the text is, and propose a comment that brings it for ${Object.keys(occasion)}`, () => {
       const repo = withCases([{ ...occasion, expect: INVOICES }]);
@@ -70,7 +70,7 @@ describe("check's cases", () => {
     expect(repo.found()).to.deep.equal([]);
     await repo.json(['slim', '--native', 'claude-code', '--apply']);
     const [{ message, fix }] = repo.check().findings;
-    expect(message).to.include('is only named: the client has a native copy');
+    expect(message).to.include('but not sent: the client has a copy');
     expect(fix).to.include('"edit" case');
   });
 
@@ -78,7 +78,7 @@ describe("check's cases", () => {
     const [{ message }] = failuresOf(
       withCases([{ prompt: 'assigning berths in the harbour', expect: 'keeps berth 3 ' }]),
     );
-    expect(message).to.match(/is only named: its [\d,]+ tokens are/);
+    expect(message).to.match(/but not sent: its [\d,]+ tokens are/);
   });
 
   it('show the new wording of a rule that was changed', () => {

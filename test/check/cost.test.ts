@@ -65,9 +65,8 @@ describe("check's budgets", () => {
       '.claude/settings.local.json': '{"claudeMdExcludes":["**"]}',
     });
     fs.symlinkSync('../CLAUDE.md', repo.at('.cursorrules'));
-    expect(repo.check({ maxTokens: 100, env: { ...repo.env, CLAUDE_CODE_DISABLE_CLAUDE_MDS: '1' } })).to.deep.equal(
-      before,
-    );
+    const after = repo.check({ maxTokens: 100, env: { ...repo.env, CLAUDE_CODE_DISABLE_CLAUDE_MDS: '1' } });
+    expect({ ...after, shownClients: before.shownClients }).to.deep.equal(before);
   });
 
   it('can be committed for single folders, where they come before --max-tokens', () => {

@@ -1,5 +1,7 @@
 import fs from 'node:fs';
+import path from 'node:path';
 import { expect } from 'chai';
+import { auditProject } from '../../src/lib/audit/audit.js';
 import { clientsWith } from '../../src/lib/clients/registry.js';
 import { repository, rules, slimmed, WHOLE } from './support.js';
 
@@ -49,6 +51,34 @@ describe("check's soundness", () => {
     const comments = '<!-- thrift:path db/** -->\n<!-- thrift:paths db/** --> Text\n```\n<!-- thrift:any -->\n```\n';
     repo.edit(topic('invoices'), /^/, comments);
     expect(repo.found()).to.deep.equal([1, 2].map((line) => `dead-comment ${topic('invoices')}:${line}`));
+  });
+
+  it("takes no link's target, skill's file or generator's source for a folder's instructions", () => {
+    const repo = repository({
+      'CLAUDE.md': 'Be brief.',
+      '.agents/AGENTS.md': rules(9),
+      'tools/react/SKILL.md': 'See the guide.',
+      'tools/react/guide/AGENTS.md': `${rules(3000)}\nSee src/gone.ts.`,
+      '.ruler/AGENTS.md': rules(9),
+      '.rulesync/rules/CLAUDE.md': rules(9),
+    });
+    fs.symlinkSync(path.join('.agents', 'AGENTS.md'), repo.at('AGENTS.md'));
+    expect(repo.found({ maxTokens: 500 })).to.deep.equal([]);
+    expect(auditProject({ cwd: repo.project, env: repo.env }).findings.map(({ kind }) => kind)).to.not.include(
+      'skipped',
+    );
+  });
+
+  it('tells how to end a repeat that a link or a generator makes', () => {
+    const fixIn = (repo) => repo.check().findings.find(({ kind }) => kind === 'repeat').fix;
+    const written = `<!-- Source: .ruler/AGENTS.md -->\n\n${rules(9)}`;
+    expect(fixIn(repository({ 'CLAUDE.md': written, 'AGENTS.md': written }))).to.include("Ruler's settings");
+    expect(fixIn(repository({ 'CLAUDE.md': rules(9), 'AGENTS.md': rules(9), 'rulesync.jsonc': '{}' }))).to.include(
+      '.rulesync/',
+    );
+    const linked = repository({ 'AGENTS.md': rules(9), 'web/a.ts': '' });
+    fs.symlinkSync(path.join('..', 'AGENTS.md'), linked.at('web/AGENTS.md'));
+    expect(fixIn(linked)).to.include('Delete the link');
   });
 
   it('fails a topic that no index lists, with the line that would list it', () => {

@@ -1,7 +1,7 @@
 import type { AuditReport, History, ModelUse } from '../../lib/audit/report.js';
 import { formatCount, plural } from '../../lib/text/display.js';
 
-function dollars(amount: number): string {
+export function dollars(amount: number): string {
   if (amount > 0 && amount < 0.005) return 'under $0.01';
   const [whole, cents] = amount.toFixed(2).split('.');
   return `$${formatCount(Number(whole))}.${cents}`;
@@ -16,25 +16,26 @@ function averaged(amount: number, noun: string): string {
 export function projectionLines({ projection, pricing }: AuditReport): string[] {
   const { tokensPerSession, tokensPerDay, tokensPerMonth, monthlyCostUsd, tokenBudget, projectedSavingPct } =
     projection;
-  const budget = `${plural(tokenBudget, 'token')} a session (--budget)`;
-  const price = `$${pricing ? Number(projection.pricePerMTok.toPrecision(3)) : projection.pricePerMTok} a million (--price-per-mtok)`;
-  const from = pricing?.basis === 'history' ? 'as in your history' : 'until you have a history';
+  const budget = `${plural(tokenBudget, 'token')} at start (--budget)`;
+  const price = pricing ? Number(projection.pricePerMTok.toPrecision(3)) : projection.pricePerMTok;
+  const from = pricing?.basis === 'history' ? 'as in your history' : 'assumed until you have a history';
   const basis = pricing
-    ? `: ${averaged(pricing.requestsPerContext, 'cached request')} a context to ${pricing.model}, ${from}`
+    ? ` That is the price of sending them in ${averaged(pricing.requestsPerContext, 'cached request')} to ${pricing.model}, ${from}.`
     : '';
   return [
-    `${plural(tokensPerSession, 'token')} a session, ${formatCount(tokensPerDay)} a day, ${formatCount(tokensPerMonth)} a month: ${dollars(monthlyCostUsd)} a month.`,
+    `${dollars(monthlyCostUsd)} a month, for ${plural(tokensPerSession, 'token')} a session (${formatCount(tokensPerDay)} a day, ${formatCount(tokensPerMonth)} a month).`,
     projectedSavingPct > 0
       ? `Loading only ${budget} would save at best ${Math.round(projectedSavingPct * 100)}%.`
       : `That is already within ${budget}.`,
-    `Assumes ${averaged(projection.sessionsPerDay, 'session')} a day (--sessions), each at ${price}${basis}. Counts are o200k_base, which only approximates Claude's.`,
+    `This assumes ${averaged(projection.sessionsPerDay, 'session')} a day (--sessions), and $${price} for a million tokens in a session (--price-per-mtok).${basis}`,
+    "Tokens are counted with OpenAI's tokenizer, and other models count differently.",
   ];
 }
 
 function modelLine({ model, cacheWrites, cacheReads, tokenFactor, costUsd }: ModelUse): string {
-  const factor = tokenFactor === 1 ? '' : `, tokens ×${tokenFactor}`;
-  const cost = costUsd === null ? 'price unknown' : dollars(costUsd);
-  return `${model}: ${plural(cacheWrites, 'cache write')}, ${plural(cacheReads, 'read')}${factor}: ${cost}`;
+  const factor = tokenFactor === 1 ? '' : `, at ${tokenFactor} times the token count`;
+  const cost = costUsd === null ? 'an unknown price' : dollars(costUsd);
+  return `${model}: ${cost} for ${plural(cacheWrites, 'cache write')} and ${plural(cacheReads, 'cache read')}${factor}.`;
 }
 
 export function historyLines(history: History, clientName: string): string[] {
@@ -51,6 +52,6 @@ export function historyLines(history: History, clientName: string): string[] {
     `${plural(sessions, 'session')} and ${plural(subagents, 'sub-agent')} in ${plural(days, 'day')}: ${rates}.`,
     ...models.map(modelLine),
     total,
-    "An estimate, at list prices, with a rough factor for Claude's own tokenizer.",
+    'This is an estimate at list prices.',
   ];
 }

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { listed } from '../../lib/audit/names.js';
 import type { AuditReport, ClientCost, Finding, NotebookCost } from '../../lib/audit/report.js';
 import { sum } from '../../lib/base/values.js';
+import { isAbout } from '../../lib/clients/installed.js';
 import { DEFAULT_CLIENT } from '../../lib/clients/registry.js';
 import { isInside, portablePath } from '../../lib/disk/paths.js';
 import { formatCount, plural } from '../../lib/text/display.js';
@@ -35,7 +36,10 @@ function sectionBars(client: ClientCost, view: View, nameOf: (file: string) => s
     .flatMap(({ path: file, sections = [] }) =>
       sections.map(({ title, tokens }) => {
         const name = files.length > 1 ? path.basename(file) : '';
-        const label = sections.length > 1 ? [name, title || '(opening)'].filter(Boolean).join(' › ') : nameOf(file);
+        const label =
+          sections.length > 1
+            ? [name, title || '(before the first heading)'].filter(Boolean).join(' › ')
+            : nameOf(file);
         return { label, tokens };
       }),
     )
@@ -76,7 +80,7 @@ function notebookText({ tokens, agent, definition, memory }: NotebookCost, nameO
 function limitPart({ limit, clients }: AuditReport): Part[] {
   if (!limit) return [];
   const over = clients.filter(({ id }) => limit.exceededBy.includes(id));
-  const figures = listed(over.map(({ name, startTokens }) => `${name} loads ${formatCount(startTokens)}`));
+  const figures = listed(over.map(({ name, startTokens }) => `${name} loads ${plural(startTokens, 'token')}`));
   const maximum = `the limit of ${plural(limit.maxTokens, 'token')} at start`;
   return [{ sentences: [over.length > 0 ? `Over ${maximum}: ${figures}.` : `Within ${maximum}.`] }];
 }
@@ -104,13 +108,28 @@ function costParts(report: AuditReport, view: View, nameOf: (file: string) => st
     grid,
     ...(bars.length > 1 ? [{ title: `Where ${focus.name}'s ${formatCount(focus.startTokens)} tokens go`, bars }] : []),
     {
-      title: `What that costs in ${focus.name}${isChosen ? ', the heaviest (--client)' : ''}`,
+      title: `What that costs in ${focus.name}${isChosen ? ', which loads the most' : ''}`,
       sentences: projectionLines(report),
     },
   ];
 }
 
-export function outline(report: AuditReport, view: View): Part[] {
+function otherClientsPart({ clients, shownClients, findings }: AuditReport): Part[] {
+  const others = clients.filter(({ id, files }) => !shownClients.includes(id) && files.length > 0).length;
+  const hidden = findings.filter((finding) => !isAbout(finding.clients, shownClients)).length;
+  if (others === 0) return [];
+  const about = hidden > 0 ? `, with ${plural(hidden, 'finding')}` : '';
+  return [
+    { sentences: [`Not shown: ${plural(others, 'other client')} that would load files here${about} (--all-clients).`] },
+  ];
+}
+
+export function outline(whole: AuditReport, view: View): Part[] {
+  const report = {
+    ...whole,
+    clients: whole.clients.filter(({ id }) => whole.shownClients.includes(id)),
+    findings: whole.findings.filter(({ clients }) => isAbout(clients, whole.shownClients)),
+  };
   const nameOf = (file: string): string => shortPath(file, report.root, view.home);
   const remarks = (title: string, all: Remark[]): Part[] =>
     all.length > 0 ? [{ title, remarks: firstRemarks(all, view) }] : [];
@@ -137,8 +156,10 @@ export function outline(report: AuditReport, view: View): Part[] {
           text: `${plural(tokens, 'token')}${reason ? ` (${reason})` : ''}`,
         })),
     ),
-    ...limitPart(report),
-    ...standingLimitPart(report),
+    ...otherClientsPart(whole),
+    // A limit holds for every client, so that the exit code does not depend on which are installed.
+    ...limitPart(whole),
+    ...standingLimitPart(whole),
     { title: 'Next', sentences: [report.next.message], command: report.next.command },
   ];
 }

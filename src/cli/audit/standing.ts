@@ -1,9 +1,11 @@
 // The part of the audit about all that stands in a request.
+
 import { listed } from '../../lib/audit/names.js';
 import type { AuditReport, ClientCost, StandingItem } from '../../lib/audit/report.js';
 import { totalOf } from '../../lib/audit/standing/items.js';
 import { formatCount, plural, preview } from '../../lib/text/display.js';
 import type { FileGrid } from './grid.js';
+import { dollars } from './money.js';
 import type { Bar, Part, View } from './parts.js';
 
 const ROWS: Record<StandingItem['kind'], string> = {
@@ -13,7 +15,7 @@ const ROWS: Record<StandingItem['kind'], string> = {
   agent: 'Agents',
   mcp: 'MCP servers',
   hook: 'Session hooks',
-  wrapper: "The client's headings",
+  wrapper: "The client's own labels",
 };
 const LOSSES = {
   description: 'lost their descriptions',
@@ -88,11 +90,12 @@ function caveats({ name: client, standing }: ClientCost, { showsAll }: View): st
     ),
     ...about(
       ({ kind, tokens, isPartial }) => kind === 'mcp' && (tokens === null || isPartial),
-      (names) => `Unknown for ${client}, and not counted: the tools of ${names}. --probe asks the servers.`,
+      (names) =>
+        `The tools of ${names} are not counted for ${client}, since their size is unknown. Add --probe to ask the servers.`,
     ),
     ...about(
       ({ kind, tokens }) => kind === 'hook' && tokens === null,
-      (names) => `Unknown for ${client} until a session has run here: the output of ${names}.`,
+      (names) => `The output of ${names} is not counted for ${client} until a session has run here.`,
     ),
   ];
 }
@@ -102,7 +105,7 @@ function moneyLine({ clients, projection }: AuditReport): string[] {
   const client = clients.find(({ id }) => id === projection.client);
   if (!client?.startTokens || !hasMoreThanFiles(client)) return [];
   const usd = (projection.monthlyCostUsd * client.standingTokens) / client.startTokens;
-  return [`Priced like the files, all that stands in ${client.name} costs $${usd.toFixed(2)} a month.`];
+  return [`At the same price as the files, all of this costs ${dollars(usd)} a month in ${client.name}.`];
 }
 
 export function standingParts(report: AuditReport, view: View, nameOf: (file: string) => string): Part[] {
@@ -113,9 +116,12 @@ export function standingParts(report: AuditReport, view: View, nameOf: (file: st
     text,
   }));
   return [
-    { title: 'All that stands in a request, as the client wraps it', grid: standingGrid(clients) },
+    { title: 'Everything that your set-up adds to each request', grid: standingGrid(clients) },
     ...(view.showsAll ? clients : [heaviest])
-      .map((client) => ({ title: `Whose that is in ${client.name}`, bars: itemBars(client, view, nameOf) }))
+      .map((client) => ({
+        title: `Where those tokens come from in ${client.name}`,
+        bars: itemBars(client, view, nameOf),
+      }))
       .filter(({ bars }) => bars.length > 0),
     ...(remarks.length > 0 ? [{ remarks }] : []),
   ];
@@ -124,8 +130,8 @@ export function standingParts(report: AuditReport, view: View, nameOf: (file: st
 export function standingLimitPart({ standingLimit: limit, clients }: AuditReport): Part[] {
   if (!limit) return [];
   const over = clients.filter(({ id }) => limit.exceededBy.includes(id));
-  const figures = listed(over.map(({ name, standingTokens }) => `${name} carries ${formatCount(standingTokens)}`));
-  const maximum = `the limit of ${plural(limit.maxTokens, 'standing token')}`;
+  const figures = listed(over.map(({ name, standingTokens }) => `${name} sends ${plural(standingTokens, 'token')}`));
+  const maximum = `the limit of ${plural(limit.maxTokens, 'token')} in every request`;
   const isOpen = clients.some(({ standing }) => standing.some(({ tokens, isPartial }) => tokens === null || isPartial));
   const within = `Within ${maximum}${isOpen ? ', not counting what is unknown' : ''}.`;
   return [{ sentences: [over.length > 0 ? `Over ${maximum}: ${figures}.` : within] }];

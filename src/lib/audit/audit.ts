@@ -2,8 +2,10 @@ import fs from 'node:fs';
 import { assumedPricing } from '../accounting/prices/pricing.js';
 import { fileError, ThriftError } from '../base/errors.js';
 import type { ClientId, Place } from '../clients/client.js';
+import { clientsToShow } from '../clients/installed.js';
 import { clientsWith } from '../clients/registry.js';
 import { realPath } from '../disk/files.js';
+import { isInside, portablePath } from '../disk/paths.js';
 import { countTokens } from '../text/tokens.js';
 import { clientCosts } from './costs.js';
 import { findProblems } from './findings.js';
@@ -20,6 +22,8 @@ import { unloadedFiles } from './unloaded.js';
 export interface AuditOptions extends Place, Partial<Assumptions> {
   /** Report on this client alone. */
   client?: ClientId;
+  /** Show every client, and not only the user's. */
+  allClients?: boolean;
   history?: boolean;
   maxTokens?: number;
   maxStandingTokens?: number;
@@ -58,9 +62,16 @@ export function auditProject(options: AuditOptions): AuditReport {
   const { site } = survey;
   const loadings = survey.loadings.filter(({ client }) => client.id === (options.client ?? client.id));
   const clients = clientCosts(site, loadings, options.offers);
+  const root = site.gitRoot ?? site.cwd;
+  const loaded = loadings.map(({ client, files }) => ({
+    id: client.id,
+    files: files.flatMap(({ source }) => (isInside(root, source.path) ? portablePath(root, source.path) : [])),
+  }));
+  const own = options.allClients ? undefined : clientsToShow(site, loaded);
+  const shown = clients.filter(({ id }) => !own || own.includes(id) || id === recorder?.id);
 
   // The first wins a tie. One client's history says nothing about another.
-  const focus = clients
+  const focus = shown
     .filter(({ id }) => id === (recorder?.id ?? id))
     .reduce((most, it) => (it.startTokens > most.startTokens ? it : most));
   const conversations = recorder && projectConversations(recorder, site);
@@ -77,13 +88,14 @@ export function auditProject(options: AuditOptions): AuditReport {
   return {
     root: site.cwd,
     clients,
+    shownClients: shown.map(({ id }) => id),
     unloaded: unloadedFiles(survey),
     notebooks: notebookCosts(survey),
     findings: findProblems(survey, loadings),
     projection: project(focus, options, pricing, measured),
     pricing,
     history: conversations && historyOf(conversations, focus.startTokens),
-    next: next.netSavedTokens ? next : (unloadStep(clients) ?? next),
+    next: next.netSavedTokens ? next : (unloadStep(shown) ?? next),
     limit: limitOn('startTokens', options.maxTokens),
     standingLimit: limitOn('standingTokens', options.maxStandingTokens),
     warnings: [...site.disk.warnings],

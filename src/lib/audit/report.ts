@@ -151,10 +151,12 @@ export interface AuditReport {
   root: string;
   /** No session loads the files of two clients, so their figures are never added up. */
   clients: ClientCost[];
+  /** Those that the printed report is about. */
+  shownClients: ClientId[];
   unloaded: UnloadedFile[];
   notebooks: NotebookCost[];
   findings: Finding[];
-  /** For the heaviest client. */
+  /** For the heaviest of the shown clients. */
   projection: Projection;
   /** Where the projection's price comes from, unless the user gave one. */
   pricing?: Pricing;

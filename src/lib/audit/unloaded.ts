@@ -22,7 +22,9 @@ function reasonFor(file: string, { site, loadings }: Survey): string | undefined
 export function unloadedFiles(survey: Survey): UnloadedFile[] {
   const { site, tree, loadings, notebooks } = survey;
   const seen = new Set(loadings.flatMap(({ files }) => files.map(({ source }) => source.realPath)));
-  const reasons = new Map(notebooks.map(({ file, memory }) => [file.source.path, `no agent has memory: ${memory}`]));
+  const reasons = new Map(
+    notebooks.map(({ file, memory }) => [file.source.path, `no agent's definition says "memory: ${memory}"`]),
+  );
 
   return site.disk.readAll([...tree.instructionFiles, ...reasons.keys()]).flatMap((source) => {
     if (seen.has(source.realPath)) return [];

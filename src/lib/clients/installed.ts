@@ -31,16 +31,20 @@ function writtenFor(file: string): Client | undefined {
 }
 
 /**
- * The user's own clients. In CI, or where none of those loads anything, the ones that the files are written for.
+ * The user's own clients. In CI, or where none of those loads a file of the project's, the ones that its files
+ * are written for.
  *
- * @param loaded for each client in question, the files that it loads, with forward slashes.
+ * @param loaded for each client in question, the project's files that it loads, with forward slashes.
  */
 export function clientsToShow(site: Site, loaded: readonly { id: ClientId; files: readonly string[] }[]): ClientId[] {
   const isCi = !/^(|0|false)$/i.test(site.env.CI ?? '');
   const installed = new Set(CLIENTS.filter((client) => !isCi && isInstalled(client, site)).map(({ id }) => id));
   const intended = new Set([...new Set(loaded.flatMap(({ files }) => files))].map((file) => writtenFor(file)?.id));
-  const choices = [installed, intended].map((ids) => loaded.filter(({ id }) => ids.has(id)));
-  return (choices.find((some) => some.some(({ files }) => files.length > 0)) ?? loaded).map(({ id }) => id);
+  const among = (ids: ReadonlySet<ClientId | undefined>): typeof loaded => loaded.filter(({ id }) => ids.has(id));
+  const own = among(installed);
+  const inUse = [own, among(intended)].find((some) => some.some(({ files }) => files.length > 0));
+  const isEmptyProject = loaded.every(({ files }) => files.length === 0);
+  return (inUse ?? (isEmptyProject && own.length > 0 ? own : loaded)).map(({ id }) => id);
 }
 
 /** @param clients those that a finding is about; undefined for all. */

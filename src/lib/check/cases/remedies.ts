@@ -13,12 +13,15 @@ import { decideIn, type Scene, type Step } from '../scenes.js';
 
 const MAX_CUES = 6;
 const INTO_THE_CORE =
-  'put <!-- thrift:always --> below its heading and run thrift slim --apply, which returns it to the core';
+  'put <!-- thrift:always --> below its heading and run thrift slim --apply, which moves it back into the instruction file';
 
 function noMatch({ paths, before }: Topic, { kind }: Step): string {
-  if (kind === 'files') return paths ? `its paths (${paths.join(' ')}) do not match the file` : 'it has no paths';
+  if (kind === 'files')
+    return paths ? `its paths (${paths.join(' ')}) do not match the file` : 'it has no thrift:paths comment';
   if (kind === 'command')
-    return before ? `its "before" (${before.join(', ')}) does not match the command` : 'it has no "before"';
+    return before
+      ? `its thrift:before comment (${before.join(', ')}) does not match the command`
+      : 'it has no thrift:before comment';
   return 'it shares no word with the prompt';
 }
 
@@ -31,11 +34,11 @@ export function whyNot(decision: Decision, decisions: readonly Decision[], occas
     unrelated: 'the prompt has too little in common with it',
     'less-certain':
       rivals.length > 0 ? `the prompt matches ${listed(rivals)} better` : 'the prompt matches it only weakly',
-    'left-to-client': 'the client has a native copy, which it loads only at a matching file',
-    'too-large': `its ${size} are too many to push${rivals.length > 0 ? ` after ${listed(rivals)}` : ''}`,
-    'no-room': `its ${size} are more than hooks may push, which is what slim saves in the files loaded at start`,
+    'left-to-client': 'the client has a copy among its own rules, and loads that only for a matching file',
+    'too-large': `its ${size} are too many to send at once${rivals.length > 0 ? ` after ${listed(rivals)}` : ''}`,
+    'no-room': `its ${size} are more than slim saves in the files loaded at start, and hooks never send more than that`,
   };
-  return `${arrives === 'pointer' ? 'is only named' : 'does not arrive'}: ${reasons[reason] ?? noMatch(topic, occasion)}`;
+  return `${arrives === 'pointer' ? 'is named to the agent but not sent' : 'does not arrive'}: ${reasons[reason] ?? noMatch(topic, occasion)}`;
 }
 
 /** What could be added to the topic, the narrowest first. */
@@ -82,7 +85,7 @@ export function remedyFor(scene: Scene, decision: Decision, occasion: Step): str
 export function whatBrought({ match }: Decision): { cause: string; fix: string } {
   if (match && 'glob' in match) return { cause: `its path ${match.glob}`, fix: 'Narrow its thrift:paths comment' };
   if (match && 'before' in match)
-    return { cause: `its "before" ${match.before}`, fix: 'Narrow its thrift:before comment' };
+    return { cause: `its command ${match.before}`, fix: 'Narrow its thrift:before comment' };
   const words = [...(match?.words ?? []), ...(match?.implied ?? [])].slice(0, MAX_CUES).map((word) => `"${word}"`);
   return { cause: listed(words), fix: "Take those words out of its cues, add them to the right topic's" };
 }

@@ -154,10 +154,10 @@ export class CaseRunner {
       };
     if (index && !client.hooks && files.some(({ source }) => source.realPath === index.file))
       return {
-        message: `and ${client.name} has no hooks to push a topic`,
+        message: `and ${client.name} has no hooks to send a topic`,
         fix: client.nativeRules
           ? `Give the topic paths, and run thrift slim --native ${client.id} --apply.`
-          : 'Keep the text in the core.',
+          : 'Keep the text in the instruction file itself.',
       };
     const file = index ? `a topic of ${loads.snapshot.nameOf(index.file)}, ` : '';
     return {

@@ -105,9 +105,9 @@ export function deadComments(name: string, text: string): Problem[] {
 }
 
 const DRIFTS: Record<Drift['kind'], (drift: Drift) => string> = {
-  edited: ({ topic }) => `This copy of ${topic} was edited by hand.`,
+  edited: ({ topic }) => `This copy of ${topic} differs from it, and seems to have been edited by hand.`,
   outdated: ({ topic }) => `This copy no longer matches ${topic}.`,
-  missing: ({ file }) => `Its native copy ${file} is missing.`,
+  missing: ({ file }) => `Its copy among the client's rules, ${file}, is missing.`,
   'left-over': ({ topic }) => `This is a copy of ${topic}, which is gone or has no paths any more.`,
 };
 
