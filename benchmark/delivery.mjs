@@ -1,21 +1,25 @@
-// What the prompt hook delivers unasked: `node benchmark/delivery.mjs [--plans DIR] [--check]`.
+// What the prompt hook delivers unasked: `node benchmark/delivery.mjs [SET] [--plans DIR] [--check]`.
 //
 // Each evaluation file is slimmed, and its tasks go to the real hook, as Claude Code's plugin calls it: once each in a
 // fresh context, and then all in one. A line counts if it is in the core or in the hook's text. No file is opened and
 // no command is run, so `paths` and `before` add nothing here. The saving is for an agent that then opens each topic
 // which holds a line that it still lacks, and counts the index, the standing cost, labels and comments.
-// slim-reading.mjs says how to get plans. With --check, it exits 1 if a figure is worse than its floor.
+// slim-reading.mjs says what a SET is, and how to get plans.
+// With --check, it exits 1 if a figure is worse than its floor.
 import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
-import { createRepository, labelledFiles, topicOf } from './support/instructions.mjs';
+import { createRepository, labelledFiles, plansIn, topicOf } from './support/instructions.mjs';
 import { bareEnvironment, repositoryRoot, thriftBin } from './support/scratch.mjs';
 import { mean, percent, printTable, total } from './support/table.mjs';
 
-const { values } = parseArgs({ options: { plans: { type: 'string' }, check: { type: 'boolean' } } });
+const options = { plans: { type: 'string' }, check: { type: 'boolean' } };
+const { values, positionals } = parseArgs({ options, allowPositionals: true });
+const files = labelledFiles(positionals[0]);
+const plans = values.plans ?? plansIn(positionals[0]);
 
 const FLOORS = {
   'By the rules': { fresh: 0.73, together: 0.77, saving: 0.45 },
@@ -88,16 +92,18 @@ async function measure({ text, tasks }, fileTokens, planFile) {
 
 const WAYS = {
   'By the rules': (file) => measure(file, countTokens(file.text)),
-  'By the rules, with cues': (file) => measure(withCues(file), countTokens(file.text)),
-  ...(values.plans && {
-    'By a plan': (file) => measure(file, countTokens(file.text), path.join(values.plans, `${file.name}.json`)),
+  ...(files.some(({ cues }) => cues.length > 0) && {
+    'By the rules, with cues': (file) => measure(withCues(file), countTokens(file.text)),
+  }),
+  ...(plans && {
+    'By a plan': (file) => measure(file, countTokens(file.text), path.join(plans, `${file.name}.json`)),
   }),
 };
 
 const [table, failures] = [[], []];
 for (const [way, run] of Object.entries(WAYS)) {
   const results = [];
-  for (const file of labelledFiles()) results.push(await run(file));
+  for (const file of files) results.push(await run(file));
   const rows = results.flatMap((result) => result.rows);
   const meanOf = (field) => mean(rows, (row) => row[field]);
   const figures = {
@@ -123,5 +129,7 @@ printTable(
   ['', 'Fresh', 'Eight in one', 'Or named', 'Saving', 'Pushed', 'Unrelated, mean / most', 'Worst context of the file'],
   table,
 );
-for (const failure of failures) console.error(failure);
-if (values.check && failures.length > 0) process.exitCode = 1;
+if (values.check && failures.length > 0) {
+  console.error(failures.join('\n'));
+  process.exitCode = 1;
+}

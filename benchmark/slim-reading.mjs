@@ -1,4 +1,8 @@
-// What slimming saves once the agent has read what it needs: `node benchmark/slim-reading.mjs [--with-model DIR]`.
+// What slimming saves once the agent has read what it needs:
+// `node benchmark/slim-reading.mjs [SET] [--with-model DIR] [--totals]`.
+//
+// SET is a folder with the layout of the evaluation's `instructions`, and perhaps with plans as plans/NAME.json.
+// --totals leaves out the rows for single files, so that a set can stay unseen.
 //
 // The cost of a task is the core with its index, and each opened topic, as they are on disk: comments count, though
 // Claude Code does not send them. The ideal agent opens exactly the topics that hold a task's needed lines.
@@ -12,10 +16,13 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
-import { createRepository, labelledFiles, topicOf } from './support/instructions.mjs';
+import { createRepository, labelledFiles, plansIn, topicOf } from './support/instructions.mjs';
 import { mean, percent, printTable, total } from './support/table.mjs';
 
-const { 'with-model': answers } = parseArgs({ options: { 'with-model': { type: 'string' } } }).values;
+const options = { 'with-model': { type: 'string' }, totals: { type: 'boolean' } };
+const { values, positionals } = parseArgs({ options, allowPositionals: true });
+const answers = values['with-model'];
+const plans = plansIn(positionals[0]);
 
 /** The path of the answer, or undefined once the question is written. */
 function answerTo(kind, name, question) {
@@ -38,7 +45,11 @@ ${tasks.map(({ task }, at) => `${at + 1}. ${task}`).join('\n')}
 
 function measure(file, way) {
   const repository = createRepository(file.text);
-  const planFile = way === 'plan' && answerTo('plans', file.name, () => repository.thrift('slim', '--brief'));
+  const findPlan = () =>
+    plans
+      ? path.join(plans, `${file.name}.json`)
+      : answerTo('plans', file.name, () => repository.thrift('slim', '--brief'));
+  const planFile = way === 'plan' && findPlan();
   if (way === 'plan' && !planFile) return undefined;
   const report = repository.slim(planFile);
   const core = repository.read('CLAUDE.md');
@@ -73,11 +84,11 @@ function measure(file, way) {
 }
 
 const TARGETS = {
-  rules: '45% saved, 85% of always lines',
+  rules: '40% saved, 85% of always lines, no divisible topic over about 800 tokens',
   plan: '55% and 93%; with a model, 50% and 92% of needed lines',
 };
-for (const way of answers ? ['rules', 'plan'] : ['rules']) {
-  const results = labelledFiles().map((file) => measure(file, way));
+for (const way of answers || plans ? ['rules', 'plan'] : ['rules']) {
+  const results = labelledFiles(positionals[0]).map((file) => measure(file, way));
   if (results.includes(undefined)) continue;
   const hasModel = results.every(({ model }) => model);
   const row = (name, some) => {
@@ -89,19 +100,34 @@ for (const way of answers ? ['rules', 'plan'] : ['rules']) {
       sum((one) => one.model.losses),
       `${Math.round(mean(some, (one) => one.model.readTokens))} / ${Math.round(mean(some, (one) => one.report.readingTokens))}`,
     ];
-    const always = `${sum((one) => one.kept)}/${sum((one) => one.always)}`;
-    return [name, sum((one) => one.fileTokens), saved('start'), saved('ideal'), always, ...(hasModel ? byModel() : [])];
+    const keptIn = (files) => `${total(files, (one) => one.kept)}/${total(files, (one) => one.always)}`;
+    const slimmed = some.filter(({ report }) => !report.declined);
+    const divisible = slimmed.flatMap(({ report }) => report.topics).filter(({ headings }) => headings.length > 1);
+    return [
+      name,
+      sum((one) => one.fileTokens),
+      some.length - slimmed.length,
+      saved('start'),
+      saved('ideal'),
+      keptIn(some),
+      keptIn(slimmed),
+      Math.max(0, ...divisible.map(({ tokens }) => tokens)),
+      ...(hasModel ? byModel() : []),
+    ];
   };
   console.log(`By the ${way} (targets: ${TARGETS[way]})`);
   printTable(
     [
       'File',
       'Tokens',
+      'Declined',
       'At start',
       'After reading',
       'Always lines',
+      'Of slimmed files',
+      'Largest divisible topic',
       ...(hasModel ? ['By a model', 'Needed lines', 'Tasks at a loss', 'Read / estimate'] : []),
     ],
-    [...results.map((one) => row(one.name, [one])), row('All', results)],
+    [...(values.totals ? [] : results).map((one) => row(one.name, [one])), row('All', results)],
   );
 }

@@ -4,10 +4,12 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { evaluationFolder, scratchFolder, thriftBin } from './scratch.mjs';
 
-/** Each with its `tasks`, its `cues` and the numbers of its `always` lines. A task's `needed` are line numbers too. */
-export function labelledFiles() {
-  const data = path.join(evaluationFolder(), 'instructions');
-  const readRows = (name) => fs.readFileSync(path.join(data, name), 'utf8').trim().split('\n').map(JSON.parse);
+/**
+ * Each with its `tasks`, its `cues` and the numbers of its `always` lines. A task's `needed` are line numbers too.
+ * @param data a folder with the layout of the evaluation's `instructions`.
+ */
+export function labelledFiles(data = path.join(evaluationFolder(), 'instructions')) {
+  const readRows = (name) => (fs.readFileSync(path.join(data, name), 'utf8').match(/^\S.*/gm) ?? []).map(JSON.parse);
   const [tasks, always, cues] = ['tasks.jsonl', 'always.jsonl', 'cues.jsonl'].map(readRows);
   return always.map(({ file, ranges }) => {
     const text = fs.readFileSync(path.join(data, 'files', file), 'utf8');
@@ -24,6 +26,10 @@ export function labelledFiles() {
     };
   });
 }
+
+/** The folder of plans that came with a set of labelled files, if there is one. */
+export const plansIn = (data) =>
+  data && fs.existsSync(path.join(data, 'plans')) ? path.join(data, 'plans') : undefined;
 
 export function createRepository(text) {
   const root = scratchFolder();

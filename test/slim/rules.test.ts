@@ -43,7 +43,7 @@ describe("the rules' plan", () => {
       .replace('## Database', '## Database\n<!-- thrift:cues sql, postgres -->');
     const planner = createPlanner(readOutline(marked));
     const plan = planner(new Map([[sectionOf(planner(), 'Tides').line, 'move']]));
-    expect(coreOf(plan)).to.include(about('tide')).and.not.include('make check').and.not.include('postgres');
+    expect(coreOf(plan)).to.include(about('tide')).and.not.include('before every commit').and.not.include('postgres');
     expect(topicText(plan, 'Replicas')).to.include('## Database\n<!-- thrift:cues sql, postgres -->');
   });
 
@@ -111,12 +111,59 @@ describe("the rules' plan", () => {
     });
   }
 
-  it('keeps the first points of a file whose language it does not know', () => {
+  it('keeps what it cannot place, in a language that it does not know', () => {
     const filler = GUIDE.slice(GUIDE.indexOf('## Tides'));
     const plan = planSlim(
       `# Opas\n\n## Säännöt\n\n- Aja testit ennen jokaista muutosta ja korjaa kaikki virheet, jotka ne löytävät koodista.\n\n${filler}`,
     );
-    expect(sectionOf(plan, 'Säännöt')).to.include({ action: 'keep', reason: 'among the first points' });
+    expect(sectionOf(plan, 'Säännöt')).to.include({ action: 'keep', reason: 'may matter in any task' });
+  });
+
+  const CONDUCT = [
+    'Say so when something could not be checked.',
+    'Leave a short account of what was tried and what came of it.',
+    'Finish one thing before opening another.',
+  ];
+  const listOf = (items) => items.map((item) => `- ${item}`).join('\n');
+  const sections = {
+    keep: {
+      'orders in unknown words under an unknown heading': `## Candour\n\n${listOf([...CONDUCT, ...CONDUCT])}`,
+      'a long list of such orders': `## Candour\n\n${listOf(Array(12).fill(CONDUCT).flat())}`,
+      'the style of one language': `## Kotlin style\n\n${listOf(Array(9).fill('Indent `when` branches by two.'))}`,
+      'everyday commands': `## Build and test\n\n\`\`\`sh\n${'make one-of-the-usual-targets\n'.repeat(12)}\`\`\``,
+    },
+    move: {
+      'orders for one occasion': `## Adding a berth\n\n${listOf([...CONDUCT, ...CONDUCT])}`,
+      'orders under the name of a part': `## BerthPlanner\n\n${listOf([...CONDUCT, ...CONDUCT])}`,
+      'orders that all name things': `## Berths\n\n${listOf(Array(9).fill('Register each berth in `berths.toml`.'))}`,
+    },
+  };
+  for (const [action, texts] of Object.entries(sections)) {
+    for (const [name, text] of Object.entries(texts)) {
+      it(`${action}s ${name}`, () => {
+        expect(planSlim(`${GUIDE}\n${text}\n`).sections.at(-1).action).to.equal(action);
+      });
+    }
+  }
+
+  it('makes no large topic of many small subsections, or of numbered chapters', () => {
+    for (const [mark, paragraphs] of [
+      [() => '', 1],
+      [(at) => `${at + 1}. `, 3],
+    ] as const) {
+      const parts = Array.from({ length: 26 }, (_, at) => String.fromCharCode(97 + at).repeat(4)).map(
+        (name, at) => `### ${mark(at)}Pier ${name}\n\n${about('pier', paragraphs)}`,
+      );
+      const plan = planSlim(`${GUIDE}\n## Mooring process\n\n${parts.join('\n\n')}\n`);
+      expect(plan.core).to.not.include('pier stage');
+      expect(Math.max(...plan.topics.map(({ tokens }) => tokens))).to.be.below(850);
+    }
+  });
+
+  it("adds words from the text to an index line that would only repeat the file's name", () => {
+    const { core } = planSlim(GUIDE.replace('## Tides', '## Tides\n\nThe **neap tables** are in `gauges/`.'));
+    expect(core).to.include('- tides.md: Tides (neap tables, gauges/, ');
+    expect(core).to.not.match(/^- (\w+)\.md: \1$/im);
   });
 
   it('moves text under no heading only where a label names it', () => {
@@ -128,7 +175,9 @@ describe("the rules' plan", () => {
   it("lists a topic's own headings, without their parents'", () => {
     const text = GUIDE.replace('## Mail', '## Output\n\n### Mail').replace('## Releases', '### Releases');
     const plan = planSlim(text);
-    expect(coreOf(plan)).to.include('- mail.md: Mail\n- releases.md: Releases\n').and.not.include('Output');
+    expect(coreOf(plan))
+      .to.match(/- mail.md: Mail .*\n- releases.md: Releases /)
+      .and.not.include('Output');
     expect(topicText(plan, 'release stage')).to.match(/^## Output\n\n### Releases/);
   });
 
@@ -148,7 +197,7 @@ describe("the rules' plan", () => {
 
   it('gives topics names that are safe on every system and that no client loads', () => {
     const text = GUIDE.replace('## Tides', '## CON')
-      .replace('## Mail', '## Agents')
+      .replace('## Mail', '## Agents\n<!-- thrift:on-demand -->')
       .replace('## Reports', '## ../Invoices');
     const names = planSlim(text, { takenNames: ['Releases'] }).topics.map(({ path }) => path.slice(15));
     expect(names).to.deep.equal([
@@ -169,7 +218,7 @@ describe("the rules' plan", () => {
 
   it('puts the index before a fence that is never closed', () => {
     const core = coreOf(planSlim(`${GUIDE}\n## Last\n<!-- thrift:always -->\n\n\`\`\`\nopen`));
-    expect(core).to.match(/reports\.md: Reports\n\n## Last/);
+    expect(core).to.match(/reports\.md: Reports.*\n\n## Last/);
   });
 
   it('declines a small file, and one of which too little can move', () => {

@@ -86,20 +86,20 @@ describe('a slim over time', () => {
     project.edit(
       'CLAUDE.md',
       (text) =>
-        `${text.replace('menus.md: Menus', '$&, dish sizes').replace('only then:', 'ask Ops:')}\nAsk if unsure.\n`,
+        `${text.replace(/menus\.md: .*/, '$&, dish sizes').replace('only then:', 'ask Ops:')}\nAsk if unsure.\n`,
     );
     const edited = project.read('CLAUDE.md');
     expect(project.apply().status).to.equal('unchanged');
     project.edit('CLAUDE.md', (text) => `${text}\n## Fuel\n\n${about('fuel')}\n`);
     project.apply();
-    expect(project.read('CLAUDE.md')).to.equal(edited.replace('alerts.md: Alerts\n', '$&- fuel.md: Fuel\n'));
+    expect(project.read('CLAUDE.md')).to.equal(edited.replace(/alerts\.md: Alerts(.*\n)/, '$&- fuel.md: Fuel$1'));
     expect(project.git(['status', '--porcelain'])).to.equal(' M CLAUDE.md\n?? .thrift/topics/fuel.md\n');
   });
 
   for (const [where, change] of Object.entries({
     "above the index's sentence": (text, rule) => text.replace('In `.thrift', `${rule}\n$&`),
     'below that sentence': (text, rule) => text.replace('only then:', `$&\n${rule}`),
-    'under one of its lines': (text, rule) => text.replace('menus.md: Menus', `$&\n  ${rule}`),
+    'under one of its lines': (text, rule) => text.replace(/menus\.md: .*/, `$&\n  ${rule}`),
   })) {
     it(`brings back a rule that was written ${where}`, () => {
       const project = slimmed();
@@ -115,11 +115,11 @@ describe('a slim over time', () => {
     project.edit('CLAUDE.md', (text) =>
       text
         .replace(/^In `.*/m, 'Open these files in .thrift/topics when relevant:')
-        .replace('menus.md: Menus', '$&, dish sizes'),
+        .replace(/menus\.md: .*/, '$&, dish sizes'),
     );
     expect(project.apply().status).to.equal('unchanged');
     expect(project.undo().notes).to.deep.equal([
-      `The index's edited line goes with it: "menus.md: Menus, dish sizes".`,
+      `The index's edited line goes with it: "menus.md: Menus (earlier, groups, customer), dish sizes".`,
     ]);
     expect(project.snapshot()).to.deep.equal({ 'CLAUDE.md': radius(3) });
   });

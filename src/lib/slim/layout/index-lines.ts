@@ -1,8 +1,12 @@
 // Writes the topic index, keeping whatever a person has changed in it.
 import path from 'node:path';
+import { withoutFences } from '../../text/literals.js';
 import { parseMarkdown, type Section } from '../../text/markdown.js';
 import { topicsFolder } from '../../topics/record.js';
+import type { TopicFile } from '../../topics/topic-file.js';
 import { INDEX_HEADING, type TopicIndex } from '../../topics/topic-index.js';
+import { slugWords } from '../plans/names.js';
+import { groupBy } from '../structure/outline.js';
 import { findSpans } from '../structure/spans.js';
 import { linkTo } from './links.js';
 import { keyOf } from './place.js';
@@ -31,6 +35,10 @@ export interface ExistingIndex {
 
 const MAX_HEADING_CHARACTERS = 60;
 const MAX_LABEL_HEADINGS = 8;
+const MAX_TERMS = 3;
+const MAX_TERM_CHARACTERS = 24;
+const LONG_WORD = /\p{L}[\p{L}\p{M}_]{5,}/gu;
+const MARKED_TERM = /\*\*[^*\n]+\*\*|`[^`\n]+`/g;
 
 export const topicsFolderOf = ({ folder, slimFolder }: Site): string =>
   path.posix.join(folder, topicsFolder(slimFolder));
@@ -55,8 +63,24 @@ export function headingLabel({ title }: Pick<Section, 'title'>): string {
     : plain;
 }
 
-export function labelOf(when: string | undefined, headings: readonly string[]): string {
-  return when ? plainLabel(when) : headings.slice(0, MAX_LABEL_HEADINGS).join(', ');
+/** What a topic's author set in bold or as code, and then its most frequent long words. */
+function termsIn(text: string): string[] {
+  const marked = withoutFences(text).match(MARKED_TERM) ?? [];
+  const words = groupBy(text.replace(/^#.*|https?:\S+/gm, '').match(LONG_WORD) ?? [], (word) => word.toLowerCase());
+  const frequent = [...words].sort(([, one], [, other]) => other.length - one.length).map(([word]) => word);
+  const terms = [...marked.map((term) => plainLabel(term).replace(/[:：.]$/, '')), ...frequent];
+  return [...new Set(terms)].filter((term) => term.length <= MAX_TERM_CHARACTERS);
+}
+
+/** A line that only repeats the file's name would not help an agent to choose, so it gets words from the text. */
+export function labelOf(name: string, topic: Pick<TopicFile, 'when' | 'text'>, headings: readonly string[]): string {
+  if (topic.when) return plainLabel(topic.when);
+  const label = headings.slice(0, MAX_LABEL_HEADINGS).join(', ');
+  const named = new Set(name.split('-'));
+  const saysMore = (text: string): boolean =>
+    slugWords(text).some((word) => word.split('-').some((part) => !named.has(part)));
+  const terms = saysMore(label) ? [] : termsIn(topic.text).filter(saysMore).slice(0, MAX_TERMS);
+  return terms.length > 0 ? `${label} (${terms.join(', ')})` : label;
 }
 
 function instructionFor(site: Site): string {

@@ -180,7 +180,7 @@ export function layOut(outline: Outline, plan: Plan, site: Site, choose: PlaceCh
     const planned = renderWords(wordsByName.get(name) ?? {});
     const { text, hasPlace: _, ...words } = readTopicFile([...bodies, ...planned].join('\n'));
     const headings = ownHeadings(outline, own);
-    const label = labelOf(words.when, headings);
+    const label = labelOf(name, { when: words.when, text }, headings);
     const marked = own.map((run, at) => {
       const place = { ...(places.get(run) as Place), label: run === own.at(-1) ? keyOf(label) : undefined };
       return `${bodies[at]}\n\n${renderPlace(place)}`;

@@ -4,7 +4,9 @@ import { linesIn } from '../../text/markdown.js';
 import { countTokens } from '../../text/tokens.js';
 import { readTopicFile } from '../../topics/topic-file.js';
 import type { Layout } from '../layout/lay-out.js';
-import type { Judgement } from '../rules/judge.js';
+import { UNDER_BINDING_HEADING } from '../rules/judge.js';
+import { FOR_EVERY_TASK, SAFETY_RULE } from '../rules/statements.js';
+import type { Verdict } from '../rules/verdicts.js';
 import { groupBy, type Outline } from '../structure/outline.js';
 import { findTies, fixedLines, type Unit } from '../structure/units.js';
 import type { Plan } from './plan.js';
@@ -13,7 +15,7 @@ import { findCut } from './read-plan.js';
 const MAX_WHEN_WORDS = 12;
 const TOPIC_TOKENS = { least: 30, most: 1000 };
 /** A prohibition on the topic's own subject belongs with it. */
-const REASONS_TO_STAY = ['says it is for every task', 'under a binding heading', 'a safety rule'];
+const REASONS_TO_STAY = [FOR_EVERY_TASK, UNDER_BINDING_HEADING, SAFETY_RULE];
 
 function* doubtsOnTopics(plan: Plan, { topics }: Layout): Generator<[string, string]> {
   for (const { name } of plan) {
@@ -34,7 +36,7 @@ function* doubtsOnTopics(plan: Plan, { topics }: Layout): Generator<[string, str
 function* doubtsOnLines(
   outline: Outline,
   { homes }: Layout,
-  judgements: ReadonlyMap<Unit, Judgement>,
+  judgements: ReadonlyMap<Unit, Verdict>,
 ): Generator<[string, string]> {
   const blocks = outline.sections.flatMap((section) => section.blocks);
   const text = new Set(blocks.filter(({ kind }) => kind !== 'directive' && kind !== 'rule').flatMap(linesIn));
@@ -56,8 +58,8 @@ function* doubtsOnLines(
     if (topic && !goesOn) yield [topic, `moves ${what} at line ${line}, which belongs in the core`];
   }
   const binding = [...judgements].filter(
-    ([{ from, section }, { isBinding, reason }]) =>
-      homes.has(from) && (section.load === 'always' || (isBinding && REASONS_TO_STAY.includes(reason))),
+    ([{ from, section }, { reason }]) =>
+      homes.has(from) && (section.load === 'always' || REASONS_TO_STAY.includes(reason)),
   );
   for (const [topic = '', own] of groupBy(
     binding.map(([unit]) => unit),
@@ -74,7 +76,7 @@ export function doubtsOn(
   outline: Outline,
   plan: Plan,
   layout: Layout,
-  judgements: ReadonlyMap<Unit, Judgement>,
+  judgements: ReadonlyMap<Unit, Verdict>,
 ): string[] {
   const frontMatter = plan
     .filter(({ ranges }) => ranges.some(({ from }) => from <= (outline.frontMatter?.to ?? 0)))

@@ -24,17 +24,19 @@ function isLoadedName(name: string): boolean {
   return ['agent.md', 'memory.md', ...names].includes(`${name.toLowerCase()}.md`);
 }
 
-export function slugOf(title: string): string {
+/** The words of a title as a name has them: in lower case, and without accents or filler. */
+export function slugWords(title: string): string[] {
   const folded = title
-    .replace(/(?<=\S)\s*\([^()]*\)/g, '')
     .normalize('NFKD')
     .replace(/(?<=[a-z])\p{M}+/giu, '')
     .normalize('NFC')
     .toLowerCase();
-  const words = (folded.match(/\p{L}[\p{L}\p{M}\p{N}]*(?:-[\p{L}\p{M}\p{N}]+)*/gu) ?? []).filter((word) =>
-    isTopicName(`${word}.md`),
-  );
-  const [first = words[0] ?? 'notes', ...rest] = words.filter((word) => !FILLER.test(word));
+  const words = folded.match(/\p{L}[\p{L}\p{M}\p{N}]*(?:-[\p{L}\p{M}\p{N}]+)*/gu) ?? [];
+  return words.filter((word) => isTopicName(`${word}.md`) && !FILLER.test(word));
+}
+
+export function slugOf(title: string): string {
+  const [first = 'notes', ...rest] = slugWords(title.replace(/(?<=\S)\s*\([^()]*\)/g, ''));
   let slug = [...first].slice(0, MAX_SLUG_CHARACTERS).join('').replace(/-$/, '');
   for (const word of rest) {
     if (slug.length + word.length >= MAX_SLUG_CHARACTERS) break;

@@ -1,230 +1,119 @@
-// How likely each unit is to matter in every task, by its wording and its place.
-
+// Text stays in the core unless it is plainly reference material, or about one named part or occasion.
+// A rule that is missing costs more than one that is sent needlessly, and no word list knows every rule.
 import { sum } from '../../base/values.js';
-import { withoutFences } from '../../text/literals.js';
-import { type Block, type Section, textOf } from '../../text/markdown.js';
-import { countTokens } from '../../text/tokens.js';
 import { groupBy, type Outline, subjectsOf } from '../structure/outline.js';
 import type { Unit } from '../structure/units.js';
 import * as wording from '../structure/wording.js';
+import { type HeadingKind, isGeneral, kindOfHeading } from './headings.js';
+import { FOR_EVERY_TASK, MAX_RULE_TOKENS, read, type Statement, statementsOf } from './statements.js';
+import { keep, move, tokensOf, type Verdict } from './verdicts.js';
 
-export interface Judgement {
-  /** It stays however large the core already is. */
-  isBinding: boolean;
-  /** Ranks the others. */
-  score: number;
-  reason: string;
-  /** Some word of it gives an order. */
-  isRule: boolean;
-}
+export const UNDER_BINDING_HEADING = 'under a binding heading';
 
-export type HeadingKind = 'binding' | 'general' | 'rules' | 'reference' | 'subject';
-type Signal = readonly [isPresent: boolean, weight: number, reason?: string];
-
-/** One item or paragraph of a unit. */
-interface Statement {
-  tokens: number;
-  score: number;
-  reason?: string;
-  isRule: boolean;
-  /** It forbids or obliges. */
-  isStrict: boolean;
-  /** It says how to work, whatever the work is. */
-  isConduct: boolean;
-  isCode: boolean;
-  /** Set if it would be too late to look this up. */
-  bindsAs?: string;
-}
-
-/** A longer statement explains a subject, even if a rule is somewhere in it. */
-const RULE_TOKENS = 70;
-const MAX_BINDING_TOKENS = 160;
+/** Rules for every task are short. In longer text, fewer names show that it is about one part. */
+const MAX_GENERAL_TOKENS = 300;
+const MAX_ROUTINE_TOKENS = 400;
+/** What opens by saying that it is for every task stays whole up to this size. */
+const MAX_CHECKLIST_TOKENS = 800;
 /** One binding statement holds a unit of this size in the core. A larger one must be mostly such statements. */
 const MAX_HELD_TOKENS = 200;
-/** A heading that names a moment of every task, such as committing, holds this much in the core. */
-const MAX_ROUTINE_TOKENS = 800;
 const MAX_OPENING_TOKENS = 200;
-const MAX_OVERVIEW_TOKENS = 300;
 /** An opening this short only says what the file is for. */
 const MAX_GREETING_TOKENS = 60;
-const MAX_COMMANDS_TOKENS = 200;
-const MAX_READ_CHARACTERS = 4000;
-const FOR_EVERY_TASK = 'says it is for every task';
+/** A section is parted only to move this much, and at least this share of it. */
+const MIN_PARTED = { tokens: 130, share: 0.5 };
 
-const read = (text: string): string => wording.prose(text.slice(0, MAX_READ_CHARACTERS));
+const LISTING = move('commands, examples or tables');
+const REFERENCE = move('reference material');
+const ONE_PART = move('about one named part');
 
-export function kindOfHeading({ title }: Section): HeadingKind {
-  const text = read(title.replace(/(?<!non)[-_]/gi, ' '));
-  const isBinding = wording.BINDING_HEADING.test(text) || wording.BAN_HEADING.test(text);
-  if (!isBinding && !wording.RULES_HEADING.test(text))
-    return wording.REFERENCE_HEADING.test(text) ? 'reference' : 'subject';
-  const general = [wording.BINDING_HEADING, wording.RULES_HEADING, wording.GENERAL_WORD];
-  const subject = general.reduce((rest, words) => words.removeFrom(rest), text);
-  if (/[\p{L}§]/u.test(subject)) return 'rules';
-  return isBinding ? 'binding' : 'general';
+function shareOf(statements: readonly Statement[], counts: (statement: Statement) => boolean): number {
+  const total = sum(statements, ({ tokens }) => tokens);
+  return sum(statements, (one) => (counts(one) ? one.tokens : 0)) / Math.max(1, total);
 }
 
-/** An order not to do something, as opposed to a remark that something never happens. */
-function forbidsOutright(sentence: string): boolean {
-  const match = wording.PROHIBITION.firstIn(sentence);
-  return (
-    !!match &&
-    (wording.SHOUT.test(match.word) ||
-      /^(must|shall|should|not |forbidden|prohibited|banned)/i.test(match.word) ||
-      !wording.DESCRIBING.test(match.before))
-  );
-}
-
-/** Of code, only the comments speak. */
-function statementOf(outline: Outline, block: Block): Statement {
-  const written = textOf(outline, block);
-  const said = block.kind === 'code' ? '' : withoutFences(written);
-  const comments = block.kind === 'code' ? (written.match(/(?<=(?:^|\s)(?:#|\/\/) ).*/gm) ?? []) : [];
-  const text = read(said);
-  const sentences = wording.sentencesOf(text);
-  const opening = sentences.slice(0, (sentences[0]?.length ?? 0) < 40 ? 2 : 1);
-  const says = (pattern: Pick<RegExp, 'test'>, among = sentences): boolean =>
-    among.some((sentence) => pattern.test(sentence));
-
-  const [forbids, obliges, advises] = [sentences.some(forbidsOutright), says(wording.OBLIGATION), says(wording.ADVICE)];
-  const isRule = forbids || obliges || advises;
-  const isUniversal = says(wording.EVERY_TASK, [text.replaceAll('\n', ' '), comments.join('. ')]);
-  const isConditional = says(wording.CONDITION, opening.slice(0, 1)) && !isUniversal && !says(wording.CONDUCT);
-  const opensForbidding = opening.some(forbidsOutright) && !isConditional;
-  const isHazard = forbids && says(wording.HAZARD);
-  const signals: Signal[] = [
-    [isUniversal, 3.5, FOR_EVERY_TASK],
-    [forbids, opensForbidding ? 3 : 1, 'a prohibition'],
-    [isHazard, 1.5, 'a safety rule'],
-    [says(wording.CONDUCT), isRule ? 2 : 1, 'how to work'],
-    [obliges, says(wording.OBLIGATION, opening) ? 2 : 1, 'worded as a standing rule'],
-    [advises && !obliges && !opensForbidding, 1, 'worded as a standing rule'],
-    [wording.SHOUT.test(text), 1.5, 'stressed by its author'],
-    [isConditional, -1],
-    [(said.match(/`[^`\s]*\/[^`]*`/g) ?? []).length > 1, -0.5],
-    [block.kind === 'item', 0.5],
-    [text === '' && !isUniversal, -1],
-  ];
-  const present = signals.filter(([isPresent]) => isPresent).sort((one, other) => other[1] - one[1]);
-  const tokens = countTokens(written);
-  const score = sum(present, ([, weight]) => weight) - 1.5 * Math.max(0, Math.log2(tokens / RULE_TOKENS));
-  const ordersEveryTask = [...sentences, ...comments].some(
-    (one) =>
-      wording.EVERY_TASK.test(one) &&
-      [wording.OBLIGATION, wording.ADVICE, wording.PROHIBITION].some((order) => order.test(one)),
-  );
-  const isStressed = !isConditional && says(wording.SHOUTED_ALWAYS, opening);
-  const bindsAs =
-    (ordersEveryTask && FOR_EVERY_TASK) ||
-    ((opensForbidding || says(wording.BAN)) && 'a prohibition') ||
-    (isHazard && 'a safety rule') ||
-    (isStressed ? 'stressed by its author' : undefined);
-  return {
-    tokens,
-    score,
-    reason: present[0]?.[2],
-    isRule,
-    isStrict: forbids || obliges,
-    isConduct: says(wording.CONDUCT),
-    isCode: block.kind === 'code',
-    bindsAs: tokens <= (block.kind === 'code' ? MAX_ROUTINE_TOKENS : MAX_BINDING_TOKENS) ? bindsAs : undefined,
-  };
-}
-
-function statementsOf(outline: Outline, { blocks, section }: Unit): Statement[] {
-  let areOutcomes = wording.OUTCOMES.test(read(section.title));
-  return blocks
-    .filter(({ kind }) => kind !== 'rule')
-    .map((block) => {
-      if (block.kind === 'paragraph') areOutcomes = wording.OUTCOMES.test(read(textOf(outline, block)));
-      const statement = statementOf(outline, block);
-      const isNoRule = areOutcomes && block.kind === 'item';
-      return isNoRule
-        ? { tokens: statement.tokens, score: 0, isRule: false, isStrict: false, isConduct: false, isCode: false }
-        : statement;
-    });
-}
+const isListing = (statements: readonly Statement[]): boolean =>
+  shareOf(statements, ({ kind }) => kind === 'listing') > 0.5;
 
 /** The first units under the title say what the project is; so does an overview that stands in for them. */
 function findOpening(outline: Outline, units: readonly Unit[]): Set<Unit> {
   const opening = new Set<Unit>();
-  let tokens = 0;
   for (const unit of units.filter(({ fixedAs }) => !fixedAs)) {
+    const tokens = tokensOf(opening);
     const isPreamble = subjectsOf(outline, unit.section).length === 0;
     const isOverview = tokens <= MAX_GREETING_TOKENS && wording.OVERVIEW_HEADING.test(read(unit.section.title));
-    if (!isPreamble && !(isOverview && unit.tokens <= MAX_OVERVIEW_TOKENS)) break;
     if (tokens > MAX_OPENING_TOKENS) break;
-    opening.add(unit);
-    tokens += unit.tokens;
+    if (isPreamble || (isOverview && unit.tokens <= MAX_GENERAL_TOKENS)) opening.add(unit);
     if (!isPreamble) break;
   }
   return opening;
 }
 
-function placeSignals(unit: Unit, subjects: readonly Section[], kinds: readonly HeadingKind[]): Signal[] {
-  const own = kinds.at(-1);
-  const heading = read(subjects.at(-1)?.title ?? '');
-  return [
-    [own === undefined, 1, 'under no subject'],
-    [own === 'general', 2.5, 'under a general heading'],
-    [own === 'rules', 1, 'under a heading of rules'],
-    [own !== 'general' && kinds.at(-2) === 'general', 1, 'under a general heading'],
-    [wording.COMMANDS_HEADING.test(heading) && unit.tokens <= MAX_COMMANDS_TOKENS, 2.5, 'everyday commands'],
-    [own === 'reference', -1.5],
-    [own !== 'reference' && kinds.includes('reference'), -1],
-  ];
+/** @param over the kinds of the headings over the text, outermost first. */
+function judgePassage(statements: readonly Statement[], over: readonly HeadingKind[]): Verdict {
+  const tokens = sum(statements, (one) => one.tokens);
+  const prose = statements.filter(({ kind }) => kind !== 'listing');
+  // Below a heading such as "Architecture", text is taken to describe unless it plainly orders.
+  const orderKinds = over.includes('reference') ? ['order'] : ['order', 'unclear'];
+  const givesOrders = shareOf(prose, ({ kind }) => orderKinds.includes(kind)) >= 1 / 3;
+  const [own, parent] = [over.at(-1), over.at(-2)];
+
+  if (own === 'binding' || (parent === 'binding' && own !== 'reference')) return keep(UNDER_BINDING_HEADING);
+  if (over.includes('occasion')) return move('for one kind of task');
+  if (own === 'reference') return REFERENCE;
+  if (own && over.every(isGeneral)) return keep('under a general heading');
+  if ((own === 'form' || own === 'routine') && tokens <= MAX_ROUTINE_TOKENS) return keep('part of most tasks');
+  if (own === 'part' || parent === 'part') return ONE_PART;
+  const isLong = tokens > MAX_GENERAL_TOKENS;
+  const isAmongRules = !isLong && parent !== undefined && over.slice(0, -1).every(isGeneral);
+  if (isAmongRules && !isListing(statements)) return keep('among general rules');
+  if (!givesOrders) return isListing(statements) ? LISTING : REFERENCE;
+  const isMostlyOrders = shareOf(statements, ({ kind }) => kind === 'order') >= 0.5;
+  const isShortRule = isMostlyOrders && tokens <= MAX_RULE_TOKENS && parent !== 'unclear';
+  const isAboutThings =
+    isListing(statements) || shareOf(prose, ({ namesThings }) => namesThings) > (isLong ? 0.25 : 0.5);
+  return isAboutThings && !isShortRule && (isLong || !isGeneral(own)) ? ONE_PART : keep('may matter in any task');
 }
 
-export function judge(outline: Outline, units: readonly Unit[]): Map<Unit, Judgement> {
-  const kinds = new Map(outline.sections.map((section) => [section, kindOfHeading(section)]));
+/** Why a unit stays even if the rest of its section moves. */
+function whyHeld(unit: Unit, statements: readonly Statement[]): string | undefined {
+  const isChecklist = statements[0]?.bindsAs === FOR_EVERY_TASK && unit.tokens <= MAX_CHECKLIST_TOKENS;
+  const isMostlyBinding = shareOf(statements, ({ bindsAs, kind }) => !!bindsAs && kind !== 'listing') >= 0.5;
+  const isHeld = isChecklist || unit.tokens <= MAX_HELD_TOKENS || isMostlyBinding;
+  return isHeld ? statements.find(({ bindsAs }) => bindsAs)?.bindsAs : undefined;
+}
+
+export function judge(outline: Outline, units: readonly Unit[]): Map<Unit, Verdict> {
   const opening = findOpening(outline, units);
-  const bySection = groupBy(units, ({ section }) => section);
-  const sectionTokens = new Map([...bySection].map(([section, own]) => [section, sum(own, ({ tokens }) => tokens)]));
-  const firstSubject = outline.sections.find(
-    (section) => subjectsOf(outline, section).length > 0 && section.blocks.length > 0,
-  );
+  const hasHeading = ({ section }: Unit): boolean => subjectsOf(outline, section).length > 0;
+  const firstSection = units.find(hasHeading)?.section;
 
-  const judgeOne = (unit: Unit): Judgement => {
-    const subjects = subjectsOf(outline, unit.section);
-    const over = subjects.map((section) => kinds.get(section) ?? 'subject');
-    const statements = statementsOf(outline, unit);
-    const binding = statements.filter(({ bindsAs }) => bindsAs);
-    const isRoutine = statements[0]?.bindsAs === FOR_EVERY_TASK && unit.tokens <= MAX_ROUTINE_TOKENS;
-    const isHeld =
-      isRoutine || unit.tokens <= MAX_HELD_TOKENS || sum(binding, ({ tokens }) => tokens) * 2 >= unit.tokens;
-    const isRule = statements.some((statement) => statement.isRule);
-    const isShort = (sectionTokens.get(unit.section) ?? 0) <= MAX_ROUTINE_TOKENS;
-    const isProse = sum(statements, ({ isCode, tokens }) => (isCode ? tokens : 0)) * 2 < unit.tokens;
-    // Authors put first what matters most, whatever they call the section.
-    const isFirstRule =
-      unit.section === firstSubject && unit.tokens <= MAX_BINDING_TOKENS && statements.some(({ isStrict }) => isStrict);
-    const bindsAs =
-      (opening.has(unit) && 'opens the file') ||
-      (over.includes('binding') && 'under a binding heading') ||
-      (isHeld && binding[0]?.bindsAs) ||
-      (isShort && subjects.some(({ title }) => wording.EVERY_TASK.test(read(title))) && FOR_EVERY_TASK) ||
-      (over.at(-1) === 'general' && isProse && 'under a general heading') ||
-      (isShort && over.at(-2) === 'general' && statements.some(({ isConduct }) => isConduct) && 'how to work') ||
-      (isFirstRule && "among the file's first rules");
-
-    // A unit is as general as its best statement and its average one together.
-    const best = statements.reduce(
-      (top, one) => (one.score > top.score ? one : top),
-      statements[0] ?? { score: 0, reason: undefined },
+  // Where no heading gathers the units, each is a passage by itself.
+  const passages = groupBy(units, (unit) => (hasHeading(unit) ? unit.section : unit));
+  const verdicts = [...passages.values()].flatMap((own) => {
+    const parts = own.map((unit) => ({ unit, statements: statementsOf(outline, unit) }));
+    const whole = judgePassage(
+      parts.flatMap(({ statements }) => statements),
+      subjectsOf(outline, own[0]?.section).map(kindOfHeading),
     );
-    const mean =
-      sum(statements, ({ score, tokens }) => score * tokens) /
-      Math.max(
-        1,
-        sum(statements, ({ tokens }) => tokens),
-      );
-    const place = placeSignals(unit, subjects, over).filter(([isPresent]) => isPresent);
-    const lengthPenalty = Math.max(0, Math.log2(unit.tokens / MAX_HELD_TOKENS));
-    const score = (best.score + mean) / 2 + sum(place, ([, weight]) => weight) - lengthPenalty;
-    const reason =
-      bindsAs || place.find(([, weight]) => weight > best.score)?.[2] || best.reason || 'among rules that stay';
-    return { isBinding: !!bindsAs, score, reason, isRule };
-  };
+    const judgeUnit = (unit: Unit, statements: readonly Statement[]): Verdict => {
+      if (opening.has(unit)) return keep('opens the file');
+      if (whole.reason === UNDER_BINDING_HEADING) return whole;
+      const held = whyHeld(unit, statements);
+      if (held) return keep(held);
+      // Authors put first what matters most, whatever they call the section.
+      const isFirstRule = unit.section === firstSection && statements.some(({ isStrict }) => isStrict);
+      if (isFirstRule && unit.tokens <= MAX_RULE_TOKENS) return keep("among the file's first rules");
+      return unit.tokens > MAX_ROUTINE_TOKENS && isListing(statements) ? LISTING : whole;
+    };
+    const judged = parts.map(({ unit, statements }) => [unit, judgeUnit(unit, statements)] as const);
 
-  return new Map(units.map((unit) => [unit, judgeOne(unit)]));
+    const movedTokens = sum(judged, ([{ tokens }, { choice }]) => (choice === 'move' ? tokens : 0));
+    const tokens = tokensOf(own.filter(({ fixedAs }) => !fixedAs));
+    const isLeftover = movedTokens < tokens && movedTokens < Math.max(MIN_PARTED.tokens, tokens * MIN_PARTED.share);
+    return judged.map(([unit, verdict]) => {
+      return [unit, isLeftover && verdict.choice === 'move' ? keep('among rules that stay') : verdict] as const;
+    });
+  });
+  return new Map(verdicts.sort(([one], [other]) => one.from - other.from));
 }

@@ -4,7 +4,7 @@ import { slugOf } from '../plans/names.js';
 import { groupBy, lineageOf, type Outline, subjectsOf } from '../structure/outline.js';
 import { isLabel, type Unit } from '../structure/units.js';
 import * as wording from '../structure/wording.js';
-import { kindOfHeading } from './judge.js';
+import { isGeneral, kindOfHeading } from './headings.js';
 import { tokensOf } from './verdicts.js';
 
 export interface Subject {
@@ -15,10 +15,12 @@ export interface Subject {
 
 /** An agent opens a topic whole, so a larger one is parted at its subheadings. */
 const MAX_TOPIC_TOKENS = 400;
+/** With its headings and comments, a topic of this much text comes to about 800 tokens. */
+const MAX_GATHERED_TOKENS = 650;
 /** A smaller subsection stays with its parent's text. */
 const MIN_PART_TOKENS = 70;
 /** A smaller topic costs about as much to list and to open as to keep. */
-export const MIN_TOPIC_TOKENS = 50;
+const MIN_TOPIC_TOKENS = 50;
 
 const OPENING_TAG = /^\s*<([A-Za-z][\w-]*)[^<>]*>/;
 const isDependent = ({ title }: Section): boolean => wording.DEPENDENT_HEADING.test(wording.prose(title));
@@ -43,6 +45,18 @@ function byLabel(outline: Outline, units: readonly Unit[]): Subject[] {
   });
 }
 
+/** Many small subsections would still add up to a large topic, so each further batch is named for its first. */
+function inBatches(outline: Outline, head: Section, units: readonly Unit[]): Subject[] {
+  const batches: Subject[] = [];
+  for (const [section, own] of groupBy(units, (unit) => unit.section)) {
+    const last = batches.at(-1);
+    const fits = last && (head.hasOccasion || tokensOf([...last.units, ...own]) <= MAX_GATHERED_TOKENS);
+    if (fits) last.units.push(...own);
+    else batches.push({ name: nameOf(outline, last ? section : head), units: own });
+  }
+  return batches;
+}
+
 function subjectsUnder(outline: Outline, head: Section, units: readonly Unit[]): Subject[] {
   const depth = lineageOf(head).length;
   const parts = groupBy(units, ({ section }) => lineageOf(section)[depth] ?? head);
@@ -51,18 +65,12 @@ function subjectsUnder(outline: Outline, head: Section, units: readonly Unit[]):
     return subjectsUnder(outline, only, units);
 
   // "Notes" or "Guidelines" is no subject, so what stands under it has nothing in common.
-  const isMixed = isDependent(head) || ['general', 'binding'].includes(kindOfHeading(head));
+  const isMixed = isDependent(head) || isGeneral(kindOfHeading(head));
   const isLarge = tokensOf(units) > MAX_TOPIC_TOKENS && !head.hasOccasion;
   const standsApart = ([section, own]: [Section, Unit[]]): boolean => {
     if (section === head) return false;
-    if (
-      own.some((unit) =>
-        lineageOf(unit.section)
-          .slice(depth)
-          .some(({ hasOccasion }) => hasOccasion),
-      )
-    )
-      return true;
+    const below = own.flatMap((unit) => lineageOf(unit.section).slice(depth));
+    if (below.some(({ hasOccasion }) => hasOccasion)) return true;
     if (isDependent(section)) return isLarge && tokensOf(own) > MAX_TOPIC_TOKENS;
     return (isMixed && !head.hasOccasion) || (isLarge && tokensOf(own) >= MIN_PART_TOKENS);
   };
@@ -70,7 +78,7 @@ function subjectsUnder(outline: Outline, head: Section, units: readonly Unit[]):
   const parted = new Set(apart.flatMap(([, own]) => own));
   const rest = units.filter((unit) => !parted.has(unit));
   return [
-    ...(rest.length > 0 ? [{ name: nameOf(outline, head), units: rest }] : []),
+    ...inBatches(outline, head, rest),
     ...apart.flatMap(([section, own]) => subjectsUnder(outline, section, own)),
   ];
 }

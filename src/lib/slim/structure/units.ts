@@ -24,8 +24,8 @@ export interface Unit extends LineRange {
 
 /** Tags around more than this, with headings inside, wrap the file's sections instead of making one passage. */
 const MAX_ELEMENT_CHARACTERS = 1600;
-/** Numbered headings over more than this are chapters, unless the heading above them says otherwise. */
-const MAX_STEPS_CHARACTERS = 2400;
+/** Numbered headings over more than this are chapters, unless they call themselves steps. */
+const MAX_STEPS_CHARACTERS = 2800;
 const MAX_READ_CHARACTERS = 2000;
 const MIN_FORMS = 3;
 
@@ -107,8 +107,7 @@ function headedProcedures(outline: Outline): Tie[] {
     const subject = parent === outline.title ? undefined : parent;
     const range = { from: (subject ?? first).from, to: outline.extentOf(last).to };
     const isShort = textOf(outline, range).length <= MAX_STEPS_CHARACTERS;
-    const areSteps =
-      steps === named || (subject && (isShort || wording.PROCEDURE_HEADING.test(opening(subject.title))));
+    const areSteps = steps === named || (subject && isShort);
     return areSteps ? [{ ...range, bond: 'a procedure' }] : [];
   });
 }

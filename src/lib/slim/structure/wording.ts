@@ -36,7 +36,7 @@ export const OBLIGATION = anyOf(
 /** An order given in plain words, at the start of a sentence. */
 export const ADVICE = anyOf(
   [
-    '^(?:use|prefer|avoid|keep|follow|run|write|check|read|ask|make|match|preserve|prioriti[sz]e|favou?r|stick|stop|treat)',
+    '^(?:use|prefer|avoid|keep|follow|run|write|check|read|ask|make|match)',
     'should|recommended|instead of|rather than',
     '^(?:usa|usar|utili[zs]\\p{L}+|prefi\\p{L}+|préf\\p{L}+|[eé]vit\\p{L}+|mant[eé]n\\p{L}*|sig[au]e?|suiv\\p{L}+|e[xj][eé]cut\\p{L}+)',
     'verwende\\p{L}*|vermeide\\p{L}*|bevorzug\\p{L}+|использу\\p{L}+|избега\\p{L}+|следу\\p{L}+',
@@ -49,8 +49,8 @@ export const EVERY_TASK = anyOf(
   [
     '(?:every|each|all|any)(?: \\p{L}+)? (?:changes?|tasks?|code|features?|commits?|prs?|pull requests?|work|edits?)',
     '(?:before|prior to)(?: \\p{L}+){0,4} (?:commit\\p{L}*|push\\p{L}*|submit\\p{L}*|finish\\p{L}*|finali[sz]\\p{L}+|prs?|pull requests?|changes|editing|done|complete|begin\\p{L}*|start\\p{L}*)',
-    'after (?:\\p{L}+ ){0,2}(?:changes?|edit\\p{L}*)|(?:start|end) of (?:a|the|each|every) (?:task|session)|(?:every|each) session|(?:whatever|regardless of) the task|once done|at all times|pre-commit',
-    'antes d[eo](?: \\p{L}+){0,3} (?:commit\\p{L}*|push|pr|enviar|submeter|finalizar|terminar)|(?:tod[oa]s?|cada)(?: [aol]{1,2}s?)? (?:código|mudanças?|alteraç\\p{L}+|cambios?|tare[fa]a?s?)',
+    'after (?:\\p{L}+ ){0,2}(?:changes?|edit\\p{L}*)|(?:start|end) of (?:a|the|each|every) (?:task|session)|(?:every|each) session|(?:whatever|regardless of) the task|at all times|pre-commit',
+    'antes d[eo](?: \\p{L}+){0,3} (?:commit\\p{L}*|push|pr|enviar|finalizar|terminar)|(?:tod[oa]s?|cada)(?: [aol]{1,2}s?)? (?:código|mudanças?|alteraç\\p{L}+|cambios?|tare[fa]a?s?)',
     'avant (?:de|chaque|tout)(?: \\p{L}+){0,2} (?:commit\\p{L}*|push|pousser|soumettre)|(?:chaque|toute) (?:modification|tâche|changement)',
     'vor (?:jedem|dem) (?:commit|push)|jede[rn]? (?:änderung|aufgabe)|prima d\\p{L}+ (?:ogni )?commit|ogni modifica',
     'перед (?:каждым )?(?:коммит|пуш|отправк)\\p{L}*|(?:любо|кажд)\\p{L}+ изменени\\p{L}+',
@@ -58,21 +58,20 @@ export const EVERY_TASK = anyOf(
   '提交(?:代码)?之?前|每次|所有(?:代码|改动|修改|变更)|コミット(?:する)?前|(?:すべて|全て)の(?:変更|コード)|変更後|커밋 ?(?:하기 )?전|모든 (?:변경|코드|작업)',
 );
 
-/** How to work, whatever the work is: stay small, follow what is there, ask when unsure. */
-export const CONDUCT = anyOf(
+/** Opens like a statement of fact, or like an entry in a list of things. */
+export const DESCRIPTION = anyOf(
   [
-    '(?:existing|surrounding|neighbou?ring|sibling|established)(?: \\p{L}+)? (?:code|patterns?|conventions?|style|files?)',
-    'minimal|focused|unrelated|simplicity|as simple|readab\\p{L}+|unsure|uncertain|in doubt|assumptions?|clarif\\p{L}+|concise',
-    '(?:respond|reply|answer|communicate) in',
-    '(?:padrões|patrones|conventions|convenç\\p{L}+)(?: \\p{L}+){0,2} exist\\p{L}+|dúvida|duda|doute|bestehende\\p{L}*|существующ\\p{L}+',
+    '^(?:the|an?|this|these|it|they|there|each|we|our)|^(?:\\S+ ){1,4}(?:is|are|has|have|can|will)',
+    '^(?:\\S+ )?(?:use|contain|provide|handle|define|support|include|implement|manage|return|run|live|store|hold)s',
+    '^(?:os?|as|uma?|el|la|los|las|una?|les?|der|die|das|eine?|il)',
   ],
-  '现有(?:模式|风格|代码)|不确定|无关|简单|简洁|(?:用|使用)中文|既存の|不明な|日本語で|기존|한국어로',
+  '^§',
 );
 
 /** Harm that cannot be taken back, and what needs a person's consent. */
 export const HAZARD = anyOf(
   [
-    'secrets?|credentials?|passwords?|api keys?|force[- ]push\\p{L}*|destructive|production|backwards?[- ]compatib\\p{L}+',
+    'secrets?|credentials?|passwords?|api keys?|force[- ]push\\p{L}*|destructive|production',
     '(?:without|unless)(?: \\p{L}+){0,4} (?:approv\\p{L}+|permission|ask\\p{L}*|instruct\\p{L}+|request\\p{L}*|consent|told)',
     'credenciais|credenciales|senhas?|contraseñas?|segredos?|secretos?|mots? de passe|passw[öo]rt\\p{L}*|секрет\\p{L}*|парол\\p{L}+',
     'sem (?:aprovação|permissão)|sin (?:aprobación|permiso)|sans (?:accord|autorisation)|ohne (?:rückfrage|erlaubnis)',
@@ -148,7 +147,7 @@ export const REMARK_HEADING = anyOf([
 
 /** A label over what something gains or has, where "No conflicts" forbids nothing. */
 export const OUTCOMES = anyOf([
-  '^\\P{L}*(?:(?:key|main) )?(?:benefits?|advantages?|pros|features|highlights|results?|vantagens|ventajas|avantages|vorteile|преимущества|优点|利点|メリット|장점)\\P{L}*$',
+  '^\\P{L}*(?:(?:key|main) )?(?:benefits?|advantages?|pros|features|results?|vantagens|ventajas|avantages|vorteile|преимущества|优点|利点|メリット|장점)\\P{L}*$',
 ]);
 
 export const CONTENTS_HEADING = anyOf(
@@ -175,9 +174,9 @@ export const OVERVIEW_HEADING = anyOf(
 /** A heading over rules that hold whatever the task. */
 export const BINDING_HEADING = anyOf(
   [
-    'non[- ]?negotiables?|critical|mandatory|golden|hard (?:rules|requirements|constraints|limits)|ground rules|invariants|guardrails|red lines',
-    'important|must|musts|always|never|required|essential|absolute|strict|read (?:this )?first|boundaries',
-    'inegoci\\p{L}+|innegoci\\p{L}+|crític[oa]s?|obrigatóri[oa]s?|obligatori[oa]s?|importantes?|wichtig\\p{L}*|обязательн\\p{L}+|важн\\p{L}+',
+    'non[- ]?negotiables?|critical|mandatory|golden|hard (?:rules|limits)|ground rules|invariants|guardrails|red lines',
+    'important|must|musts|always|never|required|essential|absolute|strict|boundaries',
+    'crític[oa]s?|obrigatóri[oa]s?|obligatori[oa]s?|importantes?|wichtig\\p{L}*|обязательн\\p{L}+|важн\\p{L}+',
   ],
   '必须|必須|强制|重要|红线|铁律|필수|중요',
 );
@@ -190,7 +189,7 @@ export const SHOUT =
 export const RULES_HEADING = anyOf(
   [
     'rules?|guidelines?|guidance|principles?|conventions?|standards?|style|polic(?:y|ies)|requirements?|practices|workflow|checklist',
-    'notes?|misc|miscellaneous|gotchas|pitfalls|(?:for|ai|coding) (?:agents|assistants)',
+    'notes?|misc|miscellaneous|gotchas|pitfalls',
     "important|critical|mandatory|required|reminders?|constraints?|boundaries|guardrails?|behaviou?r|philosophy|quality|don'?ts?|not to do|never|always",
     'regras|reglas|règles|regeln|regole|princ[ií]p\\p{L}+|prinzipien|conven[çcz]\\p{L}+|konventionen|padrões|estándares|diretrizes|directrices|richtlinien|estilo|importantes?|wichtig\\p{L}*',
     'правила|принципы|соглашения|стиль|важно\\p{L}*|требования',
@@ -209,30 +208,52 @@ export const BAN_HEADING = anyOf(
 /** Words that leave a heading general: "Core Coding Principles" is, "Changelog Principles" is not. */
 export const GENERAL_WORD = anyOf(
   [
-    'general|additional|other|core|key|golden|basic|common|global|hard|best|essential|fundamental|project|repo|repository|agents?|ai|assistant',
-    'code|coding|development|dev|engineering|contribut\\p{L}+|working|work|task|patterns?|points|notes?|lint\\p{L}*|format\\p{L}*',
-    'and|the|for|of|to|what|do|follow|read|first|this|you|instructions?|things|know|de|del|du|des|e|y|et|und|di|и',
+    'general|additional|other|core|key|golden|basic|common|global|best|essential|fundamental|project|repo|repository|agents?|ai|assistant',
+    'code|coding|development|dev|engineering|contribut\\p{L}+|working|work|task|edit(?:s|ing)?|writing|making|changes|when|in|on|patterns?|points|notes?|lint\\p{L}*|format\\p{L}*',
+    'and|the|for|of|to|what|do|this|you|instructions?|de|del|du|des|e|y|et|und|di|и',
     'gera(?:l|is)|generales|général\\p{L}*|allgemein\\p{L}*|fundamenta\\p{L}+|código|codice|desenvolvimento|desarrollo|développement|sviluppo|projeto|proyecto|projet',
     'общие|основные|кода|разработки|проекта',
   ],
-  '通用|基本|核心|编码|代码|开发|项目|行为|修改|事项|一般|コーディング|コード|開発|事項|코드|코딩|개발|일반|작성',
+  '通用|基本|核心|编码|代码|开发|项目|事项|一般|コーディング|コード|開発|事項|코드|코딩|개발|일반|작성',
 );
 
 /** A heading over things to look up. */
 export const REFERENCE_HEADING = anyOf(
   [
-    'architecture|structure|layout|directories|examples?|references?|resources|links|faq|troubleshooting|debugging|glossary|contents',
-    'install\\p{L}*|setup|quickstart|parameters|variables|releas\\p{L}+|deploy\\p{L}*|changelog|migrations?|history|roadmap',
-    'arquite[ct]{1,2}ura|architektur|architettura|e?stru[ck]?t{1,2}ura?|exemplos|ejemplos|exemples|beispiele|recursos|perguntas|preguntas',
+    'architecture|structure|layout|directories|examples?|references?|resources|links|faq|glossary|contents',
+    'install\\p{L}*|setup|changelog|history|roadmap',
+    'arquite[ct]{1,2}ura|architektur|architettura|e?stru[ck]?t{1,2}ura?|exemplos|ejemplos|exemples|beispiele',
     'архитектура|структура|примеры|установка',
   ],
-  '架构|结构|目录|示例|参考|安装|部署|发布|アーキテクチャ|構成|構造|セットアップ|リリース|아키텍처|구조|예시|설치|배포',
+  '架构|结构|目录|示例|参考|安装|アーキテクチャ|構成|構造|セットアップ|아키텍처|구조|예시|설치',
 );
 
-/** A heading over the commands that most tasks end with. */
-export const COMMANDS_HEADING = anyOf(
-  ['commands|verification|validation|checks|comandos|commandes|befehle|comandi|команды'],
-  '命令|コマンド|명령어',
+/** A heading over one kind of task. */
+export const OCCASION_HEADING = anyOf(
+  [
+    '^\\P{L}*(?:when|how to|add(?:ing)?|creat(?:e|ing)|updating|upgrading|migrating|working (?:on|with))',
+    'releas(?:es?|ing)|deploy\\p{L}*|publishing|troubleshooting|debugging',
+    '^\\P{L}*(?:como|cómo|ajouter|как)',
+  ],
+  '部署|发布|リリース|デプロイ|배포',
+);
+
+/** A heading over the form that all work must take, whatever else it names: "Go style", "Commit messages". */
+export const FORM_HEADING = anyOf(
+  [
+    'style|formatting|lint\\p{L}*|naming|comments?|commit(?:s|ting)?|verification|checklist',
+    'estilo|stil|стиль|коммит\\p{L}*',
+  ],
+  '风格|提交|スタイル|コミット|스타일|커밋',
+);
+
+/** What most tasks do. With another word, as in "Browser tests", it is a subject. */
+export const ROUTINE_WORD = anyOf(
+  [
+    'commands|build(?:ing)?|run(?:ning)?|tests?|testing|checks|validation|git|quick',
+    'comandos|commandes|befehle|comandi|testes|pruebas|команды|тест\\p{L}*',
+  ],
+  '命令|测试|コマンド|テスト|명령어|테스트',
 );
 
 /** Text as a reader takes it in: no code, addresses, list marks or emphasis. */
@@ -255,5 +276,3 @@ export function sentencesOf(text: string): string[] {
     .map((sentence) => sentence.replace(/\s+/g, ' ').replace(/^[^\p{L}§]+/u, ''))
     .filter((sentence) => sentence !== '');
 }
-
-export const SHOUTED_ALWAYS = /(?<!\p{L})(?:ALWAYS|SI?EMPRE|TOUJOURS|IMMER|ВСЕГДА)(?!\p{L})/u;
