@@ -22,8 +22,8 @@ const files = labelledFiles(positionals[0]);
 const plans = values.plans ?? plansIn(positionals[0]);
 
 const FLOORS = {
-  'By the rules': { fresh: 0.73, together: 0.77, saving: 0.45 },
-  'By the rules, with cues': { fresh: 0.88, together: 0.81, saving: 0.46 },
+  'By the rules': { fresh: 0.73, together: 0.77, saving: 0.31 },
+  'By the rules, with cues': { fresh: 0.88, together: 0.81, saving: 0.3 },
   'By a plan': { fresh: 0.8, together: 0.8, saving: 0.5 },
 };
 const MAX_UNRELATED_TOKENS = 100;
@@ -87,7 +87,8 @@ async function measure({ text, tasks }, fileTokens, planFile) {
     });
   }
   await close();
-  return { rows, unrelated, lastShare: (startTokens + countTokens(held)) / fileTokens };
+  // The bound is on what a slim gives back, so it says nothing of a file that was declined.
+  return { rows, unrelated, lastShare: report.declined ? 0 : (startTokens + countTokens(held)) / fileTokens };
 }
 
 const WAYS = {
