@@ -28,13 +28,15 @@ function takeRule(rules, request) {
   const matches = ({ when = '' }) => (typeof when === 'function' ? when(request) : newestText(request).includes(when));
   const at = rules.findIndex(matches);
   if (at < 0) return {};
-  return rules[at].repeat ? rules[at] : rules.splice(at, 1)[0];
+  const [rule] = rules[at].repeat ? [rules[at]] : rules.splice(at, 1);
+  return rule.answer?.(request) ?? rule;
 }
 
 /**
  * @param script rules of `{when?, repeat?, text?, tools?: [{name, input}], code?, usage?, status?}`. The first unused rule
  *   whose `when` occurs in the input since the last reply (or, as a function, accepts the request) answers, once
- *   unless it has `repeat`. Anything else gets "ok". Codex runs `code`, and the others call `tools`.
+ *   unless it has `repeat`. Anything else gets "ok". Codex runs `code`, and the others call `tools`. A rule with
+ *   `answer(request)` replies with the rule that this returns.
  * @returns `{url, requests, close}`. `requests` holds `{url, headers, body}` for each request to a model.
  */
 export async function startMock(script = []) {
