@@ -2,6 +2,7 @@
 import type fs from 'node:fs';
 import v8 from 'node:v8';
 import { fileError } from '../base/errors.js';
+import { sum } from '../base/values.js';
 import type { Site } from '../clients/client.js';
 import type { StartEvent, TranscriptFile } from '../clients/contents-format.js';
 import { stampOf, statOrNothing } from '../disk/files.js';
@@ -35,6 +36,9 @@ export interface Transcript {
   /** The name of its project. */
   project?: string;
 }
+
+/** About 40 MB. */
+const MAX_HELD_REQUESTS = 50_000;
 
 function outlineOf({ threads, skipped, tornAtEnd, forkedFrom, speeds }: Recording): Outline {
   return {
@@ -75,9 +79,10 @@ export class TranscriptCache {
   readonly #index: CacheFile<[string, Entry][]>;
   readonly #entries: Map<string, Entry>;
   readonly #found = new Set<string>();
-  /** The latest recording, and those that are in no file. */
+  /** A report goes over the conversations several times. Those beyond the limit are loaded again, unless no file has them. */
+  readonly #held = new Map<Entry, Recording>();
+  #heldRequests = 0;
   #latest: [Entry, Recording] | undefined;
-  readonly #unkept = new Map<Entry, Recording>();
   hasChanged = false;
 
   constructor(
@@ -108,14 +113,17 @@ export class TranscriptCache {
 
   /** Undefined if the transcript cannot be read. */
   recordingOf({ client, entry }: Transcript): Recording | undefined {
-    const held = this.#latest?.[0] === entry ? this.#latest[1] : this.#unkept.get(entry);
+    const held = this.#latest?.[0] === entry ? this.#latest[1] : this.#held.get(entry);
     if (held) return held;
     return this.#trying(entry.file.path, () => {
       const { recording, outline, isKept } = refresh(this.site, client, entry, this.isReadOnly);
       this.hasChanged ||= !entry.outline;
       entry.outline ??= outline();
+      // Only going on needs them, and that reads the file.
+      recording.bookmarks.clear();
       this.#latest = [entry, recording];
-      if (!isKept) this.#unkept.set(entry, recording);
+      this.#heldRequests += sum(recording.threads.values(), ({ requests }) => requests.length);
+      if (!isKept || this.#heldRequests < MAX_HELD_REQUESTS) this.#held.set(entry, recording);
       return recording;
     });
   }

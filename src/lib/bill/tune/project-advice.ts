@@ -20,7 +20,7 @@ import { findUnused } from '../unload/unused.js';
 import type { Session } from './outline.js';
 import type { TuneChange } from './report.js';
 import { type Finding, type Scale, savingOf } from './settings.js';
-import { replayedSaving } from './slim-advice.js';
+import { latestOf, replayedSaving } from './slim-advice.js';
 
 interface Scope extends Scale {
   since?: string;
@@ -83,14 +83,14 @@ function slimFindings(
   const inputs = [
     file,
     uses.map(({ files }) => files.map(({ source }) => source.text)),
-    conversations.map((it) => it.writtenAt),
+    conversations.length,
   ];
-  const tokens = kept(site, 'slim', inputs, () => replayedSaving(file, site, conversations));
+  const tokens = kept(site, 'slim', inputs, () => replayedSaving(file, site, latestOf(conversations)));
   if (tokens === undefined) return only(`Slimming would leave ${name} as it is. "thrift slim" says why.`);
   const usd = tokens * sum(uses, ({ usdPerToken }) => usdPerToken);
   if (usd < floorUsd)
     return only(`Slimming ${name} would have saved ${usd > 0 ? `about $${usd.toFixed(2)}` : 'nothing'}.`);
-  const message = `Slim ${name}: about ${plural(Math.round(tokens), 'token')} fewer a request, after the topics that your sessions would have brought back.`;
+  const message = `Slim ${name}: about ${plural(Math.round(tokens), 'token')} fewer a request, after the topics that your latest sessions would have brought back.`;
   const command = `thrift slim ${shellWord(isHere ? portablePath(site.cwd, file) : file)}`;
   return { changes: [{ id: 'slim', message, usd, command }], notes: [] };
 }
