@@ -6,12 +6,18 @@ const lowered = (text: string): string => text.replaceAll('İ', 'I').toLowerCase
  * Unicode pattern that ignores case takes twice as long to compile, and compiling is most of a short run.
  */
 export class WordList {
-  private readonly pattern: RegExp;
+  readonly #source: string;
+  #pattern: RegExp | undefined;
 
   /** @param fragments For scripts that put no space around a word. */
   constructor(words: readonly string[], fragments = '') {
     const whole = `(?<![\\p{L}\\p{N}_-])(?:${words.join('|')})(?![\\p{L}\\p{N}_])`;
-    this.pattern = new RegExp(fragments ? `${whole}|${fragments}` : whole, 'gu');
+    this.#source = fragments ? `${whole}|${fragments}` : whole;
+  }
+
+  private get pattern(): RegExp {
+    this.#pattern ??= new RegExp(this.#source, 'gu');
+    return this.#pattern;
   }
 
   test(text: string): boolean {
