@@ -78,6 +78,19 @@ describe('check --history', () => {
     expect(idle.savedTokens - savedTokens).to.be.within(topics[0].tokens, topics[0].tokens + 40);
   });
 
+  it('never says of a topic that a hook pushed that it would not have arrived', () => {
+    const repo = slimmed();
+    const content = [`[${topic('harbour')}, whole: do not open it]\nBerths are numbered.`];
+    const pushed = {
+      type: 'attachment',
+      attachment: { type: 'hook_additional_context', hookEvent: 'PostToolUse', content },
+    };
+    record(repo, { a: [prompt('hello'), reply('1'), pushed, reply('2')] });
+    expect(repo.check({ history: {} }).history.never)
+      .to.include(topic('invoices'))
+      .and.not.include(topic('harbour'));
+  });
+
   it('counts the work that a fork repeats once', () => {
     const repo = slimmed();
     const { a } = pastWork(repo);

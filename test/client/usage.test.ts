@@ -45,7 +45,7 @@ describe('thrift usage, on a real transcript', () => {
       expect(tokensOf('instructions')).to.be.closeTo(rules, rules * 0.1);
       expect(tokensOf('tool-results')).to.be.closeTo(growth, growth * 0.1);
       expect(tokensOf('other')).to.be.below(report.totalTokens * 0.01);
-      expect(report.commands[0].name).to.equal('cat');
+      expect(report.files[0].name).to.match(/big\.txt$/);
       expect(report.skippedLines).to.include({ torn: 0, unknown: 0 });
     });
   }
