@@ -105,11 +105,11 @@ describe('check --history', () => {
     const { planned, ...before } = (await repo.json(args, { input: PLAN })).history;
     const { stdout } = await repo.run(args, { input: PLAN });
     expect(stdout).to.include('against the plan for CLAUDE.md').and.include('3 (75%)').and.not.include('orders');
-    expect([
-      planned,
-      fs.existsSync(repo.at('.thrift')),
-      fs.readdirSync(repo.thriftHome).some((name) => name !== 'cache'),
-    ]).to.deep.equal(['CLAUDE.md', false, false]);
+    expect([planned, fs.existsSync(repo.at('.thrift')), fs.existsSync(repo.thriftHome)]).to.deep.equal([
+      'CLAUDE.md',
+      false,
+      false,
+    ]);
     repo.slim('CLAUDE.md');
     expect((await repo.json(['check', '--history'])).history).to.deep.equal(before);
   });

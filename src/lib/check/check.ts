@@ -79,7 +79,7 @@ const inOrder = (problems: readonly Problem[], severity: Finding['severity']): F
     .map((problem) => ({ severity, ...problem }))
     .sort((a, b) => (a.path === b.path ? a.line - b.line : a.path < b.path ? -1 : 1));
 
-/** Checks the whole repository around `cwd`. Only `history` reads anything else, and writes: to the cache. */
+/** Checks the whole repository around `cwd`. It writes nothing, and only `history` reads anything else. */
 export function checkRepository(options: CheckOptions): CheckReport {
   requireFolder(options.cwd);
   const repository = openRepository(options, options.client);

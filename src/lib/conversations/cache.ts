@@ -93,6 +93,10 @@ export class TranscriptCache {
     this.#entries = new Map(this.#index.read());
   }
 
+  get isEmpty(): boolean {
+    return this.#entries.size === 0;
+  }
+
   /** Reads only the first records, and only of a file that has changed. Undefined if that fails. */
   transcriptOf(client: Recorder, found: TranscriptFile): Transcript | undefined {
     const stats = statOrNothing(found.path);

@@ -44,10 +44,11 @@ export function searchedFolders(site: Site, { client, configFolders = [] }: Quer
 function findTranscripts(cache: TranscriptCache, query: Query): Transcript[] {
   const { site } = cache;
   const folders = projectFolders(site);
+  // Looking at every transcript finds second clones, and is quick only with the cache.
+  const isAll = query.all || !query.isReadOnly || !cache.isEmpty;
   const everywhere = searchedFolders(site, query).flatMap(({ client, folder }) =>
     client.history
-      // Looking at every transcript finds second clones, and is quick only if the result is kept.
-      .find(site, folders, { root: folder, isAll: query.all || !query.isReadOnly })
+      .find(site, folders, { root: folder, isAll })
       .flatMap((file) => cache.transcriptOf(client, file) ?? []),
   );
   const names = nameProjects(

@@ -80,11 +80,7 @@ function slimFindings(
     return only(`Slimming ${name} would save little: all of it cost about $${wholeUsd.toFixed(2)}.`);
 
   const conversations = uses.flatMap((use) => use.conversations);
-  const inputs = [
-    file,
-    uses.map(({ files }) => files.map(({ source }) => source.text)),
-    conversations.length,
-  ];
+  const inputs = [file, uses.map(({ files }) => files.map(({ source }) => source.text)), conversations.length];
   const tokens = kept(site, 'slim', inputs, () => replayedSaving(file, site, latestOf(conversations)));
   if (tokens === undefined) return only(`Slimming would leave ${name} as it is. "thrift slim" says why.`);
   const usd = tokens * sum(uses, ({ usdPerToken }) => usdPerToken);

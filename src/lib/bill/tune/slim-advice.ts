@@ -1,7 +1,7 @@
 // What slimming would have saved, by the replay that `thrift check --history --file` shows.
 import { standingOf } from '../../accounting/prices/requests.js';
-import { sum } from '../../base/values.js';
 import { ThriftError } from '../../base/errors.js';
+import { sum } from '../../base/values.js';
 import { replayConversations } from '../../check/history/history.js';
 import { openRepository } from '../../check/repository/repository.js';
 import type { Site } from '../../clients/client.js';

@@ -196,7 +196,9 @@ export function replayConversations(
 
 export function replayHistory(repository: Repository, { env }: Place, planned: PlannedFiles | undefined): Replay {
   const site = siteOf({ cwd: repository.loads.snapshot.root, env });
-  const replay = withConversations(site, {}, (all) => replayConversations(repository, site, all, planned));
+  const replay = withConversations(site, { isReadOnly: true }, (all) =>
+    replayConversations(repository, site, all, planned),
+  );
   repository.warnings.push(...site.disk.warnings);
   return replay;
 }
