@@ -49,10 +49,20 @@ const file = fc
   );
 const picks = fc.array(fc.constantFrom('move', 'move', 'keep', undefined), { minLength: 60, maxLength: 60 });
 
+/** Only a file with a stray byte may be refused. */
+function splitUnlessRefused(bytes, draft) {
+  try {
+    return split(site, { ...decodeText(bytes), bytes }, draft);
+  } catch (error) {
+    fc.pre(error.code !== 'damaged_text' || !bytes.includes('ééé\n'));
+    throw error;
+  }
+}
+
 /** The state of a file once the draft is written. */
 function written(bytes, draft) {
   fc.pre(draft.topics.length > 0);
-  const output = split(site, { ...decodeText(bytes), bytes }, draft);
+  const output = splitUnlessRefused(bytes, draft);
   const record = JSON.parse(JSON.stringify(output.record));
   const core = decodeAsRecorded(output.core, record.encoding);
   const topics = output.topics.map((topic) => ({ path: topic.path, text: decodeText(topic.bytes).text }));

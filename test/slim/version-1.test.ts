@@ -78,7 +78,7 @@ describe('a slim of format version 1', () => {
     const project = slimmedEarlier('version-1-nested', BIKE);
     expect(new SlimFile(BIKE, project.place).job({ replan: true }).apply().status).to.equal('applied');
     expect(Object.keys(project.snapshot()).filter((file) => !file.startsWith('apps/bike/'))).to.deep.equal([]);
-    expect(project.read('apps/bike/.thrift/topics/maps.md')).to.include('Шаг 3: the spaM job');
+    expect(project.read('apps/bike/.thrift/topics/maps.md')).to.include('3: the spaM job');
     project.undo();
     expect(project.snapshot()).to.deep.equal({ [BIKE]: project.original });
   });

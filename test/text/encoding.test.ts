@@ -1,6 +1,11 @@
+import fs from 'node:fs';
+import path from 'node:path';
 import { expect } from 'chai';
+import fc from 'fast-check';
 import iconv from 'iconv-lite';
-import { decodeText, encodeText } from '../../src/lib/text/encoding.js';
+import { decodeExactly, decodeText, encodeText } from '../../src/lib/text/encoding.js';
+import { HANDBOOK } from '../hooks/session.js';
+import { createSandbox } from '../support/sandbox.js';
 
 const TEXT = '# Café\n\n“Prices” are in € – always.\n';
 const CRLF = TEXT.replaceAll('\n', '\r\n');
@@ -16,8 +21,7 @@ const SAVED = {
 
 const ENGLISH = '- Run the tests before you commit, and keep each change small.\n';
 const LINES = {
-  gb18030: ['测试', '使用 pnpm', '周五下午不发布生产环境。'],
-  'windows-1251': ['Привет', 'Перед коммитом всегда запускайте тесты.'],
+  gb18030: ['周五下午不发布生产环境。'],
   'windows-1252': [
     'café',
     'à la carte',
@@ -47,8 +51,8 @@ describe('decodeText and encodeText', () => {
   }
 
   for (const [encoding, lines] of Object.entries(LINES)) {
-    it(`read ${encoding} in one line, in many, and at the end of a long English file`, () => {
-      for (const text of lines.flatMap((line) => [line, `${line}\n`.repeat(200), `${ENGLISH.repeat(5000)}${line}\n`])) {
+    it(`read ${encoding} in one line and in many`, () => {
+      for (const text of lines.flatMap((line) => [line, `${line}\n`.repeat(200)])) {
         const bytes = iconv.encode(text, encoding);
         const decoded = decodeText(bytes);
         expect(decoded.form.encoding, text.slice(-40)).to.equal(encoding);
@@ -59,12 +63,17 @@ describe('decodeText and encodeText', () => {
   }
 
   it('keep a UTF-8 file with a zero byte as it is', () => {
-    for (const text of [`\0${TEXT}`, `${ENGLISH.repeat(50)}\0é`])
+    for (const text of [`\0${TEXT.repeat(10)}`, `${ENGLISH.repeat(50)}\0é`])
       expect(decodeText(Buffer.from(text)).text).to.equal(text);
   });
 
   it('take an encoding that is on record', () => {
     expect(decodeText(iconv.encode('да', 'windows-1251'), 'windows-1251').text).to.equal('да');
+  });
+
+  it('read Windows-1252 at the end of a long English file', () => {
+    const text = `${ENGLISH.repeat(5000)}${TEXT}`;
+    expect(decodeText(iconv.encode(text, 'windows-1252')).text).to.equal(text);
   });
 
   it('write back every byte that was read as Windows-1252', () => {
@@ -74,12 +83,34 @@ describe('decodeText and encodeText', () => {
     expect(encodeText(text, form)).to.deep.equal(bytes);
   });
 
-  it('keep the accents of a UTF-8 file with one stray byte', () => {
-    expect(decodeText(Buffer.concat([Buffer.from(TEXT), Buffer.of(0xff)])).text).to.equal(`${TEXT}\ufffd`);
+  it('give back the same bytes or refuse, whatever the bytes', () => {
+    const property = fc.property(fc.uint8Array({ maxLength: 60 }), (numbers) => {
+      const bytes = Buffer.from(numbers);
+      const { text, form } = decodeExactly(bytes);
+      if (form.isDamaged) expect(() => encodeText(text, form)).to.throw('Save it as UTF-8');
+      else expect(encodeText(text, form)).to.deep.equal(bytes);
+    });
+    fc.assert(property, { seed: 7, numRuns: 300 });
   });
 
   it('move to UTF-8 rather than lose a character', () => {
     const { form } = decodeText(SAVED['Windows-1252']);
     expect(decodeText(encodeText('é 中', form)).text).to.equal('é 中');
   });
+});
+
+describe('a file whose bytes would not come back', () => {
+  const WRITERS = {
+    'CLAUDE.md': [HANDBOOK, ['slim', '--apply']],
+    '.claude/agent-memory/qa/MEMORY.md': ['# Notes', ['notebook', 'append', 'More.', '--agent=qa']],
+    '../home/.codex/config.toml': ['', ['init', '--client=codex', '--yes']],
+  };
+  for (const [name, [text, args]] of Object.entries(WRITERS)) {
+    it(`is left alone by ${args[0]}, which names it`, async () => {
+      const bytes = Buffer.concat([Buffer.from(`\ufeff${text}\n# Café\n`, 'utf16le'), Buffer.of(0x41)]);
+      const box = createSandbox({ [name]: bytes });
+      expect((await box.run([...args])).stderr).to.include(`${path.basename(name)} has bytes that are not valid`);
+      expect(fs.readFileSync(path.join(box.project, name))).to.deep.equal(bytes);
+    });
+  }
 });

@@ -1,10 +1,8 @@
-import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
 import type { Client, LoadedFile, Site } from '../clients/client.js';
 import type { SourceFile } from '../clients/disk.js';
 import { realPath } from '../disk/files.js';
 import { formatCount, plural, preview } from '../text/display.js';
-import { encodeText } from '../text/encoding.js';
 import { countTokens } from '../text/tokens.js';
 import { generatorOf } from '../topics/generators.js';
 import { findIndex } from '../topics/topic-index.js';
@@ -49,26 +47,24 @@ function garbled(site: Site, { client, files, inventory }: Loaded): ClientFindin
   const sentWhole = files.map(({ source }) => source);
   const described = site.disk.readAll(inventory?.definitions.map(({ path }) => path) ?? []);
   return [...sentWhole, ...described].flatMap((source): ClientFinding[] => {
-    const { path, text, form } = source;
-    // A file that is UTF-8 but for a few bytes is decoded as UTF-8, which marks them.
-    const isDamaged = form.encoding === 'utf-8' && text.includes('\ufffd') && !isUtf8(fs.readFileSync(path));
-    if (form.encoding === 'utf-8' && !isDamaged) return [];
+    const { path, form } = source;
+    if (form.encoding === 'utf-8' && !form.isDamaged) return [];
     const finding = { kind: 'encoding', path: reportedPath(site, path) } as const;
     const isUtf16 = form.encoding.startsWith('utf-16');
-    const saved = isDamaged ? 'Some bytes are not UTF-8' : `Saved as ${isUtf16 ? 'UTF-16' : form.encoding}`;
+    const saved = form.isDamaged ? 'Some bytes are not UTF-8' : `Saved as ${isUtf16 ? 'UTF-16' : form.encoding}`;
     const advising = (effect: (clients: string) => string) => (clients: string) =>
       `${saved}, so ${effect(clients)}. Save it as UTF-8.`;
     if (!client.instructions.assumesUtf8 || !sentWhole.includes(source))
       return [{ ...finding, says: advising((who) => `${who} may garble it`) }];
 
-    const sent = encodeText(text, form).toString();
+    const sent = fs.readFileSync(path, 'utf8');
     if (isUtf16) {
       const tokens = countTokens(sent);
       return [
         { ...finding, tokens, says: advising((who) => `${who} would send ${formatCount(tokens)} tokens of garbage`) },
       ];
     }
-    const line = text.slice(0, text.search(isDamaged ? /\ufffd/ : /[^\0-\x7f]/)).split('\n').length;
+    const line = sent.slice(0, sent.indexOf('\ufffd')).split('\n').length;
     const lost = plural(sent.split('\ufffd').length - 1, 'character');
     return [{ ...finding, line, says: advising((who) => `${who} would garble ${lost}`) }];
   });

@@ -48,7 +48,8 @@ export function readTextFile(file: string, maxBytes = MAX_SOURCE_BYTES, decode =
         `${file} has ${stats.size} bytes; the limit is ${limit}. Split the file.`,
       );
     }
-    return decode(fs.readFileSync(file));
+    const { text, form } = decode(fs.readFileSync(file));
+    return { text, form: form.isDamaged ? { ...form, file } : form };
   } catch (error) {
     if (isMissing(error)) return undefined;
     throw fileError('read', file, error);

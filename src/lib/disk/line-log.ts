@@ -25,7 +25,9 @@ function viewOf(descriptor: number): LineLog {
   const stamp = stampOf(stats);
   // JSON has no zero byte, unless it was saved as UTF-16.
   const saved = read(0, 64).includes(0) ? decodeText(read(0, stats.size)) : undefined;
-  if (!saved?.form.encoding.startsWith('utf-16')) return { stamp, sizeBytes: stats.size, isTranscoded: false, read };
+  // A crash can leave zeros too, and a log that was wrongly taken for UTF-16 would be rewritten as nonsense.
+  const isUtf16 = saved?.form.encoding.startsWith('utf-16') && saved.text.includes('{"');
+  if (!saved || !isUtf16) return { stamp, sizeBytes: stats.size, isTranscoded: false, read };
   const bytes = Buffer.from(saved.text);
   return {
     stamp,

@@ -1,5 +1,6 @@
 // The bytes that a plan comes to.
 import path from 'node:path';
+import { ThriftError } from '../base/errors.js';
 import { decodeText, encodeText, PLAIN_FORM } from '../text/encoding.js';
 import type { SlimRecord } from '../topics/record.js';
 import { packFingerprints } from './fingerprints.js';
@@ -24,6 +25,10 @@ export function split(site: Site, { text, form, bytes }: Pick<Whole, 'text' | 'f
 
   const encoding = form.encoding.startsWith('utf') ? undefined : form.encoding;
   const coreRead = decodeAsRecorded(core, encoding);
+  if (coreRead.text !== draft.core) {
+    const message = `The encoding of ${site.source} is unclear, so its text could be garbled. Save it as UTF-8 first.`;
+    throw new ThriftError('damaged_text', message);
+  }
   const topicsRead = topics.map((topic) => ({ path: topic.path, text: decodeText(topic.bytes).text }));
   const { lines } = assemble({ source: site.source, core: coreRead.text, topics: topicsRead });
   const ending = text.slice(text.trimEnd().length).replace(/^[^\n]+/, '');

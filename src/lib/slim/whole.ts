@@ -1,5 +1,6 @@
 // A slimmed file in one piece again, and the plan that it stands in.
 import path from 'node:path';
+import { valueAt } from '../clients/settings.js';
 import { type DecodedText, decodeText, encodeText } from '../text/encoding.js';
 import { type AnyRecord, isFirstVersion, type SlimRecord } from '../topics/record.js';
 import type { TopicWords } from '../topics/topic-file.js';
@@ -36,19 +37,28 @@ export const isOfFirstVersion = ({ record, index }: FileState): boolean =>
 const asCurrent = (record: AnyRecord | undefined): SlimRecord | undefined =>
   record && !isFirstVersion(record) ? record : undefined;
 
+/** A record puts stray bytes back, which must not change how the rest is read. It keeps them through another slim. */
+function asUtf8(bytes: Buffer): DecodedText {
+  const { text, form } = decodeText(bytes, 'utf-8');
+  return { text, form: { ...form, isDamaged: false } };
+}
+
 /** @param keepsNotes whether text that a person put under the index's heading counts as the file's. */
 export function wholeOf(state: FileState, { keepsNotes = true } = {}): Whole {
   const { source, core, topics } = state;
   if (!state.isSlimmed) return { ...core, bytes: state.bytes, lines: [], planned: new Map(), editedLines: 0 };
+  const isUtf8 = core.form.encoding === 'utf-8';
   if (isOfFirstVersion(state)) {
     const restored = restoreFirstVersion(state);
-    return { ...decodeText(restored.bytes), ...restored, planned: new Map() };
+    const wasUtf8 = valueAt(state.record, 'origins', 'form', 'encoding') === 'utf-8';
+    const decoded = wasUtf8 && isUtf8 ? asUtf8(restored.bytes) : decodeText(restored.bytes);
+    return { ...decoded, ...restored, planned: new Map() };
   }
 
   const record = asCurrent(state.record);
   const { lines, planned } = assemble({ source, core: core.text, topics }, { keepsNotes });
   const bytes = madeExact(encodeWhole(lines, core, record?.ending), record?.exact);
-  const { text, form } = decodeAsRecorded(bytes, record?.encoding);
+  const { text, form } = isUtf8 ? asUtf8(bytes) : decodeAsRecorded(bytes, record?.encoding);
   const known = record && new Set(unpackFingerprints(record.fingerprints));
   return {
     text,
