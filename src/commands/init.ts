@@ -1,6 +1,7 @@
 import { Flags } from '@oclif/core';
 import { ThriftCommand } from '../cli/command.js';
 import { confirm } from '../cli/confirm.js';
+import { tableRow } from '../cli/table.js';
 import { clientsWith } from '../lib/clients/registry.js';
 import { applyInit, type ClientPlan, type InitPlan, planInit } from '../lib/setup/init.js';
 import { namesOf } from '../lib/setup/installed.js';
@@ -8,9 +9,12 @@ import { namesOf } from '../lib/setup/installed.js';
 function clientLines({ name, files, notes }: ClientPlan): string[] {
   const lines = files.flatMap(({ path, edits, foreign }) => {
     const entries = [
-      ...edits.map(({ action, what }) => `${action.padEnd(7)}${what}`),
-      ...foreign.map((what) => `keep   ${what}, which init did not write; to replace it, remove it and run init again`),
-    ];
+      ...edits.map(({ action, what }) => [action, what]),
+      ...foreign.map((what) => [
+        'keep',
+        `${what}, which init did not write; to replace it, remove it and run init again`,
+      ]),
+    ].map((cells) => tableRow(cells, [{ width: 'remove'.length }, {}], ' '));
     return entries.length > 0 ? [path, ...entries.map((entry) => `  ${entry}`)] : [];
   });
   const body = [...lines, ...notes];

@@ -2,7 +2,6 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'chai';
-import { repositoryStanding } from '../../src/lib/audit/standing/repository.js';
 import { described, put, server, skills } from '../client/support/furnished.mjs';
 import { createSandbox } from '../support/sandbox.js';
 import { referenceTokens } from '../support/tokens.js';
@@ -70,18 +69,6 @@ describe('the standing total', () => {
     expect(known.crm).to.include({ tokens: referenceTokens('mcp__crm__find\n'), source: 'transcript' });
     expect(known.greet.tokens).to.equal(referenceTokens('Good morning.\n'));
     expect(fs.existsSync(path.join(box.project, 'started'))).to.equal(false);
-  });
-
-  it("can be had for the repository alone, whatever is in a user's own files", () => {
-    const box = sandboxWith({ 'CLAUDE.md': 'Be brief.', '.claude/skills/a/SKILL.md': described('a') });
-    const before = repositoryStanding(box.project);
-    put(box, {
-      'CLAUDE.local.md': 'Mine.',
-      '../CLAUDE.md': 'Above.',
-      '.claude/settings.local.json': { skillOverrides: { a: 'off' } },
-    });
-    expect(repositoryStanding(box.project)).to.deep.equal(before);
-    expect(before[0].standing.map(({ kind }) => kind)).to.deep.equal(['instructions', 'skill', 'wrapper']);
   });
 });
 

@@ -6,6 +6,7 @@ import type { Change, CheckReport, Comparison, Finding, FolderCost, StandingCost
 import type { ClientId } from '../../lib/clients/client.js';
 import { isAbout } from '../../lib/clients/installed.js';
 import { CLIENTS, findClient } from '../../lib/clients/registry.js';
+import { signed } from '../../lib/panel/formats.js';
 import { groupBy } from '../../lib/slim/structure/outline.js';
 import { formatCount, plural, preview } from '../../lib/text/display.js';
 import type { Grid } from './grid.js';
@@ -23,7 +24,6 @@ export interface Outline {
 const MAX_OF_A_KIND = 10;
 const MAX_ROWS = 8;
 
-const signed = (change: number): string => `${change > 0 ? '+' : '-'}${formatCount(Math.abs(change))}`;
 const growthOf = ({ beforeTokens, afterTokens }: Change): number => afterTokens - beforeTokens;
 const hasBudgets = (folders: readonly FolderCost[]): boolean =>
   folders.some(({ maxTokens }) => maxTokens !== undefined);

@@ -11,17 +11,12 @@ export interface SourceFile extends DecodedText {
   realPath: string;
 }
 
-export interface DiskScope extends Surroundings {
-  /** Hides the files for which it is false. */
-  shows?: (file: string) => boolean;
-}
-
 /** Reads each file once. Whatever cannot be read becomes a warning, never an error. */
 export class Disk {
   readonly warnings = new Set<string>();
   readonly #files = new Map<string, SourceFile | undefined>();
 
-  constructor(private readonly scope: DiskScope = {}) {}
+  constructor(private readonly scope: Surroundings = {}) {}
 
   /** One that has read nothing yet. */
   fresh(): Disk {
@@ -39,7 +34,6 @@ export class Disk {
   }
 
   read(file: string): SourceFile | undefined {
-    if (this.scope.shows?.(file) === false) return undefined;
     if (!this.#files.has(file)) this.#files.set(file, this.#readFresh(file));
     return this.#files.get(file);
   }

@@ -1,6 +1,6 @@
 import { ThriftError } from '../base/errors.js';
+import { DAY_MS } from '../base/time.js';
 
-const DAY_MS = 86_400_000;
 export const DAYS_PER_MONTH = 30;
 const MIN_PACE_DAYS = 7;
 

@@ -115,8 +115,3 @@ export function* linesFrom(file: string, fromBytes: number, onOverlong?: () => v
     fs.closeSync(descriptor);
   }
 }
-
-/** Every line, first to last. Each is valid only until the next is asked for. */
-export function* linesForwards(file: string): Generator<Buffer> {
-  for (const { bytes } of linesFrom(file, 0)) yield bytes;
-}

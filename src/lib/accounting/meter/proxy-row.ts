@@ -47,7 +47,3 @@ export interface ProxyRow extends Omit<MeterRow, 'netTokens' | 'kind'> {
   /** The estimated cost of the untrimmed request less `costUsd`: negative for a loss, absent when `costUsd` is. */
   savedUsd?: number;
 }
-
-export function isProxyRow(row: MeterRow): row is ProxyRow {
-  return row.via === 'proxy';
-}

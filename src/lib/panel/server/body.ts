@@ -1,5 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import { ThriftError } from '../../base/errors.js';
+import { readUpTo } from '../../base/streams.js';
 import { parseJsonObject } from '../../base/values.js';
 import { decodeText } from '../../text/encoding.js';
 
@@ -8,17 +9,14 @@ const MAX_BODY_BYTES = 64 * 1024;
 export type Body = Record<string, unknown>;
 
 function readBytes(request: IncomingMessage): Promise<Buffer> {
-  return new Promise((resolve, reject) => {
-    const chunks: Buffer[] = [];
-    let size = 0;
+  const tooLarge = (): Error =>
+    new ThriftError('payload_too_large', 'The body is over the limit of 64 KiB. Send less.');
+  return readUpTo(request, MAX_BODY_BYTES, tooLarge).catch((error: unknown) => {
     // The rest of an oversized body is read and dropped, so that its sender gets the answer and not a reset.
-    request.on('data', (chunk: Buffer) => {
-      size += chunk.length;
-      if (size <= MAX_BODY_BYTES) chunks.push(chunk);
-      else reject(new ThriftError('payload_too_large', 'The body is over the limit of 64 KiB. Send less.'));
-    });
-    request.on('end', () => resolve(Buffer.concat(chunks)));
-    request.on('error', () => reject(new ThriftError('read_error', 'The body was cut short. Send it again.')));
+    request.resume();
+    throw error instanceof ThriftError
+      ? error
+      : new ThriftError('read_error', 'The body was cut short. Send it again.');
   });
 }
 

@@ -1,4 +1,5 @@
 import type { IncomingMessage } from 'node:http';
+import { readUpTo } from '../../base/streams.js';
 import { formatCount } from '../../text/display.js';
 import { Refusal } from './refusal.js';
 
@@ -15,13 +16,5 @@ function tooLarge(size: string): Refusal {
 export async function readBody(request: IncomingMessage): Promise<Buffer> {
   const declared = Number(request.headers['content-length']);
   if (declared > MAX_BODY_BYTES) throw tooLarge(formatCount(declared));
-  const chunks: Buffer[] = [];
-  let length = 0;
-  // The connection must outlive the loop, or the client would not get the refusal.
-  for await (const chunk of request.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
-    length += chunk.length;
-    if (length > MAX_BODY_BYTES) throw tooLarge(`at least ${formatCount(length)}`);
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks, length);
+  return readUpTo(request, MAX_BODY_BYTES, (bytes) => tooLarge(`at least ${formatCount(bytes)}`));
 }
