@@ -13,13 +13,14 @@ const UNUSED_RULES = /-(gcp|filter-comments)$/;
 
 /** What secretlint's preset lets through. */
 const OTHER_SECRETS: Readonly<Record<string, RegExp>> = {
-  'a Stripe key': /\b(?:[sr]k_(?:live|test)|whsec)_[A-Za-z\d]{16,}/,
-  'an AWS access key': /\b(?:AKIA|ASIA)[A-Z\d]{16}\b/,
-  'a Google API key': /\bAIza[\w-]{35}/,
-  'an API key': /\bsk-(?=[\w-]{0,80}\d)(?=[\w-]{0,80}[A-Za-z\d]{16})[\w-]{24,}/,
-  'a JSON web token': /\beyJ[\w-]{8,500}\.eyJ[\w-]{8,4000}\.[\w-]{8}/,
-  'a private key': /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----\s*[A-Za-z\d+/]{16}/,
-  'a bearer token': /\bBearer (?=[\w.~+/-]{0,80}\d)[\w.~+/-]{24,}/,
+  'a Stripe key': /\b(?:[sr]k_(?:live|test)|whsec)_[A-Za-z\d]{16,}/g,
+  'an AWS access key': /\b(?:AKIA|ASIA)[A-Z\d]{16}\b/g,
+  'a Google API key': /\bAIza[\w-]{35}/g,
+  'an API key': /\bsk-(?=[\w-]{0,80}\d)(?=[\w-]{0,80}[A-Za-z\d]{16})[\w-]{24,}/g,
+  'a JSON web token': /\beyJ[\w-]{8,500}\.eyJ[\w-]{8,4000}\.[\w-]{8,}/g,
+  'a private key':
+    /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----\s*[A-Za-z\d+/]{16}[\w\s+/=\\]*(?:-----END [A-Z ]{0,31}-----)?/g,
+  'a bearer token': /\bBearer (?=[\w.~+/-]{0,80}\d)[\w.~+/-]{24,}/g,
 };
 
 const ASSIGNMENT =
@@ -47,25 +48,56 @@ function assignsSecret([, name = '', separator = '', quote, value = '']: RegExpE
   return isMixed || separator === '=' || quote !== '';
 }
 
-/** Calls the rules directly, because secretlint's own runner is asynchronous and the library's `remember` is not. */
-function findKnownSecret(content: string): string | undefined {
-  let found = false;
-  const context = {
-    createTranslator: () => () => undefined,
-    sharedOptions: {},
-    ignore: () => undefined,
-    report: () => (found = true),
-  };
-  for (const rule of preset().rules.filter(({ meta }) => !UNUSED_RULES.test(meta.id))) {
-    rule.create(context, {}).file?.({ content, ext: '.txt', filePath: 'memory.txt' });
-    if (found) return `a credential (${rule.meta.id.replace(/.*-rule-/, '')})`;
-  }
-  return undefined;
+interface Secret {
+  /** In words that do not repeat it. */
+  kind: string;
+  start: number;
+  end: number;
 }
 
-/** What kind of secret the text seems to hold, in words that do not repeat it. */
+/** Calls the rules directly, because secretlint's own runner is asynchronous and the library's `remember` is not. */
+function knownSecrets(content: string): Secret[] {
+  const found: Secret[] = [];
+  for (const rule of preset().rules.filter(({ meta }) => !UNUSED_RULES.test(meta.id))) {
+    const kind = `a credential (${rule.meta.id.replace(/.*-rule-/, '')})`;
+    const context = {
+      createTranslator: () => () => undefined,
+      sharedOptions: {},
+      ignore: () => undefined,
+      report: ({ range: [start, end] }: { range: [number, number] }) => found.push({ kind, start, end }),
+    };
+    rule.create(context, {}).file?.({ content, ext: '.txt', filePath: 'memory.txt' });
+  }
+  return found;
+}
+
+function secretsIn(text: string): Secret[] {
+  const named = Object.entries(OTHER_SECRETS).flatMap(([kind, pattern]) =>
+    [...text.matchAll(pattern)].map((match) => ({ kind, start: match.index, end: match.index + match[0].length })),
+  );
+  const passwords = [
+    ...[...text.matchAll(ASSIGNMENT)].filter(assignsSecret),
+    ...[...text.matchAll(LOGIN)].filter(logsIn),
+  ];
+  const assigned = passwords.map((match) => {
+    const value = match.findLast(Boolean) ?? '';
+    const start = match.index + match[0].lastIndexOf(value);
+    return { kind: 'a password or token', start, end: start + value.length };
+  });
+  return [...named, ...knownSecrets(text), ...assigned];
+}
+
+/** What kind of secret the text seems to hold. */
 export function findSecret(text: string): string | undefined {
-  const kind = Object.keys(OTHER_SECRETS).find((name) => OTHER_SECRETS[name]?.test(text)) ?? findKnownSecret(text);
-  const hasPassword = [...text.matchAll(ASSIGNMENT)].some(assignsSecret) || [...text.matchAll(LOGIN)].some(logsIn);
-  return kind ?? (hasPassword ? 'a password or token' : undefined);
+  return secretsIn(text)[0]?.kind;
+}
+
+export function maskSecrets(text: string): string {
+  let masked = '';
+  let doneTo = 0;
+  for (const { start, end } of secretsIn(text).sort((a, b) => a.start - b.start)) {
+    if (start >= doneTo) masked += `${text.slice(doneTo, start)}[secret masked]`;
+    doneTo = Math.max(doneTo, end);
+  }
+  return masked + text.slice(doneTo);
 }
