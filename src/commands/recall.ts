@@ -1,14 +1,26 @@
 import { Args, Flags } from '@oclif/core';
 import { countFlag } from '../cli/flags.js';
+import { describeEarlier } from '../cli/handoff.js';
 import { describeExplanation, describeReceipt, noteOn } from '../cli/recall-report.js';
 import { textOrStdin } from '../cli/stdin.js';
 import { TextCommand } from '../cli/text-command.js';
 import { callerFlags, OFF_IN_A_SHELL, tagsFlag, workspaceFlags, workspaceFrom } from '../cli/workspace.js';
+import { siteOf } from '../lib/clients/site.js';
+import { HANDOFF_BUDGET_TOKENS } from '../lib/conversations/dialogue/handoff.js';
 import { type Recall as Recalled, recall } from '../lib/memory/recall/recall.js';
 import type { Receipt } from '../lib/memory/recall/receipt.js';
 import { DEFAULT_BUDGET_TOKENS } from '../lib/memory/recall/request.js';
+import type { Workspace } from '../lib/memory/workspace.js';
+import {
+  type Earlier,
+  type EarlierRequest,
+  recallEarlier,
+  sessionFromEnvironment,
+} from '../lib/session/carry/earlier.js';
 
-type Output = Receipt & Pick<Recalled, 'text' | 'memories' | 'warnings' | 'explanations'> & { note?: string };
+type Output = Receipt &
+  Pick<Recalled, 'text' | 'memories' | 'warnings' | 'explanations'> &
+  Pick<Earlier, 'note' | 'conversation'>;
 
 export default class Recall extends TextCommand {
   static override summary = 'Print what a task needs, under a hard token budget.';
@@ -17,6 +29,7 @@ export default class Recall extends TextCommand {
   static override examples = [
     '<%= config.bin %> recall "add a refund endpoint" --budget 500',
     '<%= config.bin %> recall "why is the build slow?" --explain',
+    '<%= config.bin %> recall "options for the cache" --earlier',
     '<%= config.bin %> recall --tag billing --json',
   ];
   static override args = {
@@ -30,15 +43,30 @@ export default class Recall extends TextCommand {
     }),
     ...callerFlags,
     tag: tagsFlag({ summary: 'Only memories with any of these tags, and pinned ones. Repeatable.' }),
+    earlier: Flags.boolean({
+      summary: 'Search the earlier conversation instead of the memories. Without a task, print its handoff.',
+      exclusive: ['tag', 'explain'],
+    }),
     explain: Flags.boolean({ summary: 'Show why each piece was chosen or left out.' }),
     ...workspaceFlags,
   };
 
   async run(): Promise<Output> {
-    const { args, flags } = await this.parse(Recall);
+    const { args, flags, metadata } = await this.parse(Recall);
     const workspace = workspaceFrom(flags);
+    const task = args.task && (await textOrStdin(args.task));
+    if (flags.earlier) {
+      const isHandoff = !task?.trim() && metadata.flags.budget?.setFromDefault;
+      const budgetTokens = isHandoff ? HANDOFF_BUDGET_TOKENS : flags.budget;
+      return this.earlier(workspace, {
+        task,
+        budgetTokens,
+        agentId: flags['agent-id'],
+        sessionId: flags['session-id'],
+      });
+    }
     const result = recall(workspace, {
-      task: args.task && (await textOrStdin(args.task)),
+      task,
       budgetTokens: flags.budget,
       agentId: flags['agent-id'],
       sessionId: flags['session-id'],
@@ -58,5 +86,16 @@ export default class Recall extends TextCommand {
     if (note && (!this.jsonEnabled() || result.allowance.notice)) this.notify(note);
     if (workspace.isOff()) this.notify(OFF_IN_A_SHELL);
     return { text, ...receipt, memories, note, warnings, explanations };
+  }
+
+  private earlier(workspace: Workspace, request: Omit<EarlierRequest, 'site' | 'receipt'>): Output {
+    const site = siteOf({ cwd: process.cwd(), env: process.env });
+    const asker = { sessionId: sessionFromEnvironment(site) };
+    const result = recallEarlier(workspace, { ...request, site, asker, receipt: { via: 'cli' } });
+    const { text, receipt, conversation, note } = result;
+    if (text) this.print(text);
+    if (text && !this.jsonEnabled()) this.notify(describeEarlier(result));
+    if (note && !this.jsonEnabled()) this.notify(note);
+    return { text, ...receipt, memories: [], conversation, note, warnings: [] };
   }
 }

@@ -70,7 +70,7 @@ describe("Gemini CLI's opening slice", () => {
     expect(await session.prompt('hello', GEMINI)).to.equal('');
   });
 
-  it("leaves the prompt's slice for later if both would not fit, and loses none of it", async () => {
+  it("comes with the prompt's slice, however long the two are", async () => {
     const newer = Array.from({ length: 400 }, (_, at) => `Warehouse ${at} ships on weekdays, every ${at} weeks.`);
     const refunds = Array.from(
       { length: 9 },
@@ -82,7 +82,7 @@ describe("Gemini CLI's opening slice", () => {
     const ask = async () => contextOf(await session.call('prompt-context', 'user-prompt-submit', prompt, GEMINI)) ?? '';
     const [first, second] = [await ask(), await ask()];
     expect(first).to.include('Warehouse 399');
-    expect(second).to.include('Refund rule');
-    expect((first + second).match(/Refund rule/g)).to.have.length(9);
+    expect(first.match(/Refund rule/g)).to.have.length(9);
+    expect(second).to.equal('');
   });
 });

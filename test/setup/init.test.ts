@@ -77,7 +77,7 @@ describe('thrift init', () => {
     const box = homeWith();
     await box.json(['init', '--client', 'claude-code,codex']);
     writeFiles(box.home, {
-      '.codex/hooks.json': box.read('.codex/hooks.json').replace('session-context', '$& --budget 9'),
+      '.codex/hooks.json': box.read('.codex/hooks.json').replaceAll('session-context', '$& --budget 9'),
     });
     const wired = box.snapshot();
     const moved = Object.entries(wired).map(([name, text]) => [
@@ -158,8 +158,9 @@ describe('thrift init', () => {
     const box = homeWith({ '.claude/settings.json': JSON.stringify({ hooks }) });
     await box.json(['init']);
     const command = `'/my tools/node' '${thriftBin}' session-context --store-path '/my notes/it'\\''s.jsonl'`;
+    const parts = [2, 3].map((part) => ({ type: 'command', command: `${command} --part ${part}`, timeout: 10 }));
     expect(JSON.parse(box.read('.claude/settings.json')).hooks.SessionStart).to.deep.equal([
-      { hooks: [{ type: 'command', command }] },
+      { hooks: [{ type: 'command', command }, ...parts] },
     ]);
     expect(await box.json(['init'])).to.include({ applied: false });
   });

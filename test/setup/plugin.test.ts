@@ -25,7 +25,7 @@ describe('the plugin', () => {
     expect(own).to.have.keys(Object.keys(hooks));
     const wired = Object.values(hooks)
       .flat()
-      .flatMap((group) => group.hooks.map(({ command }) => command.split(' ').at(-1)));
+      .flatMap((group) => group.hooks.map(({ command }) => command.split(' ')[2]));
     expect([...new Set(wired)]).to.have.members(hookNames);
   });
 

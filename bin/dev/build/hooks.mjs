@@ -10,12 +10,12 @@ const OUTPUT = path.join('dist', 'hooks');
 
 /** The parts of a client, each a file that exports its own name, which a hook never calls. */
 const UNUSED_PARTS = {
-  'tool-context': ['setup', 'history', 'instructions', 'agents'],
-  'context-watch': ['setup', 'history', 'instructions', 'agents'],
-  'pre-compact': ['setup', 'history', 'instructions', 'agents', 'transcript'],
+  'tool-context': ['setup', 'history', 'said', 'instructions', 'agents'],
+  'context-watch': ['setup', 'history', 'said', 'instructions', 'agents'],
+  'pre-compact': ['setup', 'history', 'said', 'instructions', 'agents', 'transcript'],
 };
 
-function withoutClientParts(parts = ['setup', 'history']) {
+function withoutClientParts(parts = ['setup']) {
   const filter = new RegExp(String.raw`clients[\\/][^\\/]+[\\/](${[...parts, 'standing'].join('|')})\.ts$`);
   return {
     name: 'without-client-parts',

@@ -3,6 +3,7 @@ import type { Contents, Search, TranscriptFile } from './contents-format.js';
 import type { Disk, SourceFile } from './disk.js';
 import type { Hooks } from './hook-format.js';
 import type { OneShot } from './one-shot.js';
+import type { SaidFormat } from './said-format.js';
 import type { Declared, Definition, McpServer, Plugin, ServerOffer, ServerText, Target } from './standing-format.js';
 import type { Switch } from './switch.js';
 import type { TranscriptFormat } from './transcript-format.js';
@@ -285,6 +286,7 @@ export interface Client {
   hooks?: Hooks;
   transcript?: TranscriptFormat;
   history?: History;
+  said?: SaidFormat;
   costs?: Costs;
   setup?: Setup;
   tuning?: Tuning;

@@ -83,6 +83,10 @@ export interface Hooks {
   labelledDenial?(reason: string, input: HookInput): string;
   /** The payload, from the arguments of a hook that calls the running MCP server. */
   payloadFrom?(args: Fields): Fields;
+  /** How it takes more than one hook may say: at once, or in parts from several hooks. Absent if it does not. */
+  longText?: 'whole' | 'parts';
+  /** The id of its process, as a hook's environment has it. */
+  processOf?(env: Environment): string | undefined;
   /** Its limit on a hook's text is in bytes, not characters. */
   countsBytes?: boolean;
   /** A context's opening slice waits for a prompt, since the client would lose it or has no other event for it. */

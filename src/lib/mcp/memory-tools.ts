@@ -11,6 +11,7 @@ import { type Remembered, remember } from '../memory/remember.js';
 import { DEFAULT_SEARCH_LIMIT, search } from '../memory/search.js';
 import { ownerName, SCOPES, shortId } from '../memory/store/record.js';
 import { preview } from '../text/display.js';
+import { earlierReply } from './earlier-reply.js';
 import { rememberMany } from './remember-many.js';
 import { noteOn, recallReply } from './replies.js';
 import { reviewReply } from './review-reply.js';
@@ -46,16 +47,16 @@ const rememberTool = defineTool({
   name: 'remember',
   effect: 'adds',
   description:
-    'Save a durable fact or decision, or several as texts. No secrets. Forget any outdated memory listed as similar.',
+    'Save a durable fact or decision, or several as texts. No secrets. Forget outdated ones listed as similar.',
   input: {
     text: z.string().optional(),
     texts: z.array(z.string()).optional(),
     scope: z.enum(SCOPES).optional().describe('Default project; org is everywhere'),
     ...caller,
     pinned: z.boolean().optional().describe('Recall for every task'),
-    cues: z.string().optional().describe('Other words that should find it'),
+    cues: z.string().optional().describe('Other words to find it'),
     expires: z.string().optional().describe('7d or a date'),
-    replaces: z.string().optional().describe('Id of the outdated memory'),
+    replaces: z.string().optional().describe('Outdated id'),
     allowSecret: z.boolean().optional(),
   },
   unlisted: ['allowSecret'],
@@ -91,19 +92,21 @@ const recallTool = defineTool({
   name: 'recall',
   effect: 'reads',
   description:
-    'Get the memory a task needs, under a hard token budget. Start near 500; if budgetPressure is high, recall once more with a narrower task or larger budget.',
+    'Get what a task needs, under a hard token budget. Start near 500; if budgetPressure is high, retry once, narrower or larger.',
   input: {
     task: z.string().optional(),
     tokenBudget: countArgument.optional(),
     ...caller,
+    earlier: z.boolean().optional().describe('Past conversation; no task: handoff'),
     full: z.boolean().optional().describe('Whole records'),
-    mode: z.enum(['full', 'thin']).optional().describe('Labels the receipt only'),
+    mode: z.enum(['full', 'thin']).optional().describe('Receipt label'),
     taskId: z.string().optional(),
     outcome: z.string().optional(),
     synthetic: z.boolean().optional(),
   },
   unlisted: ['synthetic'],
-  run(context, { tokenBudget, full, mode, taskId, outcome, synthetic, ...selection }) {
+  run(context, { tokenBudget, full, mode, taskId, outcome, synthetic, earlier, ...selection }) {
+    if (earlier) return earlierReply(context, { ...selection, tokenBudget });
     const result = recall(context.workspace, {
       ...selection,
       ...idsOf(context, selection),
@@ -124,7 +127,7 @@ const searchTool = defineTool({
     task: z.string().optional(),
     ...caller,
     limit: countArgument.optional(),
-    review: z.boolean().optional().describe('Only expired or doubtful'),
+    review: z.boolean().optional().describe('Expired or doubtful'),
   },
   run(context, { limit, review, ...selection }) {
     if (review) {
@@ -164,7 +167,7 @@ function undoReply(restored: readonly Restored[]): string[] {
 const forgetTool = defineTool({
   name: 'forget',
   effect: 'deletes',
-  description: 'Delete outdated memories, or undo that.',
+  description: 'Delete outdated memories, or undo.',
   input: { id: z.string().optional(), ids: z.array(z.string()).optional(), undo: z.boolean().optional() },
   run({ workspace }, { id, ids = [], undo }) {
     const all = id ? [id, ...ids] : ids;

@@ -82,6 +82,8 @@ function answer(
     defaultBudgetTokens: options.defaultBudgetTokens,
     contextId,
     caller,
+    place: options.place,
+    clientId: ledger.installation.client?.id,
     loadedFiles: (agentId) => ledger.loadedFiles(account, agentId),
     hold: (held) => state.file && state.add({ held }),
     warn,

@@ -2,6 +2,7 @@ import type { Tool as ToolDefinition } from '@modelcontextprotocol/sdk/types.js'
 import * as z from 'zod';
 import { ThriftError } from '../base/errors.js';
 import { parseJsonObject } from '../base/values.js';
+import type { Place } from '../clients/client.js';
 import type { Workspace } from '../memory/workspace.js';
 import type { McpCaller } from './server-ledger.js';
 
@@ -14,6 +15,9 @@ export interface CallContext {
   contextId: string;
   /** Who is calling, where a tool hook has said so. */
   caller?: McpCaller;
+  /** Where the calling client was started, and its id. */
+  place?: Place;
+  clientId?: string;
   /** Notes text that the context now holds, so that no hook pushes it again. */
   hold(fingerprints: string[]): void;
   /** Tells the user, through the server's log, what the model need not read. */

@@ -37,6 +37,12 @@ export function contextFileOf(call: HookCall): string | undefined {
   return key && ContextState.fileOf(call.paths.home, key);
 }
 
+/** A sub-agent's hooks are given its session's transcript, and not its own. */
+export function transcriptOf({ client, input, env }: HookCall): string | undefined {
+  const given = input.transcriptPath && expandPath(input.transcriptPath, env);
+  return given && input.agentId ? client.transcript?.subAgentFile?.(given, input.agentId) : given;
+}
+
 export function workspaceOf({ paths, env, flags, input, stores }: HookCall): Workspace {
   const [fileRoot, fileMemory] = [flags.text('file-root'), flags.isOn('file-memory')];
   const waiting = { waitMs: WAIT_MS, onProgress: stores ? undefined : resumeOptimiser };
@@ -72,9 +78,7 @@ export class HookContext {
   }
 
   get transcript(): string | undefined {
-    const { transcriptPath, agentId } = this.call.input;
-    const given = transcriptPath && expandPath(transcriptPath, this.call.env);
-    return given && agentId ? this.call.client.transcript?.subAgentFile?.(given, agentId) : given;
+    return transcriptOf(this.call);
   }
 
   /** Starts afresh. `netChange` is where the credit and the standing cost go. */
@@ -166,11 +170,11 @@ export function inTurn<Result>(call: HookCall, run: () => Result): Result {
 }
 
 /** Runs `work` in the call's context. */
-export function inContext(
+export function inContext<Reply extends HookReply | undefined>(
   call: HookCall,
   via: string,
-  work: (context: HookContext) => HookReply | undefined,
-): HookReply | undefined {
+  work: (context: HookContext) => Reply,
+): Reply {
   return inTurn(call, () => {
     const context = new HookContext(call, via);
     context.catchUp();

@@ -15,6 +15,7 @@ export function escapeWrapperTags(text: string): string {
 
 /** Whether the client takes this context whole. */
 export function fitsClient(client: HookClient, context: string): boolean {
+  if (client.hooks.longText === 'whole') return true;
   const encoded = JSON.stringify(escapeWrapperTags(context));
   return (client.hooks.countsBytes ? Buffer.byteLength(encoded) : encoded.length) <= MAX_CONTEXT_SIZE;
 }

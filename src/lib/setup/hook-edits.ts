@@ -10,6 +10,7 @@ import {
   type Launch,
   type Outcome,
   ownCommand,
+  partFlagOf,
   runsBin,
   SERVER_NAME,
   type Wiring,
@@ -61,8 +62,9 @@ function handlersIn(events: [string, unknown][]): Placed[] {
   );
 }
 
-const keyOf = ({ event, filter, name }: Placed): string => `${event} ${filter} ${name}`;
-const label = ({ event, filter, name }: Placed): string => `${event} hook ${name}${filter && ` for ${filter}`}`;
+const keyOf = ({ event, filter, name, launch }: Placed): string => `${event} ${filter} ${name}${partFlagOf(launch)}`;
+const label = ({ event, filter, name, launch }: Placed): string =>
+  `${event} hook ${name}${partFlagOf(launch)}${filter && ` for ${filter}`}`;
 
 /** Last first, so that each removal leaves the other paths valid. */
 function removeHandlers(document: JsonDocument, handlers: Placed[]): void {
@@ -118,15 +120,22 @@ export function reconcileHooks(document: JsonDocument, wiring: Wiring['hooks'], 
     for (const group of groups) {
       const added = handlersIn([[event, [group]]]).filter((handler) => {
         const byHand = present.find((other) => isWiredByHand(other, event, handler.name))?.launch;
-        if (byHand) outcome.foreign.push(`the ${event} hook "${commandLine(byHand)}"`);
+        if (byHand && !partFlagOf(handler.launch)) outcome.foreign.push(`the ${event} hook "${commandLine(byHand)}"`);
         return !byHand && missing.has(keyOf(handler));
       });
       const handlers = added.map(({ handler }) => handler as object);
+      // A later part joins the group of its first.
+      const isPart = added.every(({ launch }) => partFlagOf(launch));
+      const sibling = isPart && own.find((one) => one.event === event && one.name === added[0]?.name);
       if (form.isFlat)
         for (const one of handlers) document.append(['hooks', event], { ...one, matcher: group.matcher });
+      else if (sibling) for (const one of handlers) document.append([...sibling.groupPath, 'hooks'], one);
       else if (handlers.length > 0) document.append(['hooks', event], { ...group, hooks: handlers });
       const isOutdated = (handler: Placed): true | undefined =>
-        (isUpgrade && handler.filter !== '') || (form.wasUnwired && own.length === 0) || undefined;
+        (isUpgrade && handler.filter !== '') ||
+        (own.length > 0 && partFlagOf(handler.launch) !== '') ||
+        (form.wasUnwired && own.length === 0) ||
+        undefined;
       outcome.edits.push(
         ...added.map((one): Edit => ({ action: 'add', what: label(one), isOutdated: isOutdated(one) })),
       );

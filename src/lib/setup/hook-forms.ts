@@ -1,6 +1,6 @@
 // The form that each hook of the wiring takes in one user's settings.
 import type { HookTable } from '../clients/client.js';
-import { commandLine, hookLine, type Launch, ownCommand, type Wiring } from './wiring.js';
+import { commandLine, hookLine, type Launch, ownCommand, partFlagOf, type Wiring } from './wiring.js';
 
 export interface OwnHook {
   event: string;
@@ -28,7 +28,7 @@ export function inUsersForm(
   form: HookForm,
   bin: string,
 ): WantedHooks {
-  const customised = present.filter(({ launch }) => !STANDARD_LINE.test(commandLine(launch)));
+  const customised = present.filter(({ launch }) => !STANDARD_LINE.test(commandLine(launch)) && !partFlagOf(launch));
   const customLine = (event: string, name: string | undefined): string | undefined => {
     const found = customised.find((one) => one.event === event && ownCommand(one.launch) === name);
     return found && hookLine(found.launch, bin);
@@ -37,6 +37,8 @@ export function inUsersForm(
   function handlersFor(event: string, handler: Launch): object[] {
     const name = ownCommand(handler) ?? '';
     const custom = customLine(event, name);
+    // A later part needs the same paths and Node as the first.
+    if (custom && partFlagOf(handler)) return [{ ...handler, command: custom + partFlagOf(handler) }];
     const served = custom ? undefined : form.served?.(event, name);
     if (served) return [form.isProcessOnly ? { ...handler, command: handler.command + PROCESS_FLAG } : served];
     if (!handler.command.endsWith(WATCH.flag)) return [{ ...handler, command: custom ?? handler.command }];

@@ -76,6 +76,9 @@ export function ownCommand(launch: Launch | undefined): string | undefined {
   return OWN_LINE.exec(launch?.command ?? '')?.[2];
 }
 
+/** The flag of a session hook that only sends a later part of a long text, or nothing. */
+export const partFlagOf = (launch: Launch | undefined): string => / --part \d+$/.exec(launch?.command ?? '')?.[0] ?? '';
+
 /** Whether the entry runs this copy of Thrift. */
 export function runsBin(present: Launch, bin: string): boolean {
   return present.args ? present.args[0] === bin : OWN_LINE.exec(present.command)?.[1] === quoted(bin);

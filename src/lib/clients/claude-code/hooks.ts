@@ -57,6 +57,8 @@ export const hooks: Hooks = {
     return { ...input, launchFolder: (input.event && env.CLAUDE_PROJECT_DIR) || input.cwd, tool };
   },
   payloadFrom,
+  longText: 'parts',
+  processOf: (env) => env.CLAUDE_PID,
   returns,
   write: writeCommonReply,
   labelled: (text, { event, tool }) => `${tool ? `${event}:${tool.name}` : event} hook additional context: ${text}`,

@@ -4,6 +4,7 @@ import { history } from './history.js';
 import { hooks } from './hooks.js';
 import { instructions } from './instructions.js';
 import { oneShot } from './one-shot.js';
+import { said } from './said.js';
 import { setup } from './setup.js';
 import { standing } from './standing.js';
 import { defersSchemas } from './switches.js';
@@ -32,6 +33,7 @@ export const claudeCode: Required<Client> = {
   hooks,
   transcript,
   history,
+  said,
   setup,
   tuning,
   oneShot,

@@ -24,5 +24,6 @@ export const hooks: Hooks = {
   }),
   write: writeCommonReply,
   countsBytes: true,
+  longText: 'parts',
   returns,
 };

@@ -3,6 +3,7 @@ import { history } from './history.js';
 import { hooks } from './hooks.js';
 import { instructions } from './instructions.js';
 import { oneShot } from './one-shot.js';
+import { said } from './said.js';
 import { setup } from './setup.js';
 import { standing } from './standing.js';
 import { transcript } from './transcript.js';
@@ -18,6 +19,7 @@ export const codex: Client = {
   hooks,
   transcript,
   history,
+  said,
   setup,
   tuning,
   oneShot,

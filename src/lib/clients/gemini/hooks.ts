@@ -27,4 +27,5 @@ export const hooks: Hooks = {
   labelled: (text) => `<hook_context>${text}</hook_context>`,
   // SessionStart's text is discarded after /clear, and a resume drops the whole message that starts with it.
   opensAtPrompt: true,
+  longText: 'whole',
 };

@@ -19,4 +19,5 @@ export const hooks: Hooks = {
     return { ...input, cwd: path.resolve(input.cwd, textAt(tool?.input, 'workdir')), tool };
   },
   write: ({ context, denial }) => ({ context, denial }),
+  longText: 'whole',
 };

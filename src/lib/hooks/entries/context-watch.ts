@@ -2,6 +2,7 @@
 import { statOrNothing } from '../../disk/files.js';
 import { withLock } from '../../disk/lock.js';
 import { MemoryStore } from '../../memory/memory-store.js';
+import { chargeText, mayRemind } from '../../session/charge.js';
 import { labelled } from '../../session/slice-format.js';
 import { writeState } from '../../session/state.js';
 import { describeSaved, savedUnder } from '../../session/watch/saved.js';
@@ -9,7 +10,6 @@ import { WATCH_HOOK, type Watched, watchSession } from '../../session/watch/sess
 import { describeCrossing, sessionTag } from '../../session/watch/watch.js';
 import { countTokens } from '../../text/tokens.js';
 import type { Hook, HookCall, HookReply } from '../hook.js';
-import { chargeReminder, mayRemind } from '../reminder.js';
 
 const WAIT_MS = 2000;
 
@@ -42,7 +42,7 @@ function actOn(call: HookCall, watched: Watched | undefined): HookReply | undefi
   const context = mayRemind(call, WATCH_HOOK, tokensOf(whole)) ? whole : request;
   // Saved first: where it cannot be, silence is better than a reminder on every prompt.
   writeState(file, state, call.now);
-  chargeReminder(call, WATCH_HOOK, tokensOf(context));
+  chargeText(call, WATCH_HOOK, tokensOf(context));
   return { context, notice };
 }
 

@@ -1,6 +1,6 @@
+import { chargeText, mayRemind } from '../../session/charge.js';
 import { countTokens } from '../../text/tokens.js';
 import type { Hook, HookCall, HookReply } from '../hook.js';
-import { chargeReminder, mayRemind } from '../reminder.js';
 
 const NAME = 'pre-compact';
 
@@ -12,7 +12,7 @@ const GUIDANCE =
 function run(call: HookCall): HookReply | undefined {
   const tokens = countTokens(GUIDANCE);
   if (!mayRemind(call, NAME, tokens)) return undefined;
-  chargeReminder(call, NAME, tokens);
+  chargeText(call, NAME, tokens);
   return { context: GUIDANCE };
 }
 

@@ -1,5 +1,6 @@
 // Runs for each prompt. It needs no matcher.
 import { SESSION_HOOK, switchedOffHooks } from '../../disk/hook-health.js';
+import { carryAtPrompt } from '../../session/carry/at-prompt.js';
 import { type HookContext, inContext } from '../../session/context.js';
 import { deliver } from '../../session/deliver.js';
 import { pushOpening, START_BUDGET_TOKENS } from '../../session/push.js';
@@ -11,18 +12,17 @@ import contextWatch from './context-watch.js';
 const NAME = 'prompt-context';
 
 /** The session hook's slice, for a client that would have lost it there. */
-function pushDueOpening(context: HookContext): HookReply | undefined {
+function pushDueOpening(context: HookContext): (HookReply & { due: 'first' | 'again' }) | undefined {
   const { state, call } = context;
   const isOnItsWay = call.client.hooks.startMayBeLate && !switchedOffHooks(call.env).includes(SESSION_HOOK.command);
   const budgetTokens = state.openingBudgetTokens ?? (isOnItsWay ? START_BUDGET_TOKENS : undefined);
   if (!state.isOpeningDue || budgetTokens === undefined) return undefined;
   const isRepeat = state.hasHadOpening;
   state.add({ isOpeningDue: false, hasHadOpening: true, openingBudgetTokens: budgetTokens });
-  return pushOpening(context, budgetTokens, isRepeat);
+  return { ...pushOpening(context, budgetTokens, isRepeat), due: isRepeat ? 'again' : 'first' };
 }
 
-function run(call: HookCall): HookReply | undefined {
-  const opening = call.client.hooks.opensAtPrompt ? inContext(call, SESSION_HOOK.agentId, pushDueOpening) : undefined;
+function push(call: HookCall, opening: HookReply | undefined): HookReply | undefined {
   const task = taskIn(call.input.prompt);
   if (!task) return opening;
   return inContext(call, NAME, (context) => {
@@ -30,6 +30,17 @@ function run(call: HookCall): HookReply | undefined {
     const pushed = deliver(context, { occasion: { kind: 'prompt', prompt: task }, ask: { task } });
     return opening?.context && !pushed.context ? opening : joinReplies([opening, pushed]);
   });
+}
+
+function run(call: HookCall): HookReply | undefined {
+  const opening = call.client.hooks.opensAtPrompt ? inContext(call, SESSION_HOOK.agentId, pushDueOpening) : undefined;
+  const pushed = push(call, opening);
+  try {
+    return joinReplies([carryAtPrompt(call, opening?.due, pushed?.context ?? ''), pushed]);
+  } catch (error) {
+    call.report(error);
+    return pushed;
+  }
 }
 
 export default {

@@ -2,11 +2,13 @@
 
 import { NetChange } from '../../accounting/ledger/net-change.js';
 import { SESSION_HOOK } from '../../disk/hook-health.js';
+import { carryAtStart, carryInTurn } from '../../session/carry/carry.js';
 import { contextFileOf, HookContext, inTurn } from '../../session/context.js';
 import { ContextState } from '../../session/context-state.js';
 import { pushOpening, START_BUDGET_TOKENS } from '../../session/push.js';
 import { unansweredSlices } from '../../session/replay.js';
 import type { Hook, HookCall, HookReply } from '../hook.js';
+import { joinReplies } from '../output.js';
 
 /** A sub-agent's briefing leaves out what its opening will hold, so it must know that budget beforehand. */
 function noteBudget({ call: { input, paths }, state }: HookContext, budgetTokens: number): void {
@@ -71,4 +73,17 @@ function openContext(call: HookCall): HookReply | undefined {
   return reply;
 }
 
-export default { name: SESSION_HOOK.command, run: (call) => inTurn(call, () => openContext(call)) } satisfies Hook;
+function run(call: HookCall): HookReply | undefined {
+  const part = call.flags.count('part', 1) ?? 1;
+  if (part > 1) return carryInTurn(call, part);
+  const opening = inTurn(call, () => openContext(call));
+  if (call.client.hooks.opensAtPrompt) return opening;
+  try {
+    return joinReplies([carryAtStart(call, opening?.context), opening]);
+  } catch (error) {
+    call.report(error);
+    return opening;
+  }
+}
+
+export default { name: SESSION_HOOK.command, run } satisfies Hook;

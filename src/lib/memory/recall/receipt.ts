@@ -34,7 +34,7 @@ export const WITHHELD_RECEIPT: Receipt = {
   budgetPressure: 'none',
 };
 
-function pressureOf(skippedTokens: number, injectedTokens: number): BudgetPressure {
+export function pressureOf(skippedTokens: number, injectedTokens: number): BudgetPressure {
   if (skippedTokens === 0) return 'none';
   return skippedTokens >= injectedTokens ? 'high' : 'low';
 }

@@ -72,9 +72,9 @@ export function describeCrossing(
   const caveat = tokens >= compactsAtTokens ? ', unless the conversation was just compacted' : '';
   return {
     context:
-      `Thrift: ${usage}. Call remember once, with tags ["${sessionTag(sessionId)}"] and, as texts, each durable ` +
-      'decision, constraint or finding that is not saved yet. ' +
-      `Finish the user's task, then suggest ${compactCommand}${caveat}.`,
-    notice: `Thrift: ${usage}. The agent was asked to save new facts.`,
+      `Thrift: ${usage}. If decisions were made that later conversations will need, call remember once, with those ` +
+      `as texts and tags ["${sessionTag(sessionId)}"]. Save no progress or plans: the user's words and the tasks ` +
+      `outlast a compaction. Finish the user's task, then suggest ${compactCommand}${caveat}.`,
+    notice: `Thrift: ${usage}. The agent was asked to save lasting decisions.`,
   };
 }
