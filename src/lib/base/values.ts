@@ -45,6 +45,17 @@ export function requireSwitch(name: string, value: string): boolean {
   throw new ThriftError('invalid_switch', `${name} must be true or false; got ${JSON.stringify(value)}.`);
 }
 
+/** Drops each item whose key an earlier one has, or that is `known`. */
+export function firstOfEach<Item, Key>(items: readonly Item[], keyOf: (item: Item) => Key, known: Key[] = []): Item[] {
+  const seen = new Set(known);
+  return items.filter((item) => {
+    const key = keyOf(item);
+    const isNew = !seen.has(key);
+    seen.add(key);
+    return isNew;
+  });
+}
+
 export function sum<Item>(items: Iterable<Item>, amountOf: (item: Item) => number): number {
   let total = 0;
   for (const item of items) total += amountOf(item);

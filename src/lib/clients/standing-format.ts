@@ -1,5 +1,5 @@
 // What stands in every request besides the client's own prompt and tools, and the settings that take it out.
-import { type Environment, isObject, textOf } from '../base/values.js';
+import { type Environment, firstOfEach, isObject, textOf } from '../base/values.js';
 import { type Settings, stringsOf, valueAt } from './settings.js';
 
 /** Something that a file declares. */
@@ -55,8 +55,7 @@ export interface Target extends Declared {
 export const entriesOf = (value: unknown): [string, unknown][] => (isObject(value) ? Object.entries(value) : []);
 
 export function firstOfEachName<Item extends Declared>(items: readonly Item[]): Item[] {
-  const seen = new Set<string>();
-  return items.filter(({ name }) => !seen.has(name) && seen.add(name));
+  return firstOfEach(items, ({ name }) => name);
 }
 
 /** `${NAME}` and `${NAME:-default}`. */

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { errorMessage } from '../base/errors.js';
 import { packageVersion } from '../base/package.js';
 import type { Site } from '../clients/client.js';
-import { makePrivateFolder } from '../disk/files.js';
+import { writeDisposable } from '../disk/files.js';
 import { resolvePaths } from '../disk/paths.js';
 import { hashText } from '../text/fingerprint.js';
 
@@ -45,18 +45,15 @@ export class CacheFile<Value> {
     }
   }
 
-  /** Not flushed to disk, which for hundreds of files would take longer than making them again. False if it failed. */
+  /** False if it failed. */
   write(value: Value): boolean {
-    const draft = `${this.#file}.${process.pid}`;
     try {
-      makePrivateFolder(path.dirname(draft));
-      fs.writeFileSync(draft, this.format.serialize([version, value]), { mode: 0o600 });
-      fs.renameSync(draft, this.#file);
+      writeDisposable(this.#file, this.format.serialize([version, value]));
       return true;
     } catch (error) {
-      const cause = errorMessage(error).split(',')[0];
+      const cause = errorMessage((error as Error).cause).split(',')[0];
       this.site.disk.warnings.add(
-        `Cannot write to ${path.dirname(draft)} (${cause}). Until that is repaired, each run reads every transcript.`,
+        `Cannot write to ${path.dirname(this.#file)} (${cause}). Until that is repaired, each run reads every transcript.`,
       );
       return false;
     }

@@ -83,6 +83,26 @@ export function writeAtomically(file: string, content: string | Buffer, access: 
   }
 }
 
+const sweptFolders = new Set<string>();
+
+/** For private files that can be made again: replaced in one step, but not flushed to disk, which takes far longer. */
+export function writeDisposable(file: string, content: string | Buffer): void {
+  const folder = path.dirname(file);
+  const draft = draftIn(folder, path.basename(file));
+  try {
+    if (!fs.existsSync(file)) {
+      makePrivateFolder(folder);
+      if (!sweptFolders.has(folder)) removeAbandonedDrafts(folder);
+      sweptFolders.add(folder);
+    }
+    fs.writeFileSync(draft, content, { mode: OWNER_ONLY_FILE });
+    renameFile(draft, file);
+  } catch (error) {
+    if (fs.existsSync(draft)) fs.rmSync(draft);
+    throw fileError('write', file, error);
+  }
+}
+
 export function renameFile(from: string, to: string): void {
   retryWhileHeld(() => fs.renameSync(from, to));
 }

@@ -60,7 +60,8 @@ export function* stretchesOf(log: LineLog, startBytes: number): Generator<{ byte
     const end = bytes.lastIndexOf(NEWLINE) + 1;
     if (end > 0) {
       yield { bytes: bytes.subarray(0, end), offsetBytes };
-      [offsetBytes, length] = [offsetBytes + end, STRETCH_BYTES];
+      offsetBytes += end;
+      length = STRETCH_BYTES;
     } else if (bytes.length === length) {
       length *= 2;
     } else {

@@ -1,5 +1,5 @@
 // Whether `tool-context` could have anything to do. Its process starts with a bundle of little but this, and loads the
-// rest only on a yes. So a doubt is a yes, and whatever that hook learns to act on must pass here.
+// rest only on a yes. It says yes when unsure, and whatever that hook learns to act on must pass here.
 import fs from 'node:fs';
 import path from 'node:path';
 import type { HookInput } from '../clients/hook-format.js';

@@ -1,11 +1,9 @@
 // What a hook remembers about a session between calls. It is disposable: a damaged file reads as none.
 import fs from 'node:fs';
 import path from 'node:path';
-import { fileError } from '../base/errors.js';
 import { lazyPackage } from '../base/package.js';
 import { parseJsonObject } from '../base/values.js';
-import { draftIn, removeAbandonedDrafts } from '../disk/drafts.js';
-import { makePrivateFolder, OWNER_ONLY_FILE, renameFile, statOrNothing } from '../disk/files.js';
+import { statOrNothing, writeDisposable } from '../disk/files.js';
 
 /** As long as Claude Code keeps a session that can be resumed. */
 const KEEP_MS = 30 * 24 * 60 * 60 * 1000;
@@ -44,20 +42,9 @@ export function removeOldState(folder: string, now: number): void {
   }
 }
 
-/** Replaces the file in one step, without a flush to disk. A session's first write also clears out old sessions. */
+/** A session's first write also clears out old sessions. */
 export function writeState(file: string, state: object, now: number): void {
   const folder = path.dirname(file);
-  const draft = draftIn(folder, path.basename(file));
-  try {
-    if (!fs.existsSync(file)) {
-      makePrivateFolder(folder);
-      removeOldState(folder, now);
-      removeAbandonedDrafts(folder);
-    }
-    fs.writeFileSync(draft, JSON.stringify(state), { mode: OWNER_ONLY_FILE });
-    renameFile(draft, file);
-  } catch (error) {
-    if (fs.existsSync(draft)) fs.rmSync(draft);
-    throw fileError('write', file, error);
-  }
+  if (!fs.existsSync(file) && statOrNothing(folder)?.isDirectory()) removeOldState(folder, now);
+  writeDisposable(file, JSON.stringify(state));
 }

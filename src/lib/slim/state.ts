@@ -100,7 +100,7 @@ export function readState(project: Project, source: string, neighbours: readonly
   const isInherited = (record: AnyRecord): boolean =>
     isFirstVersion(record)
       ? record.topics.some((topic) => listed.includes(topic.path))
-      : index?.climbs !== undefined &&
+      : index?.formatVersion === 2 &&
         (!others.get(sourceOf(place, record))?.length || isListedBy(sourceOf(place, record), listed));
   const record = records.find((one) => sourceOf(place, one) === source) ?? records.find(isInherited);
 

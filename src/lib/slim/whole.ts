@@ -32,7 +32,7 @@ export function encodeWhole(lines: readonly WholeLine[], { form }: DecodedText, 
 }
 
 export const isOfFirstVersion = ({ record, index }: FileState): boolean =>
-  index ? index.climbs === undefined : !!record && isFirstVersion(record);
+  index ? index.formatVersion === 1 : !!record && isFirstVersion(record);
 
 const asCurrent = (record: AnyRecord | undefined): SlimRecord | undefined =>
   record && !isFirstVersion(record) ? record : undefined;

@@ -28,7 +28,7 @@ export function slimmedInReach({ root, cwd, instructionFiles }: Reach): SlimmedF
   ]);
   // Format version 1 keeps every package's topics at the root.
   const applies = ({ file, index }: SlimmedFile): boolean =>
-    index.climbs !== undefined ||
+    index.formatVersion === 2 ||
     instructionFiles.includes(file) ||
     !FOLDER_FILE.test(path.basename(file)) ||
     isInside(path.dirname(file).replace(/[\\/]\.[^\\/]+$/, ''), cwd);

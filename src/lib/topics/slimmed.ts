@@ -58,7 +58,7 @@ export function slimmedFrom(text: string, file: string, projectRoot: string): Sl
   const index = findIndex(lines);
   if (!index) return undefined;
   const root = rootAround(file, projectRoot);
-  const folder = index.climbs === undefined ? root : path.join(file, '../'.repeat(index.climbs), '..');
+  const folder = index.formatVersion === 1 ? root : path.join(file, '../'.repeat(index.climbs), '..');
   const topics = index.entries.map((entry) => ({
     file: path.join(folder, topicsFolder(index.slimFolder), entry.file),
     label: entry.label,

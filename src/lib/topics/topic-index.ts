@@ -14,8 +14,9 @@ export interface IndexEntry {
 export interface TopicIndex {
   /** `.thrift` or `.thrift/local`. */
   slimFolder: string;
-  /** How many folders above the file that one is. Absent in format version 1, where it is at the root. */
-  climbs?: number;
+  formatVersion: 1 | 2;
+  /** How many folders above the file that one is. In format version 1 it is at the root instead. */
+  climbs: number;
   /** From its heading to its last entry, as positions from 0. */
   from: number;
   to: number;
@@ -105,7 +106,8 @@ function indexAt(lines: readonly string[], at: number): TopicIndex | undefined {
   const isPrivate = named ? named[2] : ENTRY.exec(lines[entries[0]?.positions[0] ?? 0] ?? '')?.[2];
   return {
     slimFolder: isPrivate ? SLIM_FOLDERS.private : SLIM_FOLDERS.shared,
-    climbs: named ? (named[1]?.length ?? 0) / '../'.length : undefined,
+    formatVersion: named ? 2 : 1,
+    climbs: (named?.[1]?.length ?? 0) / '../'.length,
     from: positions[0] ?? at,
     to: positions.at(-1) ?? at,
     positions: new Set(positions),

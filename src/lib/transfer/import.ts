@@ -86,7 +86,8 @@ function* batchesOf(origins: readonly Origin[], to: Destination, skipped: Skippe
       characters += memory.text.length + CHARACTERS_AROUND_A_TEXT;
       if (characters < BATCH_CHARACTERS) continue;
       yield batch;
-      [batch, characters] = [[], 0];
+      batch = [];
+      characters = 0;
     }
   }
   if (batch.length > 0) yield batch;

@@ -1,6 +1,6 @@
 // Skills, as Codex lists them in every request.
 import path from 'node:path';
-import { sum } from '../../base/values.js';
+import { firstOfEach, sum } from '../../base/values.js';
 import { realPath } from '../../disk/files.js';
 import { portablePath } from '../../disk/paths.js';
 import type { Site } from '../client.js';
@@ -98,9 +98,9 @@ export function readSkills(
       ...plugins.map((plugin) => ({ folder: path.join(plugin.folder, 'skills'), plugin })),
     ],
   ];
-  const seen = new Set<string>();
-  const skills = scopes
+  const found = scopes
     .flatMap((roots) => roots.flatMap((root) => skillsIn(site, root)).sort((a, b) => (a.name < b.name ? -1 : 1)))
-    .filter((skill) => isOn(skill) && !seen.has(realPath(skill.path)) && seen.add(realPath(skill.path)));
+    .filter(isOn);
+  const skills = firstOfEach(found, (skill) => realPath(skill.path));
   return withinBudget(skills, setting('features', 'omit_skill_descriptions') === false);
 }

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { firstOfEach } from '../../base/values.js';
 import { expandPath, isInside } from '../../disk/paths.js';
 import type { Instructions, LoadedFile, Loading, Site } from '../client.js';
 import { globField, splitFrontMatter } from '../front-matter.js';
@@ -54,11 +55,12 @@ export function rulesOf(site: Site): (LoadedFile & { globs: string[] })[] {
 
 function load(site: Site): Loading {
   const folders = foldersFromRoot(site);
-  const texts = new Set<string>();
-  const isNew = ({ source: { text } }: LoadedFile): boolean => !texts.has(text) && !!texts.add(text);
   const global = site.disk.readAll([globalFile(site)]).map((source) => whole(source, AT_START));
   const project = [[OWN_FILE], AGENT_FILES].flatMap((names) => folders.flatMap((it) => wholeFiles(site, it, names)));
-  const entries = [...[...global, ...project].filter(isNew), ...nestedFiles(site, AGENT_FILES)];
+  const entries = [
+    ...firstOfEach([...global, ...project], ({ source }) => source.text),
+    ...nestedFiles(site, AGENT_FILES),
+  ];
   const files = onceEach(entries).flatMap((file) =>
     withImports(site, file, global.includes(file) ? configFolder(site) : (site.gitRoot ?? site.cwd)),
   );

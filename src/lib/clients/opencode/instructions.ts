@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { lazyPackage } from '../../base/package.js';
+import { firstOfEach } from '../../base/values.js';
 import type { Instructions, LoadedFile, Loading, Site } from '../client.js';
 import { AT_START, IN_ITS_FOLDER, whole, wholeFiles } from '../rules.js';
 import { stringsOf } from '../settings.js';
@@ -50,8 +51,7 @@ function load(site: Site): Loading {
     ...listedFiles(site),
     ...site.subfolders.flatMap((folder) => wholeFiles(site, folder, names, IN_ITS_FOLDER).slice(0, 1)),
   ];
-  const seen = new Set<string>();
-  return { files: files.filter(({ source }) => !seen.has(source.path) && seen.add(source.path)), skipped: [] };
+  return { files: firstOfEach(files, ({ source }) => source.path), skipped: [] };
 }
 
 export const instructions: Instructions = {

@@ -1,5 +1,5 @@
 // Decides what is relevant to a request, in order, before any budget is applied.
-import { sum } from '../../base/values.js';
+import { firstOfEach, sum } from '../../base/values.js';
 import type { Sqlite } from '../../disk/sqlite.js';
 import { pinnedIds, taggedIds, unpinnedIds } from '../index/browse.js';
 import { type Collection, collectionIdOf } from '../index/collections.js';
@@ -112,10 +112,7 @@ function judge(db: Sqlite, found: readonly Found[], searchable: Searchable, sele
 export function select(db: Sqlite, searchable: Searchable, selection: Selection, wantedPieces: number): Selected {
   const held = selection.task ? 0 : (selection.alreadyHeld?.size ?? 0);
   const depth = Math.min(MAX_DEPTH, Math.ceil(wantedPieces) + held + SPARE_PIECES);
-  const seen = new Set<number>();
-  const found = find(db, searchable.collections, selection, depth).filter(
-    ({ piece }) => !seen.has(piece.id) && seen.add(piece.id),
-  );
+  const found = firstOfEach(find(db, searchable.collections, selection, depth), ({ piece }) => piece.id);
 
   const isEverything = !selection.task && !selection.tags?.length;
   const pieces = isEverything ? sum(searchable.collections, (collection) => collection.pieces) - found.length : 0;

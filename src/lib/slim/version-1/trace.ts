@@ -112,6 +112,7 @@ export function trace(
     pairEdits(recorded.slice(nextRecorded, recordedAt), added, repeated);
     const line = lines[lineAt];
     if (line) Object.assign(line, { origin: recorded[recordedAt]?.origin, isChanged: false });
-    [nextRecorded, nextLine] = [recordedAt + 1, lineAt + 1];
+    nextRecorded = recordedAt + 1;
+    nextLine = lineAt + 1;
   }
 }
