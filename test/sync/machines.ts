@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { forget } from '../../src/lib/memory/forget.js';
@@ -5,6 +6,8 @@ import { selectRecords } from '../../src/lib/memory/index/record-reader.js';
 import { sync } from '../../src/lib/transfer/sync/sync.js';
 import { createSandbox, scratchFolder, writeFiles } from '../support/sandbox.js';
 import { memoryIn } from '../support/workspace.js';
+
+const BRANCH = 'refs/heads/thrift-sync';
 
 export function bareRepository() {
   const folder = path.join(scratchFolder(), 'memories.git');
@@ -52,3 +55,12 @@ export function pair(options = {}) {
   b.sync();
   return { remote, a, b, id, syncAll };
 }
+
+/** Takes the remote back by some commits, as a forced push does. 0, or more than it has, empties it. */
+export function resetRemote(remote, commits = 0) {
+  const git = (...args) => execFileSync('git', ['--git-dir', remote, ...args], { env: { PATH: process.env.PATH } });
+  const earlier = commits > 0 && `${git('rev-list', '--branches')}`.split('\n')[commits];
+  git('update-ref', ...(earlier ? [BRANCH, earlier] : ['-d', BRANCH]));
+}
+
+export const historyOf = (remote) => createSandbox().git(['log', '--patch', 'thrift-sync'], remote);

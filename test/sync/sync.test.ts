@@ -3,10 +3,9 @@ import path from 'node:path';
 import { expect } from 'chai';
 import { updateControls } from '../../src/lib/accounting/controls.js';
 import { createSandbox, fixturePath, readJsonLines, thriftBin, writeFiles } from '../support/sandbox.js';
-import { bareRepository, machine, originConfig, pair, setHook } from './machines.js';
+import { bareRepository, historyOf, machine, originConfig, pair, setHook } from './machines.js';
 
 const NOTHING = { added: 0, updated: 0, removed: 0 };
-const historyOf = (remote) => createSandbox().git(['log', '--patch', 'thrift-sync'], remote);
 
 describe('thrift sync', () => {
   it('remembers the remote, and finds the project at another path', async () => {

@@ -16,7 +16,7 @@ const REPOSITORY_VARIABLES =
   /^GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|NAMESPACE|SHALLOW_FILE|QUARANTINE_PATH|\w*OBJECT_DIRECTOR\w+)$/;
 
 /** How git's fetch and push say that the two repositories name their objects by different hashes. */
-const WRONG_HASH = /mismatched algorithms|does not support this repository's hash algorithm/;
+const WRONG_HASH = /mismatched algorithms|does not support this repository's hash algorithm|unexpected capabilities/;
 
 export interface ChangeFile {
   number: number;
