@@ -3,7 +3,8 @@ import { expect } from 'chai';
 import { walkThrough } from '../../src/cli/review/walk.js';
 import { JsonlStore } from '../../src/index.js';
 import { DAY_MS } from '../../src/lib/base/time.js';
-import { undoRemoval } from '../../src/lib/memory/forget.js';
+import { forget, undoRemoval } from '../../src/lib/memory/forget.js';
+import { mergeEffect } from '../../src/lib/memory/review/finding.js';
 import { review } from '../../src/lib/memory/review/review.js';
 import { mergePair } from '../../src/lib/memory/review/settle.js';
 import { sandboxWith } from '../hooks/session.js';
@@ -37,6 +38,18 @@ describe('review', () => {
     ['Run the linter before you commit.', 'Always run the linter before committing.', 'nearly the same'],
     ['Uploads are limited to 1,000 files.', 'The upload limit is 1000 files.', 'nearly the same'],
     ['Never commit secrets.', 'Secrets must not be committed.', 'nearly the same'],
+    ['Use date-fns, never moment.', 'Never use moment.js; format dates with date-fns.', 'nearly the same'],
+    ['Install with pnpm instead of npm.', 'Do not install with npm, use pnpm.', 'nearly the same'],
+    ['Format invoice dates with luxon.', 'Format invoice dates with luxon; never use moment.', 'nearly the same'],
+    ['Tokens must not appear in logs.', 'Logs should never show tokens, or have them appear.', 'nearly the same'],
+    ['Never import lodash, moment or jquery.', 'Never import moment, jquery or lodash.', 'nearly the same'],
+    ['Never merge without a review.', 'Always review before you merge.', 'nearly the same'],
+    ['Force pushes to main are forbidden.', 'Never force push to main.', 'nearly the same'],
+    ['Use moment, never date-fns.', 'Never use moment.js; format dates with date-fns.', 'negation'],
+    ['Do not use tabs, prefer spaces.', 'Do not use spaces, prefer tabs.', 'negation'],
+    ['Prefer yarn over pnpm.', 'Prefer pnpm over yarn.', 'negation'],
+    ['Never merge without a review.', 'Merge without a review.', 'negation'],
+    ['Never, ever rebase shared branches.', 'Rebase shared branches.', 'negation'],
     ['The billing service runs on port 8080.', 'The search service runs on port 9090.', undefined],
     ['Never push to main.', 'Push tags after a release.', undefined],
   ]) {
@@ -52,6 +65,37 @@ describe('review', () => {
   it("says that a merge would spread a project's exception", () => {
     const box = fresh([{ text: LIMITS[0], scope: 'org', project: undefined }, LIMITS[1]]);
     expect(review(memoryIn(box).workspace)[0].reason).to.include('they would hold for the whole org');
+  });
+
+  it('says what a merge does to who recalls it and to its expiry', () => {
+    const [own, shared] = [{ scope: 'agent', agentId: 'qa', expiresAt: Date.now() + DAY_MS }, { scope: 'project' }];
+    expect(mergeEffect(own as never, shared as never))
+      .to.include('Agent qa will no longer recall it in other projects')
+      .and.include('It will never expire');
+    expect(mergeEffect(shared as never, shared as never)).not.to.match(/expire|belong/);
+  });
+
+  it('restores both halves of a merge, and keeps what was done to the merged memory since', () => {
+    const merged = 'Large refunds need an approver.';
+    const later = {
+      pinned: [({ store }, id) => store.update(id, () => ({ pinned: true }), Date.now()), LIMITS],
+      reworded: [({ store }, id) => store.update(id, () => ({ text: 'New.' }), Date.now()), [...LIMITS, 'New.']],
+      'forgotten and restored': [(workspace, id) => forget(workspace, id) && undoRemoval(workspace), LIMITS],
+    };
+    for (const [name, [change, texts]] of Object.entries<never>(later)) {
+      const expiresAt = Date.now() + DAY_MS;
+      const box = fresh([LIMITS[0], { text: LIMITS[1], expiresAt }]);
+      const { workspace } = memoryIn(box);
+      const [older, newer] = review(workspace)[0].memories;
+      change(workspace, mergePair(workspace, [older, newer], merged).id);
+      expect(undoRemoval(workspace), name).to.have.length(2);
+      const stored = new JsonlStore({ path: box.storePath }).list();
+      expect(
+        stored.map(({ text }) => text),
+        name,
+      ).to.have.members(texts);
+      expect(stored.find(({ text }) => text === LIMITS[1])).to.include({ expiresAt, pinned: name === 'pinned' });
+    }
   });
 
   it('misses no file that has a space in its path, or that a subfolder ignores', () => {

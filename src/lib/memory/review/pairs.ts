@@ -1,6 +1,6 @@
 // Finds memories that say nearly the same, or the same but for a number or a negation.
-import { termsOf } from '../../text/terms.js';
 import type { MemoryRecord } from '../store/record.js';
+import { contradict, type Polarity, polarityOf } from './polarity.js';
 
 export interface Pair {
   older: MemoryRecord;
@@ -10,12 +10,9 @@ export interface Pair {
 }
 
 /** A text without its numbers and negations, which are compared apart. */
-interface Statement {
+interface Statement extends Polarity {
   record: MemoryRecord;
-  terms: Set<string>;
   numbers: string[];
-  /** The term after the first negation. Empty if that ends the text. */
-  negated?: string;
 }
 
 const NUMBER_WORDS = new Map([
@@ -28,13 +25,6 @@ const NUMBER = new RegExp(
   String.raw`${DIGITS}|\b(?:${[...NUMBER_WORDS.keys()].join('|')})\b|[一二两三四五六七八九十百千万]+`,
   'giu',
 );
-const NEGATION_WORDS = String.raw`not|no|never|cannot|\p{L}{2,6}n['’]t|dont|avoid|without|nicht|nie|niemals|kein\p{L}{0,2}|não|nunca|ne|pas|jamais|non|niet|nooit|geen|не|нет|никогда`;
-const NEGATION = new RegExp(
-  String.raw`(?<![\p{L}-])(?:${NEGATION_WORDS})(?![\p{L}-])|不要|不能|不|没有|禁止|ない|ません|않|금지`,
-  'giu',
-);
-/** The other side of "never", which tells nothing of the subject. */
-const EMPHASIS = /\b(?:always|ever|longer)\b/gi;
 
 /** Shares of terms in common, as Dice's coefficient. */
 const NEAR = 0.7;
@@ -54,14 +44,8 @@ const isSameNumber = (a: string, b: string): boolean =>
   a === b || [a, b].some((bare) => [a, b].every((one) => one.replace(/[a-z]+$/, '') === bare));
 
 function statementOf(record: MemoryRecord): Statement {
-  const [opening = '', ...negated] = record.text.replace(NUMBER, ' ').replace(EMPHASIS, ' ').split(NEGATION);
-  const negatedTerms = termsOf(negated.join(' '));
-  return {
-    record,
-    terms: new Set([...termsOf(opening), ...negatedTerms]),
-    numbers: record.text.match(NUMBER)?.map(numberIn) ?? [],
-    negated: negated.length > 0 ? (negatedTerms[0] ?? '') : undefined,
-  };
+  const numbers = record.text.match(NUMBER)?.map(numberIn) ?? [];
+  return { record, numbers, ...polarityOf(record.text.replace(NUMBER, ' ')) };
 }
 
 function differenceOf(a: Statement, b: Statement): Pair['differsIn'] {
@@ -71,10 +55,7 @@ function differenceOf(a: Statement, b: Statement): Pair['differsIn'] {
   // "3 times in 5 seconds" beside "5 times in 3 seconds".
   const isSameWording = a.numbers.length === b.numbers.length && [...a.terms].join() === [...b.terms].join();
   if (isSameWording && a.numbers.some((one, at) => !isSameNumber(one, b.numbers[at] ?? ''))) return 'number';
-  if (a.negated === b.negated) return undefined;
-  if (a.negated === undefined || b.negated === undefined) return 'negation';
-  // "Tabs, not spaces" beside "spaces, not tabs".
-  return a.terms.has(b.negated) && b.terms.has(a.negated) ? 'negation' : undefined;
+  return contradict(a, b) ? 'negation' : undefined;
 }
 
 /** 0 unless they are a pair. A disagreement outranks any likeness. */
