@@ -93,3 +93,49 @@ describe("the owner's edit", () => {
     expect(texts(panel)).to.deep.equal(['Use npm.']);
   });
 });
+
+describe("the panel's changes", () => {
+  const notes = () => panelOn({ memories: [memory(1, 'One.'), memory(2, 'Two.'), memory(3, 'Three.')] });
+  const shown = (panel, text) => panel.memories(FIRST_PAGE).items.filter((item) => item.text === text);
+
+  it('are undone latest first, an expiry too, and never a removal made elsewhere', async () => {
+    const { panel, json } = notes();
+    const { upkeep } = panel;
+    upkeep.changeAll(shown(panel, 'One.'), 'delete');
+    upkeep.changeAll(shown(panel, 'Two.'), 'expire', '7d');
+    await json(['forget', '3aaa']);
+    await json(['panel', 'pin', '2aaa']);
+    expect(upkeep.lastChange().name).to.equal('set the expiry of "Two."');
+    upkeep.undo();
+    expect(shown(panel, 'Two.')[0]).to.include({ pinned: true }).and.not.have.property('expiresAt');
+    expect(upkeep.undo()).to.equal('Undone: deleted "One."');
+    expect(() => upkeep.undo()).to.throw('no change to undo');
+    expect(texts(panel)).to.deep.equal(['Two.', 'One.']);
+  });
+
+  it('are final after compact, and their text is no longer shown', async () => {
+    const { panel, json } = notes();
+    panel.upkeep.changeAll(shown(panel, 'One.'), 'delete');
+    await json(['compact']);
+    expect(panel.upkeep.lastChange()).to.equal(undefined);
+  });
+
+  it('take "never" for an expiry, and show an expired memory in Review at once', () => {
+    const realNow = Date.now;
+    let aheadMs = 0;
+    Date.now = () => realNow() + aheadMs;
+    try {
+      const { panel } = notes();
+      const expired = () => panel.review(FIRST_PAGE).items.filter(({ kind }) => kind === 'expired');
+      panel.upkeep.changeAll(shown(panel, 'One.'), 'expire', '1m');
+      expect(expired()).to.be.empty;
+      const revision = panel.revision();
+      aheadMs = 61_000;
+      expect(panel.revision()).not.to.equal(revision);
+      expect(expired()).to.have.length(1);
+      expect(panel.upkeep.changeAll(shown(panel, 'One.'), 'expire', 'Never')).to.include('Lifted the expiry');
+    } finally {
+      Date.now = realNow;
+    }
+  });
+});

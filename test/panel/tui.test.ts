@@ -234,6 +234,37 @@ describe('the terminal panel', () => {
     expect(tui.stored().map(({ text }) => text)).to.have.members(texts.slice(1));
   });
 
+  const threeNotes = { memories: ['One.', 'Two.', 'Three.'].map((text, at) => memory(at + 1, text)) };
+
+  it('leaves a memory that is rewritten while the question stands', async () => {
+    const tui = await openTui(threeNotes);
+    tui.press('3', 'x');
+    await tui.sees('Delete this memory?');
+    tui.addMemories([memory(3, 'Worth keeping.')]);
+    tui.press('y');
+    await tui.sees('Left 1 memory that another process had changed.');
+    expect(tui.stored()).to.have.length(3);
+  });
+
+  it('acts on a selection in which one was edited', async () => {
+    const tui = await openTui(threeNotes);
+    tui.press('3', ' ', 'j', ' ', 'e', '!', ENTER);
+    await tui.sees('✓ Two.!');
+    tui.press('d');
+    await tui.sees('Disabled 2 memories.');
+  });
+
+  it('names what it will undo, and lists what comes back', async () => {
+    const tui = await openTui(threeNotes);
+    tui.press('3', 'x', 'y', 'p');
+    await tui.sees('u undoes: pinned "Two."');
+    tui.press('u');
+    await tui.sees('u undoes: deleted "Three."');
+    tui.press('u', 'j', 'j', 'j');
+    await tui.sees('3 of 3');
+    for (const text of ['One. ', 'Two. ', 'Three. ']) await tui.sees(text);
+  });
+
   it('stays open on a damaged control file, and says that nothing is injected', async () => {
     const tui = await openTui({ rows: [receipt()] });
     fs.writeFileSync(tui.controlPath, '[');

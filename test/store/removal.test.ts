@@ -4,12 +4,15 @@ import { expect } from 'chai';
 import fc from 'fast-check';
 import { JsonlStore } from '../../src/index.js';
 import { DAY_MS } from '../../src/lib/base/time.js';
+import { resolvePaths } from '../../src/lib/disk/paths.js';
 import { memoriesMatching } from '../../src/lib/memory/filter.js';
 import { forgetShown } from '../../src/lib/memory/forget.js';
+import { Panel } from '../../src/lib/panel/panel.js';
 import { sandboxWith } from '../hooks/session.js';
 import { closeMcpClients, connectMcp } from '../support/mcp.js';
 import { createSandbox } from '../support/sandbox.js';
 import { memoryIn } from '../support/workspace.js';
+import { createPerson, SHARED } from '../transfer/person.js';
 
 const stored = (box) => new JsonlStore({ path: box.storePath }).list();
 const textsOf = (records) => records.map(({ text }) => text);
@@ -98,6 +101,40 @@ describe('removing several memories', () => {
     expect(await recalled()).to.have.length(1);
     await box.json(['compact']);
     expect(await recalled()).to.have.length(1);
+  });
+
+  const panelIn = (box) => new Panel({ paths: resolvePaths({}, box.env) });
+  const surfaces = {
+    forget: (box, id) => box.json(['forget', id]),
+    'panel prune': (box, id) => box.json(['panel', 'prune', id], { cwd: box.home }),
+    'the panels': (box) =>
+      panelIn(box).upkeep.changeAll(panelIn(box).memories({ offset: 0, limit: 9 }).items, 'delete'),
+    MCP: async (box, id) => (await connectMcp(box)).json('forget', { id }),
+    'remove in the library': (box, id) => new JsonlStore({ path: box.storePath }).remove(id),
+    'removeAll in the library': (box, id) => new JsonlStore({ path: box.storePath }).removeAll([id]),
+  };
+  for (const [name, remove] of Object.entries(surfaces)) {
+    it(`hides a teammate's words and leaves them in the team's file, through ${name}`, async () => {
+      const theirs = createPerson();
+      const { id, text } = theirs.remember('Deploy on Tuesdays.');
+      for (const isImported of [true, false]) {
+        const me = createPerson({ [SHARED]: theirs.export().text });
+        if (isImported) me.import(SHARED);
+        await remove(me, isImported ? id : me.remember(text).id);
+        me.export(SHARED);
+        expect([me.stored(), me.texts('deploy')]).to.deep.equal([[], []]);
+        expect(me.read(SHARED)).to.include(text);
+      }
+    });
+  }
+
+  it('names what an undo will restore, with its project', async () => {
+    const box = example();
+    for (const id of ['a1', 'd1']) await box.json(['forget', id]);
+    const { stdout } = await box.run(['forget', '--undo', '--dry-run']);
+    expect(stdout).to.match(/^d1 \(project blog, .*\): elsewhere\nWould restore 1 memory/);
+    expect(stored(box)).to.have.length(2);
+    expect((await (await connectMcp(box)).call('forget', { undo: true })).blocks[1]).to.include('project blog');
   });
 
   it('undoes removals latest first, each to the state before it', () => {
