@@ -16,7 +16,7 @@ export default class Compact extends ThriftCommand {
     const report = workspaceFrom(flags).store.compact();
     const { memories, bytesBefore, bytesAfter, setAsideLines, setAsidePath } = report;
     this.print(
-      `Kept ${plural(memories, 'memory', 'memories')}; the log went from ${formatCount(bytesBefore)} to ${formatCount(bytesAfter)} bytes.`,
+      `Kept ${plural(memories, 'memory', 'memories')} and erased all forgotten and replaced text. The log went from ${formatCount(bytesBefore)} to ${formatCount(bytesAfter)} bytes.`,
     );
     if (setAsidePath) this.print(`Set ${plural(setAsideLines, 'unreadable line')} aside in ${setAsidePath}.`);
     return report;

@@ -53,7 +53,7 @@ export default class Export extends ThriftCommand {
     // A redirected export must read back exactly.
     else if (!this.jsonEnabled()) process.stdout.write((process.stdout.isTTY ? printable : String)(report.text ?? ''));
     if (report.memories === 0)
-      this.notify('No memory is in that scope, expired ones aside. --scope all takes the whole store.');
+      this.notify('That scope has no memory to export. Expired ones are left out; --scope all takes every scope.');
     return report;
   }
 }

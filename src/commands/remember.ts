@@ -64,7 +64,7 @@ export default class Remember extends TextCommand {
     this.print(`${verb} ${shortId(memory.id)} (${facts.filter(Boolean).join(', ')}): ${preview(memory.text)}`);
     if (memory.duplicate && memory.text !== text.trim())
       this.print(`Yours differs in letter case or spacing. If that matters, add --replace ${shortId(memory.id)}.`);
-    if (memory.replaced) this.print(`Retired ${shortId(memory.replaced)}.`);
+    if (memory.replaced) this.print(`It replaces ${shortId(memory.replaced)}.`);
     for (const { id, text } of memory.similar ?? []) this.print(`Similar to ${shortId(id)}: ${preview(text)}`);
     if (memory.similar) this.print('If one of those is outdated, run this again with --replace and its id.');
     if (workspace.isOff()) this.notify(OFF_IN_A_SHELL);

@@ -34,8 +34,9 @@ export default class Sync extends ThriftCommand {
     );
     if (report.merged > 0) this.print(`Merged ${plural(report.merged, 'fact')} that two machines had each stored.`);
     for (const conflict of report.conflicts) this.print(describeConflict(conflict));
-    for (const { id, kind } of report.secrets) this.notify(`Left out ${shortId(id)}: it seems to hold ${kind}.`);
-    if (report.waiting > 0) this.notify(`Left out ${plural(report.waiting, 'change')} in projects that are off.`);
+    for (const { id, kind } of report.secrets) this.notify(`Did not send ${shortId(id)}: it seems to hold ${kind}.`);
+    if (report.waiting > 0)
+      this.notify(`Held back ${plural(report.waiting, 'change')} in projects where Thrift is off.`);
     for (const warning of report.warnings) this.notify(`Warning: ${warning}`);
     return report;
   }

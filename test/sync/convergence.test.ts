@@ -44,7 +44,8 @@ class Trial {
   add = (home, { text }) => this.owed.add(home.remember(text).text);
   addTwin = (home) => this.add(home, { text: SAID_EVERYWHERE });
   pin = (home, { old }) => home.edit(old.id, { pinned: !old.pinned });
-  tag = (home, { old, pick }) => home.edit(old.id, { tags: [`tag${pick}`] });
+  tag = (home, { old, pick }) =>
+    home.edit(old.id, { tags: [`tag${pick}`, ...(old.tags ?? []).filter((tag) => tag === 'sync-conflict')] });
   disable = (home, { old }) => this.disabledIds.add(home.edit(old.id, { disabled: true }).id);
   resetRemote = (_home, { pick }) => resetRemote(this.remote, pick % 4);
 

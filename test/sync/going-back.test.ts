@@ -47,6 +47,16 @@ describe('sync, when a log has gone back', () => {
     expect(b.records()[0]).to.include({ text: 'Deploy on Tuesday.', pinned: true });
   });
 
+  it('catches up with a change that has the same time as the copy', () => {
+    const { a, b, syncAll } = pair();
+    const copy = logOf(a);
+    fs.appendFileSync(a.storePath, copy.replace('Monday', 'Sunday'));
+    syncAll();
+    fs.writeFileSync(a.storePath, copy);
+    syncAll();
+    for (const home of [a, b]) expect(home.stored()).to.deep.equal(['Deploy on Sunday.']);
+  });
+
   it('still takes a return to an earlier value, an undo and an edit by hand for changes', () => {
     const { a, b, id, syncAll } = pair();
     fs.writeFileSync(a.storePath, logOf(a).replace('Monday', 'Sunday'));

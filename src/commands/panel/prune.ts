@@ -6,7 +6,7 @@ import { preview } from '../../lib/text/display.js';
 export default class Prune extends PanelCommand {
   static override summary = 'Delete a memory.';
   static override description =
-    'It is never recalled again. Its text stays in the log until "thrift compact" erases it.';
+    'It does what "thrift forget" does. "thrift forget --undo" brings it back until "thrift compact" erases it.';
   static override examples = ['<%= config.bin %> panel prune 3f2a9c1e'];
   static override args = { id: memoryIdArg };
   static override flags = pathFlags;
@@ -14,7 +14,7 @@ export default class Prune extends PanelCommand {
   async run(): Promise<MemoryRecord> {
     const { args, flags } = await this.parse(Prune);
     const record = panelFrom(flags).owner.prune(args.id);
-    this.print(`Pruned ${shortId(record.id)}: ${preview(record.text)}`);
+    this.print(`Deleted ${shortId(record.id)}: ${preview(record.text)}`);
     return record;
   }
 }

@@ -43,7 +43,13 @@ export const FILTERS: readonly Filter[] = [
   { setting: 'scope', label: 'Scope', key: 's', usual: 'All scopes', options: usedScopes },
   { setting: 'agent', label: 'Agent', key: 'a', usual: 'All agents', options: agentsOf },
   { setting: 'state', label: 'State', key: 'f', usual: 'Any state', options: () => Object.entries(STATE_NAMES) },
-  { setting: 'order', label: 'Order', key: 'o', usual: 'Newest first', options: () => Object.entries(ORDER_NAMES) },
+  {
+    setting: 'order',
+    label: 'Order',
+    key: 'o',
+    usual: 'Pinned, then newest',
+    options: () => Object.entries(ORDER_NAMES),
+  },
 ];
 
 export function queryFrom({ search, scope, agent, state, order }: FilterSettings): Partial<MemoryQuery> {

@@ -27,7 +27,7 @@ export function isBaseOfEdit(record: MemoryRecord, { fields }: ExportedMemory, h
 const OUTCOMES = {
   kept: 'was edited in the file, and the edit stays. Import the file to store it too',
   rival: 'has two versions, and both stay. Delete the one that is wrong. The other is now an item of its own',
-  orphaned: 'is withdrawn, but someone had edited it. Their words stay as an item of their own',
+  orphaned: 'is withdrawn from the file, but someone had edited it there. Their words stay as an item of their own',
 };
 
 export function describeEdit(outcome: keyof typeof OUTCOMES, { text, fields }: ExportedMemory): string {

@@ -5,8 +5,9 @@ import { deletionsOf } from '../forget.js';
 import { type Decision, type MemoryPatch, patched, requireByPrefix } from '../memory-store.js';
 import { refuseSecrets, requireText } from '../store/checks.js';
 import type { Change } from '../store/entries.js';
-import { hasExpired, type MemoryRecord, retiredBy } from '../store/record.js';
+import { hasExpired, type MemoryRecord } from '../store/record.js';
 import type { OwnerView } from '../workspace.js';
+import { combined } from './combined.js';
 import { type Finding, inOrderOfMerging } from './finding.js';
 import { review } from './review.js';
 
@@ -70,22 +71,6 @@ export function rewrite(view: OwnerView, memory: Shown, text: string): MemoryRec
     const record = renewed(current(db, memory), patch, view.now());
     return { changes: [put(record)], result: record };
   });
-}
-
-/** `stays` with the tags, cues and pin of both. It lasts as long as either would have. */
-export function combined(stays: MemoryRecord, goes: MemoryRecord, patch: MemoryPatch, now: number): MemoryRecord {
-  const union = (listOf: (record: MemoryRecord) => string[] | undefined): string[] | undefined => {
-    const all = new Set([stays, goes].flatMap((record) => listOf(record) ?? []));
-    return all.size > 0 ? [...all] : undefined;
-  };
-  const shared = {
-    tags: union(({ tags }) => tags),
-    cues: union(({ cues }) => cues?.split(/\s+/))?.join(' '),
-    retires: union(retiredBy),
-    pinned: stays.pinned || goes.pinned,
-    expiresAt: stays.expiresAt && goes.expiresAt ? Math.max(stays.expiresAt, goes.expiresAt) : null,
-  };
-  return patched(stays, { ...shared, ...patch }, now);
 }
 
 /** Leaves one memory with `text`, and removes the other. Undoing that removal restores both. */

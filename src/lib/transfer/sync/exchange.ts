@@ -49,7 +49,7 @@ export interface Exchange {
 export const noCounts = (): SyncCounts => ({ added: 0, updated: 0, removed: 0 });
 
 export function describeConflict({ id, keptAs, text }: SyncReport['conflicts'][number]): string {
-  return `Two machines changed ${shortId(id)}. The losing text is kept, disabled, as ${shortId(keptAs)}: ${preview(text)}`;
+  return `Two machines changed ${shortId(id)}. The losing text is kept as the disabled memory ${shortId(keptAs)}: ${preview(text)}`;
 }
 
 /** A version that has only seen more is no change to its owner. */

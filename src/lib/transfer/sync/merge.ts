@@ -1,4 +1,4 @@
-// How two versions of one memory become one. What each has seen decides, and no clock has a say.
+// How two versions of one memory become one. What each has seen decides, so no two clocks are compared.
 import { isDeepStrictEqual } from 'node:util';
 import type { Logged } from '../../memory/store/entries.js';
 import {
@@ -79,7 +79,10 @@ function mergeVersions(mine: Version, theirs: Version): Outcome {
 /** An edit by hand, and an earlier release's `compact`, leave a change in the log without the line before it. */
 function hasLostItsPast({ value, past }: Version, base: Version): boolean {
   if (!base.value || knowsEarlierValues(past)) return false;
-  return value ? timeOf(value) >= timeOf(base.value) : value === null;
+  if (!value) return value === null;
+  // Every change but an edit by hand is stamped later than the version that it was made on.
+  const laterByMs = timeOf(value) - timeOf(base.value);
+  return laterByMs > 0 || (laterByMs === 0 && !knowsEarlierValues(base.past));
 }
 
 /** `base` is the remote's version at the last sync, if that is known. */

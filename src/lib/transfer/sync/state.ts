@@ -130,7 +130,7 @@ export class SyncState {
 
   /** What the remote has changed, and what differs here, since that may be an older version. */
   idsToReceive(): string[] {
-    return this.ids('SELECT id FROM incoming ORDER BY rowid', 'SELECT id FROM changed JOIN agreed USING (id)');
+    return this.ids('SELECT id FROM incoming ORDER BY rowid', 'SELECT id FROM changed CROSS JOIN agreed USING (id)');
   }
 
   idsNeverSent(): string[] {

@@ -104,7 +104,7 @@ function waitingTest(isOff: (project: ProjectRef) => boolean, report: SyncReport
 function originWarning(projects: readonly ProjectRef[]): string {
   const paths = [...new Set(projects.map((project) => project.path))];
   const more = paths.length > PROJECTS_NAMED ? ` and ${paths.length - PROJECTS_NAMED} more` : '';
-  const advice = 'Give each a remote named origin, and sync again.';
+  const advice = 'They know a project by its git remote named origin, so add one and sync again.';
   return `Other machines may not recognise ${paths.slice(0, PROJECTS_NAMED).join(', ')}${more}. ${advice}`;
 }
 

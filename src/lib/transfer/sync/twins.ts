@@ -1,19 +1,20 @@
 // One fact that was remembered on two machines has two ids. Forgetting one would leave the other.
 import { LIST } from '../../disk/sql-lists.js';
+import { deletionsOf } from '../../memory/forget.js';
 import { recordsWithIds, selectRecords } from '../../memory/index/record-reader.js';
-import { combined } from '../../memory/review/settle.js';
+import { combined } from '../../memory/review/combined.js';
+import { inOrderOfMerging } from '../../memory/review/finding.js';
 import type { Change } from '../../memory/store/entries.js';
 import type { MemoryRecord } from '../../memory/store/record.js';
 import { canonicalText, fingerprintOf } from '../../text/fingerprint.js';
 import { isSameOwner } from '../identity.js';
 import { batchesOf, type Exchange } from './exchange.js';
 
-function areTwins(a: MemoryRecord, b: MemoryRecord): boolean {
-  return !a.disabled && !b.disabled && isSameOwner(a, b) && canonicalText(a.text) === canonicalText(b.text);
+/** The older stays. Every machine must choose the same one, or each could delete the other's. */
+function staysAndGoes(a: MemoryRecord, b: MemoryRecord): [stays: MemoryRecord, goes: MemoryRecord] {
+  const isOlder = a.createdAt === b.createdAt ? a.id < b.id : a.createdAt < b.createdAt;
+  return isOlder ? inOrderOfMerging(b, a) : inOrderOfMerging(a, b);
 }
-
-/** Every machine must choose the same one to stay, or each could delete the other's. */
-const olderFirst = (a: MemoryRecord, b: MemoryRecord): number => a.createdAt - b.createdAt || (a.id < b.id ? -1 : 1);
 
 /** Merges each memory that has just arrived with one that says the same and has not been sent yet. */
 export function joinTwins({ store, state, report, now }: Exchange, arrivedIds: ReadonlySet<string>): void {
@@ -21,20 +22,19 @@ export function joinTwins({ store, state, report, now }: Exchange, arrivedIds: R
     report.merged += store.write((db) => {
       const unsent = recordsWithIds(db, ids);
       const fingerprints = JSON.stringify(unsent.map(({ text }) => fingerprintOf(text)));
-      const arrivals = new Set(
-        selectRecords(db, `WHERE fingerprint IN ${LIST}`, fingerprints).filter(({ id }) => arrivedIds.has(id)),
-      );
-      const changes = unsent.flatMap((own): Change[] => {
-        const twin = [...arrivals].find((arrival) => areTwins(own, arrival));
-        if (!twin) return [];
-        arrivals.delete(twin);
-        const [stays, goes] = [own, twin].sort(olderFirst) as [MemoryRecord, MemoryRecord];
-        return [
-          { op: 'put', record: combined(stays, goes, {}, now) },
-          { op: 'del', id: goes.id },
-        ];
+      const arrivals = new Map<string, MemoryRecord[]>();
+      for (const record of selectRecords(db, `WHERE fingerprint IN ${LIST}`, fingerprints)) {
+        const text = canonicalText(record.text);
+        if (arrivedIds.has(record.id)) arrivals.set(text, [...(arrivals.get(text) ?? []), record]);
+      }
+      const pairs = unsent.flatMap((own) => {
+        const sameText = arrivals.get(canonicalText(own.text)) ?? [];
+        const at = sameText.findIndex((arrival) => !own.disabled && !arrival.disabled && isSameOwner(own, arrival));
+        return at < 0 ? [] : sameText.splice(at, 1).map((twin) => staysAndGoes(own, twin));
       });
-      return { changes, result: changes.length / 2 };
+      const kept = pairs.map(([stays, goes]): Change => ({ op: 'put', record: combined(stays, goes, {}, now) }));
+      const gone = pairs.map(([, goes]) => goes);
+      return { changes: [...kept, ...deletionsOf(db, { store }, gone).changes], result: pairs.length };
     });
   }
 }
