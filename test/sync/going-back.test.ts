@@ -124,6 +124,15 @@ describe('sync and removals', () => {
     expect(a.records().filter(({ scope }) => scope === 'agent')).to.have.length(1);
   });
 
+  it('keeps a replacement although another machine forgot the old memory and undid that', () => {
+    const { a, b, id, syncAll } = pair();
+    a.forget(id);
+    undoRemoval(a.workspace);
+    b.remember('Deploy on Friday.', { replaces: id });
+    syncAll();
+    for (const home of [a, b]) expect(home.stored()).to.deep.equal(['Deploy on Friday.']);
+  });
+
   it("names and undoes another machine's merge, as its latest removal", async () => {
     const { a, b, syncAll } = pair();
     const [own] = ['Tea is free.', 'Deploy on Mondays only.'].map((text) => a.remember(text));

@@ -7,6 +7,7 @@ import { collectionsInScope } from './recall/visibility.js';
 import { ageSince, statedAt } from './store/age.js';
 import { createRecord, type NewMemory, refuseSecrets, requireScope, requireText } from './store/checks.js';
 import type { Change } from './store/entries.js';
+import { replacementOf } from './store/past.js';
 import { hasExpired, isScope, type MemoryRecord, retiredBy } from './store/record.js';
 import type { Workspace } from './workspace.js';
 
@@ -93,7 +94,7 @@ export function remember(workspace: Workspace, request: RememberRequest): Rememb
 
     // The new fact is written first: a crash between the two lines must not lose both.
     const changes: Change[] = record === existing ? [] : [{ op: 'put', record }];
-    if (old) changes.push({ op: 'del', id: old.id });
+    if (old) changes.push(replacementOf(old.id, record.id));
 
     const similarIds = existing ? [] : findSimilar(db, collections, text).filter((id) => id !== old?.id);
     const similar = similarIds.slice(0, SIMILAR_SHOWN).flatMap((id) => recordsWithIds(db, [id]));

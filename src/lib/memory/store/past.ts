@@ -49,6 +49,11 @@ export function hasSeenDeletions(past: Past, others: Past): boolean {
   return Object.entries(others).every(([mark, times]) => !mark.startsWith(DELETED) || (past[mark] ?? 0) >= times);
 }
 
+/** A deletion that is no removal of its own. It has a mark like one, so that another machine's undo leaves it be. */
+export function replacementOf(id: string, newId: string): Change {
+  return { op: 'del', id, past: { [DELETED + markOf('replacement', newId)]: 1 } };
+}
+
 /** Each item of a set counts as a field of its own. */
 function fieldsOf(record: Logged): Map<string, unknown> {
   const fields = Object.entries(record).flatMap(([name, value]): [string, unknown][] => {
