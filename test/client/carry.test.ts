@@ -49,13 +49,19 @@ describe('earlier conversation in Claude Code', () => {
       { when: 'Read the notes.', tools: read, usage: FULL },
     ];
     const { requests } = await runClaude(box, {
-      prompts: [RULE, '/compact', 'Add refunds.', 'Test them.', 'Read the notes.'],
+      prompts: [RULE, '/compact', 'Go on.', 'Add refunds.', 'Test them.', 'Read the notes.'],
       script,
     });
     const isSummary = (request) => occurrences(request, '<summary> block') > 0;
     const after = requests.filter((request, at) => at > 0 && isSummary(requests[at - 1]) && !isSummary(request));
     expect(after.map((request) => occurrences(request, RULE))).to.deep.equal([1, 1, 1]);
-    expect(typedIn(requestText(after[2]))).to.deep.equal([RULE, 'Add refunds.', 'Test them.', 'Read the notes.']);
+    expect(typedIn(requestText(after[2]))).to.deep.equal([
+      RULE,
+      'Go on.',
+      'Add refunds.',
+      'Test them.',
+      'Read the notes.',
+    ]);
     expect(requestText(after[2])).to.include('<typed open>Read the notes.');
   });
 
