@@ -4,6 +4,10 @@ import { instructionNames } from '../clients/registry.js';
 import { foldersDownTo } from '../disk/paths.js';
 import { isGeneratorSource } from '../topics/generators.js';
 
+const LINK_NAMES = instructionNames('entryFiles');
+/** How many folders above its target a link is looked for. */
+const MAX_LINK_DEPTH = 4;
+
 /**
  * Whether a file with the name of an instruction file is only kept in its folder, and is not meant for work there:
  * a part of a skill, a generator's source, or what a link above it leads to.
@@ -12,9 +16,8 @@ export function isOnlyStored({ disk, gitRoot, cwd }: Site, file: string): boolea
   const root = gitRoot ?? cwd;
   if (isGeneratorSource(path.relative(root, file))) return true;
   const folders = foldersDownTo(root, path.dirname(file));
-  if (folders.slice(1).some((folder) => disk.isFile(`${folder}${path.sep}SKILL.md`))) return true;
-  const names = instructionNames('entryFiles').filter((name) => !name.includes('/'));
-  const isLinked = (folder: string): boolean =>
-    names.some((name) => disk.read(`${folder}${path.sep}${name}`)?.realPath === file);
-  return folders.slice(0, -1).some(isLinked);
+  const isSkill = (folder: string): boolean => disk.isFile(path.join(folder, 'SKILL.md'));
+  const linksToIt = (folder: string): boolean =>
+    LINK_NAMES.some((name) => disk.read(path.join(folder, name))?.realPath === file);
+  return folders.slice(1).some(isSkill) || folders.slice(-1 - MAX_LINK_DEPTH, -1).some(linksToIt);
 }

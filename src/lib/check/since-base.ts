@@ -23,7 +23,10 @@ export function oldWarnings(
 ): Set<Problem> {
   if (warnings.length === 0) return new Set();
   const { snapshot } = before;
-  const removed = snapshot.names.filter((name) => !after.snapshot.has(name)).join('\n');
+  const wasRemoved = (mention: string): boolean => {
+    const tail = mention.replace(/^(\.{1,2}\/)+/, '');
+    return snapshot.names.some((name) => name.includes(tail) && !after.snapshot.has(name));
+  };
   const filesWith = (kind: Problem['kind']): string[] => [
     ...new Set(warnings.filter((warning) => warning.kind === kind).map(({ path }) => path)),
   ];
@@ -31,7 +34,7 @@ export function oldWarnings(
   const missingPaths = filesWith('missing-path').flatMap((name) =>
     pathMentions(textIn(snapshot, name)).flatMap(({ path, line }) => {
       const warning = warnings.find((one) => one.path === name && one.missing === path);
-      return warning && !removed.includes(path.replace(/^(\.{1,2}\/)+/, '')) ? { ...warning, line } : [];
+      return warning && !wasRemoved(path) ? { ...warning, line } : [];
     }),
   );
   const hasSameBudgets = textIn(snapshot, SETTINGS_FILE) === textIn(after.snapshot, SETTINGS_FILE);

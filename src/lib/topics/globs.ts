@@ -17,14 +17,15 @@ export function patternsOf(glob: string): { itself: string; contents: string } {
   return { itself: glob.endsWith('/') ? pattern : placed, contents: `${placed}/**/*` };
 }
 
-/** The runs of plain letters that every file which fits the glob has. Testing for them needs no matcher. */
+/** The runs without wildcards, which every file that fits the glob has. Testing for them needs no matcher. */
 export const plainPartsOf = (glob: string): string[] =>
   glob
     .normalize('NFC')
-    .replace(/[{[(].*[}\])]|\\./g, '*')
-    .split(/[^\w-]+/);
+    .replace(/[{[(].*[}\])]|\\.?|^\.\//g, '*')
+    .split(/[*?!+@|"]/)
+    .map((part) => part.replace(/^\/|\/$/g, ''));
 
 export function mayFit(glob: string, file: string): boolean {
-  const name = file.normalize('NFC');
+  const name = file.normalize('NFC').replaceAll('\\', '/');
   return plainPartsOf(glob).every((part) => name.includes(part));
 }

@@ -13,16 +13,12 @@ export function servedBy(name: string): string | undefined {
   return found ? name.slice(0, found.index) || '.' : undefined;
 }
 
-export function instructionFiles(snapshot: Snapshot, isIgnored: (name: string) => boolean): string[] {
-  const site = snapshot.siteIn('.');
-  return snapshot.names.filter(
-    (name) => INSTRUCTION_FILE.test(name) && !isIgnored(name) && !isOnlyStored(site, snapshot.pathOf(name)),
-  );
-}
-
 /** The root, and then every folder that has an instruction file. */
 export function instructionFolders(snapshot: Snapshot, isIgnored: (name: string) => boolean): string[] {
-  const files = instructionFiles(snapshot, isIgnored);
+  const site = snapshot.siteIn('.');
+  const files = snapshot.names.filter(
+    (name) => INSTRUCTION_FILE.test(name) && !isIgnored(name) && !isOnlyStored(site, snapshot.pathOf(name)),
+  );
   return [...new Set(['.', ...files.flatMap((name) => servedBy(name) ?? []).sort()])];
 }
 

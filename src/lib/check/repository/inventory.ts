@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { SourceFile } from '../../clients/disk.js';
 import { recordedFiles, type SlimmedFile, slimmedFrom } from '../../topics/slimmed.js';
-import { instructionFiles } from './folders.js';
+import { servedBy } from './folders.js';
 import type { Loads } from './loads.js';
 import type { Snapshot } from './snapshot.js';
 
@@ -28,7 +28,10 @@ export function takeInventory(loads: Loads, isIgnored: (name: string) => boolean
   const named = (pattern: RegExp): string[] => own.filter((name) => pattern.test(name));
   const recordNames = named(/(^|\/)\.thrift\/slim\.json$/);
   const recorded = recordNames.flatMap((name) => recordedFiles(path.dirname(path.dirname(snapshot.pathOf(name)))));
-  const entryFiles = instructionFiles(snapshot, isIgnored).filter((name) => /\.mdc?$/.test(name));
+  const folders = new Set<string | undefined>(loads.folders);
+  const entryFiles = snapshot.names.filter(
+    (name) => /\.mdc?$/.test(name) && folders.has(servedBy(name)) && !isIgnored(name),
+  );
   const sources = [
     ...snapshot.readAll([...recorded, ...entryFiles.map((name) => snapshot.pathOf(name))]),
     ...loads.all().flatMap(({ files }) => files.map(({ source }) => source)),

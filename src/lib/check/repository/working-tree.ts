@@ -11,22 +11,17 @@ const fastGlob = lazyPackage<typeof import('fast-glob')>('fast-glob');
 const PRIVATE = /\.(local|override)\.(md|json)$|(^|\/)\.thrift\/local\//;
 
 /** What is committed, and what `git add` would take. */
-function knownTo(git: Git): Pick<Contents, 'names' | 'isDeleted' | 'isLeftOutOf'> {
+function knownTo(git: Git): Pick<Contents, 'names' | 'isLeftOutOf'> {
   const records = recordsOf(git(['ls-files', '-z', '-t', '--cached', '--others', '--exclude-standard'])).filter(
     (record) => !(record.startsWith('?') && PRIVATE.test(record)),
   );
   const nameIn = (record: string): string => record.slice('? '.length).replace(/\/$/, '');
   const untracked = new Set(records.filter((record) => record.startsWith('?')).map(nameIn));
-  let deleted: Set<string> | undefined;
   const answers = new Map<string, boolean>();
   const isAsAdded = (name: string): boolean =>
     remembered(answers, name, () => git(['--literal-pathspecs', 'ls-files', '--modified', '--', name]).length === 0);
   return {
     names: records.map(nameIn),
-    isDeleted(name) {
-      deleted ??= new Set(recordsOf(git(['ls-files', '-z', '--deleted'])));
-      return deleted.has(name);
-    },
     isLeftOutOf: (name, other) => untracked.has(name) && !untracked.has(other) && isAsAdded(other),
   };
 }
@@ -51,6 +46,7 @@ function namesIn(cwd: string): string[] {
 export function workingTree(root: string, git: Git | undefined): Snapshot {
   return new Snapshot(root, {
     ...(git ? knownTo(git) : { names: namesIn(root) }),
+    isDeleted: (name) => !statOrNothing(path.join(root, name)),
     targetOf: (name) => linkTarget(path.join(root, name)),
     // Git lists a submodule as if it were a file.
     read: (name) =>

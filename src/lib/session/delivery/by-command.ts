@@ -57,6 +57,7 @@ const asksForHelp = (words: readonly string[]): boolean =>
 function commandFitting(entry: readonly string[], command: string[]): string[] | undefined {
   if (asksForHelp(command) && !asksForHelp(entry)) return undefined;
   if (fits(entry, command)) return command;
+  if (!command.slice(1).some((word) => word.includes(programOf(entry[0] ?? '')))) return undefined;
   // A lone word, such as `pytest`, is too often only an argument.
   const wrapped = wrappedBy(command).filter(({ isAnnounced }) => isAnnounced || entry.length > 1);
   return wrapped.find(({ words }) => fits(entry, words) && (!asksForHelp(words) || asksForHelp(entry)))?.words;

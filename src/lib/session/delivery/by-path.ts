@@ -8,13 +8,16 @@ export interface PathMatch {
   file: string;
 }
 
+const PLAIN_FOLDERS = /^[\w.-][\w./-]*(?=\/)/;
+
 function fits(glob: string, file: string): boolean {
   // Most globs are settled without being compiled. The tool hook's gate asks the same first question.
   if (!mayFit(glob, file)) return false;
   const name = glob.replace(/^\.?\/|\/(\*\*)?$/g, '');
   if (file === name || file.startsWith(`${name}/`)) return true;
   const patterns = Object.values(patternsOf(withLiteralRoutes(glob, (bracket) => `\\${bracket}`)));
-  return name !== '' && picomatch.isMatch(file, patterns, { dot: true, posix: true, windows: false });
+  const possible = patterns.filter((pattern) => file.startsWith(PLAIN_FOLDERS.exec(pattern)?.[0] ?? ''));
+  return name !== '' && picomatch.isMatch(file, possible, { dot: true, posix: true, windows: false });
 }
 
 /** @param files from the project's root, with forward slashes. */
