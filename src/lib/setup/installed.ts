@@ -2,8 +2,6 @@ import type { ClientWith, Site } from '../clients/client.js';
 import { isInstalled } from '../clients/installed.js';
 import { clientsWith } from '../clients/registry.js';
 
-export { isOnPath } from '../clients/installed.js';
-
 export type SetupClient = ClientWith<'setup'>;
 
 /** What `init --client` takes for it. */

@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import path from 'node:path';
 import { packageRoot, packageVersion } from '../base/package.js';
 import type { EnabledPlugin, Place, Site } from '../clients/client.js';
+import { isOnPath } from '../clients/installed.js';
 import { DEFAULT_CLIENT } from '../clients/registry.js';
 import { siteOf } from '../clients/site.js';
 import { statOrNothing } from '../disk/files.js';
@@ -9,7 +10,7 @@ import { switchedOffHooks } from '../disk/hook-health.js';
 import { preview } from '../text/display.js';
 import { type Check, type Finding, ok, problem, runCheck, splitAdvice, warning } from './check.js';
 import { type FilePlan, planInit } from './init.js';
-import { installedClients, isOnPath, type SetupClient } from './installed.js';
+import { installedClients, type SetupClient } from './installed.js';
 import { ownCommand, readWiring, thriftBin } from './wiring.js';
 
 const LAUNCHER_WAIT_MS = 20_000;
