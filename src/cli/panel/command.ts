@@ -5,10 +5,9 @@ import {
   DEFAULT_REQUESTS_PER_CONTEXT,
   type Pricing,
 } from '../../lib/accounting/prices/pricing.js';
-import { measureEverywhere } from '../../lib/audit/measured.js';
 import { requireCount } from '../../lib/base/values.js';
 import { userHome } from '../../lib/disk/paths.js';
-import { Panel } from '../../lib/panel/panel.js';
+import { Panel, type PanelOptions } from '../../lib/panel/panel.js';
 import { PERIODS, type Period, startOf } from '../../lib/panel/periods.js';
 import type { Narrowing, Summary } from '../../lib/panel/views.js';
 import { ThriftCommand } from '../command.js';
@@ -46,20 +45,23 @@ export const pricingFlags = {
 
 export type PanelFlags = PathFlagValues & { model?: string; requests?: number };
 
-function pricingFrom({ model, requests }: PanelFlags): Pricing {
-  const measured = model && requests ? undefined : measureEverywhere({ cwd: process.cwd(), env: process.env })?.pricing;
-  if (measured && !model && !requests) return measured;
-  return assumedPricing(model ?? measured?.model, requests ?? (measured && Math.round(measured.requestsPerContext)));
+function repricing({ model, requests }: PanelFlags): (measured: Pricing | undefined) => Pricing {
+  return (measured) => {
+    if (measured && !model && !requests) return measured;
+    return assumedPricing(model ?? measured?.model, requests ?? (measured && Math.round(measured.requestsPerContext)));
+  };
 }
 
-export function panelFrom(flags: PanelFlags, { showsProgress = true } = {}): Panel {
-  return new Panel({
-    paths: pathsFrom(flags),
-    userHome: userHome(process.env),
-    env: process.env,
-    pricing: () => pricingFrom(flags),
-    progress: showsProgress ? progressReporter : undefined,
-  });
+/** It reads no transcript, which is enough for whatever shows no money. */
+export function panelFrom(flags: PanelFlags, options: Partial<PanelOptions> = {}): Panel {
+  const usual = { paths: pathsFrom(flags), userHome: userHome(process.env), progress: progressReporter };
+  return new Panel({ ...usual, reprice: repricing(flags), ...options });
+}
+
+export async function pricedPanelFrom(flags: PanelFlags & Parameters<typeof narrowingFrom>[0], options: Partial<PanelOptions> = {}): Promise<Panel> {
+  const panel = panelFrom(flags, { place: { cwd: process.cwd(), env: process.env }, ...options });
+  await panel.load(narrowingFrom(flags), progressReporter('Reading transcripts'));
+  return panel;
 }
 
 export abstract class PanelCommand extends ThriftCommand {

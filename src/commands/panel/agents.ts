@@ -1,5 +1,5 @@
 import { pathFlags } from '../../cli/flags.js';
-import { narrowingFlags, narrowingFrom, PanelCommand, panelFrom, pricingFlags } from '../../cli/panel/command.js';
+import { narrowingFlags, narrowingFrom, PanelCommand, pricedPanelFrom, pricingFlags } from '../../cli/panel/command.js';
 import { agentTable } from '../../cli/panel/tables.js';
 import { emptyText } from '../../lib/panel/empty.js';
 import type { AgentView } from '../../lib/panel/views.js';
@@ -17,7 +17,7 @@ export default class Agents extends PanelCommand {
 
   async run(): Promise<{ agents: AgentView[] }> {
     const { flags } = await this.parse(Agents);
-    const panel = panelFrom(flags);
+    const panel = await pricedPanelFrom(flags);
     const narrowing = narrowingFrom(flags);
     const agents = panel.agents(narrowing);
     const summary = panel.summary();

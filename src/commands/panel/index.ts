@@ -1,6 +1,6 @@
 import { Args, loadHelpClass } from '@oclif/core';
 import { pathFlags } from '../../cli/flags.js';
-import { PanelCommand, type PanelFlags, panelFrom, pricingFlags } from '../../cli/panel/command.js';
+import { PanelCommand, type PanelFlags, pricedPanelFrom, pricingFlags } from '../../cli/panel/command.js';
 import { commandFirst } from '../../cli/panel/leading-flags.js';
 import { summaryText } from '../../cli/panel/summary.js';
 import { ThriftError } from '../../lib/base/errors.js';
@@ -20,7 +20,7 @@ export default class PanelHome extends PanelCommand {
 
     const { args, flags } = await this.parse(PanelHome);
     if (args.command) throw new ThriftError('usage', `Put ${JSON.stringify(args.command)} before its flags.`);
-    const summary = panelFrom(flags).summary();
+    const summary = (await pricedPanelFrom(flags)).summary();
     const isInteractive = process.stdin.isTTY && process.stdout.isTTY && process.env.TERM !== 'dumb';
     if (isInteractive && !this.jsonEnabled()) return this.openTui(flags);
     this.print(summaryText(summary));
@@ -32,7 +32,7 @@ export default class PanelHome extends PanelCommand {
     process.env.NODE_ENV = 'production';
     const { runTui } = await import('../../lib/panel/tui/run.js');
     // Progress on stderr would write across the screen.
-    await runTui(panelFrom(flags, { showsProgress: false }));
+    await runTui(await pricedPanelFrom(flags, { isLive: true, progress: undefined }));
   }
 
   private async handOver(name: string, args: string[]): Promise<void> {

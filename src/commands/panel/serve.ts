@@ -1,6 +1,6 @@
 import { Flags } from '@oclif/core';
 import { countFlag, pathFlags } from '../../cli/flags.js';
-import { PanelCommand, panelFrom, pricingFlags } from '../../cli/panel/command.js';
+import { PanelCommand, pricedPanelFrom, pricingFlags } from '../../cli/panel/command.js';
 import { serveDashboard } from '../../lib/panel/server/server.js';
 
 export default class Serve extends PanelCommand {
@@ -23,7 +23,7 @@ export default class Serve extends PanelCommand {
   async run(): Promise<void> {
     const { flags } = await this.parse(Serve);
     const { host, port, token } = flags;
-    const panel = panelFrom(flags);
+    const panel = await pricedPanelFrom(flags, { isLive: true });
     // Before listening, so that a wrong path fails here and a long first read shows its progress.
     const summary = panel.summary();
     panel.history.receipts({ offset: 0, limit: 0 });

@@ -1,12 +1,12 @@
 import { pathFlags } from '../../cli/flags.js';
-import { narrowingFlags, narrowingFrom, PanelCommand, panelFrom, pricingFlags } from '../../cli/panel/command.js';
+import { narrowingFlags, narrowingFrom, PanelCommand, pricedPanelFrom, pricingFlags } from '../../cli/panel/command.js';
 import { summaryText } from '../../cli/panel/summary.js';
 import type { Summary } from '../../lib/panel/views.js';
 
 export default class PanelSummary extends PanelCommand {
   static override summary = 'Show whether Thrift pays.';
   static override description =
-    'The net saving is the text kept out of contexts, less all that Thrift put in; it can be negative. The sum of the receipts, against loading everything in scope, follows it.';
+    'It gives the money saved by tune, slim and unload, less what Thrift added, and its share of the bill. That can be negative.';
   static override examples = [
     '<%= config.bin %> panel summary',
     '<%= config.bin %> panel summary --requests 40 --json',
@@ -16,7 +16,7 @@ export default class PanelSummary extends PanelCommand {
   async run(): Promise<Summary> {
     const { flags } = await this.parse(PanelSummary);
     const narrowing = narrowingFrom(flags);
-    const summary = panelFrom(flags).summary(narrowing);
+    const summary = (await pricedPanelFrom(flags)).summary(narrowing);
     this.print(summaryText(summary, narrowing));
     return summary;
   }

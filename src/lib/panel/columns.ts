@@ -1,6 +1,6 @@
 // The columns of every list, for the terminal, the web page and the subcommands. It runs in the browser too.
 import { formatCount } from '../text/display.js';
-import { ago, dollars, localTime, signed } from './formats.js';
+import { ago, dayAndTime, dollars, localTime, signed } from './formats.js';
 import { EVENT_TONES, sentSummary, stepText, topicName, topicNeed, topicNote } from './story.js';
 import type { AgentView, ConversationView, ProjectFigures, ReceiptView, Step, TopicView } from './views.js';
 import { agentNotes, UNATTRIBUTED, UNATTRIBUTED_MEANING } from './wording.js';
@@ -44,6 +44,7 @@ export function toneOf(amount: number | null): Tone | undefined {
 const muted = (text: string): Cell => ({ text, tone: 'muted' });
 const netCell = (tokens: number): Cell => ({ text: signed(tokens), tone: toneOf(tokens) });
 const savedCell = (usd: number | null): Cell => ({ text: dollars(usd), tone: toneOf(usd), amount: usd ?? 0 });
+const billCell = (usd: number | null = null): Cell => (usd === null ? muted('–') : { text: dollars(usd), amount: usd });
 const agoCell = (at: number | null): Cell => muted(at === null ? '–' : ago(at, Date.now()));
 
 function countColumn<Row>(title: string, spare: number, countOf: (row: Row) => number): Column<Row> {
@@ -84,6 +85,7 @@ export const PROJECT_COLUMNS: readonly Column<ProjectFigures>[] = [
       note: path ?? UNATTRIBUTED_MEANING,
     }),
   },
+  { title: 'Bill', align: 'right', cell: ({ billUsd }) => billCell(billUsd) },
   { title: 'Saved', align: 'right', cell: ({ estimatedUsd }) => savedCell(estimatedUsd) },
   { title: 'Net tokens', align: 'right', spare: 1, cell: ({ netSavedTokens }) => netCell(netSavedTokens) },
   countColumn('Recalls', 2, ({ runs }) => runs),
@@ -117,8 +119,8 @@ export const TOPIC_COLUMNS: readonly Column<TopicView>[] = [
 
 function receiptBadge({ withheld, budgetPressure }: ReceiptView): Cell['badge'] {
   if (withheld) return { text: 'withheld', tone: 'loss' };
-  if (budgetPressure === 'high') return { text: 'far over budget', tone: 'loss' };
-  return budgetPressure === 'low' ? { text: 'over budget', tone: 'cost' } : undefined;
+  if (budgetPressure === 'high') return { text: 'much did not fit', tone: 'loss' };
+  return budgetPressure === 'low' ? { text: 'some did not fit', tone: 'cost' } : undefined;
 }
 
 export const RECEIPT_COLUMNS: readonly Column<ReceiptView>[] = [
@@ -137,17 +139,19 @@ export const CONVERSATION_COLUMNS: readonly Column<ConversationView>[] = [
   { title: 'Began', cell: ({ id, firstAt }) => ({ text: localTime(firstAt).slice(0, 16), note: id }) },
   { title: 'Project', fills: 8, cell: ({ project = UNATTRIBUTED }) => project },
   { title: 'Client', spare: 2, cell: ({ client = '–' }) => client },
-  { title: 'Last active', align: 'right', spare: 3, cell: ({ lastAt }) => agoCell(lastAt) },
-  { title: 'Net tokens', align: 'right', spare: 1, cell: ({ netSavedTokens }) => netCell(netSavedTokens) },
+  { title: 'Cost', align: 'right', cell: ({ usd }) => billCell(usd) },
+  { title: 'Peak tokens', align: 'right', spare: 1, cell: ({ peakTokens }) => (peakTokens ? formatCount(peakTokens) : '–') },
+  { title: 'Compactions', align: 'right', spare: 3, cell: ({ compactions = '–' }) => `${compactions}` },
+  { title: 'Last active', align: 'right', spare: 4, cell: ({ lastAt }) => agoCell(lastAt) },
 ];
 
 export const STEP_COLUMNS: readonly Column<Step>[] = [
-  { title: 'Time', spare: 2, cell: ({ at }) => muted(localTime(at).slice(11)) },
+  { title: 'Time', spare: 2, cell: ({ at }) => muted(dayAndTime(at)) },
   {
     title: 'What happened',
     fills: 20,
-    cell: (step) => ({ text: stepText(step), tone: step.events[0] && EVENT_TONES[step.events[0].event] }),
+    cell: (step) => ({ text: stepText(step), tone: step.mark ? 'accent' : step.events[0] && EVENT_TONES[step.events[0].event] }),
   },
-  { title: 'Net tokens', align: 'right', spare: 1, cell: ({ netTokens }) => netCell(netTokens) },
-  { title: 'So far', align: 'right', cell: ({ runningNetTokens }) => netCell(runningNetTokens) },
+  { title: 'Net tokens', align: 'right', spare: 1, cell: ({ mark, netTokens }) => (mark ? '' : netCell(netTokens)) },
+  { title: 'So far', align: 'right', spare: 3, cell: ({ runningNetTokens: tokens }) => (tokens === undefined ? '' : netCell(tokens)) },
 ];

@@ -35,6 +35,9 @@ export function dayName(day: string): string {
   return `${MONTHS[Number(day.slice(5, 7)) - 1]} ${Number(day.slice(8))}`;
 }
 
+/** `Mar 7 14:05`. */
+export const dayAndTime = (at: number): string => `${dayName(localTime(at).slice(0, 10))} ${localTime(at).slice(11, 16)}`;
+
 /** Paths in a store may come from another system. */
 export function folderName(folder: string): string {
   return folder.split(/[\\/]/).findLast(Boolean) ?? folder;

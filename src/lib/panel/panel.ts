@@ -11,10 +11,14 @@ import {
   type RowFilter,
 } from '../accounting/meter/summary/queries.js';
 import { NO_PROJECT } from '../accounting/meter/summary/tables.js';
-import { addTallies, type Tally } from '../accounting/meter/summary/tally.js';
-import { assumedPricing } from '../accounting/prices/pricing.js';
+import { addTallies, netIn } from '../accounting/meter/summary/tally.js';
+import { Prices, type Repricing } from '../accounting/saving/prices.js';
+import { savingOf } from '../accounting/saving/saving.js';
+import { billOf } from '../accounting/saving/spending.js';
 import { errorCode, errorMessage } from '../base/errors.js';
-import { type Environment, sum } from '../base/values.js';
+import { sum } from '../base/values.js';
+import type { Place } from '../clients/client.js';
+import { dayOf } from '../conversations/days.js';
 import { stampOf, statOrNothing } from '../disk/files.js';
 import { badLinesOf, type Progress } from '../disk/log-follower.js';
 import { isInside, type ThriftPaths } from '../disk/paths.js';
@@ -23,9 +27,10 @@ import { MemoryStore } from '../memory/memory-store.js';
 import type { MemoryRecord } from '../memory/store/record.js';
 import { plural } from '../text/display.js';
 import { agentViews } from './agents.js';
-import { Bills } from './bills.js';
+import { Bills } from './bill/bills.js';
+import type { Scope } from './bill/reading.js';
 import { History } from './explain/history.js';
-import { chargesOf, estimateUsd, figuresOf } from './figures.js';
+import { chargesOf, figuresOf } from './figures.js';
 import { collectionsOf, memoryFacets, memoryPage, memoryViews } from './memories.js';
 import { Owner } from './owner.js';
 import { pageOf } from './pages.js';
@@ -35,6 +40,7 @@ import { findingId, Upkeep } from './upkeep.js';
 import type {
   AgentView,
   BillState,
+  Figures,
   FindingView,
   Frame,
   MemoryFacets,
@@ -45,7 +51,6 @@ import type {
   Overview,
   Page,
   PageRequest,
-  Pricing,
   ProjectFigures,
   Summary,
   TopicView,
@@ -57,11 +62,12 @@ const TREND_DAYS = 30;
 
 export interface PanelOptions {
   paths: ThriftPaths;
-  /** Asked once, and only when money is shown, since it may read transcripts. */
-  pricing?: () => Pricing;
+  reprice?: Repricing;
   userHome?: string;
   /** Where the clients' transcripts are found. Without it, the overview has no bill. */
-  env?: Environment;
+  place?: Place;
+  /** Whether to read the transcripts again as time passes. */
+  isLive?: boolean;
   /** Makes a reporter for a long first read. */
   progress?: (label: string) => Progress;
 }
@@ -81,15 +87,15 @@ export class Panel {
   readonly history: History;
   private readonly bills: Bills | undefined;
   private readonly paths: ThriftPaths;
-  private readonly findPricing: () => Pricing;
-  private knownPricing: Pricing | undefined;
+  private readonly reprice: Repricing | undefined;
   private readonly userHome: string | undefined;
   private readonly store: MemoryStore;
   private readonly meter: MeterSummary;
 
-  constructor({ paths, pricing = assumedPricing, userHome, env, progress }: PanelOptions) {
+  constructor({ paths, reprice, userHome, place, isLive = false, progress }: PanelOptions) {
     this.paths = paths;
-    this.findPricing = pricing;
+    this.reprice = reprice;
+    this.bills = place && new Bills(place, isLive);
     this.userHome = userHome;
     this.store = new MemoryStore({ path: paths.storePath, onProgress: progress?.('Indexing memories') });
     this.meter = new MeterSummary(paths.meterPath, progress?.('Summing receipts'));
@@ -100,14 +106,14 @@ export class Panel {
       this.store,
       this.meter,
       (narrowing) => this.resolve(narrowing).filter,
-      () => this.knownProjects(),
+      (narrowing = {}) => this.resolve(narrowing).chosen?.projects ?? this.knownProjects(),
+      this.bills,
     );
-    this.bills = env && new Bills(env);
   }
 
-  private get pricing(): Pricing {
-    this.knownPricing ??= this.findPricing();
-    return this.knownPricing;
+  /** Reads the transcripts, without which money is priced by assumption and has no bill beside it. */
+  async load(narrowing: Narrowing, onProgress: Progress): Promise<void> {
+    await this.bills?.load(() => this.scopeOf(narrowing), onProgress);
   }
 
   /** Changes whenever one of the three files does, the bill was read or a memory expired. Cheap enough to poll. */
@@ -139,12 +145,15 @@ export class Panel {
     }));
     const { controls, fault } = this.controls();
     const total = addTallies(meter.tallies.values());
-    const figures = figuresOf(total);
+    const prices = this.pricesSince(filter.since);
+    const spending = chosen?.projects.flatMap((project) => project.spending) ?? prices.spending;
+    const tuned = this.bill(narrowing).checks ?? [];
     return {
-      ...figures,
+      saving: savingOf({ meter: this.meter, prices, meterKeys: filter.projects, spending, tuned }),
+      ...figuresOf(total),
       charges: chargesOf(total),
-      estimatedUsd: estimateUsd(this.pricing, figures.netSavedTokens),
-      pricing: this.pricing,
+      estimatedUsd: prices.usd(meter.tallies, netIn),
+      pricing: prices.of([...meter.tallies.keys()]),
       proxy: {
         requests: total.proxyRequests,
         pricedRequests: total.pricedRequests,
@@ -179,7 +188,7 @@ export class Panel {
   agents(narrowing: Narrowing = {}): AgentView[] {
     const { filter } = this.resolve(narrowing);
     const tallies = this.meter.readSums((db) => agentTallies(db, filter), filter.since);
-    return agentViews(tallies, this.store.read(memoryCollections), this.controls().controls, this.pricing);
+    return agentViews(tallies, this.store.read(memoryCollections), this.controls().controls, this.pricesSince(filter.since));
   }
 
   /** Agents first, then hooks. */
@@ -195,32 +204,37 @@ export class Panel {
     const { filter, chosen } = this.resolve(narrowing);
     const tallies = this.meter.readSums((db) => projectTallies(db, filter), filter.since);
     const { controls } = this.controls();
-    const figuresFor = (keys: string[]): Omit<ProjectFigures, 'name' | 'path' | 'memoryCount' | 'lastAt' | 'off'> => {
-      const figures = figuresOf(addTallies(keys.flatMap((key): Tally | [] => tallies.get(key) ?? [])));
-      return { ...figures, estimatedUsd: estimateUsd(this.pricing, figures.netSavedTokens) };
+    const prices = this.pricesSince(filter.since);
+    const figuresFor = (keys: string[]): Figures & Pick<ProjectFigures, 'estimatedUsd'> => {
+      const own = new Map([...tallies].filter(([key]) => keys.includes(key)));
+      return { ...figuresOf(addTallies(own.values())), estimatedUsd: prices.usd(own, netIn) };
     };
     const named = (chosen?.projects ?? this.knownProjects()).map(
-      ({ name, ref, refs, meterKeys, memoryCount, lastAt }) => {
+      ({ name, ref, refs, meterKeys, spending, memoryCount, lastAt }) => {
         const off = refs.some((each) => isProjectOff(controls, each, this.userHome));
-        return { name, path: ref.path, ...figuresFor(meterKeys), memoryCount, lastAt, off };
+        const billUsd = billOf(spending.flatMap(({ sessions }) => sessions), dayOf(prices.since));
+        return { name, path: ref.path, billUsd, ...figuresFor(meterKeys), memoryCount, lastAt, off };
       },
     );
     const rest = {
       name: UNATTRIBUTED,
       path: null,
+      billUsd: null,
       ...figuresFor([NO_PROJECT]),
       memoryCount: 0,
       lastAt: null,
       off: false,
     };
-    return [...named.sort((a, b) => b.netSavedTokens - a.netSavedTokens), ...(tallies.has(NO_PROJECT) ? [rest] : [])];
+    return [...named.sort((a, b) => b.netSavedTokens - a.netSavedTokens || (b.billUsd ?? 0) - (a.billUsd ?? 0)), ...(tallies.has(NO_PROJECT) ? [rest] : [])];
   }
 
   /** What surrounds every view of a live face. */
   frame(): Frame {
+    // Every view needs the projects' prices kept current.
+    this.bills?.of({});
     const { controls, fault } = this.controls();
     const projects = this.projects().map(({ name, path, off }) => ({ name, key: path ?? UNATTRIBUTED, off }));
-    return { killSwitch: controls.killSwitch, controlsFault: fault, pricing: this.pricing, projects };
+    return { killSwitch: controls.killSwitch, controlsFault: fault, projects };
   }
 
   switchProject(nameOrPath: string, isOff: boolean): void {
@@ -286,14 +300,21 @@ export class Panel {
   }
 
   private bill(narrowing: Narrowing): BillState {
-    const { chosen } = this.resolve(narrowing);
-    if (!this.bills || chosen?.projects.length === 0) return {};
-    return this.bills.of(chosen?.projects[0]?.ref.path, narrowing.since);
+    return this.bills?.of(this.scopeOf(narrowing)) ?? { checks: [] };
+  }
+
+  private scopeOf(narrowing: Narrowing): Scope {
+    const spending = this.resolve(narrowing).chosen?.projects.flatMap((project) => project.spending);
+    return { projects: spending?.map(({ project }) => project.path), since: narrowing.since ? dayOf(narrowing.since) : undefined };
+  }
+
+  private pricesSince(since: number | undefined): Prices {
+    return new Prices(this.meter.readSums(meteredProjects), this.bills?.spending ?? [], since, this.reprice);
   }
 
   private knownProjects(): KnownProject[] {
     const { projectsOff } = this.controls().controls;
-    return knownProjects(this.store.read(memoryCollections), this.meter.readSums(meteredProjects), projectsOff);
+    return knownProjects(this.store.read(memoryCollections), this.meter.readSums(meteredProjects), projectsOff, this.bills?.spending);
   }
 
   private resolve({ project, since }: Narrowing): { filter: RowFilter; chosen?: Chosen } {

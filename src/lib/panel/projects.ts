@@ -1,7 +1,8 @@
-// The projects that the store, the meter and the controls know of, as one list.
+// The projects that the store, the meter, the transcripts and the controls know of, as one list.
 import path from 'node:path';
 import type { MeteredProject } from '../accounting/meter/summary/queries.js';
 import { NO_PROJECT } from '../accounting/meter/summary/tables.js';
+import type { Spending } from '../accounting/saving/spending.js';
 import { ThriftError } from '../base/errors.js';
 import { sum } from '../base/values.js';
 import { realPath, statOrNothing } from '../disk/files.js';
@@ -19,6 +20,7 @@ export interface KnownProject {
   folders: string[];
   collections: Collection[];
   meterKeys: string[];
+  spending: Spending[];
   memoryCount: number;
   lastAt: number | null;
 }
@@ -32,6 +34,7 @@ export interface Chosen {
 interface Mention extends Partial<MeteredProject> {
   ref: ProjectRef;
   collection?: Collection;
+  spending?: Spending;
 }
 
 function identitiesOf({ id, origin, path: folder }: ProjectRef): string[] {
@@ -57,6 +60,7 @@ function projectOf(mentions: readonly Mention[]): KnownProject {
     folders: [...new Set(existing.map((mention) => mention.ref.path))],
     collections,
     meterKeys: mentions.flatMap(({ key }) => key ?? []),
+    spending: mentions.flatMap(({ spending }) => spending ?? []),
     memoryCount: sum(collections, ({ records }) => records),
     lastAt,
   };
@@ -67,12 +71,19 @@ export function knownProjects(
   collections: readonly Collection[],
   metered: readonly MeteredProject[] = [],
   switchedOff: readonly ProjectRef[] = [],
+  spent: readonly Spending[] = [],
 ): KnownProject[] {
   const stored = collections.flatMap((collection) =>
     collection.owner.project && collection.records > 0 ? [{ ref: collection.owner.project, collection }] : [],
   );
+  const billed = spent
+    .filter(({ project, sessions }) => project.path !== '' && sessions.length > 0)
+    .map((spending) => {
+      const { gitFolder: _, ...ref } = spending.project;
+      return { ref, spending, lastAt: Math.max(...spending.sessions.map(({ lastAt }) => lastAt)) };
+    });
   const groups = new Map<string, Mention[]>();
-  for (const mention of [...stored, ...metered, ...switchedOff.map((ref) => ({ ref }))]) {
+  for (const mention of [...stored, ...metered, ...billed, ...switchedOff.map((ref) => ({ ref }))]) {
     const joined = new Set(identitiesOf(mention.ref).map((key) => groups.get(key) ?? []));
     const group = [...[...joined].flat(), mention];
     for (const { ref } of group) for (const key of identitiesOf(ref)) groups.set(key, group);
@@ -97,6 +108,6 @@ export function chooseProjects(known: readonly KnownProject[], nameOrPath: strin
   if (nameOrPath === UNATTRIBUTED) return { projects: [], meterKeys: [NO_PROJECT] };
   const projects = projectsNamed(known, nameOrPath);
   if (projects.length > 0) return { projects, meterKeys: projects.flatMap(({ meterKeys }) => meterKeys) };
-  const message = `No memory belongs to a project ${JSON.stringify(nameOrPath)}, and no receipt does. "thrift panel projects" lists them.`;
+  const message = `No memory belongs to a project ${JSON.stringify(nameOrPath)}, and no receipt or transcript does. "thrift panel projects" lists them.`;
   throw new ThriftError('unknown_project', message);
 }

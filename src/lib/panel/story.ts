@@ -17,7 +17,7 @@ const CAUSES: Readonly<Record<CauseView['kind'], string>> = {
   start: 'The start of a context',
   cli: 'A recall from the shell. The meter does not keep its task',
   library: 'A recall by a program. The meter does not keep its task',
-  unknown: 'The row does not say',
+  unknown: 'The receipt does not say',
 };
 
 export function causeName({ kind, text }: CauseView): string {
@@ -48,14 +48,17 @@ export const EVENT_TONES: Readonly<Partial<Record<StepEvent['event'], 'gain' | '
   loaded: 'gain',
   opened: 'cost',
   compacted: 'cost',
-  denied: 'loss',
+  blocked: 'loss',
   withheld: 'loss',
 };
 
-export function stepText({ events, subAgent }: Step): string {
+export function stepText({ events, subAgent, mark }: Step): string {
+  if (mark) return mark.text;
   const text = events.map(({ event, what }) => `${event} ${what}`).join('; ');
   return subAgent ? `${text}, in sub-agent ${subAgent}` : text;
 }
+
+export const NO_STEPS = 'It had no compaction, pause or handoff, and Thrift sent it nothing.';
 
 export const TOPICS_MEANING =
   'Thrift sends a topic, only names it, or blocks a command once to show it, and the agent may open it. Needed is the share of contexts that got its text. A topic belongs in the core if two thirds get it and agents often open it themselves.';

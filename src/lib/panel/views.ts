@@ -4,7 +4,9 @@ import type { NumberedRow, PairedRuns, RecallCount } from '../accounting/meter/s
 import type { Charge } from '../accounting/meter/summary/tally.js';
 import type { TopicUses } from '../accounting/meter/summary/topic-uses.js';
 import type { Pricing } from '../accounting/prices/pricing.js';
-import type { Advice, Cause } from '../bill/usage/report.js';
+import type { Saving } from '../accounting/saving/saving.js';
+import type { Curve, SavingCheck, TuneChange } from '../bill/tune/report.js';
+import type { Cause } from '../conversations/conversation.js';
 import type { FindingKind } from '../memory/review/finding.js';
 import type { MemoryRecord, Scope } from '../memory/store/record.js';
 
@@ -49,8 +51,10 @@ export interface PanelPaths {
 }
 
 export interface Summary extends Figures {
+  saving: Saving;
   /** What `chargedTokens` is made of. */
   charges: Record<Charge, number>;
+  /** For `netSavedTokens`, so without what `thrift tune` saved. */
   estimatedUsd: number | null;
   pricing: Pricing;
   proxy: ProxyFigures;
@@ -123,6 +127,8 @@ export interface ProjectFigures extends Figures {
   name: string;
   /** Null for the rows that name no project. */
   path: string | null;
+  /** Null without a transcript that has a known price. */
+  billUsd: number | null;
   estimatedUsd: number | null;
   memoryCount: number;
   lastAt: number | null;
@@ -169,7 +175,7 @@ export interface MemoryList extends Page<MemoryView> {
   facets: MemoryFacets;
 }
 
-export interface Frame extends Pick<Summary, 'killSwitch' | 'controlsFault' | 'pricing'> {
+export interface Frame extends Pick<Summary, 'killSwitch' | 'controlsFault'> {
   /** `key` is what narrows a view to it. */
   projects: { name: string; key: string; off: boolean }[];
 }
@@ -191,12 +197,17 @@ export interface Bill {
   days: string[];
   /** Costliest first. */
   causes: { id: Cause; amount: number; byDay: number[] }[];
-  advice: Advice[];
   notes: string[];
+  /** As `thrift tune` ranks them. */
+  changes: TuneChange[];
+  changeNotes: string[];
+  curves: Curve[];
 }
 
 export interface BillState {
   bill?: Bill;
+  /** Absent until it is known what tuning saved, which the saving needs. */
+  checks?: SavingCheck[];
   isReading?: boolean;
   fault?: string;
 }
@@ -254,18 +265,42 @@ export interface ConversationView {
   client?: string;
   firstAt: number;
   lastAt: number;
-  runs: number;
   netSavedTokens: number;
+  /** These three come from its transcript. */
+  usd?: number | null;
+  peakTokens?: number;
+  compactions?: number;
+}
+
+/** A conversation's request, numbered from 1, with all that it had cost by then. */
+export interface CoursePoint {
+  number: number;
+  at: number;
+  contextTokens: number;
+  usd: number;
+}
+
+/** What happened just before the request with this number. */
+export interface Mark extends Pick<CoursePoint, 'number' | 'at'> {
+  kind: 'compaction' | 'pause' | 'handoff';
+  text: string;
+  /** What Thrift gave the agent then, as the transcript has it. */
+  broughtBack?: string;
+}
+
+export interface Course {
+  points: CoursePoint[];
+  marks: Mark[];
 }
 
 export interface StepEvent {
   event:
     | 'loaded'
     | 'compacted'
-    | 'pushed'
+    | 'sent'
     | 'named'
     | 'opened'
-    | 'denied'
+    | 'blocked'
     | 'recalled'
     | 'withheld'
     | 'reminded'
@@ -273,18 +308,22 @@ export interface StepEvent {
   what: string;
 }
 
-/** One call of a hook or a tool. */
+/** One call of a hook or a tool or, with a negative number, a mark. */
 export interface Step {
+  mark?: Mark;
   number: number;
   at: number;
   subAgent?: string;
   events: StepEvent[];
   netTokens: number;
-  runningNetTokens: number;
+  runningNetTokens?: number;
 }
 
 export interface Timeline extends Page<Step> {
   conversation: ConversationView;
+  course?: Course;
+  /** Why there is no course. */
+  noCourse?: string;
 }
 
 export interface TopicView extends TopicUses {

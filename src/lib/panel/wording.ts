@@ -4,7 +4,7 @@ import type { BudgetPressure } from '../accounting/meter/rows.js';
 import type { Charge } from '../accounting/meter/summary/tally.js';
 import type { FindingKind } from '../memory/review/finding.js';
 import { formatCount, plural } from '../text/display.js';
-import { ago, compact, dollars, folderName, localTime, percent, signed } from './formats.js';
+import { ago, dollars, folderName, localTime, percent, signed } from './formats.js';
 import type {
   AgentView,
   Figures,
@@ -18,7 +18,7 @@ import type {
   Summary,
 } from './views.js';
 
-export const AGAINST_EVERYTHING = 'against loading everything in scope';
+export const TREND_CAPTION = 'Tokens that Thrift kept out and added each day';
 export const KILL_SWITCH_ON = 'Kill switch is on: no memory is injected';
 export const KILL_SWITCH_EFFECT = 'No agent gets any memory, and the proxy stops trimming, until you turn it off.';
 export const DELETE_EFFECT =
@@ -33,21 +33,20 @@ export const REMINDERS: readonly string[] = ['context-watch', 'pre-compact'];
 export const MAX_SELECTED = 500;
 
 export const UNATTRIBUTED = 'unattributed';
-export const UNATTRIBUTED_MEANING = 'Unattributed rows name no project: those of earlier releases, and of the proxy.';
+export const UNATTRIBUTED_MEANING = 'Receipts of earlier releases and of the proxy name no project, and show as unattributed.';
 
 export const MEMORY_ORDERS: readonly MemoryOrder[] = ['newest', 'least-recalled', 'most-recalled'];
 
 export const MEMORY_STATES: readonly MemoryState[] = ['active', 'pinned', 'disabled', 'expiring', 'expired'];
 
 export const FIRST_STEPS = [
-  { command: 'thrift audit', effect: 'See what your instruction files cost.' },
-  { command: 'thrift init', effect: 'Connect your agent, so that it recalls by itself.' },
-  { command: 'thrift slim', effect: 'See a plan for a smaller file. It changes nothing.' },
+  { command: 'thrift tune', effect: 'See what would have saved most. It changes nothing.' },
+  { command: 'thrift init', effect: 'Connect your agent, so that compaction keeps your words.' },
+  { command: 'thrift tune --apply', effect: 'Change the settings that save.' },
+  { command: 'thrift slim', effect: 'See a plan for a smaller instruction file.' },
   { command: 'thrift slim --apply', effect: 'Move what is rarely needed out of every request.' },
-  { command: 'thrift remember "…"', effect: 'Store a fact, then try thrift recall.' },
 ] as const;
 
-export const NOTHING_NARROWED = 'Nothing was recorded for this project and period.';
 export const NO_MEMORIES = 'Nothing is stored yet. Try: thrift remember "Money is stored as integer cents."';
 
 /** `org`, `project shop`, `agent qa`. */
@@ -62,34 +61,26 @@ export function scopeName({
   return owner ? `${scope} ${owner}` : scope;
 }
 
-export function hasNetFigures({ creditedTokens, chargedTokens }: Figures): boolean {
-  return creditedTokens + chargedTokens > 0;
-}
-
-export function hasNoFigures(figures: Figures): boolean {
-  return figures.runs === 0 && !hasNetFigures(figures);
-}
-
 export function netBreakdown({ creditedTokens, chargedTokens }: Figures): string {
   return `${plural(creditedTokens, 'token')} kept out of contexts, ${formatCount(chargedTokens)} added by Thrift`;
 }
 
 const CHARGE_NAMES: Readonly<Record<Charge, string>> = {
-  index: 'indexes',
+  index: 'topic indexes',
   hook: 'hooks',
   tool: 'tool results',
   topics: 'opened topics',
-  standing: 'standing cost',
-  schemas: 'tool schemas',
+  standing: 'tool names',
+  schemas: 'tool definitions',
   other: 'other recalls',
 };
 
-/** `hooks 900, indexes 240`: what Thrift put in, largest first. */
+/** `hooks 900, indexes 240`: what Thrift added, largest first. */
 export function chargeList({ charges }: Summary): string {
   const made = Object.entries(charges).filter(([, tokens]) => tokens > 0);
   return made
     .sort(([, a], [, b]) => b - a)
-    .map(([charge, tokens]) => `${CHARGE_NAMES[charge as Charge]} ${compact(tokens)}`)
+    .map(([charge, tokens]) => `${CHARGE_NAMES[charge as Charge]} ${formatCount(tokens)}`)
     .join(', ');
 }
 
@@ -110,27 +101,17 @@ export function filesBehind({ paths, memoryCount, runs, killSwitch, controlsFaul
   ];
 }
 
-/** What to do when the net figure is no saving. */
-export function netAdvice({ netSavedTokens, creditedTokens }: Summary): string | undefined {
-  if (netSavedTokens >= 0) return undefined;
-  return creditedTokens === 0
-    ? 'Thrift has cost more than it saved: only slim and unload take text out of a context.'
-    : 'Thrift has cost more than it saved. Lower the budgets of the agents that cost most.';
-}
-
 export function moneyAssumptions({
   basis,
   model,
   requestsPerContext,
-  tokenFactor,
   usdPerMillionTokens,
 }: Pricing): string {
   if (usdPerMillionTokens === null) return `The price of ${model} is unknown. Name another with --model.`;
-  const requests = plural(Math.round(requestsPerContext), 'cached request');
-  const tokens =
-    tokenFactor === 1 ? 'o200k_base tokens' : `roughly ${tokenFactor} Claude tokens for each o200k_base token`;
-  const opening = basis === 'history' ? 'As in your latest sessions: mostly' : 'Assumes';
-  return `${opening} ${model} list prices, ${requests} a context and ${tokens}.`;
+  const requests = plural(Math.round(requestsPerContext), 'request');
+  return basis === 'history'
+    ? `Estimates price a token as each project's own sessions did: mostly ${model}, with ${requests} in a context.`
+    : `Estimates assume the list prices of ${model}, and ${requests} in a context.`;
 }
 
 const savedOrLost = (usd: number): string => (usd < 0 ? `lost ${dollars(-usd)}` : `saved ${dollars(usd)}`);
@@ -141,32 +122,34 @@ export function proxyVerdict({ proxy }: Summary): string | undefined {
   if (pricedRequests === 0) return `${plural(requests, 'request')}, none with a known price.`;
   const effect = savedUsd < 0 ? `A loss of about ${dollars(-savedUsd)}` : `About ${dollars(savedUsd)} saved`;
   const priced = pricedRequests < requests ? `${formatCount(pricedRequests)} of ` : '';
-  return `${effect} on ${priced}${plural(requests, 'request')} that cost ${dollars(costUsd)}.`;
+  return `${effect} on ${priced}${plural(requests, 'request')} that cost ${dollars(costUsd)}. That is not in the saving above.`;
 }
 
 export const AGENTS_MEANING =
-  'Each row counts what was kept out of contexts, less what Thrift added. The saving from slim and unload is counted at the session-start hook, so most other rows only cost.';
+  'Each row counts what was kept out of contexts, less what Thrift added. The saving from slim and unload is counted at the session-start hook, so most other rows only cost. The overview adds what tune saved.';
+export const PROJECTS_MEANING =
+  "Saved is an estimate for slim and unload, less what Thrift added. A project's overview adds what tune saved.";
 
 /** What an agent's figures do not show. */
 export function agentNotes({ highPressureRuns, withheldRuns, proxySavedUsd: saved }: AgentView): string[] {
   return [
     ...(withheldRuns > 0 ? [`${plural(withheldRuns, 'recall')} withheld`] : []),
-    ...(highPressureRuns > 0 ? [`${plural(highPressureRuns, 'run')} short of budget`] : []),
+    ...(highPressureRuns > 0 ? [`${plural(highPressureRuns, 'recall')} short of budget`] : []),
     ...(saved === null ? [] : [`proxy ${savedOrLost(saved)}`]),
   ];
 }
 
 export function qualityVerdict({ pairedRuns: { pairs, sameOutcome } }: Summary): string | undefined {
   if (pairs === 0) return undefined;
-  return `${formatCount(sameOutcome)} of ${plural(pairs, 'paired task')} ended the same with full and thin memory.`;
+  return `${formatCount(sameOutcome)} of ${plural(pairs, 'paired task')} ended the same with all memory and with a recall.`;
 }
 
 /** What the reader should know before trusting the sums. */
 export function caveats({ runsWithoutNet, syntheticRuns, withheldRuns, warnings }: Summary): string[] {
   return [
     ...(withheldRuns > 0 ? [`Your controls withheld ${plural(withheldRuns, 'recall')}, which saved nothing.`] : []),
-    ...(runsWithoutNet > 0 ? [`Net leaves out ${plural(runsWithoutNet, 'run')} in thrift-memory 0.0.7's format.`] : []),
-    ...(syntheticRuns > 0 ? [`The sums include ${plural(syntheticRuns, 'synthetic run')}.`] : []),
+    ...(runsWithoutNet > 0 ? [`The saving leaves out ${plural(runsWithoutNet, 'recall')} made by thrift-memory 0.0.7.`] : []),
+    ...(syntheticRuns > 0 ? [`The sums include ${plural(syntheticRuns, 'test recall')}.`] : []),
     ...warnings,
   ];
 }
@@ -178,7 +161,7 @@ const PRESSURE_MEANINGS: Readonly<Record<BudgetPressure, string>> = {
 };
 
 function netItemList({ netItems = {} }: ReceiptView): string {
-  const items = Object.entries(netItems).map(([item, tokens]) => `${item} ${signed(tokens)}`);
+  const items = Object.entries(netItems).map(([item, tokens]) => `${CHARGE_NAMES[item as Charge] ?? item} ${signed(tokens)}`);
   return items.length > 1 ? ` (${items.join(', ')})` : '';
 }
 
@@ -223,7 +206,7 @@ const WITHHELD_BECAUSE: ReadonlyMap<string, string> = new Map([
 export function noMemoriesReason({ via, injectedTokens, withheld }: ReceiptView): string {
   if (withheld) return `Withheld: ${WITHHELD_BECAUSE.get(withheld) ?? withheld}. That saves nothing.`;
   if (via === 'proxy') return 'A proxied request: it carries a prompt, not memories.';
-  return injectedTokens === 0 ? 'Nothing was injected.' : 'This receipt does not name its memories.';
+  return injectedTokens === 0 ? 'Nothing was sent.' : 'This receipt does not name its memories.';
 }
 
 export function injectedName({ origin, preview }: InjectedMemory): string {
@@ -236,7 +219,7 @@ export function recallHistory({ recalls, lastRecalledAt }: MemoryView, now: numb
     : `recalled ${plural(recalls, 'time')}, last ${ago(lastRecalledAt, now)}`;
 }
 
-export const OFF_EFFECT = 'No hook injects there, and nothing is recalled or saved through MCP. Nothing is deleted.';
+export const OFF_EFFECT = 'No hook adds anything there, and nothing is recalled or saved through MCP. Nothing is deleted.';
 
 export const projectSwitched = (name: string, isOff: boolean): string =>
   `Thrift is ${isOff ? 'off' : 'on'} in ${name}.`;

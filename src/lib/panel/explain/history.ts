@@ -2,15 +2,19 @@ import { withCredit } from '../../accounting/meter/credit.js';
 import type { ReadRow } from '../../accounting/meter/read-rows.js';
 import {
   type ConversationSums,
+  conversationCount,
   conversationOf,
-  findConversation,
+  findConversations,
   latestConversations,
   rowsOfConversation,
 } from '../../accounting/meter/summary/conversations.js';
 import type { MeterSummary } from '../../accounting/meter/summary/meter-summary.js';
 import { latestRows, type RowFilter, rowNumbered } from '../../accounting/meter/summary/queries.js';
+import { billOf } from '../../accounting/saving/spending.js';
 import { ThriftError } from '../../base/errors.js';
 import type { MemoryStore } from '../../memory/memory-store.js';
+import type { Bills } from '../bill/bills.js';
+import { NO_COURSE, READING } from '../bill/wording.js';
 import { pageOf } from '../pages.js';
 import type { KnownProject } from '../projects.js';
 import type {
@@ -27,7 +31,7 @@ import { receiptViews, sentAndLeftOut } from './receipts.js';
 import { joinedRows, stepsOf } from './timeline.js';
 
 const gone = (what: string): ThriftError =>
-  new ThriftError('not_found', `The meter has no such ${what}. Go back to the list.`);
+  new ThriftError('not_found', `There is no such ${what}. Go back to the list.`);
 
 /** What happened, row by row: receipts, conversations, and the explanation of each. */
 export class History {
@@ -37,7 +41,8 @@ export class History {
     private readonly store: MemoryStore,
     private readonly meter: MeterSummary,
     private readonly filterFor: (narrowing: Narrowing) => RowFilter,
-    private readonly projects: () => KnownProject[],
+    private readonly projects: (narrowing?: Narrowing) => KnownProject[],
+    private readonly bills: Bills | undefined,
   ) {}
 
   /** Newest first. A context's first has its credit, as in the timeline, unless it is wanted as the meter has it. */
@@ -50,16 +55,25 @@ export class History {
 
   /** The latest to be active first. A period keeps those that were active in it, each with all its figures. */
   conversations(query: Narrowing & PageRequest): Page<ConversationView> {
-    const [{ offset, limit }, filter] = [query, this.filterFor(query)];
-    const { conversations, total } = this.meter.read((db) => latestConversations(db, filter, offset, limit));
-    return { items: this.viewsOf(conversations), offset, total };
+    const { offset, limit, since = 0 } = query;
+    const filter = this.filterFor(query);
+    const recorded = this.sessionsOf(query).filter(({ lastAt }) => lastAt >= since);
+    const ids = recorded.map(({ id }) => id);
+    const { metered, others } = this.meter.read((db) => ({
+      metered: [...latestConversations(db, filter, offset + limit), ...findConversations(db, ids)],
+      others: conversationCount(db, filter, ids),
+    }));
+    const views = this.joined(metered, recorded).sort((a, b) => b.lastAt - a.lastAt);
+    return { ...pageOf(views, query), total: new Set(ids).size + others };
   }
 
   timeline(id: string, page: PageRequest): Timeline {
-    const sums = this.meter.read((db) => findConversation(db, id));
-    const [conversation] = this.viewsOf(sums ? [sums] : []);
+    const recorded = this.sessionsOf({}).filter((session) => session.id === id);
+    const [conversation] = this.joined(this.meter.read((db) => findConversations(db, [id])), recorded);
     if (!conversation) throw gone('conversation');
-    return { conversation, ...pageOf(stepsOf(this.rowsOf(id)), page) };
+    const { course, isReading, fault } = this.bills?.of({ sessionId: id }) ?? {};
+    const noCourse = course ? undefined : (fault ?? (isReading ? READING : NO_COURSE));
+    return { conversation, course, noCourse, ...pageOf(stepsOf(this.rowsOf(id), course?.marks), page) };
   }
 
   /** The receipt with this number or, given a conversation, its step with this number. */
@@ -73,14 +87,27 @@ export class History {
   }
 
   private rowsOf(id: string | undefined): ReadRow[] {
-    const sums = id === undefined ? undefined : this.meter.read((db) => findConversation(db, id));
+    const [sums] = id === undefined ? [] : this.meter.read((db) => findConversations(db, [id]));
     return sums ? joinedRows(rowsOfConversation(this.meter.meterPath, sums)) : [];
   }
 
-  private viewsOf(conversations: readonly ConversationSums[]): ConversationView[] {
+  /** As their transcripts have them. */
+  private sessionsOf(narrowing: Narrowing): ConversationView[] {
+    return this.projects(narrowing).flatMap(({ name, spending }) =>
+      spending.flatMap(({ sessions }) => sessions).map((session) => {
+        const { days: _, ...facts } = session;
+        return { ...facts, project: name, usd: billOf([session]), netSavedTokens: 0 };
+      }),
+    );
+  }
+
+  private joined(metered: readonly ConversationSums[], recorded: readonly ConversationView[]): ConversationView[] {
     const names = new Map(this.projects().flatMap(({ name, meterKeys }) => meterKeys.map((key) => [key, name])));
-    return conversations.map(({ id, project, client, firstAt, lastAt, runs, netTokens }) => {
-      return { id, project: names.get(project), client, firstAt, lastAt, runs, netSavedTokens: netTokens };
-    });
+    const views = new Map(recorded.map((view) => [view.id, view]));
+    for (const { id, project, client, firstAt, lastAt, netTokens } of metered) {
+      const view = views.get(id) ?? { id, project: names.get(project), client, firstAt, lastAt };
+      views.set(id, { ...view, lastAt: Math.max(lastAt, view.lastAt), netSavedTokens: netTokens });
+    }
+    return [...views.values()];
   }
 }

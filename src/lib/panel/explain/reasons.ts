@@ -8,17 +8,17 @@ const LEFT_OUT: ReadonlyMap<string, string> = new Map([
   ['duplicate', 'Another piece says the same'],
   ['already-loaded', 'The client had loaded it'],
   ['already-held', 'The context had it already'],
-  ['superseded', 'The store has a newer word on it'],
+  ['superseded', 'A newer memory replaces it'],
   ['already-named', 'The context had been pointed to it'],
   ['unrelated', 'The prompt seemed to be about no topic'],
   ['less-certain', 'The match was not sure enough'],
   ['too-large', 'It was too large for the budget'],
   ['left-to-client', 'The client loads its own copy at a matching file'],
-  ['no-room', 'It would have cost more than the unslimmed file'],
+  ['no-room', 'Sending it would have used up what slim saved'],
 ]);
 
 function matchWords({ wordCount = 0 }: Match, words: readonly string[]): string {
-  if (wordCount === 0) return 'It stands beside a match';
+  if (wordCount === 0) return 'It is next to a line that matched';
   if (words.length === 0) return `It matched ${plural(wordCount, 'word')} of the task`;
   const more = wordCount > words.length ? `, and ${wordCount - words.length} more` : '';
   return `It matched ${words.join(', ')}${more}`;
@@ -47,6 +47,6 @@ export function whyTopic(topic: MeteredTopic, words: readonly string[]): string 
     arrives !== 'whole' && (LEFT_OUT.get(reason) ?? reason),
     trigger ? fitted : !!topic.wordCount && matchWords(topic, words),
     by === 'activity' && 'Its title names what this step usually leads to',
-    by === 'command' && arrives !== 'no' && 'The command was denied once',
+    by === 'command' && arrives !== 'no' && 'The command was blocked once',
   );
 }

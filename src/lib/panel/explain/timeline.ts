@@ -2,7 +2,7 @@ import { creditFor, withCredit } from '../../accounting/meter/credit.js';
 import type { ReadRow } from '../../accounting/meter/read-rows.js';
 import { plural } from '../../text/display.js';
 import { topicName } from '../story.js';
-import type { Step, StepEvent } from '../views.js';
+import type { Mark, Step, StepEvent } from '../views.js';
 import { REMINDERS } from '../wording.js';
 
 export function joinedRows(rows: readonly ReadRow[]): ReadRow[] {
@@ -32,10 +32,10 @@ function eventsOf(row: ReadRow): StepEvent[] {
     add('loaded', netItems.slim ? slimmed : ["Thrift's tools, and no slimmed file"]);
   }
   add(
-    'denied',
+    'blocked',
     [...topicsThat('whole', true), ...topicsThat('pointer', true)].map((name) => `a command, once, for ${name}`),
   );
-  add('pushed', [...topicsThat('whole'), ...(via === 'mcp' ? [] : memories)]);
+  add('sent', [...topicsThat('whole'), ...(via === 'mcp' ? [] : memories)]);
   add('named', topicsThat('pointer'));
   const opened = topicsThat('opened');
   add('opened', opened.length === 0 && netItems.topics ? ['a topic'] : opened);
@@ -44,15 +44,20 @@ function eventsOf(row: ReadRow): StepEvent[] {
     add('recalled', memories.length > 0 ? memories : [row.injectedTokens > 0 ? 'notes' : 'nothing']);
   if (events.length > 0) return events;
   if (REMINDERS.includes(via)) return [{ event: 'reminded', what: `by ${via}` }];
-  return [netItems.hook ? { event: 'pushed', what: 'a hook’s text' } : { event: 'called', what: 'a tool of Thrift’s' }];
+  return [netItems.hook ? { event: 'sent', what: 'a hook’s text' } : { event: 'called', what: 'a tool of Thrift’s' }];
 }
 
-export function stepsOf(rows: readonly ReadRow[]): Step[] {
+/** In order of time. The transcript's word on a compaction takes the place of the meter's. */
+export function stepsOf(rows: readonly ReadRow[], marks: readonly Mark[] = []): Step[] {
   let runningNetTokens = 0;
-  return rows.map((row, number) => {
+  const knowsCompactions = marks.some(({ kind }) => kind === 'compaction');
+  const steps = rows.map((row, number): Step => {
     const { at, netTokens = 0, contextId = '', agentId } = row;
     runningNetTokens += netTokens;
     const subAgent = contextId.includes('/') ? agentId : undefined;
-    return { number, at, subAgent, events: eventsOf(row), netTokens, runningNetTokens };
+    const events = eventsOf(row).filter(({ event }) => !knowsCompactions || event !== 'compacted');
+    return { number, at, subAgent, events, netTokens, runningNetTokens };
   });
+  const marked = marks.map((mark): Step => ({ number: -mark.number, at: mark.at, mark, events: [], netTokens: 0 }));
+  return [...steps, ...marked].sort((a, b) => a.at - b.at);
 }

@@ -17,7 +17,7 @@ import { ReceiptsView } from './views/receipts.js';
 import { TimelineView } from './views/timeline.js';
 import { TopicsView } from './views/topics.js';
 
-const VIEWS: Record<Tab, (frame: Frame) => ReactElement> = {
+const VIEWS: Record<Tab, () => ReactElement> = {
   Overview: OverviewView,
   Agents: AgentsView,
   Memories: MemoriesView,
@@ -68,7 +68,7 @@ export function App(): ReactElement {
         </div>
         <Fault message={isOnline ? (error ?? frame?.controlsFault) : UNREACHABLE} />
         {frame && <OffNotice projects={frame.projects} />}
-        {frame && <View {...frame} />}
+        {frame && <View />}
       </main>
     </>
   );

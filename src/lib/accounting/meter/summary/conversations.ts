@@ -1,6 +1,7 @@
 // A conversation is a session with its sub-agents and all that follows its compactions. Only its sums are kept:
 // its rows are read from the meter when they are asked for.
 import { decodeLines, stretchesOf, withLineLog } from '../../../disk/line-log.js';
+import { LIST } from '../../../disk/sql-lists.js';
 import type { Sqlite } from '../../../disk/sqlite.js';
 import { parseRows, type ReadRow } from '../read-rows.js';
 import { type RowFilter, whereOf } from './queries.js';
@@ -65,23 +66,22 @@ function fromStored({ id, client, ...sums }: Stored): ConversationSums {
 }
 
 /** The latest to be active first. */
-export function latestConversations(
-  db: Sqlite,
-  filter: RowFilter,
-  offset: number,
-  limit: number,
-): { conversations: ConversationSums[]; total: number } {
+export function latestConversations(db: Sqlite, filter: RowFilter, limit: number): ConversationSums[] {
   const [where, ...values] = whereOf(filter, 'lastAt');
-  const select = `SELECT * FROM conversations WHERE ${where} ORDER BY lastAt DESC LIMIT ? OFFSET ?`;
-  const count = `SELECT count(*) AS total FROM conversations WHERE ${where}`;
-  return {
-    conversations: db.all<Stored>(select, ...values, limit, offset).map(fromStored),
-    total: db.all<{ total: number }>(count, ...values)[0]?.total ?? 0,
-  };
+  const select = `SELECT * FROM conversations WHERE ${where} ORDER BY lastAt DESC LIMIT ?`;
+  return db.all<Stored>(select, ...values, limit).map(fromStored);
 }
 
-export function findConversation(db: Sqlite, id: string): ConversationSums | undefined {
-  return db.all<Stored>('SELECT * FROM conversations WHERE id = ?', JSON.stringify(id)).map(fromStored)[0];
+const keysOf = (ids: readonly string[]): string => JSON.stringify(ids.map((id) => JSON.stringify(id)));
+
+export function conversationCount(db: Sqlite, filter: RowFilter, besides: readonly string[]): number {
+  const [where, ...values] = whereOf(filter, 'lastAt');
+  const select = `SELECT count(*) AS total FROM conversations WHERE ${where} AND id NOT IN ${LIST}`;
+  return db.all<{ total: number }>(select, ...values, keysOf(besides))[0]?.total ?? 0;
+}
+
+export function findConversations(db: Sqlite, ids: readonly string[]): ConversationSums[] {
+  return db.all<Stored>(`SELECT * FROM conversations WHERE id IN ${LIST}`, keysOf(ids)).map(fromStored);
 }
 
 /** In the order in which they were written. */

@@ -5,7 +5,7 @@ import type { CreditedRow } from '../credit.js';
 import type { ReadRow } from '../read-rows.js';
 import { dateOfDay, dayNumberOf } from './days.js';
 import { entryOf } from './sums.js';
-import { emptyTally, TALLY_FIELDS, type Tally } from './tally.js';
+import { addTo, emptyTally, TALLY_FIELDS, type Tally } from './tally.js';
 import type { PackedTally } from './tally-batch.js';
 
 /** Which rows count. */
@@ -56,16 +56,20 @@ function talliesBy<Key>(db: Sqlite, key: string, table: string, filter: RowFilte
   return db.all<Tally & { key: Key }>(select, ...values, limit).map(({ key: found, ...tally }) => [found, tally]);
 }
 
-export function agentTallies(db: Sqlite, filter: RowFilter): Map<string, Tally> {
-  if (!filter.since) {
-    const tallies = talliesBy<string>(db, 'agent', 'agents', filter);
-    return new Map(tallies.map(([agent, tally]) => [JSON.parse(agent) as string, tally]));
-  }
+/** By agent, and then by project. */
+export function agentTallies(db: Sqlite, filter: RowFilter): Map<string, Map<string, Tally>> {
+  const tallies = new Map<string, Map<string, Tally>>();
+  const tallyOf = (agent: string, project: string): Tally =>
+    entryOf(entryOf(tallies, agent, () => new Map()), project, emptyTally);
   const [where, ...values] = whereOf(filter, 'day');
-  const tallies = new Map<string, Tally>();
-  for (const { json } of db.all<{ json: string }>(`SELECT json FROM agent_days WHERE ${where}`, ...values)) {
-    for (const [agent, figures] of JSON.parse(json) as PackedTally[]) {
-      const tally = entryOf(tallies, agent, emptyTally);
+  if (!filter.since) {
+    const rows = db.all<Tally & { agent: string; project: string }>(`SELECT * FROM agents WHERE ${where}`, ...values);
+    for (const row of rows) addTo(tallyOf(JSON.parse(row.agent) as string, row.project), row);
+    return tallies;
+  }
+  for (const row of db.all<{ project: string; json: string }>(`SELECT * FROM agent_days WHERE ${where}`, ...values)) {
+    for (const [agent, figures] of JSON.parse(row.json) as PackedTally[]) {
+      const tally = tallyOf(agent, row.project);
       for (const [at, field] of TALLY_FIELDS.entries()) tally[field] += figures[at] ?? 0;
     }
   }

@@ -1,3 +1,4 @@
+import { timeZoneKey } from '../../../conversations/days.js';
 import type { Schema } from '../../../disk/derived-database.js';
 import { FOLLOWER_TABLES } from '../../../disk/log-follower.js';
 import type { ProjectRef } from '../../../disk/project.js';
@@ -52,6 +53,5 @@ export const LIST_SCHEMA: Schema = { version: VERSION, tables: LIST_TABLES };
 
 /** Days are local, so a summary that was made in another time zone counts as one of another version. */
 export function sumSchema(): Schema {
-  const offsets = [0, 6].map((month) => new Date(2026, month).getTimezoneOffset());
-  return { version: Number.parseInt(hashText(`${VERSION} ${offsets}`), 36) % 2 ** 31, tables: SUM_TABLES };
+  return { version: Number.parseInt(hashText(`${VERSION} ${timeZoneKey()}`), 36) % 2 ** 31, tables: SUM_TABLES };
 }

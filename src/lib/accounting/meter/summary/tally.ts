@@ -1,3 +1,4 @@
+import { sum } from '../../../base/values.js';
 import type { ReadRow } from '../read-rows.js';
 
 /** What Thrift puts into a context. `other` is whatever a row does not itemise, such as a recall from the shell. */
@@ -35,6 +36,10 @@ export const TALLY_FIELDS = Object.keys(NOTHING) as (keyof Tally)[];
 export function emptyTally(): Tally {
   return { ...NOTHING };
 }
+
+export const chargedIn = (tally: Tally): number => sum(CHARGES, (charge) => tally[charge]);
+
+export const netIn = (tally: Tally): number => tally.creditedTokens - chargedIn(tally);
 
 function countNet(tally: Tally, { netTokens = 0, netItems }: ReadRow): void {
   let rest = netTokens;

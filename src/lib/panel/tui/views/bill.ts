@@ -1,24 +1,22 @@
-import { billed, billSpan, CAUSE_NAMES, noBillReason } from '../../bill-wording.js';
-import { dollars, percent } from '../../formats.js';
-import type { Bill, BillState } from '../../views.js';
+import { curveLines } from '../../../bill/tune/chart.js';
+import { billed, billSpan, CAUSE_NAMES, changeSaving, curveCaption, NO_CHANGES } from '../../bill/wording.js';
+import { percent } from '../../formats.js';
+import type { Bill } from '../../views.js';
 import { type Line, muted, padded, wrap } from '../text.js';
 
 const LEVELS = '▁▂▃▄▅▆▇█';
-const CAUSES_SHOWN = 4;
 const NAME_COLUMNS = 13;
 const FIGURE_COLUMNS = 17;
 
-/** The costliest causes, each with a bar for each day, all on one scale. */
-export function billLines(state: BillState, width: number): Line[] {
-  const [{ bill }, reason] = [state, noBillReason(state)];
-  if (!bill || reason) return wrap(reason ?? '', width, { tone: 'muted' });
+/** Each cause with a bar for each day, all on one scale. */
+export function billLines(bill: Bill, width: number): Line[] {
   const days = Math.max(0, width - NAME_COLUMNS - FIGURE_COLUMNS - 2);
   const highest = Math.max(...bill.causes.flatMap(({ byDay }) => byDay));
   const barOf = (amount: number): string =>
     amount > 0 ? LEVELS.charAt(Math.ceil((amount / highest) * LEVELS.length) - 1) : ' ';
   return [
-    [{ text: billed(bill, bill.total), bold: true }, muted(` for ${billSpan(bill)}`)],
-    ...bill.causes.slice(0, CAUSES_SHOWN).map(
+    [{ text: `The bill: ${billed(bill, bill.total)}`, bold: true }, muted(` for ${billSpan(bill)}`)],
+    ...bill.causes.map(
       ({ id, amount, byDay }): Line => [
         { text: padded(CAUSE_NAMES[id], NAME_COLUMNS) },
         {
@@ -30,9 +28,18 @@ export function billLines(state: BillState, width: number): Line[] {
   ];
 }
 
-export function adviceLines(advice: Bill['advice'], width: number): Line[] {
-  return advice.flatMap(({ message, monthlyUsd, command }) => [
-    ...wrap(`${dollars(monthlyUsd)} a month: ${message}`, width),
-    ...wrap(command, width, { tone: 'accent' }),
-  ]);
+export function changeLines({ changes, curves }: Bill, width: number): Line[] {
+  return [
+    [{ text: 'What would have saved most', bold: true }],
+    ...(changes.length === 0 ? wrap(NO_CHANGES, width) : []),
+    ...changes.flatMap((change) => [
+      ...wrap([`${changeSaving(change)}: ${change.message}`, ...change.remarks].join(' '), width),
+      ...wrap(change.command, width, { tone: 'accent' }),
+    ]),
+    ...curves.flatMap((curve) => [
+      [],
+      ...wrap(`${curveCaption(curve)}:`, width, { tone: 'muted' }),
+      ...curveLines(curve, width).map((text) => [{ text }]),
+    ]),
+  ];
 }

@@ -1,12 +1,12 @@
-import { compact, dayName } from '../../formats.js';
+import { compact } from '../../formats.js';
 import { type Line, muted, padded, type Span } from '../text.js';
 
 const EIGHTHS = ' ▁▂▃▄▅▆▇█';
-const AXIS_COLUMNS = 7;
+export const AXIS_COLUMNS = 7;
 const WIDEST_DAY = 5;
 
 export interface Bar {
-  day: string;
+  label: string;
   amount: number;
 }
 
@@ -18,7 +18,7 @@ function filled(rowsHigh: number, row: number): number {
 /** Fonts have blocks in eighths from the bottom, but only a half from the top. */
 const hanging = (share: number): string => (share > 0.75 ? '█' : share > 0 ? '▀' : ' ');
 
-/** Bars up for a saving and down for a loss, on one scale, in `height` rows with the days' names. */
+/** Bars up for a saving and down for a loss, on one scale, in `height` rows with the first and last label. */
 export function chartLines(allBars: readonly Bar[], width: number, height: number): Line[] {
   const bars = allBars.slice(-(width - AXIS_COLUMNS));
   const dayColumns = Math.min(WIDEST_DAY, Math.floor((width - AXIS_COLUMNS) / bars.length));
@@ -56,7 +56,7 @@ export function chartLines(allBars: readonly Bar[], width: number, height: numbe
       hanging(filled(-rowsHigh, row)),
     ),
   );
-  const [first = '', last = ''] = [bars[0], bars.at(-1)].map((bar) => (bar ? dayName(bar.day) : ''));
+  const [first = '', last = ''] = [bars[0], bars.at(-1)].map((bar) => bar?.label ?? '');
   const days = bars.length > 1 ? first + ` ${last}`.padStart(bars.length * dayColumns - 1 - first.length) : first;
   return [...above.reverse(), ...below, [muted(' '.repeat(AXIS_COLUMNS) + days)]];
 }

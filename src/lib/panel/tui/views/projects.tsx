@@ -3,7 +3,7 @@ import { PROJECT_COLUMNS } from '../../columns.js';
 import { emptyText } from '../../empty.js';
 import { pageOf } from '../../pages.js';
 import type { ProjectFigures } from '../../views.js';
-import { netBreakdown, OFF_EFFECT, projectSwitched, UNATTRIBUTED, UNATTRIBUTED_MEANING } from '../../wording.js';
+import { netBreakdown, OFF_EFFECT, PROJECTS_MEANING, projectSwitched, UNATTRIBUTED, UNATTRIBUTED_MEANING } from '../../wording.js';
 import { Confirm } from '../dialogs/confirm.js';
 import { useKeys } from '../keyboard.js';
 import type { Hint } from '../lines.js';
@@ -22,6 +22,7 @@ const details = (project: ProjectFigures, width: number): Line[] => [
   ...wrap(project.path ?? UNATTRIBUTED_MEANING, width, { bold: true }),
   ...wrap(`${netBreakdown(project)}.`, width),
   ...(project.off ? wrap(`Off. ${OFF_EFFECT}`, width, { tone: 'cost' }) : []),
+  ...wrap(PROJECTS_MEANING, width, { tone: 'muted' }),
 ];
 
 export function ProjectsView(): ReactElement {

@@ -1,15 +1,16 @@
 import { type ReactElement, useState } from 'react';
-import { plural } from '../../../text/display.js';
+import { conversationFacts } from '../../bill/wording.js';
 import { CONVERSATION_COLUMNS, STEP_COLUMNS } from '../../columns.js';
 import { emptyText } from '../../empty.js';
-import { localTime } from '../../formats.js';
-import { stepText } from '../../story.js';
-import type { ConversationView } from '../../views.js';
+import { NO_STEPS, stepText } from '../../story.js';
+import type { ConversationView, Step } from '../../views.js';
+import { Reader } from '../dialogs/reader.js';
 import { useKeys } from '../keyboard.js';
 import type { Hint } from '../lines.js';
-import { useShell } from '../shell.js';
-import { type Line, wrap } from '../text.js';
+import { useRead, useShell } from '../shell.js';
+import { type Line, muted, wrap } from '../text.js';
 import { useList } from '../use-list.js';
+import { courseLines } from './course.js';
 import { Explanation } from './explanation.js';
 import { ListPane, useListLayout } from './list-pane.js';
 
@@ -19,12 +20,16 @@ const LIST_HINTS: Hint[] = [
 ];
 const STEP_HINTS: Hint[] = [
   ['↑↓', 'move'],
-  ['enter', 'why'],
+  ['enter', 'details'],
   ['esc', 'all conversations'],
 ];
 
-const about = ({ id, firstAt, runs }: ConversationView, width: number): Line[] =>
-  wrap(`${id}\nBegan ${localTime(firstAt)}, with ${plural(runs, 'receipt')}.`, width);
+const CHART_ROWS = { least: 7, most: 14 };
+
+const about = (conversation: ConversationView, width: number): Line[] => wrap(conversationFacts(conversation), width);
+
+const details = (step: Step, width: number): Line[] =>
+  wrap([stepText(step), step.mark?.broughtBack].filter(Boolean).join('\n\n'), width);
 
 function Steps({
   conversation,
@@ -33,20 +38,26 @@ function Steps({
   readonly conversation: ConversationView;
   readonly onBack: () => void;
 }): ReactElement {
-  const { isActive, open } = useShell();
-  const { id, project, client, firstAt } = conversation;
-  const layout = useListLayout(STEP_HINTS, 1);
+  const { isActive, open, width, height } = useShell();
+  const { id } = conversation;
+  const { course, noCourse = '' } = useRead((panel) => panel.history.timeline(id, { offset: 0, limit: 0 })).data ?? {};
+  const chartRows = Math.min(CHART_ROWS.most, Math.floor(height * 0.45));
+  const chart = course ? courseLines(course, width, chartRows) : [[muted(noCourse)]];
+  const top = [[{ text: conversationFacts(conversation), bold: true }], ...(chartRows < CHART_ROWS.least ? [] : chart)];
+  const layout = useListLayout(STEP_HINTS, top.length);
   const list = useList({
     rows: layout.rows,
     load: (panel, page) => panel.history.timeline(id, page),
     idOf: ({ number }) => number,
   });
   const step = list.selected;
+  const explain = (chosen: Step): void =>
+    open(chosen.mark ? <Reader linesAt={(room) => details(chosen, room)} /> : <Explanation number={chosen.number} conversation={id} />);
   useKeys(
     {
       ...list.keys,
       escape: onBack,
-      return: step && (() => open(<Explanation number={step.number} conversation={id} />)),
+      return: step && (() => explain(step)),
     },
     isActive,
   );
@@ -55,9 +66,9 @@ function Steps({
       layout={layout}
       list={list}
       columns={STEP_COLUMNS}
-      top={[[{ text: [project, client, localTime(firstAt).slice(0, 10), id].filter(Boolean).join(' · '), bold: true }]]}
-      details={(each, width) => wrap(stepText(each), width)}
-      whenEmpty=""
+      top={top}
+      details={details}
+      whenEmpty={course ? NO_STEPS : ''}
     />
   );
 }

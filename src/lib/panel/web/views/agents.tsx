@@ -2,8 +2,8 @@ import { type ReactElement, useState } from 'react';
 import { formatCount } from '../../../text/display.js';
 import { AGENT_COLUMNS } from '../../columns.js';
 import { typedBudget } from '../../typed-budget.js';
-import type { AgentView, Frame } from '../../views.js';
-import { AGENTS_MEANING, budgetSet, moneyAssumptions } from '../../wording.js';
+import type { AgentView } from '../../views.js';
+import { AGENTS_MEANING, budgetSet } from '../../wording.js';
 import { changes } from '../api.js';
 import { useLive } from '../live.js';
 import { Dialog } from '../parts/dialog.js';
@@ -21,7 +21,7 @@ function BudgetDialog({ agent, onClose }: { readonly agent: AgentView; readonly 
   return (
     <Dialog title={`Budget for ${agent.agentId}`} action="Save" onAction={save} onClose={onClose}>
       <label>
-        The most tokens that one recall may inject
+        The most tokens that one recall may send
         <input
           inputMode="numeric"
           placeholder="No cap"
@@ -55,9 +55,9 @@ function Limits({ agent }: { readonly agent: AgentView }): ReactElement {
 
 const CONTROLS = { title: 'Limits', of: (agent: AgentView) => <Limits agent={agent} /> };
 
-export function AgentsView({ pricing }: Frame): ReactElement {
+export function AgentsView(): ReactElement {
   return (
-    <ListCard<AgentView> list="agents" hint={`${AGENTS_MEANING} ${moneyAssumptions(pricing)}`}>
+    <ListCard<AgentView> list="agents" hint={AGENTS_MEANING}>
       {(rows) => <Table columns={AGENT_COLUMNS} rows={rows} keyOf={({ agentId }) => agentId} controls={CONTROLS} />}
     </ListCard>
   );

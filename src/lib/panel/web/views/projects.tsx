@@ -1,7 +1,7 @@
 import { type ReactElement, useState } from 'react';
 import { PROJECT_COLUMNS } from '../../columns.js';
 import type { Frame, ProjectFigures } from '../../views.js';
-import { OFF_EFFECT, projectSwitched, UNATTRIBUTED } from '../../wording.js';
+import { OFF_EFFECT, PROJECTS_MEANING, projectSwitched, UNATTRIBUTED } from '../../wording.js';
 import { hrefOf, useAddress } from '../address.js';
 import { changes } from '../api.js';
 import { useLive } from '../live.js';
@@ -67,7 +67,7 @@ export function ProjectsView(): ReactElement {
   const linkOf = ({ path }: ProjectFigures): string =>
     hrefOf('Overview', { ...narrowing, project: path ?? UNATTRIBUTED });
   return (
-    <ListCard<ProjectFigures> list="projects">
+    <ListCard<ProjectFigures> list="projects" hint={PROJECTS_MEANING}>
       {(rows) => (
         <Table
           columns={PROJECT_COLUMNS}

@@ -1,13 +1,16 @@
 import type { ReactElement } from 'react';
-import { CONVERSATION_COLUMNS, STEP_COLUMNS, toneOf } from '../../columns.js';
-import { localTime, signed } from '../../formats.js';
-import type { ConversationView, Timeline } from '../../views.js';
+import { plural } from '../../../text/display.js';
+import { conversationFacts } from '../../bill/wording.js';
+import { CONVERSATION_COLUMNS, STEP_COLUMNS } from '../../columns.js';
+import { NO_STEPS } from '../../story.js';
+import type { ConversationView, Step, Timeline } from '../../views.js';
 import { hrefOf, useAddress } from '../address.js';
 import { Fault } from '../parts/basics.js';
 import { Entries } from '../parts/entries.js';
 import { ListCard } from '../parts/list-card.js';
 import { PagedCard, usePage } from '../parts/pager.js';
 import { Table } from '../parts/table.js';
+import { CourseChart } from './course-chart.js';
 import { Explanation } from './receipt-details.js';
 
 function Conversations(): ReactElement {
@@ -23,40 +26,26 @@ function Conversations(): ReactElement {
 function Conversation(): ReactElement {
   const { narrowing } = useAddress();
   const { data: timeline, error } = usePage<Timeline>('timeline');
-  const back = (
-    <p>
-      <a href={hrefOf('Timeline', narrowing)}>← All conversations</a>
-    </p>
-  );
-  if (!timeline)
-    return (
-      <>
-        {back}
-        <Fault message={error} />
-      </>
+  const explain = ({ number, mark }: Step): ReactElement =>
+    mark ? (
+      <p className="explanation text">{mark.broughtBack ?? 'Thrift brought nothing back here.'}</p>
+    ) : (
+      <Explanation number={number} conversation={timeline?.conversation.id} />
     );
-
-  const { id, project, client, firstAt, netSavedTokens } = timeline.conversation;
-  const heading = (
-    <>
-      <h2>
-        Net <span className={toneOf(netSavedTokens)}>{signed(netSavedTokens)}</span> tokens
-      </h2>
-      <bdi className="aside">{[project, client, localTime(firstAt).slice(0, 10), id].filter(Boolean).join(' · ')}</bdi>
-    </>
-  );
   return (
     <>
-      {back}
+      <p>
+        <a href={hrefOf('Timeline', narrowing)}>← All conversations</a>
+      </p>
       <Fault message={error} />
-      <PagedCard page={timeline} heading={heading}>
-        <Entries
-          look="step"
-          columns={STEP_COLUMNS}
-          rows={timeline.items}
-          explain={({ number }) => <Explanation number={number} conversation={id} />}
-        />
-      </PagedCard>
+      {timeline && <bdi>{conversationFacts(timeline.conversation)}</bdi>}
+      {timeline?.course ? <CourseChart {...timeline.course} /> : <p className="aside">{timeline?.noCourse}</p>}
+      {timeline?.course && timeline.total === 0 && <p className="aside">{NO_STEPS}</p>}
+      {timeline && timeline.total > 0 && (
+        <PagedCard page={timeline} heading={<h2>{plural(timeline.total, 'event')}</h2>}>
+          <Entries look="step" columns={STEP_COLUMNS} rows={timeline.items} explain={explain} />
+        </PagedCard>
+      )}
     </>
   );
 }
