@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect } from 'chai';
+import { longSession, RECORD } from '../panel/billing.js';
 import { COUPON_RULE, conversed, PROMPT } from '../panel/conversing.js';
 import { jsonLines, ledger, memory, panelOn } from '../panel/support.js';
 import { useBrowser } from './visit.js';
@@ -15,7 +16,7 @@ describe('the web dashboard, asked why', () => {
     for (const text of [PROMPT, COUPON_RULE, '“coupons”']) await sees(text);
     expect(await page.locator('main b').count()).to.equal(0);
     await page.getByRole('link', { name: 'See its conversation' }).click();
-    for (const text of ['CLAUDE.md (slimmed)', 'opened', 'denied', 'compacted']) await sees(text);
+    for (const text of ['CLAUDE.md (slimmed)', 'opened', 'blocked', 'compacted']) await sees(text);
     box.loseTranscript();
     await page.locator('summary').nth(1).click();
     await sees('transcript is gone');
@@ -51,14 +52,28 @@ describe('the web dashboard, asked why', () => {
     await page.getByLabel('Project').selectOption({ label: 'project' });
     await page.getByLabel('Period').selectOption('Last 7 days');
     await page.locator('.bill', { hasText: await billed([]) }).waitFor();
-    await page.locator('.headline', { hasText: '+100 tokens' }).waitFor();
+    await page.locator('.sources', { hasText: 'estimated from 100 tokens' }).waitFor();
 
     await page.getByRole('link', { name: 'Projects' }).click();
     await button('Turn off in project').click();
     await button('Turn off').click();
-    await sees('No hook injects there');
+    await sees('No hook adds anything there');
     await button('Turn on in project').waitFor();
     expect(controls().projectsOff).to.deep.equal([{ path: box.project }]);
+  });
+
+  it("charts a conversation from its transcript alone, and tune's advice", async () => {
+    const box = panelOn();
+    longSession(box);
+    const { page, sees, faults } = await visit('overview', box);
+    await page.locator('.changes li', { hasText: 'thrift tune --apply' }).first().waitFor();
+    await page.locator('.changes .recharts-area').waitFor();
+    await page.getByRole('link', { name: 'Timeline' }).click();
+    await page.locator('tbody a').click();
+    await page.locator('summary', { hasText: 'Compacted from' }).click();
+    await sees(RECORD);
+    expect(await page.locator('.course .recharts-reference-line').count()).to.equal(3);
+    expect(faults).to.deep.equal([]);
   });
 
   it('expires, deletes and brings back a selection, and settles what review finds', async () => {

@@ -1,4 +1,5 @@
 import { expect } from 'chai';
+import { longSession } from '../panel/billing.js';
 import { conversed } from '../panel/conversing.js';
 import { memory } from '../panel/support.js';
 import { illegibleWords } from './legibility.mjs';
@@ -7,8 +8,10 @@ import { useBrowser } from './visit.js';
 describe("the web dashboard's text", () => {
   const visit = useBrowser();
   let box: Awaited<ReturnType<typeof conversed>>;
+  let longId = '';
   before(async () => {
     box = await conversed();
+    longId = longSession(box).id;
     const texts = [20, 50].map((size) => `Uploads from the storefront are limited to ${size} MB a file.`);
     box.addMemories(texts.map((text, at) => memory(at + 1, text, { tags: ['uploads'], pinned: at === 0 })));
     box.panel.owner.setBudget('prompt-context', 12_000);
@@ -16,9 +19,9 @@ describe("the web dashboard's text", () => {
   });
 
   const open = (selector) => (page) => page.locator(selector).first().click();
-  /** Each has its address, what to do there, and the part that loads last. */
+  /** Each has its address, the part that loads last, and what to do first. */
   const views = () => [
-    ['overview', '.files'],
+    ['overview', '.changes .recharts-area'],
     ['agents', 'tbody tr'],
     ['agents', 'dialog', open('.budget')],
     ['memories', '.bulk', open('.memories .check')],
@@ -27,6 +30,7 @@ describe("the web dashboard's text", () => {
     ['receipts', '.explanation', open('summary:has-text("prompt-context")')],
     ['timeline', 'tbody tr'],
     [`timeline?conversation=${box.session.id}`, '.explanation', open('summary >> nth=1')],
+    [`timeline?conversation=${longId}`, '.explanation', open('summary >> nth=2')],
     ['topics', 'tbody tr'],
     ['projects', 'tbody tr'],
   ];

@@ -12,8 +12,8 @@ describe('the web dashboard', () => {
     const paired = (mode) => receipt({ mode, taskId: 'T', outcome: 'pass' });
     const proxied = receipt({ via: 'proxy', netTokens: undefined, costUsd: 2, savedUsd: -0.5 });
     addRows([paired('full'), paired('thin'), proxied, ledger(-1050, { at: NOON - DAY })]);
-    await sees('3 receipts, against loading everything in scope');
-    expect(await page.locator('.headline').innerText()).to.equal('-1,250 tokens');
+    await sees('estimated from 1,250 tokens');
+    expect((await page.locator('.headline').innerText()).trim()).to.equal('-$0.0084');
     await sees('1 of 1 paired task ended the same');
     await sees('A loss of about $0.50');
     await sees('meter.jsonl');

@@ -17,10 +17,10 @@ describe('a conversation in the panel', () => {
     const events = items.map((step) => step.events.map(({ event }) => event));
     expect(events.map(([first]) => first)).to.deep.equal([
       'loaded',
-      'pushed',
-      'pushed',
+      'sent',
+      'sent',
       'opened',
-      'denied',
+      'blocked',
       'compacted',
     ]);
     expect(items[0].events[0].what).to.equal('CLAUDE.md (slimmed)');
@@ -45,7 +45,7 @@ describe('a conversation in the panel', () => {
       .and.include('“stack”');
     expect(byFile.sent[0].why).to.equal('Its paths include db/**.');
     expect(byFile.sent[0].text).to.include(MIGRATION_RULE);
-    expect(byCommand.sent[0].why).to.include('before “touch deployed”').and.include('denied');
+    expect(byCommand.sent[0].why).to.include('before “touch deployed”').and.include('blocked');
     expect(byCommand.sent[0].text).to.include(DEPLOY_RULE);
   });
 

@@ -44,6 +44,11 @@ export function panelOn({ memories = [], rows = [], oldFiles = false } = {}) {
   if (memories.length > 0) addMemories(memories);
   if (rows.length > 0) addRows(rows);
   const open = () => new Panel({ paths: resolvePaths({}, box.env) });
+  const openLive = async () => {
+    const panel = new Panel({ paths: resolvePaths({}, box.env), place: { cwd: box.home, env: box.env }, isLive: true });
+    await panel.load({}, () => {});
+    return panel;
+  };
   const controls = () => JSON.parse(fs.readFileSync(box.controlPath, 'utf8'));
-  return { ...box, panel: open(), open, addMemories, addRows, controls };
+  return { ...box, panel: open(), open, openLive, addMemories, addRows, controls };
 }

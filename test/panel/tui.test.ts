@@ -6,16 +6,17 @@ import { cleanup, render } from 'ink-testing-library';
 import { createElement } from 'react';
 import stringWidth from 'string-width';
 import { App } from '../../src/lib/panel/tui/app.js';
+import { longSession } from './billing.js';
 import { FIRST_PAGE, ledger, memory, panelOn, receipt } from './support.js';
 
 const [ENTER, BACKSPACE, LEFT, END] = ['\r', '\x7f', '\x1b[D', '\x1b[F'];
 
 async function openTui(content = {}) {
-  const box = panelOn(content);
+  const box = content.panel ? content : panelOn(content);
   const { stdin, stdout, lastFrame } = render(createElement(App, { panel: box.panel, hasColour: false, pollMs: 50 }));
   const frame = () => stripVTControlCharacters(lastFrame());
   const until = async (holds) => {
-    for (let tries = 0; tries < 1000 && !holds(); tries++) await sleep(10);
+    for (let tries = 0; tries < 3000 && !holds(); tries++) await sleep(10);
   };
   const sees = async (text) => {
     const words = () => frame().replace(/ *\n */g, ' ');
@@ -43,9 +44,8 @@ describe('the terminal panel', () => {
     const tui = await openTui();
     await tui.sees('thrift init');
     tui.addRows([receipt(), ledger(-1150)]);
-    await tui.sees('Net saving  -1,250 tokens');
-    await tui.sees('Baseline 1,000  Injected 100  Saved 900  Rate 90%');
-    await tui.sees('1 run, against loading everything in scope');
+    await tui.sees('Thrift cost $0.0084 more than it saved.');
+    await tui.sees('estimated from 1,250 tokens');
   });
 
   it('fills the screen exactly in every view and size, and passes on no control sequence', async () => {
@@ -93,6 +93,20 @@ describe('the terminal panel', () => {
     }
     await tui.resize(30, 8);
     await tui.sees('Make the window');
+  });
+
+  it("shows tune's advice and chart, and a conversation's course with what was brought back", async () => {
+    const box = panelOn();
+    longSession(box);
+    const tui = await openTui({ ...box, panel: await box.openLive() });
+    await tui.resize(80, 60);
+    for (const text of ['Tool results', 'thrift tune --apply', '← now']) await tui.sees(text);
+    await tui.resize(80, 24);
+    tui.press('5', ENTER);
+    await tui.sees('Paused for 3 hours');
+    expect(tui.frame()).to.match(/^ +H +P +C *$/m);
+    tui.press(END, ENTER);
+    await tui.sees('never touch the <b>ledger</b> table');
   });
 
   it('asks before the kill switch, and then shows it in every view', async () => {
@@ -174,7 +188,7 @@ describe('the terminal panel', () => {
     const tui = await openTui({ memories: [note], rows: [receipt({ budgetPressure: 'high', memoryIds: [note.id] })] });
     tui.press('4');
     await tui.sees('1aaaaaaa  Money is integer cents.');
-    expect(tui.frame()).to.match(/dev .*1 memory \(far over budget\) +100/);
+    expect(tui.frame()).to.match(/dev .*1 memory \(much did not fit\) +100/);
     await tui.sees('against loading all 1,000 tokens in scope, it saved 900 (90%)');
   });
 
@@ -209,10 +223,10 @@ describe('the terminal panel', () => {
     ];
     const tui = await openTui({ rows });
     tui.press('7', 'o', 'y', ENTER);
-    await tui.sees('Net saving  +720 tokens');
+    await tui.sees('estimated from 720 tokens');
     await tui.sees('Thrift is off in shop.');
     tui.press('t', 't');
-    await tui.sees('Net saving  +20 tokens');
+    await tui.sees('estimated from 20 tokens');
     expect(tui.controls().projectsOff).to.deep.equal([shop]);
     tui.press('4');
     await tui.sees('No recall has left a receipt in this project and period.');
@@ -269,6 +283,6 @@ describe('the terminal panel', () => {
     const tui = await openTui({ rows: [receipt()] });
     fs.writeFileSync(tui.controlPath, '[');
     await tui.sees('so nothing is injected');
-    await tui.sees('Baseline 1,000');
+    await tui.sees('estimated from 100 tokens');
   });
 });

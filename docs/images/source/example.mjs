@@ -132,7 +132,19 @@ export function buildExample(home, env) {
     tool('PostToolUse', 'Edit', { file_path: 'db/webhooks/0007.sql' });
     tool('PostToolUse', 'Read', { file_path: topic }, { file: { content: fs.readFileSync(topic, 'utf8') } });
     hook('session-context', 'SubagentStart', { agent_id: 'a1', agent_type: 'code-reviewer' });
+    const work = (requests) => {
+      for (let left = requests; left > 0; left--) {
+        time += 20_000;
+        transcript.run('pnpm test', random() * 14_000);
+      }
+    };
+    work(70);
+    time += 2 * HOUR_MS;
+    transcript.loseCache();
+    work(60);
+    transcript.compact('The webhook handler now checks the event id first. '.repeat(200));
     hook('session-context', 'SessionStart', { source: 'compact' });
+    work(40);
     transcript.run('pnpm deploy', 100);
     tool('PreToolUse', 'Bash', { command: 'pnpm deploy' });
   }
@@ -140,11 +152,12 @@ export function buildExample(home, env) {
   for (const memory of MEMORIES) thrift(['remember', ...memory]);
   thrift(['remember', 'Post dates are written in UTC.'], {}, blog);
   for (let day = 0; day < DAYS; day++) {
-    time = Date.now() - ((DAYS - 1 - day) * 24 + 1) * HOUR_MS;
+    time = Date.now() - ((DAYS - 1 - day) * 24 + 5) * HOUR_MS;
     if (day === DAYS_BEFORE_SLIM) thrift(['slim', '--apply']);
     for (let sessions = random() * 2.5; sessions > 0; sessions--) converse(random() < 0.85 ? shop : blog);
     if (day % 5 === 0) thrift(['recall', pick(PROMPTS), '--agent-id', 'release-bot', '--budget', pick(['60', '400'])]);
   }
   thrift(['panel', 'budget', 'test-runner', '600']);
+  time = Date.now() - 4 * HOUR_MS;
   converseAtLength();
 }

@@ -22,11 +22,10 @@ async function shootWeb(page) {
     await page.screenshot(image('panel-web'));
     await page.goto(`${url}/#timeline`);
     await page.locator('tbody a').first().click();
-    await page.locator('summary').nth(1).click();
-    await page.locator('.explanation').waitFor();
+    await page.locator('.course .recharts-area').waitFor();
     await page.screenshot(image('panel-web-timeline'));
     await page.goto(`${url}/#topics`);
-    await page.getByText('Denials').waitFor();
+    await page.getByText('Blocks', { exact: true }).waitFor();
     await page.screenshot(image('panel-web-topics'));
     await page.emulateMedia({ colorScheme: 'dark' });
     await page.goto(`${url}/#memories`);
@@ -50,7 +49,7 @@ async function shootTerminal(page) {
     tmux('send-keys', '3');
     await shoot('panel-terminal-memories', 'delete');
     tmux('send-keys', '5', 'Enter');
-    await shoot('panel-terminal-timeline', 'What happened');
+    await shoot('panel-terminal-timeline', 'C compaction');
   } finally {
     tmux('send-keys', 'q');
   }

@@ -11,6 +11,7 @@ export class Transcript {
   id = randomUUID();
   #cachedTokens = 0;
   #newTokens = SYSTEM_TOKENS;
+  model = 'claude-sonnet-5-6';
 
   constructor(home, project, now) {
     const folder = path.join(home, '.claude', 'projects', project.replace(/[^a-z\d]/gi, '-'));
@@ -29,6 +30,17 @@ export class Transcript {
     if (text) this.#write({ type: 'attachment', attachment }, text);
   }
 
+  /** The next request finds nothing cached. */
+  loseCache() {
+    [this.#cachedTokens, this.#newTokens] = [0, this.#cachedTokens + this.#newTokens];
+  }
+
+  compact(summary) {
+    [this.#cachedTokens, this.#newTokens] = [0, SYSTEM_TOKENS];
+    this.#write({ type: 'system', subtype: 'compact_boundary', compactMetadata: { trigger: 'auto' } });
+    this.#write({ type: 'user', isCompactSummary: true, message: { role: 'user', content: summary } }, summary);
+  }
+
   /** One request, answered with a command that prints about this many bytes. */
   run(command, bytes) {
     const call = { type: 'tool_use', id: randomUUID(), name: 'Bash', input: { command } };
@@ -40,7 +52,7 @@ export class Transcript {
     };
     this.#write({
       type: 'assistant',
-      message: { id: randomUUID(), model: 'claude-sonnet-5-6', content: [call], usage },
+      message: { id: randomUUID(), model: this.model, content: [call], usage },
     });
     [this.#cachedTokens, this.#newTokens] = [this.#cachedTokens + this.#newTokens, REPLY_TOKENS];
     const content = TEST_LINE.repeat(bytes / TEST_LINE.length);

@@ -59,7 +59,9 @@ export function panelFrom(flags: PanelFlags, options: Partial<PanelOptions> = {}
 }
 
 export async function pricedPanelFrom(flags: PanelFlags & Parameters<typeof narrowingFrom>[0], options: Partial<PanelOptions> = {}): Promise<Panel> {
-  const panel = panelFrom(flags, { place: { cwd: process.cwd(), env: process.env }, ...options });
+  // From outside any project, so that a command copied from the advice names its own.
+  const place = { cwd: userHome(process.env), env: process.env };
+  const panel = panelFrom(flags, { place, ...options });
   await panel.load(narrowingFrom(flags), progressReporter('Reading transcripts'));
   return panel;
 }
