@@ -12,7 +12,9 @@ describe('thrift panel', () => {
   it('prints the summary without a terminal, net saving first', async () => {
     const { stdout } = await panelOn({ rows: [receipt(), ledger(-1150)] }).run(['panel']);
     expect(stdout).to.match(/^Thrift cost \$0.0084 more than it saved.\n/);
-    expect(stdout).to.contain('estimated from 1,250 tokens').and.not.match(/baseline/i);
+    expect(stdout)
+      .to.contain('estimated from 1,250 tokens')
+      .and.not.match(/baseline/i);
   });
 
   it('says what to do next on an empty home', async () => {

@@ -48,7 +48,9 @@ describe("the panel's figures", () => {
     const rows = [proxied({ costUsd: 1, savedUsd: 0.25 }), proxied({ costUsd: 2, savedUsd: -1 }), proxied({})];
     const summary = panelOn({ rows }).panel.summary();
     expect(summary).to.include({ netSavedTokens: 0, runsWithoutNet: 0 });
-    expect(proxyVerdict(summary)).to.equal('A loss of about $0.75 on 2 of 3 requests that cost $3.00. That is not in the saving above.');
+    expect(proxyVerdict(summary)).to.equal(
+      'A loss of about $0.75 on 2 of 3 requests that cost $3.00. That is not in the saving above.',
+    );
   });
 
   it('pair the last full and thin outcome of each real task, across refreshes', () => {

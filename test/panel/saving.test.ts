@@ -28,12 +28,22 @@ describe('the saving', () => {
     box.addRows([box.project, other].map((folder) => credit(folder, start, { slim: 3000, unload: 500, index: -200 })));
 
     const { saving } = await box.json(['panel', 'summary']);
-    expect(saving.sources.map(({ id, tokens }) => [id, tokens]).flat()).to.eql(['slim', 6000, 'unload', 1000, 'added', -400]);
+    expect(saving.sources.flatMap(({ id, tokens }) => [id, tokens])).to.eql([
+      'slim',
+      6000,
+      'unload',
+      1000,
+      'added',
+      -400,
+    ]);
     const usage = await box.json(['usage', '--all']);
     expect(usage.saving).to.eql(saving);
     expect(saving.share).to.be.closeTo(saving.netUsd / (usage.totalUsd + saving.netUsd), 1e-9);
     expect((await box.json(['usage'])).saving).to.eql((await box.json(['panel', 'summary', '--project', '.'])).saving);
-    for (const command of [['usage', '--all'], ['panel', 'summary']])
+    for (const command of [
+      ['usage', '--all'],
+      ['panel', 'summary'],
+    ])
       expect((await box.run(command)).stdout).to.contain(savingHeadline(saving));
 
     // One cache write and then a read for each request, in Claude's own tokens.
@@ -88,14 +98,18 @@ describe('a live panel, with transcripts alone', () => {
       ['compaction', 121, RECORD],
     ]);
     expect(marks[1].text).to.contain('Paused for 3 hours');
-    expect(points[119].contextTokens).to.equal(listed.peakTokens).and.above(10 * points[120].contextTokens);
-    for (const usd of [listed.usd, (await box.json(['usage'])).totalUsd]) expect(points.at(-1).usd).to.be.closeTo(usd, 1e-9);
+    expect(points[119].contextTokens)
+      .to.equal(listed.peakTokens)
+      .and.above(10 * points[120].contextTokens);
+    for (const usd of [listed.usd, (await box.json(['usage'])).totalUsd])
+      expect(points.at(-1).usd).to.be.closeTo(usd, 1e-9);
   });
 
   it('gives advice that works from any folder, and drops it once it was followed', async () => {
     const box = panelOn();
     fs.writeFileSync(path.join(box.project, 'CLAUDE.md'), HANDBOOK);
-    for (let day = 1; day < 15; day++) sessionAt(box, box.project, Date.now() - day * DAY, 'claude-opus-5-6').work(30, 100);
+    for (let day = 1; day < 15; day++)
+      sessionAt(box, box.project, Date.now() - day * DAY, 'claude-opus-5-6').work(30, 100);
     const slimAdvice = async () => {
       const panel = await box.openLive();
       return (await until(() => panel.overview().bill.bill)).changes.filter(({ id }) => id === 'slim');

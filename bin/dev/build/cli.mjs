@@ -36,6 +36,7 @@ async function bundle() {
       'src/cli/suggest.ts',
       'src/index.ts',
       'src/lib/conversations/worker.ts',
+      'src/lib/panel/bill/worker.ts',
       'src/commands/**/*.ts',
     ],
     outdir: 'dist',

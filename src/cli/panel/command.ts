@@ -58,7 +58,10 @@ export function panelFrom(flags: PanelFlags, options: Partial<PanelOptions> = {}
   return new Panel({ ...usual, reprice: repricing(flags), ...options });
 }
 
-export async function pricedPanelFrom(flags: PanelFlags & Parameters<typeof narrowingFrom>[0], options: Partial<PanelOptions> = {}): Promise<Panel> {
+export async function pricedPanelFrom(
+  flags: PanelFlags & Parameters<typeof narrowingFrom>[0],
+  options: Partial<PanelOptions> = {},
+): Promise<Panel> {
   // From outside any project, so that a command copied from the advice names its own.
   const place = { cwd: userHome(process.env), env: process.env };
   const panel = panelFrom(flags, { place, ...options });

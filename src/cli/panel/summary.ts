@@ -2,7 +2,15 @@ import wrapAnsi from 'wrap-ansi';
 import { savingLines } from '../../lib/accounting/saving/wording.js';
 import { lossAdvice, nothingSaved, savingNotes } from '../../lib/panel/bill/wording.js';
 import type { Narrowing, Summary } from '../../lib/panel/views.js';
-import { caveats, FIRST_STEPS, filesBehind, KILL_SWITCH_ON, offNotice, proxyVerdict, qualityVerdict } from '../../lib/panel/wording.js';
+import {
+  caveats,
+  FIRST_STEPS,
+  filesBehind,
+  KILL_SWITCH_ON,
+  offNotice,
+  proxyVerdict,
+  qualityVerdict,
+} from '../../lib/panel/wording.js';
 
 const LABEL_COLUMNS = 13;
 const LINE_COLUMNS = 80;

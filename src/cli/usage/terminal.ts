@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { savingLines } from '../../lib/accounting/saving/wording.js';
 import { listed } from '../../lib/audit/names.js';
 import type { CauseSpend, GroupSpend, NamedSpend, Spend, UsageReport } from '../../lib/bill/usage/report.js';
 import { isInside, portablePath } from '../../lib/disk/paths.js';
@@ -158,6 +159,7 @@ export function renderUsage(report: UsageReport, view: View): string {
       ? [page.text([nothing, ...skippedNote(report)])]
       : [
           page.text(headline(report)),
+          report.saving ? savingLines(report.saving) : [],
           page.causes(),
           page.costliest('Costliest files', report.files),
           page.costliest('Costliest commands', report.commands),

@@ -20,7 +20,9 @@ export default class Projects extends PanelCommand {
     const panel = await pricedPanelFrom(flags);
     const narrowing = narrowingFrom(flags);
     const projects = panel.projects(narrowing);
-    this.print(projects.length === 0 ? emptyText('projects', narrowing) : `${projectTable(projects)}\n\n${PROJECTS_MEANING}`);
+    this.print(
+      projects.length === 0 ? emptyText('projects', narrowing) : `${projectTable(projects)}\n\n${PROJECTS_MEANING}`,
+    );
     if (projects.some(({ path }) => path === null)) this.print(UNATTRIBUTED_MEANING);
     this.warnOfTrouble(panel.summary());
     return { projects };

@@ -1,4 +1,4 @@
-import { type Standing, standingOf } from '../accounting/prices/requests.js';
+import { carriersOf, type Standing, standingOf } from '../accounting/prices/requests.js';
 import { tokenFactor } from '../accounting/prices/token-factor.js';
 import { ThriftError } from '../base/errors.js';
 import { grouped, sum } from '../base/values.js';
@@ -8,7 +8,7 @@ import type { Conversation } from '../conversations/conversation.js';
 import { DAYS_PER_MONTH, daysSpanned } from '../conversations/days.js';
 import { withConversations } from '../conversations/list.js';
 import type { Recorder } from '../conversations/sessions.js';
-import { carriersOf, sessionCount } from './measured.js';
+import { sessionCount } from './measured.js';
 import { listed } from './names.js';
 import type { History, ModelUse } from './report.js';
 

@@ -140,7 +140,12 @@ export const CONVERSATION_COLUMNS: readonly Column<ConversationView>[] = [
   { title: 'Project', fills: 8, cell: ({ project = UNATTRIBUTED }) => project },
   { title: 'Client', spare: 2, cell: ({ client = '–' }) => client },
   { title: 'Cost', align: 'right', cell: ({ usd }) => billCell(usd) },
-  { title: 'Peak tokens', align: 'right', spare: 1, cell: ({ peakTokens }) => (peakTokens ? formatCount(peakTokens) : '–') },
+  {
+    title: 'Peak tokens',
+    align: 'right',
+    spare: 1,
+    cell: ({ peakTokens }) => (peakTokens ? formatCount(peakTokens) : '–'),
+  },
   { title: 'Compactions', align: 'right', spare: 3, cell: ({ compactions = '–' }) => `${compactions}` },
   { title: 'Last active', align: 'right', spare: 4, cell: ({ lastAt }) => agoCell(lastAt) },
 ];
@@ -150,8 +155,16 @@ export const STEP_COLUMNS: readonly Column<Step>[] = [
   {
     title: 'What happened',
     fills: 20,
-    cell: (step) => ({ text: stepText(step), tone: step.mark ? 'accent' : step.events[0] && EVENT_TONES[step.events[0].event] }),
+    cell: (step) => ({
+      text: stepText(step),
+      tone: step.mark ? 'accent' : step.events[0] && EVENT_TONES[step.events[0].event],
+    }),
   },
   { title: 'Net tokens', align: 'right', spare: 1, cell: ({ mark, netTokens }) => (mark ? '' : netCell(netTokens)) },
-  { title: 'So far', align: 'right', spare: 3, cell: ({ runningNetTokens: tokens }) => (tokens === undefined ? '' : netCell(tokens)) },
+  {
+    title: 'So far',
+    align: 'right',
+    spare: 3,
+    cell: ({ runningNetTokens: tokens }) => (tokens === undefined ? '' : netCell(tokens)),
+  },
 ];

@@ -36,7 +36,8 @@ export function dayName(day: string): string {
 }
 
 /** `Mar 7 14:05`. */
-export const dayAndTime = (at: number): string => `${dayName(localTime(at).slice(0, 10))} ${localTime(at).slice(11, 16)}`;
+export const dayAndTime = (at: number): string =>
+  `${dayName(localTime(at).slice(0, 10))} ${localTime(at).slice(11, 16)}`;
 
 /** Paths in a store may come from another system. */
 export function folderName(folder: string): string {

@@ -188,7 +188,12 @@ export class Panel {
   agents(narrowing: Narrowing = {}): AgentView[] {
     const { filter } = this.resolve(narrowing);
     const tallies = this.meter.readSums((db) => agentTallies(db, filter), filter.since);
-    return agentViews(tallies, this.store.read(memoryCollections), this.controls().controls, this.pricesSince(filter.since));
+    return agentViews(
+      tallies,
+      this.store.read(memoryCollections),
+      this.controls().controls,
+      this.pricesSince(filter.since),
+    );
   }
 
   /** Agents first, then hooks. */
@@ -212,7 +217,10 @@ export class Panel {
     const named = (chosen?.projects ?? this.knownProjects()).map(
       ({ name, ref, refs, meterKeys, spending, memoryCount, lastAt }) => {
         const off = refs.some((each) => isProjectOff(controls, each, this.userHome));
-        const billUsd = billOf(spending.flatMap(({ sessions }) => sessions), dayOf(prices.since));
+        const billUsd = billOf(
+          spending.flatMap(({ sessions }) => sessions),
+          dayOf(prices.since),
+        );
         return { name, path: ref.path, billUsd, ...figuresFor(meterKeys), memoryCount, lastAt, off };
       },
     );
@@ -225,7 +233,10 @@ export class Panel {
       lastAt: null,
       off: false,
     };
-    return [...named.sort((a, b) => b.netSavedTokens - a.netSavedTokens || (b.billUsd ?? 0) - (a.billUsd ?? 0)), ...(tallies.has(NO_PROJECT) ? [rest] : [])];
+    return [
+      ...named.sort((a, b) => b.netSavedTokens - a.netSavedTokens || (b.billUsd ?? 0) - (a.billUsd ?? 0)),
+      ...(tallies.has(NO_PROJECT) ? [rest] : []),
+    ];
   }
 
   /** What surrounds every view of a live face. */
@@ -305,7 +316,10 @@ export class Panel {
 
   private scopeOf(narrowing: Narrowing): Scope {
     const spending = this.resolve(narrowing).chosen?.projects.flatMap((project) => project.spending);
-    return { projects: spending?.map(({ project }) => project.path), since: narrowing.since ? dayOf(narrowing.since) : undefined };
+    return {
+      projects: spending?.map(({ project }) => project.path),
+      since: narrowing.since ? dayOf(narrowing.since) : undefined,
+    };
   }
 
   private pricesSince(since: number | undefined): Prices {
@@ -314,7 +328,12 @@ export class Panel {
 
   private knownProjects(): KnownProject[] {
     const { projectsOff } = this.controls().controls;
-    return knownProjects(this.store.read(memoryCollections), this.meter.readSums(meteredProjects), projectsOff, this.bills?.spending);
+    return knownProjects(
+      this.store.read(memoryCollections),
+      this.meter.readSums(meteredProjects),
+      projectsOff,
+      this.bills?.spending,
+    );
   }
 
   private resolve({ project, since }: Narrowing): { filter: RowFilter; chosen?: Chosen } {

@@ -33,7 +33,8 @@ export const REMINDERS: readonly string[] = ['context-watch', 'pre-compact'];
 export const MAX_SELECTED = 500;
 
 export const UNATTRIBUTED = 'unattributed';
-export const UNATTRIBUTED_MEANING = 'Receipts of earlier releases and of the proxy name no project, and show as unattributed.';
+export const UNATTRIBUTED_MEANING =
+  'Receipts of earlier releases and of the proxy name no project, and show as unattributed.';
 
 export const MEMORY_ORDERS: readonly MemoryOrder[] = ['newest', 'least-recalled', 'most-recalled'];
 
@@ -101,12 +102,7 @@ export function filesBehind({ paths, memoryCount, runs, killSwitch, controlsFaul
   ];
 }
 
-export function moneyAssumptions({
-  basis,
-  model,
-  requestsPerContext,
-  usdPerMillionTokens,
-}: Pricing): string {
+export function moneyAssumptions({ basis, model, requestsPerContext, usdPerMillionTokens }: Pricing): string {
   if (usdPerMillionTokens === null) return `The price of ${model} is unknown. Name another with --model.`;
   const requests = plural(Math.round(requestsPerContext), 'request');
   return basis === 'history'
@@ -148,7 +144,9 @@ export function qualityVerdict({ pairedRuns: { pairs, sameOutcome } }: Summary):
 export function caveats({ runsWithoutNet, syntheticRuns, withheldRuns, warnings }: Summary): string[] {
   return [
     ...(withheldRuns > 0 ? [`Your controls withheld ${plural(withheldRuns, 'recall')}, which saved nothing.`] : []),
-    ...(runsWithoutNet > 0 ? [`The saving leaves out ${plural(runsWithoutNet, 'recall')} made by thrift-memory 0.0.7.`] : []),
+    ...(runsWithoutNet > 0
+      ? [`The saving leaves out ${plural(runsWithoutNet, 'recall')} made by thrift-memory 0.0.7.`]
+      : []),
     ...(syntheticRuns > 0 ? [`The sums include ${plural(syntheticRuns, 'test recall')}.`] : []),
     ...warnings,
   ];
@@ -161,7 +159,9 @@ const PRESSURE_MEANINGS: Readonly<Record<BudgetPressure, string>> = {
 };
 
 function netItemList({ netItems = {} }: ReceiptView): string {
-  const items = Object.entries(netItems).map(([item, tokens]) => `${CHARGE_NAMES[item as Charge] ?? item} ${signed(tokens)}`);
+  const items = Object.entries(netItems).map(
+    ([item, tokens]) => `${CHARGE_NAMES[item as Charge] ?? item} ${signed(tokens)}`,
+  );
   return items.length > 1 ? ` (${items.join(', ')})` : '';
 }
 
@@ -219,7 +219,8 @@ export function recallHistory({ recalls, lastRecalledAt }: MemoryView, now: numb
     : `recalled ${plural(recalls, 'time')}, last ${ago(lastRecalledAt, now)}`;
 }
 
-export const OFF_EFFECT = 'No hook adds anything there, and nothing is recalled or saved through MCP. Nothing is deleted.';
+export const OFF_EFFECT =
+  'No hook adds anything there, and nothing is recalled or saved through MCP. Nothing is deleted.';
 
 export const projectSwitched = (name: string, isOff: boolean): string =>
   `Thrift is ${isOff ? 'off' : 'on'} in ${name}.`;

@@ -1,10 +1,11 @@
 // What a recorded request cost, and how the instruction files fared in it.
+import { grouped, sum } from '../../base/values.js';
 import { findClient } from '../../clients/registry.js';
 import { CACHE_LIFETIME_MS } from '../../clients/tuning-format.js';
 import type { Billed, Conversation, Request, Thread } from '../../conversations/conversation.js';
 import { dayOf, timeZoneKey } from '../../conversations/days.js';
 import { costUsd, type ModelPrice, priceOf } from './prices.js';
-import { MILLION } from './pricing.js';
+import { MILLION, type Pricing } from './pricing.js';
 import { tokenFactor } from './token-factor.js';
 
 export function priceFor({ model, contextTokens, speed }: Billed): ModelPrice | undefined {
@@ -76,4 +77,25 @@ export function carriesInstructions({ client, agentType = '' }: Conversation): b
 
 export function standingOf(conversation: Conversation): Standing[] {
   return conversation.remember('standing', timeZoneKey(), (it) => standingIn(it, carriesInstructions(conversation)));
+}
+
+/** The requests that carried the instruction files. */
+export const carriersOf = (rows: readonly Standing[]): number => sum(rows, ({ writes, reads }) => writes + reads);
+
+/** Undefined if no request had a known price. */
+export function pricingOf(rows: readonly Standing[]): Pricing | undefined {
+  const priced = rows.filter(({ isPriced }) => isPriced);
+  const [usual] = [...grouped(priced, ({ model }) => model)].sort(([, a], [, b]) => carriersOf(b) - carriersOf(a));
+  if (!usual || carriersOf(priced) === 0) return undefined;
+  // A fork carries on its parent's context, and opens none.
+  const contexts = sum(rows, (row) => row.contexts);
+  const requestsPerContext = carriersOf(rows) / Math.max(1, contexts);
+  const usdPerRequest = sum(priced, (row) => row.usdPerToken) / carriersOf(priced);
+  return {
+    basis: 'history',
+    model: usual[0],
+    requestsPerContext,
+    tokenFactor: tokenFactor(usual[0]),
+    usdPerMillionTokens: MILLION * usdPerRequest * requestsPerContext,
+  };
 }

@@ -50,7 +50,9 @@ export interface Books {
 function sourcesOf(tallies: ReadonlyMap<string, Tally>, { prices, tuned }: Books): SavingSource[] {
   const total = addTallies(tallies.values());
   const estimated = (id: SavingSource['id'], tokensIn: (tally: Tally) => number): SavingSource[] =>
-    tokensIn(total) === 0 ? [] : [{ id, usd: prices.usd(tallies, tokensIn), basis: 'estimated', tokens: tokensIn(total) }];
+    tokensIn(total) === 0
+      ? []
+      : [{ id, usd: prices.usd(tallies, tokensIn), basis: 'estimated', tokens: tokensIn(total) }];
   const tune: SavingSource = { id: 'tune', usd: sum(tuned, ({ savedUsd }) => savedUsd.low), basis: 'measured' };
   return [
     ...(tuned.length > 0 ? [tune] : []),
@@ -69,14 +71,20 @@ export function savingOf(books: Books): Saving {
 
   // Clients delete old transcripts, and newer ones may be from before Thrift. A share needs both sides.
   const sessions = spending.flatMap((project) => project.sessions);
-  const billed = prices.metered.filter(({ key, ref }) => (meterKeys?.includes(key) ?? true) && spending.some((it) => isSpentIn(it, ref)));
+  const billed = prices.metered.filter(
+    ({ key, ref }) => (meterKeys?.includes(key) ?? true) && spending.some((it) => isSpentIn(it, ref)),
+  );
   const [firstBilled] = sessions.flatMap(({ days }) => days.map(([day]) => day)).sort();
   const [firstUsed] = [...billed.map(({ firstAt }) => dayOf(firstAt)), ...tuned.map(({ since }) => since)].sort();
   const since = firstBilled && firstUsed && [firstBilled, firstUsed, dayOf(prices.since)].sort().at(-1);
   const billUsd = since ? billOf(sessions, since) : null;
-  if (!since || !billUsd || netUsd === null) return { netUsd, sources, share: null, billUsd, since: null, unbilledUsd: 0 };
+  if (!since || !billUsd || netUsd === null)
+    return { netUsd, sources, share: null, billUsd, since: null, unbilledUsd: 0 };
 
-  const tallies = talliesOf(billed.map(({ key }) => key), Math.max(prices.since, Date.parse(`${since}T00:00`)));
+  const tallies = talliesOf(
+    billed.map(({ key }) => key),
+    Math.max(prices.since, Date.parse(`${since}T00:00`)),
+  );
   const savedUsd = (prices.usd(tallies, netIn) ?? 0) + sum(tuned, (it) => it.savedUsd.low);
   return { netUsd, sources, share: shareOfBill(savedUsd, billUsd), billUsd, since, unbilledUsd: netUsd - savedUsd };
 }

@@ -1,4 +1,5 @@
 // The shape of `thrift usage --json`. Money is in US dollars at list prices, and null where no price is known.
+import type { Saving } from '../../accounting/saving/saving.js';
 import type { BilledTokens } from '../../clients/transcript-format.js';
 import type { Cause, SkippedLines } from '../../conversations/conversation.js';
 
@@ -78,6 +79,8 @@ export interface UsageReport {
   models: (GroupSpend & { model: string })[];
   projects: (GroupSpend & { project: string })[];
   sessions: (GroupSpend & { id: string; client: string; project: string; lastDay: string })[];
+  /** What Thrift has saved in these requests. Null if it has done nothing here. */
+  saving: Saving | null;
   /** At most three, the best first. Their savings overlap. */
   advice: Advice[];
   /** What must be said beside the figures. */

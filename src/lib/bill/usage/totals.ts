@@ -74,7 +74,10 @@ function sessionsOf(tallies: readonly Tally[]): UsageReport['sessions'] {
   );
 }
 
-export type Totals = Omit<UsageReport, 'project' | 'since' | 'searchedFolders' | 'advice' | 'notes' | 'warnings'>;
+export type Totals = Omit<
+  UsageReport,
+  'project' | 'since' | 'searchedFolders' | 'saving' | 'advice' | 'notes' | 'warnings'
+>;
 
 /** @param firstDay of the period, where it is known to have begun with idle days. */
 export function totalsOf(tallies: readonly Tally[], firstDay?: string): Totals {

@@ -1,10 +1,13 @@
+import { savingIn } from '../../accounting/saving/saving.js';
 import type { Place, Site } from '../../clients/client.js';
 import { DEFAULT_CLIENT, findClient } from '../../clients/registry.js';
 import { siteOf } from '../../clients/site.js';
 import type { Conversation } from '../../conversations/conversation.js';
 import { timeZoneKey } from '../../conversations/days.js';
 import { type Query, searchedFolders, withConversationsInParallel } from '../../conversations/list.js';
+import { resolvePaths } from '../../disk/paths.js';
 import { formatCount, plural } from '../../text/display.js';
+import { checksFor } from '../tune/tune.js';
 import { adviceFor } from './advice.js';
 import type { UsageReport } from './report.js';
 import { countOf, type Row, rowsOf, type Tally } from './tally.js';
@@ -42,7 +45,11 @@ function gapsIn(rows: readonly Row[], { totalUsd, requests, unrecordedUsd }: Tot
 }
 
 /** The report on these conversations. Without `all`, they are taken to be of the site's project. */
-export function usageOf(conversations: readonly Conversation[], site: Site, options: UsageOptions): UsageReport {
+export function usageOf(
+  conversations: readonly Conversation[],
+  site: Site,
+  options: UsageOptions,
+): Omit<UsageReport, 'saving'> {
   const { all, since } = options;
   const here = site.mainRoot ?? site.cwd;
   const whole = conversations.map((conversation): Tally => {
@@ -70,8 +77,12 @@ export async function readUsage(
   onProgress: (doneBytes: number, totalBytes: number) => void,
 ): Promise<UsageReport> {
   const site = siteOf({ cwd, env });
+  const { meterPath } = resolvePaths({}, env);
   // Older conversations tell whether the period began with idle days.
   const query = { ...options, since: undefined };
-  const report = await withConversationsInParallel(site, query, onProgress, (all) => usageOf(all, site, options));
+  const report = await withConversationsInParallel(site, query, onProgress, (all) => ({
+    ...usageOf(all, site, options),
+    saving: savingIn(all, checksFor(all, site, { since: options.since }), { ...options, meterPath }),
+  }));
   return { ...report, warnings: [...site.disk.warnings] };
 }

@@ -46,7 +46,11 @@ function pauseText(request: Request, previous: Request): string {
   return `Paused for ${away}, so the cache expired. Sending ${tokens(request.contextTokens)} again cost ${cost}.`;
 }
 
-function markAt(request: Request, previous?: Request, compaction?: MeasuredCompaction): Pick<Mark, 'kind' | 'text'> | undefined {
+function markAt(
+  request: Request,
+  previous?: Request,
+  compaction?: MeasuredCompaction,
+): Pick<Mark, 'kind' | 'text'> | undefined {
   if (compaction) return { kind: 'compaction', text: compactionText(compaction) };
   const recalled = recordTokens(request);
   if (recalled > 0) return { kind: 'handoff', text: `Went on from a handoff of about ${tokens(recalled)}.` };
@@ -83,7 +87,9 @@ export function courseOf(session: readonly Conversation[]): Course | undefined {
     const number = points.push({ number: points.length + 1, at, contextTokens, usd });
     const mark = markAt(request, thread.requests[index - 1], compactions.get(index));
     // Counted from the end, since a transcript that carries on another lacks that one's records.
-    const broughtBack = recalling.includes(request) ? records.at(recalling.indexOf(request) - recalling.length) : undefined;
+    const broughtBack = recalling.includes(request)
+      ? records.at(recalling.indexOf(request) - recalling.length)
+      : undefined;
     if (mark) marks.push({ ...mark, number, at, broughtBack });
   }
   const stride = Math.ceil(points.length / MOST_POINTS);

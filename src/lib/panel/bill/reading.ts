@@ -28,7 +28,12 @@ export interface Reading {
   course?: Course;
 }
 
-function causesOf({ totalUsd, totalTokens, causes, days }: UsageReport): Pick<Bill, 'unit' | 'total' | 'days' | 'causes'> {
+function causesOf({
+  totalUsd,
+  totalTokens,
+  causes,
+  days,
+}: Omit<UsageReport, 'saving'>): Pick<Bill, 'unit' | 'total' | 'days' | 'causes'> {
   // Tokens stand in where no model has a price.
   const amountOf = ({ usd, tokens }: { usd: number | null; tokens: number }): number =>
     totalUsd === null ? tokens : (usd ?? 0);
@@ -59,5 +64,9 @@ export function readingOf(all: readonly Conversation[], site: Site, scope: Scope
   const { changes, curves, checks, notes } = tuneOf(conversations, site, { since });
   const { requests, dayCount } = usage;
   const billNotes = usage.notes.filter((note) => !notes.includes(note));
-  return { spending, checks, bill: { ...causesOf(usage), requests, dayCount, notes: billNotes, changes, curves, changeNotes: notes } };
+  return {
+    spending,
+    checks,
+    bill: { ...causesOf(usage), requests, dayCount, notes: billNotes, changes, curves, changeNotes: notes },
+  };
 }

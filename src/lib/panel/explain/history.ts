@@ -69,7 +69,10 @@ export class History {
 
   timeline(id: string, page: PageRequest): Timeline {
     const recorded = this.sessionsOf({}).filter((session) => session.id === id);
-    const [conversation] = this.joined(this.meter.read((db) => findConversations(db, [id])), recorded);
+    const [conversation] = this.joined(
+      this.meter.read((db) => findConversations(db, [id])),
+      recorded,
+    );
     if (!conversation) throw gone('conversation');
     const { course, isReading, fault } = this.bills?.of({ sessionId: id }) ?? {};
     const noCourse = course ? undefined : (fault ?? (isReading ? READING : NO_COURSE));
@@ -94,10 +97,12 @@ export class History {
   /** As their transcripts have them. */
   private sessionsOf(narrowing: Narrowing): ConversationView[] {
     return this.projects(narrowing).flatMap(({ name, spending }) =>
-      spending.flatMap(({ sessions }) => sessions).map((session) => {
-        const { days: _, ...facts } = session;
-        return { ...facts, project: name, usd: billOf([session]), netSavedTokens: 0 };
-      }),
+      spending
+        .flatMap(({ sessions }) => sessions)
+        .map((session) => {
+          const { days: _, ...facts } = session;
+          return { ...facts, project: name, usd: billOf([session]), netSavedTokens: 0 };
+        }),
     );
   }
 

@@ -60,7 +60,11 @@ function talliesBy<Key>(db: Sqlite, key: string, table: string, filter: RowFilte
 export function agentTallies(db: Sqlite, filter: RowFilter): Map<string, Map<string, Tally>> {
   const tallies = new Map<string, Map<string, Tally>>();
   const tallyOf = (agent: string, project: string): Tally =>
-    entryOf(entryOf(tallies, agent, () => new Map()), project, emptyTally);
+    entryOf(
+      entryOf(tallies, agent, () => new Map()),
+      project,
+      emptyTally,
+    );
   const [where, ...values] = whereOf(filter, 'day');
   if (!filter.since) {
     const rows = db.all<Tally & { agent: string; project: string }>(`SELECT * FROM agents WHERE ${where}`, ...values);

@@ -16,20 +16,33 @@ export function courseLines({ points, marks }: Course, width: number, height: nu
   });
   // A pause gives way to a rarer mark in the same column.
   const letters = new Map(
-    marks.toSorted((a, b) => b.kind.localeCompare(a.kind)).map(({ number, kind }) => [columnOf(number), kind.charAt(0).toUpperCase()]),
+    marks
+      .toSorted((a, b) => b.kind.localeCompare(a.kind))
+      .map(({ number, kind }) => [columnOf(number), kind.charAt(0).toUpperCase()]),
   );
   const row = (label: string, cells: string[], tone: 'cost' | 'accent'): Line => [
     muted(padded(label, AXIS_COLUMNS)),
     { text: cells.join(''), tone },
   ];
-  const bars = shown.map(({ at, contextTokens }, column) => ({ label: dayAndTime(column === 0 ? first.at : at), amount: contextTokens }));
+  const bars = shown.map(({ at, contextTokens }, column) => ({
+    label: dayAndTime(column === 0 ? first.at : at),
+    amount: contextTokens,
+  }));
   const chart = chartLines(bars, width, height - 3);
   const peak = compact(Math.max(...points.map(({ contextTokens }) => contextTokens)));
   return [
     [muted(`Tokens in the context, at most ${peak}. C compaction, P pause, H handoff.`)],
     ...chart.slice(0, -1),
-    row('', shown.map((_, column) => letters.get(column) ?? ' '), 'accent'),
-    row(dollars(last.usd).replace(/(\d{3})\.\d\d$/, '$1'), shown.map(({ usd }) => LEVELS.charAt(Math.ceil((usd / last.usd) * LEVELS.length) - 1) || ' '), 'cost'),
+    row(
+      '',
+      shown.map((_, column) => letters.get(column) ?? ' '),
+      'accent',
+    ),
+    row(
+      dollars(last.usd).replace(/(\d{3})\.\d\d$/, '$1'),
+      shown.map(({ usd }) => LEVELS.charAt(Math.ceil((usd / last.usd) * LEVELS.length) - 1) || ' '),
+      'cost',
+    ),
     ...chart.slice(-1),
   ];
 }

@@ -39,7 +39,10 @@ function factLines({ summary, files, bill: { bill } }: Overview, width: number):
     ...files.map(({ name, path, content }) => [name, `${path} (${content})`] as const),
   ];
   return facts.flatMap(([label, text]) =>
-    (text ? wrap(text, width - LABEL_COLUMNS) : []).map((line, at) => [muted(padded(at === 0 ? label : '', LABEL_COLUMNS)), ...line]),
+    (text ? wrap(text, width - LABEL_COLUMNS) : []).map((line, at) => [
+      muted(padded(at === 0 ? label : '', LABEL_COLUMNS)),
+      ...line,
+    ]),
   );
 }
 
@@ -59,10 +62,14 @@ export function OverviewView(): ReactElement {
   const isNew = overview.summary.saving.sources.length === 0 && !narrowedTo(narrowing);
   const blocks = [
     headLines(overview, narrowing, width),
-    ...(bill && !noBill ? [billLines(bill, width), changeLines(bill, width)] : [wrap(noBill ?? '', width, { tone: 'muted' })]),
+    ...(bill && !noBill
+      ? [billLines(bill, width), changeLines(bill, width)]
+      : [wrap(noBill ?? '', width, { tone: 'muted' })]),
     isNew ? FIRST_STEPS.flatMap(({ command, effect }) => wrap(`${command.padEnd(21)}${effect}`, width)) : [],
     trendLines(overview, width),
     factLines(overview, width),
   ];
-  return <ScrollPane lines={blocks.flatMap((lines) => (lines.length > 0 ? [...lines, []] : [])).slice(0, -1)} hints={[]} />;
+  return (
+    <ScrollPane lines={blocks.flatMap((lines) => (lines.length > 0 ? [...lines, []] : [])).slice(0, -1)} hints={[]} />
+  );
 }

@@ -3,7 +3,14 @@ import { PROJECT_COLUMNS } from '../../columns.js';
 import { emptyText } from '../../empty.js';
 import { pageOf } from '../../pages.js';
 import type { ProjectFigures } from '../../views.js';
-import { netBreakdown, OFF_EFFECT, PROJECTS_MEANING, projectSwitched, UNATTRIBUTED, UNATTRIBUTED_MEANING } from '../../wording.js';
+import {
+  netBreakdown,
+  OFF_EFFECT,
+  PROJECTS_MEANING,
+  projectSwitched,
+  UNATTRIBUTED,
+  UNATTRIBUTED_MEANING,
+} from '../../wording.js';
 import { Confirm } from '../dialogs/confirm.js';
 import { useKeys } from '../keyboard.js';
 import type { Hint } from '../lines.js';

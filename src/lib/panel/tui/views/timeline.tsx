@@ -52,7 +52,13 @@ function Steps({
   });
   const step = list.selected;
   const explain = (chosen: Step): void =>
-    open(chosen.mark ? <Reader linesAt={(room) => details(chosen, room)} /> : <Explanation number={chosen.number} conversation={id} />);
+    open(
+      chosen.mark ? (
+        <Reader linesAt={(room) => details(chosen, room)} />
+      ) : (
+        <Explanation number={chosen.number} conversation={id} />
+      ),
+    );
   useKeys(
     {
       ...list.keys,

@@ -21,13 +21,26 @@ export function BillCard({ bill }: { readonly bill: Bill }): ReactElement {
       <p className="aside">
         <strong className="figure">{billed(bill, total)}</strong> for {billSpan(bill)}
       </p>
-      <BarChart {...CHART} height={190} data={data} aria-label="The bill of each day, by cause. The arrow keys move between days.">
+      <BarChart
+        {...CHART}
+        height={190}
+        data={data}
+        aria-label="The bill of each day, by cause. The arrow keys move between days."
+      >
         {GRID}
         <XAxis dataKey="day" tickFormatter={dayName} minTickGap={28} {...AXIS} />
         <YAxis tickFormatter={unit === 'usd' ? dollarTick : compact} width={56} {...AXIS} />
         <Tooltip {...TIP} content={({ label }) => label && tip(`${label}`)} />
         {causes.map(({ id }) => (
-          <Bar key={id} dataKey={id} name={CAUSE_NAMES[id]} fill={colourOf(id)} stackId="day" maxBarSize={36} isAnimationActive={false} />
+          <Bar
+            key={id}
+            dataKey={id}
+            name={CAUSE_NAMES[id]}
+            fill={colourOf(id)}
+            stackId="day"
+            maxBarSize={36}
+            isAnimationActive={false}
+          />
         ))}
       </BarChart>
       <Legend keys={keysBy(({ amount }) => `${billed(bill, amount)} (${percent(amount / total)})`)} />

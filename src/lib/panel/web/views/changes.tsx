@@ -21,7 +21,13 @@ function CurveChart({ curve }: { readonly curve: Curve }): ReactElement {
   return (
     <figure className="flow">
       <figcaption className="aside">{curveCaption(curve)}</figcaption>
-      <AreaChart {...CHART} margin={{ ...CHART.margin, top: 22, right: 28 }} height={190} data={data} aria-label={curveCaption(curve)}>
+      <AreaChart
+        {...CHART}
+        margin={{ ...CHART.margin, top: 22, right: 28 }}
+        height={190}
+        data={data}
+        aria-label={curveCaption(curve)}
+      >
         {GRID}
         <XAxis dataKey="atTokens" tickFormatter={compact} {...AXIS} />
         <YAxis tickFormatter={dollarTick} width={56} domain={['auto', 'auto']} {...AXIS} />
@@ -29,7 +35,9 @@ function CurveChart({ curve }: { readonly curve: Curve }): ReactElement {
         <Area dataKey="cost" stroke="var(--neutral-fill)" fill="var(--neutral-fill)" isAnimationActive={false} />
         {Object.entries({ now: inForceTokens, new: proposedTokens }).map(
           ([value, x]) =>
-            x !== null && <ReferenceLine key={value} x={x} stroke="var(--text)" label={{ value, position: 'top', ...AXIS.tick }} />,
+            x !== null && (
+              <ReferenceLine key={value} x={x} stroke="var(--text)" label={{ value, position: 'top', ...AXIS.tick }} />
+            ),
         )}
       </AreaChart>
     </figure>

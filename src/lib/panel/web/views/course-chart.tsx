@@ -26,16 +26,43 @@ export function CourseChart({ points, marks }: Course): ReactElement {
   return (
     <section className="card flow course">
       <h2>{CAPTION}</h2>
-      <ComposedChart {...CHART} height={260} data={points} aria-label={`${CAPTION}. The arrow keys move between requests.`}>
+      <ComposedChart
+        {...CHART}
+        height={260}
+        data={points}
+        aria-label={`${CAPTION}. The arrow keys move between requests.`}
+      >
         {GRID}
-        <XAxis dataKey="number" type="number" domain={['dataMin', 'dataMax']} allowDecimals={false} tickFormatter={timeAt} minTickGap={24} {...AXIS} />
+        <XAxis
+          dataKey="number"
+          type="number"
+          domain={['dataMin', 'dataMax']}
+          allowDecimals={false}
+          tickFormatter={timeAt}
+          minTickGap={24}
+          {...AXIS}
+        />
         <YAxis tickFormatter={compact} width={42} {...AXIS} />
         <YAxis yAxisId="usd" orientation="right" tickFormatter={dollarTick} width={52} {...AXIS} />
-        <Tooltip {...TIP} content={({ label }) => label && <Tip title={timeAt(Number(label))} keys={keysAt(pointAt(label))} />} />
-        <Area dataKey="contextTokens" stroke="var(--neutral-fill)" fill="var(--neutral-fill)" isAnimationActive={false} />
+        <Tooltip
+          {...TIP}
+          content={({ label }) => label && <Tip title={timeAt(Number(label))} keys={keysAt(pointAt(label))} />}
+        />
+        <Area
+          dataKey="contextTokens"
+          stroke="var(--neutral-fill)"
+          fill="var(--neutral-fill)"
+          isAnimationActive={false}
+        />
         <Line yAxisId="usd" dataKey="usd" stroke="var(--text)" dot={false} isAnimationActive={false} />
         {marks.map(({ number, kind }) => (
-          <ReferenceLine key={number} x={number} stroke={MARK_COLOURS[kind]} strokeWidth={2} strokeDasharray={kind === 'pause' ? '3 3' : undefined} />
+          <ReferenceLine
+            key={number}
+            x={number}
+            stroke={MARK_COLOURS[kind]}
+            strokeWidth={2}
+            strokeDasharray={kind === 'pause' ? '3 3' : undefined}
+          />
         ))}
       </ComposedChart>
       <Legend keys={[...keysAt(), ...kinds.map((kind): Key => [`A ${kind}`, MARK_COLOURS[kind]])]} />
