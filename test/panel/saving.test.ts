@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -69,6 +70,21 @@ describe('the saving', () => {
     expect((await early.run(['panel', 'summary'])).stdout.replace(/\s+/g, ' ')).to.contain('It leaves out $6.06');
   });
 
+  it('counts what tuning really saved, and offers the undo for a loss', async () => {
+    const box = panelOn();
+    await box.json(['tune', '--apply', '--yes', '--compact-at', '160000']);
+    const { transcript, work } = sessionAt(box, box.project, Date.now());
+    work(50);
+    // It compacts at the new point and then ends, so the compaction never pays.
+    transcript.compact('What happened so far. '.repeat(900));
+    work(1);
+    const [{ checks }, { saving }] = await Promise.all([box.json(['tune']), box.json(['panel', 'summary'])]);
+    expect(saving.sources).to.eql([{ id: 'tune', usd: checks[0].savedUsd.low, basis: 'measured' }]);
+    expect(saving.netUsd).to.be.below(0);
+    expect((await box.run(['panel', 'summary'])).stdout).to.contain('"thrift tune --undo"');
+    expect((await box.openLive()).overview().bill.checks[0].message).to.contain('thrift tune --undo');
+  });
+
   it("keeps a project's name and adds to its bill when a second clone is used and removed", async () => {
     const box = panelOn();
     const clone = path.join(box.root, 'clone');
@@ -107,6 +123,7 @@ describe('a live panel, with transcripts alone', () => {
 
   it('gives advice that works from any folder, and drops it once it was followed', async () => {
     const box = panelOn();
+    execFileSync('git', ['init', '-q', box.project], { env: box.env });
     fs.writeFileSync(path.join(box.project, 'CLAUDE.md'), HANDBOOK);
     for (let day = 1; day < 15; day++)
       sessionAt(box, box.project, Date.now() - day * DAY, 'claude-opus-5-6').work(30, 100);

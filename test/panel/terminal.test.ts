@@ -34,7 +34,7 @@ describe('text in a terminal', () => {
   });
 
   it('charts savings up and losses down on one scale', () => {
-    const bars = [2000, 500, -1000].map((amount, n) => ({ day: `2026-03-0${n + 1}`, amount }));
+    const bars = [2000, 500, -1000].map((amount, n) => ({ label: `Mar ${n + 1}`, amount }));
     expect(plain(chartLines(bars, 40, 4))).to.deep.equal([
       '   2k ┤████',
       '    0 ┤████ ▄▄▄▄',

@@ -150,14 +150,14 @@ export const CONVERSATION_COLUMNS: readonly Column<ConversationView>[] = [
   { title: 'Last active', align: 'right', spare: 4, cell: ({ lastAt }) => agoCell(lastAt) },
 ];
 
-export const STEP_COLUMNS: readonly Column<Step>[] = [
+const STEP_COLUMNS: readonly Column<Step>[] = [
   { title: 'Time', spare: 2, cell: ({ at }) => muted(dayAndTime(at)) },
   {
     title: 'What happened',
     fills: 20,
     cell: (step) => ({
       text: stepText(step),
-      tone: step.mark ? 'accent' : step.events[0] && EVENT_TONES[step.events[0].event],
+      tone: step.mark && step.mark.kind !== 'pause' ? 'accent' : step.events[0] && EVENT_TONES[step.events[0].event],
     }),
   },
   { title: 'Net tokens', align: 'right', spare: 1, cell: ({ mark, netTokens }) => (mark ? '' : netCell(netTokens)) },
@@ -168,3 +168,7 @@ export const STEP_COLUMNS: readonly Column<Step>[] = [
     cell: ({ runningNetTokens: tokens }) => (tokens === undefined ? '' : netCell(tokens)),
   },
 ];
+
+/** The two columns of tokens are Thrift's own, and would stay empty beside marks alone. */
+export const stepColumns = (steps: readonly Step[]): readonly Column<Step>[] =>
+  steps.every(({ mark }) => mark) ? STEP_COLUMNS.slice(0, 2) : STEP_COLUMNS;

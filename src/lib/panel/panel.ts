@@ -14,7 +14,7 @@ import { NO_PROJECT } from '../accounting/meter/summary/tables.js';
 import { addTallies, netIn } from '../accounting/meter/summary/tally.js';
 import { Prices, type Repricing } from '../accounting/saving/prices.js';
 import { savingOf } from '../accounting/saving/saving.js';
-import { billOf } from '../accounting/saving/spending.js';
+import { billOf, type Spending } from '../accounting/saving/spending.js';
 import { errorCode, errorMessage } from '../base/errors.js';
 import { sum } from '../base/values.js';
 import type { Place } from '../clients/client.js';
@@ -106,7 +106,8 @@ export class Panel {
       this.store,
       this.meter,
       (narrowing) => this.resolve(narrowing).filter,
-      (narrowing = {}) => this.resolve(narrowing).chosen?.projects ?? this.knownProjects(),
+      () => this.knownProjects(),
+      (narrowing) => this.spendingIn(narrowing),
       this.bills,
     );
   }
@@ -146,7 +147,7 @@ export class Panel {
     const { controls, fault } = this.controls();
     const total = addTallies(meter.tallies.values());
     const prices = this.pricesSince(filter.since);
-    const spending = chosen?.projects.flatMap((project) => project.spending) ?? prices.spending;
+    const spending = this.spendingIn(narrowing);
     const tuned = this.bill(narrowing).checks ?? [];
     return {
       saving: savingOf({ meter: this.meter, prices, meterKeys: filter.projects, spending, tuned }),
@@ -214,20 +215,21 @@ export class Panel {
       const own = new Map([...tallies].filter(([key]) => keys.includes(key)));
       return { ...figuresOf(addTallies(own.values())), estimatedUsd: prices.usd(own, netIn) };
     };
+    const billIn = (spending: readonly Spending[]): number | null =>
+      billOf(
+        spending.flatMap(({ sessions }) => sessions),
+        dayOf(prices.since),
+      );
     const named = (chosen?.projects ?? this.knownProjects()).map(
       ({ name, ref, refs, meterKeys, spending, memoryCount, lastAt }) => {
         const off = refs.some((each) => isProjectOff(controls, each, this.userHome));
-        const billUsd = billOf(
-          spending.flatMap(({ sessions }) => sessions),
-          dayOf(prices.since),
-        );
-        return { name, path: ref.path, billUsd, ...figuresFor(meterKeys), memoryCount, lastAt, off };
+        return { name, path: ref.path, billUsd: billIn(spending), ...figuresFor(meterKeys), memoryCount, lastAt, off };
       },
     );
     const rest = {
       name: UNATTRIBUTED,
       path: null,
-      billUsd: null,
+      billUsd: billIn(chosen?.projects.length ? [] : this.spendingIn({ project: UNATTRIBUTED })),
       ...figuresFor([NO_PROJECT]),
       memoryCount: 0,
       lastAt: null,
@@ -235,7 +237,7 @@ export class Panel {
     };
     return [
       ...named.sort((a, b) => b.netSavedTokens - a.netSavedTokens || (b.billUsd ?? 0) - (a.billUsd ?? 0)),
-      ...(tallies.has(NO_PROJECT) ? [rest] : []),
+      ...(tallies.has(NO_PROJECT) || rest.billUsd ? [rest] : []),
     ];
   }
 
@@ -315,11 +317,17 @@ export class Panel {
   }
 
   private scopeOf(narrowing: Narrowing): Scope {
-    const spending = this.resolve(narrowing).chosen?.projects.flatMap((project) => project.spending);
+    const spending = narrowing.project === undefined ? undefined : this.spendingIn(narrowing);
     return {
       projects: spending?.map(({ project }) => project.path),
       since: narrowing.since ? dayOf(narrowing.since) : undefined,
     };
+  }
+
+  private spendingIn(narrowing: Narrowing): Spending[] {
+    const all = this.bills?.spending ?? [];
+    if (narrowing.project === UNATTRIBUTED) return all.filter(({ project }) => project.path === '');
+    return this.resolve(narrowing).chosen?.projects.flatMap(({ spending }) => spending) ?? all;
   }
 
   private pricesSince(since: number | undefined): Prices {

@@ -201,6 +201,7 @@ export interface Bill {
   /** As `thrift tune` ranks them. */
   changes: TuneChange[];
   changeNotes: string[];
+  /** With their clients' names. */
   curves: Curve[];
 }
 

@@ -34,7 +34,7 @@ export const MAX_SELECTED = 500;
 
 export const UNATTRIBUTED = 'unattributed';
 export const UNATTRIBUTED_MEANING =
-  'Receipts of earlier releases and of the proxy name no project, and show as unattributed.';
+  'Unattributed is what names no project, such as the receipts of earlier releases and of the proxy.';
 
 export const MEMORY_ORDERS: readonly MemoryOrder[] = ['newest', 'least-recalled', 'most-recalled'];
 

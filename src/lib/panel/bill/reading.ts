@@ -5,6 +5,7 @@ import { tuneOf } from '../../bill/tune/tune.js';
 import type { UsageReport } from '../../bill/usage/report.js';
 import { usageOf } from '../../bill/usage/usage.js';
 import type { Site } from '../../clients/client.js';
+import { findClient } from '../../clients/registry.js';
 import type { Conversation } from '../../conversations/conversation.js';
 import type { Bill, Course } from '../views.js';
 import { courseOf } from './course.js';
@@ -63,10 +64,15 @@ export function readingOf(all: readonly Conversation[], site: Site, scope: Scope
   const usage = usageOf(conversations, site, { all: true, since });
   const { changes, curves, checks, notes } = tuneOf(conversations, site, { since });
   const { requests, dayCount } = usage;
-  const billNotes = usage.notes.filter((note) => !notes.includes(note));
+  const isCut = usage.days.length > CHARTED_DAYS;
+  const billNotes = [
+    ...(isCut ? [`The bars show the last ${CHARTED_DAYS} days with requests.`] : []),
+    ...usage.notes.filter((note) => !notes.includes(note)),
+  ];
+  const named = curves.map((curve) => ({ ...curve, client: findClient(curve.client)?.name ?? curve.client }));
   return {
     spending,
     checks,
-    bill: { ...causesOf(usage), requests, dayCount, notes: billNotes, changes, curves, changeNotes: notes },
+    bill: { ...causesOf(usage), requests, dayCount, notes: billNotes, changes, curves: named, changeNotes: notes },
   };
 }

@@ -52,7 +52,8 @@ export function savingNotes(summary: Summary): string[] {
 
 export function lossAdvice({ saving: { netUsd, sources } }: Summary): string | undefined {
   const [worst] = sources.toSorted((a, b) => (a.usd ?? 0) - (b.usd ?? 0));
-  if ((netUsd ?? 0) >= 0 || worst?.id !== 'added') return undefined;
+  if ((netUsd ?? 0) >= 0) return undefined;
+  if (worst?.id === 'tune') return '"thrift tune --undo" restores your old settings.';
   return sources.length === 1
     ? 'Only tune, slim and unload save money. "thrift tune" shows which would.'
     : 'Lower the budgets of the agents that cost most. "thrift panel agents" lists them.';
@@ -62,7 +63,7 @@ export const changeSaving = ({ savedUsd, savedShare }: TuneChange): string =>
   `${fromTo(savedUsd, dollars)} (${fromTo(savedShare, percent)} of the bill)`;
 
 export const curveCaption = ({ client }: Curve): string =>
-  `What these ${client} sessions would have cost, by the number of tokens at which they compact`;
+  `What ${client} would have cost, by the tokens at which it compacts`;
 
 export function conversationFacts({ id, project, client, firstAt, usd, netSavedTokens }: ConversationView): string {
   const net = `Thrift ${netSavedTokens < 0 ? 'added' : 'kept out'} ${plural(Math.abs(netSavedTokens), 'token')} net`;

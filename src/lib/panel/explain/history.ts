@@ -10,13 +10,13 @@ import {
 } from '../../accounting/meter/summary/conversations.js';
 import type { MeterSummary } from '../../accounting/meter/summary/meter-summary.js';
 import { latestRows, type RowFilter, rowNumbered } from '../../accounting/meter/summary/queries.js';
-import { billOf } from '../../accounting/saving/spending.js';
+import { billOf, type Spending } from '../../accounting/saving/spending.js';
 import { ThriftError } from '../../base/errors.js';
 import type { MemoryStore } from '../../memory/memory-store.js';
 import type { Bills } from '../bill/bills.js';
 import { NO_COURSE, READING } from '../bill/wording.js';
 import { pageOf } from '../pages.js';
-import type { KnownProject } from '../projects.js';
+import { type KnownProject, projectAt } from '../projects.js';
 import type {
   ConversationView,
   Narrowing,
@@ -41,7 +41,8 @@ export class History {
     private readonly store: MemoryStore,
     private readonly meter: MeterSummary,
     private readonly filterFor: (narrowing: Narrowing) => RowFilter,
-    private readonly projects: (narrowing?: Narrowing) => KnownProject[],
+    private readonly projects: () => KnownProject[],
+    private readonly spendingIn: (narrowing: Narrowing) => Spending[],
     private readonly bills: Bills | undefined,
   ) {}
 
@@ -96,14 +97,14 @@ export class History {
 
   /** As their transcripts have them. */
   private sessionsOf(narrowing: Narrowing): ConversationView[] {
-    return this.projects(narrowing).flatMap(({ name, spending }) =>
-      spending
-        .flatMap(({ sessions }) => sessions)
-        .map((session) => {
-          const { days: _, ...facts } = session;
-          return { ...facts, project: name, usd: billOf([session]), netSavedTokens: 0 };
-        }),
-    );
+    const projects = this.projects();
+    return this.spendingIn(narrowing).flatMap(({ project, sessions }) => {
+      const name = projectAt(projects, project.path)?.name;
+      return sessions.map((session) => {
+        const { days: _, ...facts } = session;
+        return { ...facts, project: name, usd: billOf([session]), netSavedTokens: 0 };
+      });
+    });
   }
 
   private joined(metered: readonly ConversationSums[], recorded: readonly ConversationView[]): ConversationView[] {

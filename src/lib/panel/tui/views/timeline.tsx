@@ -1,6 +1,6 @@
 import { type ReactElement, useState } from 'react';
 import { conversationFacts } from '../../bill/wording.js';
-import { CONVERSATION_COLUMNS, STEP_COLUMNS } from '../../columns.js';
+import { CONVERSATION_COLUMNS, stepColumns } from '../../columns.js';
 import { emptyText } from '../../empty.js';
 import { NO_STEPS, stepText } from '../../story.js';
 import type { ConversationView, Step } from '../../views.js';
@@ -71,7 +71,7 @@ function Steps({
     <ListPane
       layout={layout}
       list={list}
-      columns={STEP_COLUMNS}
+      columns={stepColumns(list.page?.items ?? [])}
       top={top}
       details={details}
       whenEmpty={course ? NO_STEPS : ''}

@@ -61,9 +61,11 @@ export function ChangesCard({ bill: { changes, curves, changeNotes } }: { readon
             </li>
           ))}
         </ol>
-        {curves.map((curve) => (
-          <CurveChart key={curve.client} curve={curve} />
-        ))}
+        <div>
+          {curves.map((curve) => (
+            <CurveChart key={curve.client} curve={curve} />
+          ))}
+        </div>
       </div>
       <p className="aside">{changeNotes.join(' ')}</p>
     </section>

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import { plural } from '../../../text/display.js';
 import { conversationFacts } from '../../bill/wording.js';
-import { CONVERSATION_COLUMNS, STEP_COLUMNS } from '../../columns.js';
+import { CONVERSATION_COLUMNS, stepColumns } from '../../columns.js';
 import { NO_STEPS } from '../../story.js';
 import type { ConversationView, Step, Timeline } from '../../views.js';
 import { hrefOf, useAddress } from '../address.js';
@@ -43,7 +43,7 @@ function Conversation(): ReactElement {
       {timeline?.course && timeline.total === 0 && <p className="aside">{NO_STEPS}</p>}
       {timeline && timeline.total > 0 && (
         <PagedCard page={timeline} heading={<h2>{plural(timeline.total, 'event')}</h2>}>
-          <Entries look="step" columns={STEP_COLUMNS} rows={timeline.items} explain={explain} />
+          <Entries look="step" columns={stepColumns(timeline.items)} rows={timeline.items} explain={explain} />
         </PagedCard>
       )}
     </>
