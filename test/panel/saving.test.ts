@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'chai';
+import { parse } from 'shell-quote';
 import { savingHeadline } from '../../src/lib/accounting/saving/wording.js';
 import { HANDBOOK } from '../hooks/session.js';
 import { longSession, RECORD, sessionAt } from './billing.js';
@@ -132,7 +133,8 @@ describe('a live panel, with transcripts alone', () => {
       return (await until(() => panel.overview().bill.bill)).changes.filter(({ id }) => id === 'slim');
     };
     const [{ command }] = await slimAdvice();
-    expect((await box.run([...command.split(' ').slice(1), '--apply'], { cwd: box.root })).code).to.equal(0);
+    const { code, stderr } = await box.run([...parse(command).slice(1), '--apply'], { cwd: box.root });
+    expect(code, command + stderr).to.equal(0);
     expect(await slimAdvice()).to.eql([]);
   });
 });
