@@ -93,8 +93,8 @@ describe('the web dashboard, asked why', () => {
     await button('Delete…').click();
     await button('Delete').click();
     await sees('No memories yet');
-    await button('Undo the last deletion').click();
-    await sees('Brought back 3 memories.');
+    await button(/^Undo: deleted/).click();
+    await sees('Undone');
 
     await page.getByRole('link', { name: 'Review' }).click();
     await button('Keep').click();

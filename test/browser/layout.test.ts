@@ -57,7 +57,7 @@ describe("the web dashboard's text", () => {
     const styles = {
       'squeezed: storefront': 'width: 1ch',
       'cut off: storefront': 'translate: 100vw',
-      'covered: Pinned': 'position: relative; padding-bottom: 3rem; margin-bottom: -3rem; background: white',
+      'covered: pinned': 'position: relative; padding-bottom: 3rem; margin-bottom: -3rem; background: white',
     };
     for (const [fault, style] of Object.entries(styles)) {
       await text.evaluate((element, css) => Object.assign(element.style, { cssText: css }) && 0, style);

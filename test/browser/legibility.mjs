@@ -6,7 +6,8 @@ function findIllegibleWords() {
   while (walker.nextNode()) {
     const node = walker.currentNode;
     const parent = node.parentElement;
-    if (!parent.checkVisibility({ visibilityProperty: true }) || parent.closest('option, textarea, .skip')) continue;
+    if (!parent.checkVisibility({ visibilityProperty: true }) || parent.closest('option, textarea, .skip, .to-bulk'))
+      continue;
     // A longer run of letters, such as a hash, may have to break.
     for (const { 0: word, index } of node.data.matchAll(/(?<![^\s/-])[\p{L}\d$%.,+]{1,14}(?![^\s/-])/gu)) {
       const range = new Range();

@@ -6,7 +6,7 @@ import { expect } from 'chai';
 import { parse } from 'shell-quote';
 import { savingHeadline } from '../../src/lib/accounting/saving/wording.js';
 import { HANDBOOK } from '../hooks/session.js';
-import { longSession, RECORD, sessionAt } from './billing.js';
+import { HANDOFF, longSession, RECORD, sessionAt } from './billing.js';
 import { DAY, FIRST_PAGE, ledger, panelOn } from './support.js';
 
 const total = (items, field) => items.reduce((sum, item) => sum + item[field], 0);
@@ -110,9 +110,9 @@ describe('a live panel, with transcripts alone', () => {
     expect(listed).to.include({ id, project: 'project', compactions: 1 });
     const { points, marks } = await until(() => panel.history.timeline(id, FIRST_PAGE).course);
     expect(marks.map(({ kind, number, broughtBack }) => [kind, number, broughtBack])).to.eql([
-      ['handoff', 1, RECORD],
+      ['handoff', 1, HANDOFF],
       ['pause', 101, undefined],
-      ['compaction', 121, RECORD],
+      ['compaction', 121, HANDOFF],
     ]);
     expect(marks[1].text).to.contain('Paused for 3 hours');
     expect(points[119].contextTokens)

@@ -106,7 +106,7 @@ describe('the terminal panel', () => {
     await tui.sees('Paused for 3 hours');
     expect(tui.frame()).to.match(/^ +H +P +C *$/m);
     tui.press(END, ENTER);
-    await tui.sees('never touch the <b>ledger</b> table');
+    await tui.sees('Never touch the <b>ledger</b> table');
   });
 
   it('asks before the kill switch, and then shows it in every view', async () => {
