@@ -112,7 +112,7 @@ describe('a live panel, with transcripts alone', () => {
     expect(marks.map(({ kind, number, broughtBack }) => [kind, number, broughtBack])).to.eql([
       ['handoff', 1, HANDOFF],
       ['pause', 101, undefined],
-      ['compaction', 121, HANDOFF],
+      ['compaction', 121, `${RECORD}\n\n${RECORD}`],
     ]);
     expect(marks[1].text).to.contain('Paused for 3 hours');
     expect(points[119].contextTokens)
