@@ -1,6 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect } from 'chai';
+import { hashOf } from '../../src/lib/accounting/meter/grounds.js';
+import { Causes } from '../../src/lib/panel/explain/causes.js';
 import { hashText } from '../../src/lib/text/fingerprint.js';
 import { DEPLOY_RULE, MIGRATION_RULE, netOf, sessionIn } from '../hooks/session.js';
 import { COMMAND, COUPON_RULE, conversed, PROMPT } from './conversing.js';
@@ -82,6 +84,15 @@ describe('a conversation in the panel', () => {
     expect(box.step(1).cause).to.deep.equal({ kind: 'prompt', missing: "The client's transcript does not have it." });
     box.session.record({ type: 'user', message: { content: `The editor has a.ts open.\n${PROMPT}` } });
     expect(box.step(1).cause.text).to.equal(PROMPT);
+  });
+
+  it('finds a prompt that an editor sent as two blocks of text', () => {
+    const texts = ['<ide_opened_file>a.ts</ide_opened_file>', 'fix it'];
+    const transcript = path.join(box.project, 'two-blocks.jsonl');
+    const content = texts.map((text) => ({ type: 'text', text }));
+    fs.writeFileSync(transcript, JSON.stringify({ type: 'user', message: { content } }));
+    const row = { client: 'claude-code', transcript, cause: { kind: 'prompt', hash: hashOf(texts.join('\n')) } };
+    expect(new Causes().of(row as never, () => []).text).to.equal(texts.join('\n'));
   });
 });
 

@@ -142,7 +142,8 @@ function headline({
 }
 
 function skippedNote({ skippedLines }: UsageReport): string[] {
-  const counts = Object.entries(skippedLines).filter(([, count]) => count > 0);
+  // Every transcript has repeated lines.
+  const counts = Object.entries(skippedLines).filter(([why, count]) => count > 0 && why !== 'repeated');
   return counts.length > 0
     ? [`Lines skipped: ${counts.map(([why, count]) => `${formatCount(count)} ${why}`).join(', ')}.`]
     : [];

@@ -110,7 +110,7 @@ export function totalsOf(tallies: readonly Tally[], firstDay?: string): Totals {
       isMeasured: !(
         UNRECORDED_BY_OLDER_CLIENTS.includes(cause.id) &&
         cause.tokens === 0 &&
-        countOf(rows, 'withUnrecordedInstructions') > 0
+        countOf(rows, 'withUnrecordedInstructions') > requests / 2
       ),
     })),
     files: partsOf(tallies, 'file'),

@@ -19,8 +19,8 @@ export type UsageOptions = Pick<Query, 'all' | 'client' | 'since' | 'configFolde
 
 const NO_PROJECT = 'unknown';
 const LIST_PRICES = 'Money is at API list prices. A subscription is not billed by the token.';
-/** What is left out of the total is mentioned from this share of it. */
-const MIN_NOTED_SHARE = 0.005;
+/** A smaller gap is not worth a note. */
+const MIN_NOTED_SHARE = { usd: 0.005, requests: 0.05 };
 
 function rowsIn(conversation: Conversation): Row[] {
   const { contents } = findClient(conversation.client)?.history ?? DEFAULT_CLIENT.history;
@@ -31,14 +31,14 @@ function rowsIn(conversation: Conversation): Row[] {
 
 /** What the transcripts do not tell. */
 function gapsIn(rows: readonly Row[], { totalUsd, requests, unrecordedUsd }: Totals): string[] {
-  const isNoted = (usd: number): boolean => usd >= Math.max(0.005, (totalUsd ?? 0) * MIN_NOTED_SHARE);
+  const isNoted = (usd: number): boolean => usd >= Math.max(0.005, (totalUsd ?? 0) * MIN_NOTED_SHARE.usd);
   const blind = countOf(rows, 'withUnrecordedInstructions');
   const which = blind === requests ? '' : ` in ${formatCount(blind)} of ${plural(requests, 'request')}`;
   return [
-    blind > 0 &&
-      `Instruction files are not measured${which}: older versions of Claude Code do not record them, so they count as system. "thrift audit" shows their size.`,
+    blind > requests * MIN_NOTED_SHARE.requests &&
+      `Instruction files are not measured${which}: older clients do not record them, so they count as system. "thrift audit" shows their size.`,
     isNoted(unrecordedUsd.output) &&
-      `The total is low by at least $${unrecordedUsd.output.toFixed(2)}: older versions of Claude Code record only the first few tokens of most replies.`,
+      `The total is low by at least $${unrecordedUsd.output.toFixed(2)}: older clients record only the first few tokens of most replies.`,
     isNoted(unrecordedUsd.summaries) &&
       `The total leaves out about $${unrecordedUsd.summaries.toFixed(2)} for writing compactions' summaries, which the client did not record.`,
   ].filter((note) => typeof note === 'string');
