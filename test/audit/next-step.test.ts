@@ -39,6 +39,13 @@ describe("the audit's next step", () => {
     expect(report.next.netSavedTokens).to.be.within(1, clientOf(report, 'codex').startTokens);
   });
 
+  it('is a plan by an agent where the rules can move too little', () => {
+    const { next } = auditOf({
+      files: { 'CLAUDE.md': `# Shop\n\n## Rules\n\n${numberedLines(300, '- Never skip step')}` },
+    });
+    expect(next).to.include({ command: 'thrift slim CLAUDE.md --with claude', netSavedTokens: 0 });
+  });
+
   it("is not slim for a small file or for the user's global one", () => {
     const { next } = auditOf({ files: { 'CLAUDE.md': handbook(2), '~/.claude/CLAUDE.md': handbook(30) } });
     expect(next.netSavedTokens).to.equal(0);

@@ -43,7 +43,7 @@ for (const [id, program, model, signedOut] of [
         expect(JSON.stringify(request.body.tools ?? [])).to.not.match(/shell|bash|read_?file|exec_command/i);
       }
       expect(requestText(requests[1])).to.include('names line 9000');
-      expect(stderr).to.match(/2 calls to .* cost 20 tokens in and 10 out; \$0\.\d+/);
+      expect(stderr).to.match(/2 calls to .* used 20 input tokens and 10 output tokens\. That is \$0\.\d+/);
       expect(stdout).to.include('tides.md: a tide is read');
       expect(project.snapshot()).to.deep.equal({ 'CLAUDE.md': text });
 

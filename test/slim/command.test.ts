@@ -13,9 +13,9 @@ describe('thrift slim', () => {
     const { stdout } = await project.run(['slim']);
     expect(stdout).to.match(/Database +\d+ +\d+ +split +a prohibition/);
     expect(stdout)
-      .to.match(/Expected net saving: [\d,]+ tokens .* after a typical task has read [\d,]+\.\nAt the start it is/)
-      .and.include('thrift slim --apply')
-      .and.include('thrift slim --with claude|codex|gemini');
+      .to.match(/Expect to save [\d,]+ tokens .* once a task has read [\d,]+ tokens of topics\.\nBefore that/)
+      .and.include('thrift slim CLAUDE.md --apply')
+      .and.include('thrift slim CLAUDE.md --with claude (or codex or gemini)');
     expect(project.snapshot()).to.deep.equal({ 'CLAUDE.md': GUIDE });
 
     expect(await project.json(['slim', '--apply'])).to.include({ file: 'CLAUDE.md', status: 'applied' });
@@ -69,8 +69,8 @@ describe("slim's picker", () => {
   it('toggles a section, and applies after a yes', async () => {
     const { press, results } = await open();
     await press('j', /> General rules/);
-    await press('j', /> Invoices .* move[\s\S]*with 6 topics/);
-    await press(' ', /> Invoices .* keep +your choice[\s\S]*with 5 topics/);
+    await press('j', /> Invoices .* move[\s\S]*and 6 topics/);
+    await press(' ', /> Invoices .* keep +your choice[\s\S]*and 5 topics/);
     await press('a', /Rewrite CLAUDE\.md/);
     await press('y', undefined);
     expect(results).to.deep.equal([{ choices: new Map([[10, 'keep']]), applies: true }]);

@@ -23,7 +23,7 @@ van stop
 Tiles are cached.
 <!-- END MAPKIT -->`);
 const maps = { name: 'maps', when: 'drawing a map', ranges: [range(TEXT, '## Maps', 'maps stage 4')] };
-const files = { 'CLAUDE.md': TEXT };
+const files = { 'CLAUDE.md': TEXT, 'src/maps/tiles.ts': '' };
 
 describe("slim with an agent's plan", () => {
   it('prints a brief with the format, the lines that must stay and the numbered file', async () => {
@@ -46,14 +46,14 @@ describe("slim with an agent's plan", () => {
     const input = `\ufeff${JSON.stringify({ topics: [{ ...maps, ...words }] }, undefined, 2).replaceAll('\n', '\r\n')}`;
     const project = createProject({ ...files, '../my plan.json': input });
     const shown = await project.run(['slim', '--plan', '../my plan.json']);
-    expect(shown.stdout).to.match(/maps\.md: drawing a map[\s\S]*slim --plan .\.\.\/my plan\.json. --apply/);
+    expect(shown.stdout).to.match(/maps\.md: drawing a map[\s\S]*slim CLAUDE\.md --plan .\.\.\/my plan\.json. --apply/);
     expect(project.snapshot()).to.deep.equal(files);
 
     const report = await project.json(['slim', '--plan', '-', '--apply'], { input });
     expect(report).to.deep.include({
       status: 'applied',
       plannedBy: 'plan',
-      warnings: ['After reading, this plan saves too little to be worth its diff.'],
+      warnings: ['This plan saves too little to be worth the change, once an agent has read what it needs.'],
     });
     expect(project.read('CLAUDE.md')).to.include('- maps.md: drawing a map\n').and.include('menus stage');
     expect(readTopicFile(project.read('.thrift/topics/maps.md'))).to.deep.equal({
@@ -115,7 +115,9 @@ describe("slim with an agent's plan", () => {
   it('warns of a torn procedure, and obeys', () => {
     const project = createProject(files);
     const [line] = range(TEXT, '2. Load');
-    expect(project.follow(van('2. Load')).warnings).to.include(`Topic "vans" parts a procedure at line ${line}.`);
+    expect(project.follow(van('2. Load')).warnings).to.include(
+      `Topic "vans" cuts through a procedure at line ${line}.`,
+    );
     expect(project.read('.thrift/topics/vans.md')).to.match(/^## Vans\n\n2\. Load the bags/);
     project.undo();
     expect(project.snapshot()).to.deep.equal(files);

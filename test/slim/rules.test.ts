@@ -129,6 +129,8 @@ describe("the rules' plan", () => {
     keep: {
       'orders in unknown words under an unknown heading': `## Candour\n\n${listOf([...CONDUCT, ...CONDUCT])}`,
       'a long list of such orders': `## Candour\n\n${listOf(Array(12).fill(CONDUCT).flat())}`,
+      'orders that name things, under a heading that is not their subject': `## House etiquette\n\n${listOf(Array(30).fill('Use `make one` for this, and `make two` for that.'))}`,
+      'a long list that says it is for every change': `## Berths\n\nThese rules hold for every change:\n\n${listOf(Array(99).fill('Register each berth in `berths.toml`.'))}`,
       'the style of one language': `## Kotlin style\n\n${listOf(Array(9).fill('Indent `when` branches by two.'))}`,
       'everyday commands': `## Build and test\n\n\`\`\`sh\n${'make one-of-the-usual-targets\n'.repeat(12)}\`\`\``,
     },

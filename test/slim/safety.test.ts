@@ -118,7 +118,7 @@ describe('the file that slim works on', () => {
   it('is one of several, each with its own topics', () => {
     const files = { 'AGENTS.md': GUIDE, 'CLAUDE.md': GUIDE };
     const project = createProject(files);
-    expect(project.apply().notes).to.deep.equal(['AGENTS.md is large too. Name it to slim it.']);
+    expect(project.apply().notes).to.deep.equal(['AGENTS.md is large too. To slim it, name it or give --all.']);
     expect(project.apply('AGENTS.md').topics[0].path).to.equal('.thrift/topics/invoices-2.md');
     expect(project.undo().files).to.have.length(2);
     expect(project.snapshot()).to.deep.equal(files);

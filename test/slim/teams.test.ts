@@ -119,7 +119,7 @@ describe('a slim over time', () => {
     );
     expect(project.apply().status).to.equal('unchanged');
     expect(project.undo().notes).to.deep.equal([
-      `The index's edited line goes with it: "menus.md: Menus (earlier, groups, customer), dish sizes".`,
+      `This line of the index was edited by hand, and is removed with the index: "menus.md: Menus (earlier, groups, customer), dish sizes".`,
     ]);
     expect(project.snapshot()).to.deep.equal({ 'CLAUDE.md': radius(3) });
   });

@@ -30,6 +30,15 @@ function firstRemarks(remarks: Remark[], { showsAll }: View): Remark[] {
   return [...remarks.slice(0, MAX_REMARKS), { text: `${formatCount(remarks.length - MAX_REMARKS)} more (--all)` }];
 }
 
+/** @param all the largest first. */
+function firstBars(all: readonly Omit<Bar, 'share'>[], more: string, { showsAll }: View): Bar[] {
+  const shown = showsAll || all.length <= MAX_BARS + 1 ? all : all.slice(0, MAX_BARS);
+  const rest = all.slice(shown.length);
+  const bars = shown.map((bar) => ({ ...bar, share: bar.tokens / (all[0]?.tokens || 1) }));
+  if (rest.length === 0) return bars;
+  return [...bars, { label: `${plural(rest.length, more)} (--all)`, tokens: sum(rest, (it) => it.tokens), share: 0 }];
+}
+
 function sectionBars(client: ClientCost, view: View, nameOf: (file: string) => string): Bar[] {
   const files = client.files.filter(({ load }) => load === 'start');
   const sections = files
@@ -44,14 +53,16 @@ function sectionBars(client: ClientCost, view: View, nameOf: (file: string) => s
       }),
     )
     .sort((a, b) => b.tokens - a.tokens);
-  const shown = view.showsAll || sections.length <= MAX_BARS + 1 ? sections : sections.slice(0, MAX_BARS);
-  const rest = sections.slice(shown.length);
-  const bars = shown.map((section) => ({ ...section, share: section.tokens / (sections[0]?.tokens || 1) }));
-  if (rest.length === 0) return bars;
-  return [
-    ...bars,
-    { label: `${plural(rest.length, 'more section')} (--all)`, tokens: sum(rest, (it) => it.tokens), share: 0 },
-  ];
+  return firstBars(sections, 'more section', view);
+}
+
+/** For one file, the next step says it all. */
+function savingsPart({ savings }: AuditReport, view: View, nameOf: (file: string) => string): Part[] {
+  const gains = savings
+    .map(({ path: file, savedAfterReadingTokens }) => ({ label: nameOf(file), tokens: savedAfterReadingTokens }))
+    .filter(({ tokens }) => tokens > 0);
+  const title = 'Tokens that slimming would save, in each request that carries the file';
+  return gains.length > 1 ? [{ title, bars: firstBars(gains, 'more file', view) }] : [];
 }
 
 /** Unless all is wanted, the missing paths of one file share a remark. */
@@ -142,6 +153,7 @@ export function outline(whole: AuditReport, view: View): Part[] {
       ? [{ title: `As billed, from your ${focusName} history`, sentences: historyLines(report.history, focusName) }]
       : []),
     ...standingParts(report, view, nameOf),
+    ...savingsPart(report, view, nameOf),
     ...remarks('Worth fixing', findingRemarks(report.findings, view, nameOf)),
     ...remarks(
       'Notebooks',

@@ -7,8 +7,10 @@ const TICK_SECONDS = { terminal: 1, log: 15 };
 
 function describeCost({ client, calls, inputTokens, outputTokens, costUsd }: PlanningCost): string {
   const money =
-    costUsd === undefined ? 'its price is unknown' : `$${costUsd.toFixed(costUsd < 0.1 ? 4 : 2)} at list prices`;
-  return `${plural(calls, 'call')} to ${client} cost ${formatCount(inputTokens)} tokens in and ${formatCount(outputTokens)} out; ${money}.`;
+    costUsd === undefined
+      ? 'The price is unknown'
+      : `That is $${costUsd.toFixed(costUsd < 0.1 ? 4 : 2)} at list prices`;
+  return `${plural(calls, 'call')} to ${client} used ${formatCount(inputTokens)} input tokens and ${formatCount(outputTokens)} output tokens. ${money}.`;
 }
 
 /** Asks for a plan, with the time that it takes and then its cost on stderr. */

@@ -12,6 +12,6 @@ export async function keepExamples(file: SlimFile, report: SlimReport, place: Pl
 
 export function renderFirstCases({ file, examples, passed, isWritten }: FirstCases): string {
   const tally = `${formatCount(passed)} of the plan's ${plural(examples, 'example prompt')} ${passed === 1 ? 'brings its' : 'bring their'} topic.`;
-  if (isWritten) return `${tally} They are the first cases, in ${file}; thrift check runs them.`;
+  if (isWritten) return `${tally} They are saved as tests in ${file}, which thrift check runs.`;
   return passed > 0 ? `${tally} ${file} exists, so it is left as it is.` : tally;
 }

@@ -29,7 +29,7 @@ function footerOf({ report, isAsking }: Choosing, cursor: number): PickerLine[] 
   const section = report.sections[cursor];
   const whereTo = section?.topic ? `Moves to ${section.topic}.` : 'Stays in the core.';
   const detail = section?.isMarked ? `${whereTo} Its thrift: comment decides.` : whereTo;
-  const hint = report.declined ? 'Too little moves to be worth a diff. Move more, or press q.' : KEYS;
+  const hint = report.declined ? 'Too little moves to be worth the change. Move more, or press q.' : KEYS;
   return [
     { text: `  ${cursor + 1} of ${report.sections.length}. ${detail}`, dimColor: true },
     ...['', ...savingLines(report)].map((text) => ({ text })),

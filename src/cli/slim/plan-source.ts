@@ -35,12 +35,12 @@ export async function obtainPlan(
   const earlier = flags.replan ? undefined : client ? saved.any() : saved.pending();
   if (earlier !== undefined) {
     if (client) saved.save(earlier);
-    notify(`Using the plan saved in ${saved.pendingFile}. --replan sets it aside.`);
+    notify(`Using the plan saved in ${saved.pendingFile}. To plan afresh, give --replan.`);
     return { plan: earlier };
   }
   if (!client && !flags.replan && saved.isOutdated) {
     const message =
-      'The file has changed since its plan was saved. Ask again by --with, or give --replan for the rules.';
+      'The file has changed since its plan was saved. Give --with to ask your agent again, or --replan to use the built-in rules.';
     if (flags.apply) throw new ThriftError('plan_outdated', message);
     notify(message);
   }

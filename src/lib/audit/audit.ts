@@ -15,6 +15,7 @@ import { reportedPath } from './names.js';
 import { nextStep, unloadStep } from './next-step.js';
 import { type Assumptions, project } from './projection.js';
 import type { AuditReport, Limit, NotebookCost } from './report.js';
+import { rankBySaving } from './slimmable.js';
 import type { Offers } from './standing/offers.js';
 import { type ClientLoading, type Survey, surveyPlace } from './survey.js';
 import { unloadedFiles } from './unloaded.js';
@@ -79,8 +80,9 @@ export function auditProject(options: AuditOptions): AuditReport {
   const measured = conversations ? measure(conversations) : inFocus && measureProject(inFocus, site);
   const pricing = options.pricePerMTok === undefined ? (measured?.pricing ?? assumedPricing()) : undefined;
 
-  const { client, files } = loadings.find((loading) => loading.client.id === focus.id) as ClientLoading;
-  const next = nextStep(site, client, files, realPath(options.shellFolder ?? site.cwd));
+  const focusLoading = loadings.find((loading) => loading.client.id === focus.id) as ClientLoading;
+  const savings = rankBySaving(site, [focusLoading, ...loadings]);
+  const next = nextStep(site, focusLoading, savings, realPath(options.shellFolder ?? site.cwd));
   const limitOn = (total: 'startTokens' | 'standingTokens', maxTokens: number | undefined): Limit | undefined =>
     maxTokens === undefined
       ? undefined
@@ -95,6 +97,7 @@ export function auditProject(options: AuditOptions): AuditReport {
     projection: project(focus, options, pricing, measured),
     pricing,
     history: conversations && historyOf(conversations, focus.startTokens),
+    savings,
     next: next.netSavedTokens ? next : (unloadStep(shown) ?? next),
     limit: limitOn('startTokens', options.maxTokens),
     standingLimit: limitOn('standingTokens', options.maxStandingTokens),

@@ -138,6 +138,15 @@ export interface History {
   monthlyCostUsd: number | null;
 }
 
+/** What the built-in rules would save on a file. Both savings are 0 if they would decline it. */
+export interface FileSaving {
+  path: string;
+  load: Load;
+  tokens: number;
+  netSavedTokens: number;
+  savedAfterReadingTokens: number;
+}
+
 export interface NextStep {
   message: string;
   command?: string;
@@ -161,6 +170,8 @@ export interface AuditReport {
   /** Where the projection's price comes from, unless the user gave one. */
   pricing?: Pricing;
   history?: History;
+  /** Every large instruction file that is not slimmed or generated, the largest saving first. */
+  savings: FileSaving[];
   next: NextStep;
   limit?: Limit;
   standingLimit?: Limit;

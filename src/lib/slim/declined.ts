@@ -3,9 +3,10 @@ import { MIN_FILE_TOKENS } from './figures.js';
 import type { PlanSummary } from './planner.js';
 import type { GeneratedNotice } from './structure/generated.js';
 
-export function whyGenerated(file: string, { line, source }: GeneratedNotice): string {
+export function whyGenerated(file: string, { line, by, source }: GeneratedNotice): string {
   const instead = source ? `Slim its source, ${source}, instead.` : 'Slim the source that it is made from instead.';
-  return `${file} is generated, as its line ${line} says, so its generator would write over a slim. ${instead}`;
+  const how = by ? ` by ${by}` : `, as its line ${line} says`;
+  return `${file} is generated${how}, so a slim would be overwritten. ${instead}`;
 }
 
 export function whyDeclined({
@@ -17,7 +18,7 @@ export function whyDeclined({
 }: PlanSummary & { file: string }): string {
   if (declined === 'generated' && generated) return whyGenerated(file, generated);
   if (declined === 'too_small')
-    return `${file} has ${formatCount(fileTokens)} tokens, too small to gain: under about ${formatCount(MIN_FILE_TOKENS)}, the index and Thrift itself cost what slimming saves. Leave it as it is.`;
+    return `${file} has ${formatCount(fileTokens)} tokens, which is too small to gain. Below about ${formatCount(MIN_FILE_TOKENS)} tokens, the index and Thrift itself cost as much as slimming saves. Leave it as it is.`;
   const saving = savedAfterReadingTokens > 0 ? `only about ${formatCount(savedAfterReadingTokens)} tokens` : 'nothing';
-  return `Slimming ${file} by the rules would save ${saving} once an agent has read what a task needs, which is not worth a diff. Give it more headings, or let your agent plan it with --with or --brief.`;
+  return `The built-in rules can safely move too little of ${file}: it would save ${saving} a request, once an agent has read what it needs. Your own agent may find more: add --with claude, --with codex or --with gemini.`;
 }

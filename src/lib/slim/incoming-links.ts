@@ -1,11 +1,11 @@
 // Links from the repository's other Markdown files to headings that leave a file.
 import path from 'node:path';
 import { realPath } from '../disk/files.js';
+import { portablePath } from '../disk/paths.js';
 import { isTopic } from '../topics/reach.js';
 import { textOrNothing } from '../topics/slimmed.js';
 import { changeLinks, decodePath, escapePath, linkTo } from './layout/links.js';
 import type { HeadingFinder } from './layout/relink.js';
-import type { Project } from './project.js';
 
 /** A link to a heading of the slimmed file. */
 export interface IncomingLink {
@@ -20,16 +20,17 @@ export interface BrokenLink extends IncomingLink {
   replacement: string;
 }
 
-export function findIncomingLinks(project: Project, source: string): IncomingLink[] {
-  const target = path.join(project.root, source);
-  const links: IncomingLink[] = [];
-  for (const file of project.find(['**/*.{md,mdx,mdc,markdown}']).filter((one) => one !== source && !isTopic(one))) {
-    const lines = textOrNothing(path.join(project.root, file), project.root)?.split('\n') ?? [];
+/** By the file that they lead to. All names are from the root. */
+export function findIncomingLinks(root: string, names: readonly string[]): Map<string, IncomingLink[]> {
+  const links = new Map<string, IncomingLink[]>();
+  for (const file of names.filter((name) => /\.(md|mdx|mdc|markdown)$/.test(name) && !isTopic(name))) {
+    const lines = textOrNothing(path.join(root, file), root)?.split('\n') ?? [];
     for (const [at, text] of lines.entries()) {
       const note = (link: string, fragment: string): string => {
-        const linked = path.join(project.root, link.startsWith('/') ? '' : path.dirname(file), decodePath(link));
-        if (link !== '' && fragment !== '' && realPath(linked) === target)
-          links.push({ file, line: at + 1, link: link + fragment });
+        if (link === '' || fragment === '') return '';
+        const linked = path.join(root, link.startsWith('/') ? '' : path.dirname(file), decodePath(link));
+        const target = portablePath(root, realPath(linked));
+        links.set(target, [...(links.get(target) ?? []), { file, line: at + 1, link: link + fragment }]);
         return '';
       };
       if (text.includes('#')) changeLinks(text, note, { fromRoot: true });

@@ -11,7 +11,7 @@ import { doubtsOn } from './plans/doubts.js';
 import { nameSet, uniqueName } from './plans/names.js';
 import type { Plan } from './plans/plan.js';
 import { judge } from './rules/judge.js';
-import type { PathLookup } from './rules/paths.js';
+import { type PathLookup, proposePaths } from './rules/paths.js';
 import { revise } from './rules/revise.js';
 import { type Choices, decide } from './rules/verdicts.js';
 import { describeSections, type SectionPlan } from './sections.js';
@@ -30,6 +30,8 @@ export interface ExistingSlim {
   labelKeys: ReadonlyMap<string, string | undefined>;
 }
 
+type HasMatch = (glob: string) => boolean;
+
 export interface PlannerOptions {
   site?: Site;
   /** The names of files in the topics' folder that are in the way. */
@@ -39,6 +41,10 @@ export interface PlannerOptions {
   existing?: ExistingSlim;
   /** Without it, the rules propose no `paths`. */
   lookUp?: PathLookup;
+  /** Whether a glob matches any file. Check fails on one that does not, so slim writes none. */
+  hasMatch?: HasMatch;
+  /** Set if the repository shows that a program writes the file. */
+  generated?: GeneratedNotice;
 }
 
 export interface TopicPlan extends TopicWords {
@@ -56,7 +62,7 @@ export interface PlanSummary extends Figures {
   generated?: GeneratedNotice;
   sections: SectionPlan[];
   topics: TopicPlan[];
-  /** What is doubtful in a given plan. */
+  /** What is doubtful in the plan. */
   warnings: string[];
 }
 
@@ -70,7 +76,7 @@ export type Planner = (choices?: Choices, choosePlaces?: PlaceChooser) => Draft;
 
 const AT_ROOT: Site = { source: 'AGENTS.md', folder: '.', slimFolder: SLIM_FOLDERS.shared };
 
-const SAVES_LITTLE = 'After reading, this plan saves too little to be worth its diff.';
+const SAVES_LITTLE = 'This plan saves too little to be worth the change, once an agent has read what it needs.';
 
 const joinLines = (lines: readonly string[]): string => `${lines.join('\n')}\n`;
 
@@ -82,6 +88,25 @@ function withUniqueNames(plan: Plan, taken: readonly string[], warnings: string[
       warnings.push(`Topic "${topic.name}" is saved as ${name}.md, since its own name is in use.`);
     return { ...topic, name };
   });
+}
+
+const deadPathsOf = ({ paths = [] }: TopicWords, hasMatch: HasMatch): string[] =>
+  paths.filter((glob) => !glob.startsWith('!') && !hasMatch(glob));
+
+function withLivePaths(plan: Plan, hasMatch: HasMatch, warnings: string[]): Plan {
+  return plan.map((topic) => {
+    const dead = deadPathsOf(topic, hasMatch);
+    for (const glob of dead) warnings.push(`Topic "${topic.name}" loses the path ${glob}, which matches no file.`);
+    return { ...topic, paths: topic.paths?.filter((glob) => !dead.includes(glob)) };
+  });
+}
+
+/** The author's own comments move word for word, like all text. */
+function deadComments(topics: readonly TopicPlan[], hasMatch: HasMatch): string[] {
+  const globs = topics.flatMap((topic) => deadPathsOf(topic, hasMatch));
+  return globs.map(
+    (glob) => `No file matches ${glob} in a thrift:paths comment. Correct it, or thrift check may fail.`,
+  );
 }
 
 function coreWithIndex({ coreLines, topics }: Layout, site: Site, existing: ExistingSlim | undefined): string {
@@ -96,19 +121,18 @@ function coreWithIndex({ coreLines, topics }: Layout, site: Site, existing: Exis
 }
 
 /** Judges the file once, and returns a function that plans it for any choices. */
-export function createPlanner(
-  outline: Outline,
-  { site = AT_ROOT, takenNames = [], given, existing, lookUp = () => undefined }: PlannerOptions = {},
-): Planner {
+export function createPlanner(outline: Outline, options: PlannerOptions = {}): Planner {
+  const { site = AT_ROOT, takenNames = [], given, existing, lookUp = () => undefined, hasMatch = () => true } = options;
   const judgements = judge(outline, cutIntoUnits(outline));
-  const generated = findGeneratedNotice(outline);
-  const renamings: string[] = [];
-  const base = given ? withUniqueNames(given, takenNames, renamings) : existing?.plan;
+  const generated = options.generated ?? findGeneratedNotice(outline);
+  const changes: string[] = [];
+  const base = given ? withLivePaths(withUniqueNames(given, takenNames, changes), hasMatch, changes) : existing?.plan;
   const settled = base && { homes: homesOf(outline, base), isOpen: existing?.isNew ?? (() => false), isPlan: !!given };
 
   return (choices = new Map(), choosePlaces) => {
     const verdicts = decide(outline, judgements, choices, settled);
-    const layout = layOut(outline, revise(outline, base ?? [], verdicts, takenNames, lookUp), site, choosePlaces);
+    const pathsIn = (text: string): string[] | undefined => proposePaths(text, lookUp)?.filter(hasMatch);
+    const layout = layOut(outline, revise(outline, base ?? [], verdicts, takenNames, pathsIn), site, choosePlaces);
     const core = coreWithIndex(layout, site, existing);
     const figures = figuresOf(
       { whole: joinLines(outline.lines), core: joinLines(layout.coreLines), indexed: core },
@@ -125,6 +149,9 @@ export function createPlanner(
         examples,
       };
     });
+    const doubts = given && base ? doubtsOn(outline, base, layout, judgements) : [];
+    const warnings = [...changes, ...doubts, ...deadComments(topics, hasMatch)];
+    if (given && whyNotWorthIt(figures)) warnings.push(SAVES_LITTLE);
     return {
       ...figures,
       // A file that is slimmed already must stay open to changes, however small it has become.
@@ -132,14 +159,7 @@ export function createPlanner(
       generated,
       sections: describeSections(outline, verdicts, layout),
       topics,
-      warnings:
-        given && base
-          ? [
-              ...renamings,
-              ...doubtsOn(outline, base, layout, judgements),
-              ...(whyNotWorthIt(figures) ? [SAVES_LITTLE] : []),
-            ]
-          : [],
+      warnings,
       layout,
       core,
     };

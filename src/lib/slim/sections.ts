@@ -43,7 +43,7 @@ export function describeSections(
     const action = moved.length === 0 ? 'keep' : moved.length === lines.length ? 'move' : 'split';
     const telling = own.filter((part) => action === 'move' || part.lines.some((line) => !homes.has(line)));
     const reasonOf = ({ choice, reason, isSettled }: Verdict): string =>
-      choice === 'move' && action !== 'move' && !isSettled ? 'too little for a topic' : reason;
+      choice === 'move' && action !== 'move' && !isSettled ? 'too small for a topic' : reason;
     const [[reason] = ['']] = [...groupBy(telling, ({ verdict }) => reasonOf(verdict))].sort(
       ([, one], [, other]) => sum(other, (part) => part.lines.length) - sum(one, (part) => part.lines.length),
     );

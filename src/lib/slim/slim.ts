@@ -3,11 +3,13 @@ import { ThriftError } from '../base/errors.js';
 import type { Place } from '../clients/client.js';
 import { statOrNothing } from '../disk/files.js';
 import { resolvePaths } from '../disk/paths.js';
+import { generatorOf } from '../topics/generators.js';
 import type { NativeClient } from '../topics/native.js';
 import { isFirstVersion, recordPath } from '../topics/record.js';
+import { textOrNothing } from '../topics/slimmed.js';
 import { isAsDrafted, redraft } from './again.js';
 import { whyDeclined, whyGenerated } from './declined.js';
-import { type BrokenLink, brokenAmong, findIncomingLinks } from './incoming-links.js';
+import { type BrokenLink, brokenAmong } from './incoming-links.js';
 import { type Site, topicsFolderOf } from './layout/index-lines.js';
 import { type CopyChanges, changeCopies, planCopies } from './native/renew.js';
 import { createPlanner, type Draft, type PlanSummary } from './planner.js';
@@ -15,10 +17,11 @@ import { writeBrief } from './plans/brief.js';
 import { readPlan } from './plans/read-plan.js';
 import { SavedPlan } from './plans/saved.js';
 import type { Project } from './project.js';
+import { RepositoryFiles } from './repository-files.js';
 import type { Choices } from './rules/verdicts.js';
 import { split } from './split.js';
 import { type FileState, readState } from './state.js';
-import { findGeneratedNotice } from './structure/generated.js';
+import { findGeneratedNotice, type GeneratedNotice } from './structure/generated.js';
 import { type Outline, readOutline } from './structure/outline.js';
 import { findTarget, loadedFiles, type Target } from './target.js';
 import { existingSlimOf, isOfFirstVersion, notesOnDroppedLabels, topicName, type Whole, wholeOf } from './whole.js';
@@ -32,6 +35,8 @@ export interface SlimReport extends PlanSummary {
   /** `earlier`: the slim that is in place, with the rules asked only about what is new. */
   plannedBy: 'rules' | 'plan' | 'earlier';
   isPrivate: boolean;
+  /** The `.thrift` that holds its topics, from the project's root. */
+  slimFolder: string;
   brokenLinks: BrokenLink[];
   /** The topics' copies as clients' own rules. */
   nativeCopies: string[];
@@ -68,6 +73,7 @@ export class SlimFile {
   /** The file in one piece, to which a plan's line numbers refer. */
   readonly whole: Whole;
   readonly saved: SavedPlan;
+  readonly others: RepositoryFiles;
   private readonly target: Target;
   private readonly neighbours: string[];
   private readonly state: FileState;
@@ -75,9 +81,11 @@ export class SlimFile {
   constructor(
     file: string | undefined,
     private readonly place: Place,
+    others?: RepositoryFiles,
   ) {
     this.target = findTarget(file, place);
     const { project, source } = this.target;
+    this.others = others ?? new RepositoryFiles(project, place.env);
     this.neighbours = loadedFiles(project, place).flat();
     this.state = readState(project, source, this.neighbours);
     this.whole = wholeOf(this.state);
@@ -91,15 +99,33 @@ export class SlimFile {
     return this.target.project;
   }
 
-  private get realPath(): string {
-    return path.join(this.target.project.root, this.site.source);
+  get isPrivate(): boolean {
+    return this.target.isPrivate;
+  }
+
+  get realPath(): string {
+    return path.join(this.project.root, this.site.source);
+  }
+
+  /** Set if a program writes the file. Of a known generator's sources, it names the largest. */
+  get generated(): GeneratedNotice | undefined {
+    const { root } = this.project;
+    const read = (file: string): string | undefined => textOrNothing(file, root);
+    const generator = this.isPrivate ? undefined : generatorOf(this.realPath, root, read);
+    const notice = findGeneratedNotice(this.outlineOf(this.whole));
+    if (!generator) return notice;
+    const sizeOf = (name: string): number => read(path.join(root, name))?.length ?? 0;
+    const sources = this.project
+      .find([`**/${generator.sourceFolder}/{,rules/}*.md`])
+      .filter((name) => this.site.source.startsWith(name.slice(0, name.indexOf(generator.sourceFolder))));
+    const [source] = sources.sort((one, other) => sizeOf(other) - sizeOf(one));
+    return { ...notice, by: generator.name, source };
   }
 
   brief(): string {
-    const outline = this.outlineOf(this.whole);
-    const generated = findGeneratedNotice(outline);
+    const { generated } = this;
     if (generated) throw new ThriftError('slim_generated', whyGenerated(this.site.source, generated));
-    return writeBrief(outline, this.site.source);
+    return writeBrief(this.outlineOf(this.whole), this.site.source);
   }
 
   /** Throws if the plan is refused. */
@@ -109,10 +135,10 @@ export class SlimFile {
 
   job({ plan, replan = false, native = [] }: JobOptions = {}): SlimJob {
     const { state, site } = this;
-    if (native.length > 0 && this.target.isPrivate) {
+    if (native.length > 0 && this.isPrivate) {
       throw new ThriftError(
         'slim_private_file',
-        `${site.source} is private, and native copies would be committed. Leave out --native.`,
+        `${site.source} is private, and the copies that --native writes would be committed. Leave out --native.`,
       );
     }
     const isEarlier = state.isSlimmed && plan === undefined && !replan;
@@ -127,13 +153,15 @@ export class SlimFile {
       given: given?.plan,
       existing,
       lookUp: (name) => this.lookUp(name),
+      hasMatch: (glob) => this.others.hasMatch(site.folder, glob),
+      generated: this.generated,
     });
-    const incoming = findIncomingLinks(this.target.project, site.source);
+    const incoming = this.others.linksTo(site.source);
     const notes = this.notes(isEarlier);
 
     const copiesFor = (draft: Draft): CopyChanges => {
       const topics = isAsDrafted(state, whole, existing, draft) ? state.topics : draft.layout.topics;
-      return planCopies(this.target.project, state, { folder: site.folder, topics }, native);
+      return planCopies(this.project, state, { folder: site.folder, topics }, native);
     };
 
     const report = (draft: Draft, status: 'planned' | 'applied'): SlimReport => {
@@ -146,7 +174,8 @@ export class SlimFile {
         file: site.source,
         status: draft.declined ? 'declined' : isUnchanged ? 'unchanged' : status,
         plannedBy: given ? 'plan' : existing ? 'earlier' : 'rules',
-        isPrivate: this.target.isPrivate,
+        isPrivate: this.isPrivate,
+        slimFolder: path.posix.join(site.folder, site.slimFolder),
         ...summary,
         warnings: [...(given?.warnings ?? []), ...draft.warnings],
         brokenLinks: brokenAmong(incoming, site.source, layout.findHeading),
@@ -163,7 +192,7 @@ export class SlimFile {
         isUnchanged: isAsDrafted(state, whole, existing, draft),
         isEarlier: isEarlier && !choices?.size,
       });
-      changeCopies(this.target.project, copies);
+      changeCopies(this.project, copies);
       this.saved.settle();
       return result;
     };
@@ -184,14 +213,14 @@ export class SlimFile {
   }
 
   private lookUp(name: string): 'file' | 'folder' | undefined {
-    const stats = statOrNothing(path.join(this.target.project.root, this.site.folder, name));
+    const stats = statOrNothing(path.join(this.project.root, this.site.folder, name));
     return stats && (stats.isDirectory() ? 'folder' : 'file');
   }
 
   private takenNames(): string[] {
     const { sharer, topics, spare } = this.state;
     const freed = [...(sharer ? [] : topics.map((topic) => topic.path)), ...spare];
-    return this.target.project
+    return this.project
       .topicPaths(this.site)
       .filter((file) => !freed.includes(file))
       .map(topicName);
@@ -200,25 +229,26 @@ export class SlimFile {
   private notes(isEarlier: boolean): string[] {
     const { project, source, isPrivate, otherLargeFiles } = this.target;
     const topics = topicsFolderOf(this.site);
+    const record = recordPath(path.posix.dirname(topics));
     const notes = [
       ...this.target.notes,
       ...this.state.notes,
       ...(isEarlier ? [] : notesOnDroppedLabels(this.state, this.whole)),
-      ...otherLargeFiles.map((one) => `${one} is large too. Name it to slim it.`),
+      ...otherLargeFiles.map((one) => `${one} is large too. To slim it, name it or give --all.`),
     ];
     if (isPrivate) notes.push(`${source} is private, so its topics go in ${topics}/, which git ignores.`);
-    else if ([`${topics}/topic.md`, recordPath(path.posix.dirname(topics))].some((one) => project.isIgnored(one))) {
-      const folder = path.posix.dirname(topics);
+    else if (project.isIgnored(`${topics}/topic.md`))
       notes.push(
-        `Git ignores files in ${folder}/, so other clones would lack the moved text. Change .gitignore before you commit.`,
+        `Git ignores ${topics}/, so other clones would lack the moved text. Change .gitignore before you commit.`,
       );
-    }
+    else if (project.isIgnored(record))
+      notes.push(`Git ignores ${record}. Commit it with git add --force, so that any clone can undo the slim exactly.`);
     const { encoding } = this.whole.form;
     if (encoding !== 'utf-8')
       notes.push(`${source} is saved as ${encoding}, but clients read UTF-8. Save it as UTF-8.`);
     if (isEarlier && isOfFirstVersion(this.state))
       notes.push(
-        `${source} was slimmed by an earlier Thrift, into larger topics. --replan, --with or --plan plans it afresh.`,
+        `${source} was slimmed by an earlier Thrift, into larger topics. To plan it afresh, give --replan, --with or --plan.`,
       );
     return notes;
   }

@@ -54,7 +54,7 @@ export function undoSlim(file: string | undefined, place: Place): UndoReport {
       changeCopies(project, copies);
       if (state.isSlimmed) report.files.push({ file: source, topics: state.topics.length, editedLines });
       if (isOfFirstVersion(state) && !state.record)
-        report.notes.push(`There is no record of where the topics of ${source} came from, so they count as its end.`);
+        report.notes.push(`There is no record of where the topics of ${source} came from, so they go at its end.`);
       report.notes.push(...state.notes, ...notesOnDroppedLabels(state, whole), ...copies.notes);
     }
   });

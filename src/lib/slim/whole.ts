@@ -84,7 +84,8 @@ function editedLabels({ index, record }: FileState, { lines }: Whole): Map<strin
 /** For when the index is written afresh, or goes. */
 export function notesOnDroppedLabels(state: FileState, whole: Whole): string[] {
   return [...editedLabels(state, whole)].map(
-    ([name, label]) => `The index's edited line goes with it: "${name}.md: ${label}".`,
+    ([name, label]) =>
+      `This line of the index was edited by hand, and is removed with the index: "${name}.md: ${label}".`,
   );
 }
 

@@ -21,15 +21,16 @@ function* doubtsOnTopics(plan: Plan, { topics }: Layout): Generator<[string, str
   for (const { name } of plan) {
     const topic = topics.find((one) => one.name === name);
     if (!topic) {
-      yield [name, 'names no text, so it is left out'];
+      yield [name, 'takes no text, so it is left out'];
       continue;
     }
     const tokens = countTokens(readTopicFile(topic.text).text);
-    if (!topic.words.when) yield [name, 'has no "when", so the index gives its headings'];
+    if (!topic.words.when) yield [name, 'has no "when", so its line in the index gives its headings instead'];
     else if (topic.words.when.split(' ').length > MAX_WHEN_WORDS)
       yield [name, `has a "when" of over ${MAX_WHEN_WORDS} words, which every request pays for`];
     if (tokens < TOPIC_TOKENS.least) yield [name, 'is so small that it would cost less in the core'];
-    if (tokens > TOPIC_TOKENS.most) yield [name, `has ${formatCount(tokens)} tokens, all read whenever it is opened`];
+    if (tokens > TOPIC_TOKENS.most)
+      yield [name, `has ${formatCount(tokens)} tokens, and an agent reads them all whenever it opens the topic`];
   }
 }
 
@@ -47,7 +48,7 @@ function* doubtsOnLines(
   const seen = new Set<number>();
   for (const whole of wholes) {
     const cut = findCut(outline, homes, whole, (line) => text.has(line));
-    if (cut && !seen.has(cut.line)) yield [cut.topic, `parts ${whole.what} at line ${cut.line}`];
+    if (cut && !seen.has(cut.line)) yield [cut.topic, `cuts through ${whole.what} at line ${cut.line}`];
     seen.add(cut?.line ?? 0);
   }
 
@@ -80,7 +81,7 @@ export function doubtsOn(
 ): string[] {
   const frontMatter = plan
     .filter(({ ranges }) => ranges.some(({ from }) => from <= (outline.frontMatter?.to ?? 0)))
-    .map(({ name }): [string, string] => [name, 'names the front matter, which stays']);
+    .map(({ name }): [string, string] => [name, 'takes in the front matter, which stays in the file all the same']);
   const doubts = [...frontMatter, ...doubtsOnTopics(plan, layout), ...doubtsOnLines(outline, layout, judgements)];
   return doubts.map(([topic, doubt]) => `Topic "${topic}" ${doubt}.`);
 }

@@ -14,10 +14,21 @@ export type HeadingKind = 'binding' | 'general' | 'form' | 'routine' | 'referenc
 /** Code, a file's name or a word such as `SwiftUI`. */
 const IDENTIFIER = /§|\p{L}[._]\p{L}|\p{Ll}\p{Lu}/u;
 
-/** Whether any word is left once those are gone that would fit any work. */
-export function hasSubject(text: string): boolean {
+const STEM_LETTERS = 5;
+
+/** The words that are left once those are gone that would fit any work. */
+function subjectWords(text: string): string[] {
   const general = [wording.BINDING_HEADING, wording.RULES_HEADING, wording.GENERAL_WORD];
-  return /[\p{L}§]/u.test(general.reduce((rest, words) => words.removeFrom(rest), text));
+  return general.reduce((rest, words) => words.removeFrom(rest), text).match(/\p{sc=Han}{1,2}|[\p{L}§]+/gu) ?? [];
+}
+
+export const hasSubject = (text: string): boolean => subjectWords(text).length > 0;
+
+/** "Invoice rules" over text that speaks of invoices names its subject. "House rules" hardly does. */
+export function namesSubjectOf({ title }: Section, text: string): boolean {
+  const lowered = text.toLowerCase();
+  const stems = subjectWords(wording.prose(title)).map((word) => word.slice(0, STEM_LETTERS));
+  return stems.some((stem) => stem.length > 1 && lowered.split(stem).length > 2);
 }
 
 export function kindOfHeading({ title }: Section): HeadingKind {
@@ -26,7 +37,8 @@ export function kindOfHeading({ title }: Section): HeadingKind {
   if (isBinding && !hasSubject(text)) return 'binding';
   if (wording.OCCASION_HEADING.test(text) && hasSubject(text)) return 'occasion';
   if (wording.FORM_HEADING.test(text) || wording.EVERY_TASK.test(text)) return 'form';
-  if (!hasSubject(text)) return 'general';
+  const stressesRules = isBinding && wording.RULES_HEADING.test(wording.BINDING_HEADING.removeFrom(text));
+  if (stressesRules || !hasSubject(text)) return 'general';
   if (!hasSubject(wording.ROUTINE_WORD.removeFrom(text))) return 'routine';
   if (wording.REFERENCE_HEADING.test(text) && !wording.RULES_HEADING.test(text)) return 'reference';
   return IDENTIFIER.test(text) ? 'part' : 'unclear';

@@ -4,7 +4,6 @@ import { nameSet, uniqueName } from '../plans/names.js';
 import { type Plan, rangesOf } from '../plans/plan.js';
 import { groupBy, lineageOf, type Outline } from '../structure/outline.js';
 import type { Unit } from '../structure/units.js';
-import { type PathLookup, proposePaths } from './paths.js';
 import { gatherSubjects } from './subjects.js';
 import type { Verdict } from './verdicts.js';
 
@@ -14,7 +13,7 @@ export function revise(
   plan: Plan,
   verdicts: ReadonlyMap<Unit, Verdict>,
   taken: readonly string[],
-  lookUp: PathLookup,
+  pathsIn: (text: string) => string[] | undefined,
 ): Plan {
   const homes = new Map(
     plan.flatMap(({ name, ranges }) => ranges.flatMap(linesIn).map((line) => [line, name] as const)),
@@ -39,8 +38,7 @@ export function revise(
   for (const subject of gatherSubjects(outline, homeless, (unit) => !!verdicts.get(unit)?.isAsked)) {
     const name = uniqueName(subject.name, names);
     const isAuthored = subject.units.some(({ section }) => lineageOf(section).some(({ hasOccasion }) => hasOccasion));
-    if (!isAuthored)
-      paths.set(name, proposePaths(subject.units.map((unit) => textOf(outline, unit)).join('\n'), lookUp));
+    if (!isAuthored) paths.set(name, pathsIn(subject.units.map((unit) => textOf(outline, unit)).join('\n')));
     for (const line of subject.units.flatMap(linesIn)) homes.set(line, name);
   }
   return [...groupBy(homes, ([, name]) => name)].map(([name, lines]) => ({

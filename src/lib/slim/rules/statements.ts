@@ -26,6 +26,7 @@ export const MAX_RULE_TOKENS = 160;
 const MAX_READ_CHARACTERS = 4000;
 /** A shorter first sentence may be only a label. */
 const MAX_LABEL_CHARACTERS = 40;
+const RULES = /\b(rules|guidelines|conventions)\b/i;
 const NAME = /§|\p{L}[._]\p{L}{2}|\p{Ll} ?\p{Lu}/u;
 
 export const read = (text: string): string => wording.prose(text.slice(0, MAX_READ_CHARACTERS));
@@ -61,7 +62,8 @@ function statementOf(outline: Outline, block: Block): Statement {
   const isStrict = forbids || sentences.some((one) => wording.OBLIGATION.test(one));
 
   const bindsAs = (): string | undefined => {
-    if ([...sentences, ...comments].some((one) => wording.EVERY_TASK.test(one) && isOrder(one))) return FOR_EVERY_TASK;
+    const universal = [...sentences, ...comments].filter((one) => wording.EVERY_TASK.test(one));
+    if (universal.some((one) => isOrder(one) || RULES.test(one))) return FOR_EVERY_TASK;
     if (forbids && wording.HAZARD.test(text)) return SAFETY_RULE;
     if (opening.some(namesOccasion)) return undefined;
     if (opening.some(forbidsOutright) || wording.BAN.test(text)) return 'a prohibition';

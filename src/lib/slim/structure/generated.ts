@@ -2,8 +2,11 @@ import { type Block, linesIn, textOf } from '../../text/markdown.js';
 import type { Outline } from './outline.js';
 
 export interface GeneratedNotice {
-  line: number;
-  /** What the notice says to edit instead. */
+  /** Of the notice. Absent if only the generator's own files tell. */
+  line?: number;
+  /** The generator's name, if it is a known one. */
+  by?: string;
+  /** What to edit instead. */
   source?: string;
 }
 
