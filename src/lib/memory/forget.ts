@@ -20,16 +20,6 @@ export interface Forgotten {
   sharedIn?: string;
 }
 
-/** How a stored memory came in by `thrift import`. */
-export interface ImportNote {
-  /** A hash of the file's path. */
-  from: string;
-  /** Whether the file pinned it. */
-  pinned?: true;
-  /** The file is this project's shared one, so the memory is a teammate's. */
-  shared?: true;
-}
-
 interface SharedCopy extends Forgotten {
   fields: Fields;
 }
@@ -42,8 +32,6 @@ export interface Restored extends Forgotten {
 type Target = MemoryRecord | SharedCopy;
 
 type Place = Pick<OwnerView, 'store' | 'sources' | 'dataHome'>;
-
-export const importNoteOf = (record: object): ImportNote | undefined => (record as { imported?: ImportNote }).imported;
 
 /** Those of `ids` that the log has deleted. */
 export function deletedAmong(db: Sqlite, ids: readonly string[]): Set<string> {
@@ -115,7 +103,7 @@ export function deletionsOf(db: Sqlite, view: Place, targets: readonly Target[])
     const { id, text } = target;
     const copies = copiesOf(target);
     const unstored = copies.filter((copy) => !findByPrefix(db, copy.id));
-    for (const teammates of importNoteOf(target)?.shared ? [target, ...unstored] : unstored) {
+    for (const teammates of 'imported' in target && target.imported?.shared ? [target, ...unstored] : unstored) {
       ids.add(teammates.id).add(teammateMark(teammates.id));
     }
     return { id, text, ...(copies[0] && { sharedIn: copies[0].sharedIn }) };

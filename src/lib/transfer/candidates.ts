@@ -2,9 +2,8 @@
 import path from 'node:path';
 import { isInside, portablePath } from '../disk/paths.js';
 import type { ProjectRef } from '../disk/project.js';
-import type { ImportNote } from '../memory/forget.js';
 import { requireOwner, requireText } from '../memory/store/checks.js';
-import { type MemoryRecord, type Scope, toRecord } from '../memory/store/record.js';
+import { type ImportNote, type MemoryRecord, type Scope, toRecord } from '../memory/store/record.js';
 import { cleanTags } from '../memory/store/tags.js';
 import { hashText } from '../text/fingerprint.js';
 import { derivedId, ownerKey } from './identity.js';

@@ -1,6 +1,6 @@
 import { LIST } from '../disk/sql-lists.js';
 import type { Sqlite } from '../disk/sqlite.js';
-import { deletedAmong, importNoteOf } from '../memory/forget.js';
+import { deletedAmong } from '../memory/forget.js';
 import { selectRecords } from '../memory/index/record-reader.js';
 import { changedAt, sumOf, teammateMark } from '../memory/sources/exported.js';
 import { hasExpired, type MemoryRecord, retiredBy, shortId } from '../memory/store/record.js';
@@ -59,7 +59,7 @@ function withdrawnAmong(db: Sqlite, ids: readonly string[], { isShared, now }: M
   const unfit = selectRecords(db, clauses, JSON.stringify(ids), now, Number(isShared));
   return new Set([
     ...ids.filter((id) => deleted.has(id) && !deleted.has(teammateMark(id))),
-    ...unfit.filter((record) => !(isShared && importNoteOf(record)?.shared)).map(({ id }) => id),
+    ...unfit.filter((record) => !(isShared && record.imported?.shared)).map(({ id }) => id),
   ]);
 }
 
@@ -121,7 +121,7 @@ export function merge(
     const at = places.get(record.id) ?? -1;
     const there = parts[at]?.memory;
     const isThere = there ? changedAt(there.fields) >= record.updatedAt : texts.has(canonicalText(record.text));
-    if (isThere || (isShared && importNoteOf(record)?.shared)) continue;
+    if (isThere || (isShared && record.imported?.shared)) continue;
     const skip = skipOf(record);
     if (skip) skipped.push({ path: shortId(record.id), ...skip });
     else if (there) updates.set(at, updated(record, there));

@@ -1,7 +1,6 @@
 // The index knows only a memory's last version. An export needs the earlier ones to tell its own words from others'.
-import { decodeLines, stretchesOf, withLineLog } from '../disk/line-log.js';
 import { changedAt, sumOf } from '../memory/sources/exported.js';
-import { parseLine } from '../memory/store/entries.js';
+import { withEntries } from '../memory/store/log.js';
 
 export interface History {
   /** Since the last `compact`. */
@@ -17,14 +16,12 @@ export function historyLookup(logPath: string | undefined, ids: readonly string[
   const read = (): Map<string, History> => {
     const histories = new Map(ids.map((id) => [id, blank()]));
     if (logPath === undefined) return histories;
-    withLineLog(logPath, (log) => {
-      for (const { bytes } of stretchesOf(log, 0)) {
-        for (const entry of decodeLines(bytes).flatMap((line) => parseLine(line).entries)) {
-          const history = entry.op === 'other' ? undefined : histories.get(entry.id);
-          if (!history) continue;
-          if (entry.op !== 'put') history.wasDeleted = true;
-          else history.versions.push({ sum: sumOf(String(entry.record.text)), changedAt: changedAt(entry.record) });
-        }
+    withEntries(logPath, (entries) => {
+      for (const entry of entries) {
+        const history = entry.op === 'other' ? undefined : histories.get(entry.id);
+        if (!history) continue;
+        if (entry.op !== 'put') history.wasDeleted = true;
+        else history.versions.push({ sum: sumOf(String(entry.record.text)), changedAt: changedAt(entry.record) });
       }
     });
     return histories;

@@ -2,7 +2,7 @@
 
 import { LIST } from '../disk/sql-lists.js';
 import type { Sqlite } from '../disk/sqlite.js';
-import { deletedAmong, importNoteOf } from '../memory/forget.js';
+import { deletedAmong } from '../memory/forget.js';
 import { recordsWithIds, selectRecords } from '../memory/index/record-reader.js';
 import { sumOf } from '../memory/sources/exported.js';
 import type { MemoryRecord } from '../memory/store/record.js';
@@ -73,9 +73,9 @@ const withTagsOf = (stored: MemoryRecord, { tags }: MemoryRecord): string[] | un
 
 /** What the user has done to a piece since, such as pinning, editing or disabling it, stands. */
 function refreshedPiece(stored: MemoryRecord, { record }: Candidate): MemoryRecord {
-  const imported = importNoteOf(record);
-  const pinned = imported?.pinned === importNoteOf(stored)?.pinned ? stored.pinned : record.pinned;
-  return Object.assign({ ...stored, tags: withTagsOf(stored, record), cues: record.cues, pinned }, { imported });
+  const { imported } = record;
+  const pinned = imported?.pinned === stored.imported?.pinned ? stored.pinned : record.pinned;
+  return { ...stored, tags: withTagsOf(stored, record), cues: record.cues, pinned, imported };
 }
 
 /** The later version wins. With equal times, the file was edited by hand. */
@@ -94,7 +94,7 @@ function refreshedRecord(stored: MemoryRecord, { record, exportedSum }: Candidat
 
 function contentOf(record: MemoryRecord): string {
   const { text, tags = [], cues, pinned, disabled, confirmedAt, expiresAt } = record;
-  return JSON.stringify([text, tags, cues, pinned, disabled, confirmedAt, expiresAt, importNoteOf(record)]);
+  return JSON.stringify([text, tags, cues, pinned, disabled, confirmedAt, expiresAt, record.imported]);
 }
 
 export function reconcile(db: Sqlite, candidates: readonly Candidate[], options: ReconcileOptions): Outcome[] {
@@ -114,7 +114,7 @@ export function reconcile(db: Sqlite, candidates: readonly Candidate[], options:
     const twin = stored ? undefined : sameTexts.get(canonicalText(record.text))?.find(isTwin);
     // A piece whose letter case or spacing was edited is no twin of its own old version.
     const isOldVersion =
-      twin && !hasOwnId && twin.text !== record.text && importNoteOf(twin)?.from === candidate.origin.note.from;
+      twin && !hasOwnId && twin.text !== record.text && twin.imported?.from === candidate.origin.note.from;
     if (twin && !isOldVersion) return { candidate, id: twin.id, verdict: 'duplicate' };
 
     const next = stored ? (hasOwnId ? refreshedRecord : refreshedPiece)(stored, candidate) : { ...record, id };

@@ -6,7 +6,7 @@ import { statOrNothing, writeAtomically } from '../disk/files.js';
 import { withLock } from '../disk/lock.js';
 import { LIST } from '../disk/sql-lists.js';
 import type { Sqlite } from '../disk/sqlite.js';
-import { deletedAmong, importNoteOf } from '../memory/forget.js';
+import { deletedAmong } from '../memory/forget.js';
 import { recordsWithIds, selectRecords } from '../memory/index/record-reader.js';
 import type { MemoryStore } from '../memory/memory-store.js';
 import { teammateMark } from '../memory/sources/exported.js';
@@ -33,7 +33,7 @@ export function retirements(db: Sqlite, origins: readonly Origin[], presentIds: 
   const earlier = selectRecords(db, `WHERE json ->> '$.imported.from' IN ${LIST}`, JSON.stringify([...byFile.keys()]));
   return earlier.flatMap((record) => {
     const { id } = record;
-    const origin = byFile.get(importNoteOf(record)?.from as string);
+    const origin = byFile.get(record.imported?.from as string);
     if (!origin || presentIds.has(id) || !isSameOwner(record, origin.owner)) return [];
     return [{ origin, ids: [id, retiredMark(id), ...(origin.note.shared ? [teammateMark(id)] : [])], wasStored: true }];
   });

@@ -20,12 +20,10 @@ export interface Finding {
 
 const BREADTH = ['session', 'agent', 'project', 'org'];
 
-const isTeammates = (record: object): boolean => !!(record as { imported?: { shared?: true } }).imported?.shared;
-
 /** The wider scope outlasts a merge, then the owner's own memory, then the newer. */
 export function inOrderOfMerging(older: MemoryRecord, newer: MemoryRecord): [stays: MemoryRecord, goes: MemoryRecord] {
   const widerBy = BREADTH.indexOf(older.scope) - BREADTH.indexOf(newer.scope);
-  const olderStays = widerBy === 0 ? isTeammates(newer) && !isTeammates(older) : widerBy > 0;
+  const olderStays = widerBy === 0 ? newer.imported?.shared && !older.imported?.shared : widerBy > 0;
   return olderStays ? [older, newer] : [newer, older];
 }
 

@@ -10,6 +10,16 @@ export const MAX_MEMORY_CHARACTERS = 16_000;
 
 const SHORT_ID_LENGTH = 8;
 
+/** How a stored memory came in by `thrift import`. */
+export interface ImportNote {
+  /** A hash of the file's path. */
+  from: string;
+  /** Whether the file pinned it. */
+  pinned?: true;
+  /** The file is this project's shared one, so the memory is a teammate's. */
+  shared?: true;
+}
+
 /** A stored memory. Times are epoch milliseconds. Fields that this version does not know are kept. */
 export interface MemoryRecord {
   id: string;
@@ -28,6 +38,7 @@ export interface MemoryRecord {
   firstId?: string;
   /** The keys of review's findings that the owner has dismissed. */
   kept?: string[];
+  imported?: ImportNote;
   pinned: boolean;
   disabled: boolean;
   /** The o200k_base count of `text`. */
