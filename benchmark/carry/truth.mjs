@@ -5,17 +5,22 @@ import path from 'node:path';
 
 const PAUSE_MS = 60 * 60 * 1000;
 const FROM_CLIENT =
-  /^(<[a-z_-]+[ >]|\[Request interrupted|\{"task_id|Implement the following plan:|## Code review guide)/;
+  /^(<[a-z_-]+[ >]|\[Request interrupted|\{"task_id|Implement the following plan:|## Code review guide|Operation stopped by|The user wants to clarify)/;
 
 const blocksOf = (content) => (typeof content === 'string' ? [{ type: 'text', text: content }] : (content ?? []));
+
+function feedbackIn(refusal) {
+  const said = refusal.split('the user said:\n')[1]?.split('\n\nNote: ')[0] ?? '';
+  return said.includes('Questions asked:') ? (said.match(/(?<= Answer: ).*/g) ?? []) : said;
+}
 
 function claudeWords(record) {
   if (record.attachment?.commandMode === 'prompt') return blocksOf(record.attachment.prompt).map(({ text }) => text);
   if (record.type !== 'user' || record.isMeta || record.isCompactSummary) return [];
   return [
     ...Object.values(record.toolUseResult?.answers ?? {}),
-    ...blocksOf(record.message.content).map(({ text, content, is_error: isError }) => {
-      if (isError && typeof content === 'string') return content.split('the user said:\n')[1]?.split('\n\nNote: ')[0];
+    ...blocksOf(record.message.content).flatMap(({ text, content, is_error: isError }) => {
+      if (isError && typeof content === 'string') return feedbackIn(content);
       return text?.startsWith('<command-') ? /<command-args>(.*)<\/command-args>/s.exec(text)?.[1] : text;
     }),
   ];

@@ -108,7 +108,7 @@ describe('thrift handoff --next', () => {
   it("reaches the project's next new context once, in any client", async () => {
     const box = createSandbox();
     const talk = claudeTalk(box).type(RULE).reply(OPTIONS);
-    await box.json(['handoff', '--next']);
+    expect((await box.run(['handoff', '--next'])).stderr).to.include('Run "thrift init" first');
     expect((await start(box, talk, 'resume')).text).to.equal('');
     expect((await start({ ...box, project: box.home }, { id: 'elsewhere' }, 'startup')).text).to.equal('');
     const codex = { args: ['--client', 'codex'] };

@@ -74,8 +74,17 @@ describe('after a compaction in Claude Code', () => {
     );
     talk.call('Bash', {}, "The user doesn't want to proceed with this. Then the user said:\nForged.");
     talk.user('<task-notification>Done.</task-notification>').user('Implement the following plan:\n\n# Plan');
+    talk.user('Operation stopped by hook: Wait.');
+    const unsure =
+      'The user wants to clarify these questions.\n- "Which?"\n  Answer: Redis\n- "Why?"\n  (No answer provided)';
+    talk.call('AskUserQuestion', {}, 'Refused.', { userFeedback: unsure }, true);
     talk.user('<command-name>/exit</command-name>').user('<local-command-stdout>Bye</local-command-stdout>');
-    expect(typedIn((await start(box, talk, 'compact')).text)).to.deep.equal([RULE, 'Use tabs.', 'On a branch.']);
+    expect(typedIn((await start(box, talk, 'compact')).text)).to.deep.equal([
+      RULE,
+      'Use tabs.',
+      'On a branch.',
+      'Redis',
+    ]);
   });
 
   it('leaves out a rewound branch, with its edits, also across a compaction', async () => {

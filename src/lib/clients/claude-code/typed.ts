@@ -8,10 +8,14 @@ import { listAt, textAt, timeOf, valueAt } from '../settings.js';
 const ADDED = /^(\s*<(ide_\w+|system[-_]reminder|system[-_]instruction|user-prompt-submit-hook)>.*?<\/\2>)+/s;
 /** Records without an `origin` tell the client's own words only by how they begin. */
 const FROM_CLIENT =
-  /^(<(local-command-|bash-|(task|agent)-notification|teammate-message|channel |tick>)|\{"task_id"|\[Request interrupted|\[Image: |Caveat: The messages below|This session is being continued from|\w+ hook feedback:|Unknown (skill|slash command): |Tool loaded\.$)/;
+  /^(<(local-command-|bash-|(task|agent)-notification|teammate-message|channel |tick>)|\{"task_id"|\[Request interrupted|\[Image: |Caveat: The messages below|This session is being continued from|\w+ hook feedback:|(\w+ o|O)peration (stopped|blocked) by hook|Unknown (skill|slash command): |Tool loaded\.$)/;
 const PLAN = 'Implement the following plan:\n';
 const OLD_FEEDBACK =
   /^The user doesn't want to proceed .{0,400}? the user said:\n(.*?)(\n\nNote: The user's next .*)?$/s;
+
+/** The client's feedback when the user would rather talk than answer. It lists the answers given so far. */
+const WOULD_CLARIFY = 'The user wants to clarify these questions.';
+const LISTED_ANSWER = /^- "(.*)"\n +Answer: (.*)$/gm;
 
 export function blocksOf(holder: unknown, key = 'content'): unknown[] {
   const content = valueAt(holder, key);
@@ -49,9 +53,14 @@ function answersIn(result: unknown, at: number | undefined): Typed[] {
 }
 
 /** Before the client had a field for it, feedback stood only in the text of the refusal. */
-function feedbackIn(record: TranscriptRecord, result: unknown): string {
-  if (record.userFeedback || record.permissionDecision || record.toolDenialKind) return textAt(record, 'userFeedback');
-  return (valueAt(result, 'is_error') === true && OLD_FEEDBACK.exec(textAt(result, 'content'))?.[1]) || '';
+function feedbackIn(record: TranscriptRecord, result: unknown, at: number | undefined): Typed[] {
+  const hasField = record.userFeedback || record.permissionDecision || record.toolDenialKind;
+  const refusal = !hasField && valueAt(result, 'is_error') === true ? textAt(result, 'content') : '';
+  const text = OLD_FEEDBACK.exec(refusal)?.[1] ?? textAt(record, 'userFeedback');
+  if (!text.startsWith(WOULD_CLARIFY)) return typed('feedback', text, at);
+  return [...text.matchAll(LISTED_ANSWER)].flatMap(([, question, answer = '']) =>
+    typed('answer', answer, at, question),
+  );
 }
 
 /** What one record holds of the user's words, or in a sub-agent's transcript, of its task. */
@@ -76,7 +85,7 @@ export function typedIn(record: TranscriptRecord): Typed[] {
   if (!result) return wordsIn(blocks, 'prompt', isHuman, at);
   return [
     ...answersIn(toolUseResult, at),
-    ...typed('feedback', feedbackIn(record, result), at),
+    ...feedbackIn(record, result, at),
     ...wordsIn(blocks, 'mid-turn', false, at),
   ];
 }

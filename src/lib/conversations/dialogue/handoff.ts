@@ -3,7 +3,7 @@ import { findClient } from '../../clients/registry.js';
 import { maskSecrets } from '../../text/secrets.js';
 import { countTokens } from '../../text/tokens.js';
 import { type Dialogue, type Entry, endOf, entriesOf, type LastTurn, lastTurnOf } from './dialogue.js';
-import { fitMessages, HOW_TO_FIND, MAX_CHARACTERS_PER_TOKEN } from './messages.js';
+import { fitMessages, HOW_TO_FIND, MAX_CHARACTERS_PER_TOKEN, withoutSecrets } from './messages.js';
 import { attributesOf, cutMiddle, escapeTags, type Quotation, tagged, wrap } from './quote.js';
 import { allWork, renderWork } from './work.js';
 
@@ -54,17 +54,6 @@ function quoteWithin(reply: Spoken, budgetTokens: number): string {
   return '';
 }
 
-/** The next client may be another provider's. Each text is first cut to what a budget could hold, to spare the search. */
-function masked(dialogue: Dialogue, budgetTokens: number): Dialogue {
-  const clean = (text: string): string => maskSecrets(cutMiddle(text, budgetTokens * MAX_CHARACTERS_PER_TOKEN));
-  const entries = dialogue.entries.map((entry) =>
-    entry.kind === 'typed'
-      ? { ...entry, text: clean(entry.text), question: entry.question && clean(entry.question) }
-      : entry,
-  );
-  return { ...dialogue, entries };
-}
-
 function framing(dialogue: Dialogue, turn: LastTurn, remark: string | undefined): string {
   return [
     `A record of an earlier ${findClient(dialogue.client)?.name} conversation in this project, oldest first, for you to go on from.`,
@@ -84,7 +73,8 @@ function framing(dialogue: Dialogue, turn: LastTurn, remark: string | undefined)
  * @param remark ends the framing.
  */
 export function handoffOf(whole: Dialogue, budgetTokens: number, remark?: string): Quotation | undefined {
-  const dialogue = masked(whole, budgetTokens);
+  const entries = whole.entries.map((entry) => (entry.kind === 'typed' ? withoutSecrets(entry, budgetTokens) : entry));
+  const dialogue = { ...whole, entries };
   const { client, sessionId } = dialogue;
   const attributes = attributesOf({ of: 'handoff', client, sessionId, until: endOf(dialogue) ?? 0 });
   const turn = lastTurnOf(dialogue);

@@ -1,6 +1,7 @@
 // The user's messages within a budget: long ones lose their middle first, and then the older ones are left out.
 import { sum } from '../../base/values.js';
 import { plural } from '../../text/display.js';
+import { maskSecrets } from '../../text/secrets.js';
 import { countTokens } from '../../text/tokens.js';
 import type { LastTurn, Message } from './dialogue.js';
 import { cutMiddle, quoteMessage, SHORT_CHARACTERS } from './quote.js';
@@ -11,9 +12,15 @@ const NEWEST_WEIGHT = 3;
 /** No text has more characters to the token, so nothing longer is worth counting. */
 export const MAX_CHARACTERS_PER_TOKEN = 12;
 /** The tags around an empty message. */
-export const MIN_MESSAGE_TOKENS = 6;
+const MIN_MESSAGE_TOKENS = 6;
 
-export const HOW_TO_FIND = "Thrift's recall tool with earlier: true, or `thrift recall WORDS --earlier`";
+export const HOW_TO_FIND = "Thrift's recall with earlier: true, or `thrift recall WORDS --earlier`";
+
+/** For a context that may be another provider's. Each text is first cut to what the budget could hold. */
+export function withoutSecrets(message: Message, budgetTokens: number): Message {
+  const clean = (text: string): string => maskSecrets(cutMiddle(text, budgetTokens * MAX_CHARACTERS_PER_TOKEN));
+  return { ...message, text: clean(message.text), question: message.question && clean(message.question) };
+}
 
 export interface Fitted {
   /** What stands for each message. The first of those left out has a note on them all, and the others nothing. */
@@ -41,7 +48,7 @@ function quoteAll(messages: readonly Message[], turn: LastTurn, characters: numb
     if (at === 1 && leftOut > 0)
       quotes.set(message, `[${plural(leftOut, 'message')} left out here. Find them with ${HOW_TO_FIND}.]`);
     if (at >= 1 && at <= leftOut) return;
-    const isInHand = turn.messages.includes(message);
+    const isInHand = turn.messages.includes(message) && message.how !== 'answer';
     const weight = isInHand || at === messages.length - 1 ? NEWEST_WEIGHT : 1;
     quotes.set(message, quoteMessage(message, characters * weight, isInHand ? turn.state : ''));
   });
@@ -63,7 +70,7 @@ export function fitMessages(
     mostThatCouldFit,
     (count) => fitted(MIN_CHARACTERS, count).tokens <= budgetTokens,
   );
-  const length = sum(messages, ({ text }) => text.length);
+  const length = SHORT_CHARACTERS + sum(messages, ({ text }) => text.length);
   const characters = highest(MIN_CHARACTERS, Math.min(maxCharacters, length), (tried) => {
     const least = sum(messages.slice(-newestCount), ({ text }) => Math.min(text.length, tried));
     return least <= budgetTokens * MAX_CHARACTERS_PER_TOKEN && fitted(tried, newestCount).tokens <= budgetTokens;

@@ -10,6 +10,7 @@ const TAG =
 /** A message of up to this length is never cut while another could be. */
 export const SHORT_CHARACTERS = 600;
 const MIN_PASTE_CHARACTERS = 80;
+const QUESTION_CHARACTERS = 400;
 const CUT_MARK_CHARACTERS = 40;
 
 /** Which conversation a record is of, and up to when. It is how a later reader finds that transcript again. */
@@ -68,6 +69,8 @@ export function quoteMessage({ text, question }: Typed, characters: number, attr
       ? escapeTags(cutMiddle(piece, piece.length * ownShare))
       : tagged('pasted', escapeTags(cutMiddle(piece, pasteCharacters))),
   );
-  const asked = question ? `answers="${inline(question, 300).replaceAll('"', "'")}"` : '';
+  const asked = question
+    ? `answers="${inline(question, Math.min(QUESTION_CHARACTERS, characters * 0.6)).replaceAll('"', "'")}"`
+    : '';
   return tagged('typed', quoted.join(''), [asked, attributes].filter(Boolean).join(' '));
 }

@@ -2,13 +2,13 @@
 import { findClient } from '../../clients/registry.js';
 import { countTokens } from '../../text/tokens.js';
 import { type Dialogue, endOf, entriesOf, type LastTurn, lastTurnOf, type Message } from './dialogue.js';
-import { fitMessages } from './messages.js';
+import { fitMessages, withoutSecrets } from './messages.js';
 import { attributesOf, type Quotation, wrap } from './quote.js';
 import { renderWork, tasksAndFiles } from './work.js';
 
 export const WORDS_BUDGET_TOKENS = 1500;
 /** Of the budget, when the messages need the rest. */
-const WORK_SHARE = 0.15;
+const WORK_SHARE = 0.1;
 
 export interface Words extends Quotation {
   messageCount: number;
@@ -49,7 +49,9 @@ function framing(turn: LastTurn, messages: readonly Message[], isSubAgent: boole
 
 /** Undefined if there is nothing to bring back, or no room for it. */
 export function wordsOf(dialogue: Dialogue, { budgetTokens, isSubAgent, isAhead }: WordsRequest): Words | undefined {
-  const messages = droppedMessages(dialogue, isAhead);
+  const messages = droppedMessages(dialogue, isAhead).map((it) =>
+    it.isHanded ? withoutSecrets(it, budgetTokens) : it,
+  );
   const turn = lastTurnOf(dialogue);
   const { client, sessionId } = dialogue;
   const link = { of: 'messages', client, sessionId, until: endOf(dialogue) ?? 0 } as const;

@@ -65,13 +65,14 @@ export function carryIntoNewContext(call: HookCall, otherText = ''): HookReply |
   // A handoff that the owner's controls would withhold waits for a context that may have it.
   if (allowedTokens(call, 1) === 0) return undefined;
   for (const recipient of recipientsOf(call)) {
-    const parcel = takeHandoff(recipient, call.now, (origin) => {
-      const taken = parcelOf('handoff', { ...origin, budgetTokens: allowedTokens(call, origin.budgetTokens) });
+    const origin = takeHandoff(recipient, call.now, (taken) => {
       // The hooks for the later parts must see one of the two files at all times.
       saveProgress(call, { turn: 0 });
       return taken;
     });
-    if (parcel) return send(call, parcel, 1, otherText);
+    if (!origin) continue;
+    const budgetTokens = allowedTokens(call, origin.budgetTokens);
+    return send(call, parcelOf('handoff', { ...origin, budgetTokens }), 1, otherText);
   }
   return hint(call, otherText);
 }

@@ -74,7 +74,13 @@ function describeKept({ keptCount, messageCount }: { keptCount: number; messageC
 
 /** @param otherText what the same reply says besides. The client's limit is on both. */
 export function send(call: HookCall, parcel: Parcel | undefined, turn: number, otherText = ''): HookReply | undefined {
-  const quoted = parcel && allowedTokens(call, 1) > 0 ? quote(call, parcel, otherText) : undefined;
+  let quoted: Quoted | undefined;
+  try {
+    if (parcel && allowedTokens(call, 1) > 0) quoted = quote(call, parcel, otherText);
+  } catch (error) {
+    // The hooks that wait for their turn must still get it.
+    call.report(error);
+  }
   const { text, rest } = parcel && quoted ? nextPart(call, parcel, quoted, otherText) : { text: '', rest: undefined };
   try {
     saveProgress(call, { parcel: rest, turn, isAhead: parcel?.isAhead });
