@@ -9,7 +9,7 @@ import { listConversations, noConversation, type Summary } from '../lib/conversa
 import { resolvePaths } from '../lib/disk/paths.js';
 import { handOff, type Handoff as Result } from '../lib/session/carry/hand-off.js';
 import { leaveHandoff, PENDING_MS } from '../lib/session/carry/pending.js';
-import { checkWiring } from '../lib/setup/wiring-checks.js';
+import { wiredClients } from '../lib/setup/wiring-checks.js';
 
 const LISTED = 15;
 
@@ -53,7 +53,7 @@ export default class Handoff extends ThriftCommand {
     const now = Date.now();
     leaveHandoff({ home: resolvePaths({}, process.env).home, site }, source, budgetTokens, now);
     this.print(describeNext(handoff));
-    if (!checkWiring(site).some(({ status }) => status === 'ok'))
+    if (wiredClients(site).length === 0)
       this.notify('No client has working hooks from Thrift, so none would get it. Run "thrift init" first.');
     return { ...handoff, waitsUntil: new Date(now + PENDING_MS).toISOString() };
   }

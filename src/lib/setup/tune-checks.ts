@@ -6,7 +6,7 @@ import type { Place } from '../clients/client.js';
 import { clientsWith } from '../clients/registry.js';
 import { siteOf } from '../clients/site.js';
 import { type Finding, ok, warning } from './check.js';
-import { checkWiring } from './wiring-checks.js';
+import { wiredClients } from './wiring-checks.js';
 
 const REMOVE = 'Remove that, or run "thrift tune --undo".';
 
@@ -26,12 +26,10 @@ export function checkTuning(place: Place): Finding[] {
 export function warningsAfter(applied: readonly AppliedSetting[], place: Place): string[] {
   if (applied.length === 0) return [];
   const site = siteOf(place);
-  const wiring = checkWiring(place);
+  const wired = wiredClients(site);
   return clientsWith('tuning').flatMap((client) => {
     const own = applied.filter((setting) => setting.client === client.id);
-    const isWired =
-      wiring.some(({ name, status }) => name === client.name && status === 'ok') &&
-      !client.setup?.hooksBlockedBy?.(site);
+    const isWired = wired.some(({ id }) => id === client.id);
     const lost = [
       own.some(({ id }) => id === 'compaction') && 'what you said is not brought back after a compaction',
       own.some(({ id }) => id === 'pause') && 'no prompt is held',

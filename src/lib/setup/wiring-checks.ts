@@ -70,6 +70,8 @@ function checkPlugin(plugin: EnabledPlugin, files: FilePlan[], { cwd, env }: Pla
   return ok(`Wired by the ${id} plugin.`);
 }
 
+const NOT_SET_UP = 'Not set up.';
+
 function checkClient({ id, setup }: SetupClient, site: Site): Finding[] {
   const run = `Run "thrift init --client ${id}".`;
   const filesOf = (undo: boolean): FilePlan[] =>
@@ -86,14 +88,17 @@ function checkClient({ id, setup }: SetupClient, site: Site): Finding[] {
       ),
     ),
   );
-  if (!editsOf(filesOf(true), 'remove')) return [...findings, warning('Not set up.', run)];
+  if (!editsOf(filesOf(true), 'remove')) return [...findings, warning(NOT_SET_UP, run)];
   const faults = { add: 'Missing', update: 'Pointing at another copy of Thrift', remove: 'Repeated or outdated' };
   for (const [action, fault] of Object.entries(faults)) {
     if (editsOf(files, action)) findings.push(problem(`${fault}: ${editsOf(files, action)}.`, run));
   }
   if (editsOf(files, 'upgrade'))
     findings.push(
-      warning('The hooks are outdated. They still work, but may miss the files and commands that topics name.', run),
+      warning(
+        'The hooks are outdated. They still work, but may miss some topics, and be late with a long handoff.',
+        run,
+      ),
     );
   const wired = `Wired in ${files.map((file) => file.path).join(' and ')}.`;
   return findings.length > 0 ? findings : [ok([wired, setup.afterwards ?? ''].join(' ').trim())];
@@ -119,4 +124,13 @@ export function checkWiring(place: Place): Check[] {
     ...clients.flatMap((client) => runCheck(client.name, () => checkClient(client, site))),
     ...runCheck('Hooks', () => checkSwitches(clients, site)),
   ];
+}
+
+/** Those in which Thrift's hooks run here, even if an earlier release wired them. */
+export function wiredClients(site: Site): SetupClient[] {
+  const isWired = (client: SetupClient): boolean =>
+    runCheck(client.name, () => checkClient(client, site)).every(
+      ({ status, detail }) => status !== 'problem' && detail !== NOT_SET_UP,
+    );
+  return installedClients(site).filter((client) => isWired(client) && !client.setup.hooksBlockedBy?.(site));
 }

@@ -6,7 +6,7 @@ import { countTokens } from '../../text/tokens.js';
 import type { LastTurn, Message } from './dialogue.js';
 import { cutMiddle, quoteMessage, SHORT_CHARACTERS } from './quote.js';
 
-const MIN_CHARACTERS = 160;
+const MIN_CHARACTERS = 100;
 /** The request in hand needs more of its text than one that is done. */
 const NEWEST_WEIGHT = 3;
 /** No text has more characters to the token, so nothing longer is worth counting. */
