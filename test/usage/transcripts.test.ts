@@ -191,6 +191,13 @@ describe("Codex's transcripts", () => {
     expect(usageIn(box).requests).to.equal(4);
   });
 
+  it("gives a request's unrecorded growth to the web search that ran within it", () => {
+    const box = createSandbox();
+    const search = { type: 'response_item', payload: { type: 'web_search_call' } };
+    save(box, 'a', [request(1), search, request(5, 40_000)]);
+    expect(causeOf(usageIn(box), 'tool-results').parts[0]).to.include({ name: 'web_search', tokens: 30_000 });
+  });
+
   it("counts a guardian in its parent's session", () => {
     const box = createSandbox();
     save(box, 'a', [request(1), { type: 'inter_agent_communication_metadata' }]);
@@ -249,6 +256,20 @@ describe('a recording', () => {
       expect(told(recording)).to.deep.equal(whole);
     });
     fc.assert(property, { seed: 23, numRuns: 30 });
+  });
+
+  it('gives the same report from several threads as from one', async () => {
+    const box = createSandbox();
+    for (let session = 0; session < 30; session++) {
+      const talk = new Conversation(box).call('Read', { file_path: `f${session}` }, words(100 + session));
+      talk
+        .record({ type: 'progress', data: 'x'.repeat(2e6) })
+        .reply()
+        .save(`s${session}`);
+    }
+    const { causes, sessions, files } = await box.json(['usage']);
+    fs.rmSync(path.join(box.thriftHome, 'cache'), { recursive: true });
+    expect(usageIn(box)).to.deep.include({ causes, sessions, files });
   });
 
   it('goes on where it stopped, and starts again if the file was written anew', () => {

@@ -88,6 +88,8 @@ export type SessionEvent = (
   | RequestEvent
   /** A reply whose `usage` comes only after its calls and their results. */
   | { kind: 'reply' }
+  /** A tool that the provider ran within the request. What it returned is not recorded. */
+  | { kind: 'server-tool'; tool: string }
   /** Holds for the requests that follow. */
   | { kind: 'speed'; isFast: boolean; at?: number }
   | { kind: 'compaction'; at?: number; trigger?: 'manual' | 'auto'; summaryRequestId?: string }

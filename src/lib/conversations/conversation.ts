@@ -22,8 +22,8 @@ export interface Source {
   name?: string;
   file?: string;
   command?: string;
-  /** Set for a file's text, for the client's own prompt and tools, for a summary and for a record of Thrift's. */
-  is?: 'read' | 'system-prompt' | 'summary' | 'recall';
+  /** A file's text, the client's own prompt and tools, a summary, a record of Thrift's, or a text of unknown size. */
+  is?: 'read' | 'system-prompt' | 'summary' | 'recall' | 'unmeasured';
 }
 
 export interface Addition {

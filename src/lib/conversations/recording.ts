@@ -111,6 +111,10 @@ class Recorded {
       thread.isPrompted = !event.agent && !this.file.agentType;
       thread.carriedCount = undefined;
     }
+    if (event.kind === 'server-tool') {
+      thread.waiting.unshift({ source: { cause: 'tool-results', name: event.tool, is: 'unmeasured' }, tokens: 0 });
+      if (thread.carriedCount !== undefined) thread.carriedCount++;
+    }
     const carrier = event.isRecordedLate ? thread.requests.at(-1)?.added : undefined;
     (carrier ?? thread.waiting).push(...this.#sources.additionsOf(event));
   }

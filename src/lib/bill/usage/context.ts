@@ -26,6 +26,9 @@ const tokensIn = (parts: readonly Addition[]): number => sum(parts, ({ tokens })
 const scaled = (parts: readonly Addition[], factor: number): Addition[] =>
   parts.map(({ source, tokens }) => ({ source, tokens: tokens * factor }));
 
+const unmeasuredIn = ({ added }: Request): Source | undefined =>
+  added.find(({ source }) => source.is === 'unmeasured')?.source;
+
 /** Older clients record the count that a reply began with, of a few tokens, and never the final one. */
 export const isOutputUnrecorded = ({ billed, replyTokens }: Request): boolean =>
   billed.output < replyTokens * TOLERANCE.least;
@@ -117,7 +120,9 @@ export class Context {
 
     const parts = [{ source: REPLY, tokens: reply }, ...scaled(texts, (this.#factor * added) / (estimate || 1))];
     const rest = growth - reply - added;
-    const all = hasLostText ? this.#lose(-rest, parts) : [...parts, { source: UNEXPLAINED, tokens: rest }];
+    const all = hasLostText
+      ? this.#lose(-rest, parts)
+      : [...parts, { source: unmeasuredIn(request) ?? UNEXPLAINED, tokens: rest }];
     return all.filter(({ tokens }) => tokens > 0);
   }
 

@@ -115,6 +115,8 @@ export function itemEvents(item: unknown): SessionEvent[] {
       return isFromModel(item) ? [] : messageEvents(item);
     case 'additional_tools':
       return [{ kind: 'loaded', of: 'system', text: JSON.stringify(listAt(item, 'tools')) }];
+    case 'web_search_call':
+      return [{ kind: 'server-tool', tool: 'web_search' }];
     case 'agent_message':
       return [{ kind: 'tool-result', id: '', tool: 'sub-agents', text: JSON.stringify(listAt(item, 'content')) }];
     case 'tool_search_output':
