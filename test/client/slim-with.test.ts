@@ -61,3 +61,29 @@ for (const [id, program, model, signedOut] of [
     });
   });
 }
+
+describe('slim --all --with', () => {
+  it('asks once for each file, and applies the saved plans without asking again', async () => {
+    const project = createProject({ 'CLAUDE.md': GUIDE, 'web/CLAUDE.md': GUIDE });
+    const topics = ['invoice', 'tide', 'mail', 'release', 'report'].map((name) => ({
+      name,
+      when: `changing a ${name}`,
+      ranges: [range(GUIDE, `${name} stage 1`, `${name} stage 7`)],
+    }));
+    const script = Array(2).fill({ text: JSON.stringify({ topics }) });
+    const { requests, stdout, stderr } = await slimWith(
+      'claude-code',
+      'claude',
+      project,
+      ['--all', '--with', 'claude'],
+      { script },
+    );
+    expect(requests, stderr).to.have.length(2);
+    expect(stdout.match(/by your agent/g)).to.have.length(2);
+    const { files } = await project.json(['slim', '--all', '--apply']);
+    expect(files.map(({ status, plannedBy }) => `${status} ${plannedBy}`)).to.deep.equal([
+      'applied plan',
+      'applied plan',
+    ]);
+  });
+});

@@ -44,7 +44,7 @@ export const topicsFolderOf = ({ folder, slimFolder }: Site): string =>
   path.posix.join(folder, topicsFolder(slimFolder));
 
 /** An `@` would import a file, and a tag or a link would be markup. Brackets and tags lose their marks. */
-export function plainLabel(text: string): string {
+function plainLabel(text: string): string {
   return text
     .replace(/\]\([^()]*\)|<!--.*?-->|[`[\]<>]|\*\*(?![/*])|(?<=^|\s)\*(?=\w)|(?<=\w)\*(?=\s|$)/gu, '')
     .replace(/(?<![A-Za-z\d])@/g, '')
