@@ -6,10 +6,11 @@ import { createSandbox, repositoryRoot } from './support/sandbox.js';
 const bin = path.join(repositoryRoot, 'bin', 'dev', 'start.mjs');
 
 describe('npm start', () => {
-  it('tours audit, slim, remember and recall, and leaves the home folder alone', async () => {
+  it('tours tune, a compaction, audit, slim, remember and recall, and leaves the home folder alone', async () => {
     const sandbox = createSandbox();
     const { code, stdout } = await sandbox.run([], { bin });
     expect(code).to.equal(0);
+    expect(stdout).to.match(/compact at .*% of the bill.*kept your 6 messages.*Never change the ledger tables/s);
     expect(stdout).to.match(
       /CLAUDE\.md.*Slimmed.*- payments\.md: charges.*Remembered.*- Refunds over 200 euros.*Receipt: injected/s,
     );
