@@ -36,6 +36,12 @@ describe('thrift tune', () => {
     expect(fs.existsSync(fileOf(box, USER))).to.equal(false);
   });
 
+  it('proposes no lower point once its proposal is applied', async () => {
+    const box = heavyUser();
+    expect((await box.json(['tune', '--apply', '--yes'])).applied).to.have.length(1);
+    expect((await box.json(['tune'])).changes).to.deep.equal([]);
+  });
+
   it('counts only what is saved beyond the setting in force, also in a project', async () => {
     for (const file of [USER, '.claude/settings.json'])
       expect((await heavyUser({ [file]: { autoCompactWindow: 200_000 } }).json(['tune'])).changes).to.deep.equal([]);

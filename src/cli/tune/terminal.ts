@@ -39,7 +39,7 @@ function whyNothing(report: TuneReport): string {
     return 'That is too little history to propose a change. To set a compaction point all the same, add --compact-at 200000.';
   return report.totalUsd === null
     ? 'No change can be priced.'
-    : 'No change is sure to save 2% of that, so Thrift proposes none.';
+    : 'No change would have saved enough, so Thrift proposes none.';
 }
 
 export function renderTune(report: TuneReport, view: View): string {
@@ -61,14 +61,12 @@ export function renderTune(report: TuneReport, view: View): string {
     text(titleOf(report, view.client)),
     checks.flatMap(({ message }) => text(message)),
     ...(changes.length > 0 ? changes.map(changeLines) : [text(whyNothing(report))]),
-    together
-      ? text(`The settings overlap. Together: ${savingWords(together).replace(/^\w/, (first) => first.toLowerCase())}.`)
-      : [],
+    together ? text(`These savings overlap. Setting it all at once ${savingWords(together).toLowerCase()}.`) : [],
     ...charts.map((curve) => [
       `What ${nameOf(curve.client)} would have cost, by compaction point in tokens:`,
       ...curveLines(curve, columns),
     ]),
-    others.length > 0 && !isShort ? ['Not worth it:', ...others] : [],
+    others.length > 0 && !isShort ? ['Not proposed:', ...others] : [],
     notes.flatMap((note) => text(note)),
     canApply ? [`Nothing was changed. To set this: ${view.applyCommand}`] : [],
   ]

@@ -110,8 +110,8 @@ class Replay {
       this.#countCompaction(step, this.#sentTokens, aftermath.summaryTokens, 1, cachedShare);
       this.#begin(step, renewed(aftermath), aftermath, readTokens);
       this.#broughtForward = step.comingAftermath;
-    } else if (unreadTokens > growth && unreadTokens > 0) {
-      // This request served only the reading again.
+    } else if (unreadTokens > 0) {
+      // One of the extra requests, as `aftermathOf` counts them. Only what else it added is still paid for.
       this.#charge(step, size, Math.max(0, size - this.#sentTokens), 0, request.billed.output);
       this.#sentTokens = size;
     } else {

@@ -9,7 +9,7 @@ import { resolvePaths } from '../../disk/paths.js';
 import { type Bounds, boundsFrom } from '../replay/assumptions.js';
 import { replay, type Scenario } from '../replay/replay.js';
 import { courseOf } from '../replay/steps.js';
-import { isMain, type Session } from './outline.js';
+import { isMain, type Outline, type Session } from './outline.js';
 import type { Range } from './report.js';
 
 export type TunedClient = ClientWith<'tuning'>;
@@ -28,6 +28,8 @@ export interface Effect {
   handoffs: number;
 }
 
+const RECENT_SESSIONS = 10;
+
 /** A replay less the recording. */
 type Difference = [harshUsd: number, mildUsd: number, moreCompactions: number, handoffs: number];
 
@@ -45,8 +47,8 @@ export class History {
   readonly bounds: Bounds;
   readonly ownCompactions: number;
   readonly usd: number;
-  /** Of the latest session, which stands for those to come. */
-  readonly latest: Session['outline'] | undefined;
+  /** The last few sessions, which stand for those to come, the latest first. */
+  readonly #recent: Outline[];
   readonly #sites = new Map<string, Site>();
   readonly #points = new Map<string, InForce<number>>();
 
@@ -61,18 +63,22 @@ export class History {
     this.bounds = boundsFrom(aftermaths);
     this.ownCompactions = aftermaths.length;
     this.usd = sum(sessions, ({ outline }) => outline.usd);
-    this.latest = own.map(({ outline }) => outline).sort((a, b) => b.endedAt - a.endedAt)[0];
+    this.#recent = own
+      .map(({ outline }) => outline)
+      .sort((a, b) => b.endedAt - a.endedAt)
+      .slice(0, RECENT_SESSIONS);
   }
 
   /** In the user's own settings, for the model now in use. */
   get compactsAt(): InForce<number> & { value: number } {
     const { compaction } = this.client.tuning;
-    const found = compaction.inForce(outsideProjects(this.site), this.latest?.models[0], this.latest?.windowTokens);
+    const [usual] = this.#recent.toSorted((a, b) => b.usd - a.usd);
+    const found = compaction.inForce(outsideProjects(this.site), usual?.models[0], usual?.windowTokens);
     return { ...found, value: found.value ?? compaction.defaultTokens };
   }
 
   get cacheLifetime(): CacheLifetime | undefined {
-    return this.client.tuning.cache?.inForce(outsideProjects(this.site)).value ?? this.latest?.lastCacheLifetime;
+    return this.client.tuning.cache?.inForce(outsideProjects(this.site)).value ?? this.#recent[0]?.lastCacheLifetime;
   }
 
   siteOf({ conversation: { startFolder = '' } }: Session): Site {

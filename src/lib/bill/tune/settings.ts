@@ -82,7 +82,11 @@ function pauseChange(history: History, { savedUsd, handoffs }: Effect, scale: Sc
     message: `Have ${name} offer a fresh start when you return to ${context} and the cache has expired.`,
     command: commandFor(history, 'pause'),
     remarks:
-      handoffs > 0 ? [`That happened ${plural(handoffs, 'time')}. The figure assumes that you always accept.`] : [],
+      handoffs > 0
+        ? [
+            `The figure assumes that you accept at ${handoffs === 1 ? 'the one such return' : `all ${formatCount(handoffs)} such returns`}.`,
+          ]
+        : [],
     ...savingOf(savedUsd, scale.totalUsd),
   };
 }
@@ -114,17 +118,28 @@ function requireUsable({ client: { name, tuning } }: History, tokens: number): v
   );
 }
 
-/** The highest point that keeps most of the best saving, or failing that the best. */
-function choosePoint<Point extends { tokens: number; effect: Effect }>(
-  points: readonly Point[],
-  floorUsd: number,
-): Point | undefined {
-  const gainOf = ({ effect }: Point): number => middleOf(effect.savedUsd);
-  const allowed = points.filter(({ tokens }) => tokens >= MIN_PROPOSED_TOKENS);
-  const [best] = allowed.toSorted((a, b) => gainOf(b) - gainOf(a));
-  const worthwhile = allowed.filter(({ effect }) => effect.savedUsd.low >= floorUsd);
-  const most = Math.max(...worthwhile.map(gainOf));
-  return worthwhile.findLast((point) => gainOf(point) >= KEPT_GAIN * most) ?? best;
+interface Point {
+  tokens: number;
+  effect: Effect;
+}
+
+const gainOf = ({ effect }: Point): number => middleOf(effect.savedUsd);
+
+/**
+ * The highest point that keeps most of the best saving. Undefined if that is the point in force.
+ *
+ * @param gainedUsd what the point in force saves over the default. Without it, each run would propose one step more.
+ */
+function proposedPoint(points: readonly Point[], gainedUsd: number, floorUsd: number): Point | undefined {
+  const worthwhile = points.filter(({ effect }) => effect.savedUsd.low >= floorUsd);
+  const neededUsd = KEPT_GAIN * (Math.max(...worthwhile.map(gainOf)) + gainedUsd) - gainedUsd;
+  return neededUsd > 0 ? worthwhile.findLast((point) => gainOf(point) >= neededUsd) : undefined;
+}
+
+function namedPoint(history: History, tokens: number): Point {
+  requireUsable(history, tokens);
+  const [effect] = history.effectsOf('named point', [{ compactAtTokens: tokens }]) as [Effect];
+  return { tokens, effect };
 }
 
 function cacheFinding(history: History, scale: Scale): Finding[] {
@@ -142,21 +157,21 @@ export function examine(history: History, scale: Scale, named: Named): { finding
   const { client } = history;
   const inForceTokens = history.compactsAt.value;
   const lower = CHARTED_POINTS.filter((tokens) => tokens < inForceTokens);
-  const variations: Variation[] = [{}, { holdsPauses: true }, ...lower.map((compactAtTokens) => ({ compactAtTokens }))];
-  const [asNow, held, ...effects] = history.effectsOf('points', variations) as [Effect, Effect, ...Effect[]];
-  const points = effects.map((effect, at) => ({ tokens: lower[at] ?? 0, effect }));
+  const unsetTokens = Math.max(inForceTokens, client.tuning.compaction.defaultTokens);
+  const atPoints = [unsetTokens, ...lower].map((compactAtTokens) => ({ compactAtTokens }));
+  const replayed = history.effectsOf('points', [{}, { holdsPauses: true }, ...atPoints]);
+  const [asNow, held, unset, ...effects] = replayed as [Effect, Effect, Effect, ...Effect[]];
+  const points = effects.map((effect, at): Point => ({ tokens: lower[at] ?? 0, effect }));
 
-  let chosen = choosePoint(points, scale.floorUsd);
-  const { compactAtTokens } = named;
-  if (compactAtTokens !== undefined) {
-    requireUsable(history, compactAtTokens);
-    const [effect] = history.effectsOf('named point', [{ compactAtTokens }]) as [Effect];
-    chosen = { tokens: compactAtTokens, effect };
-  }
-  const isPointListed = compactAtTokens !== undefined || (chosen?.effect.savedUsd.low ?? 0) >= scale.floorUsd;
+  const allowed = points.filter(({ tokens }) => tokens >= MIN_PROPOSED_TOKENS);
+  const listed =
+    named.compactAtTokens === undefined
+      ? proposedPoint(allowed, Math.max(0, -middleOf(unset.savedUsd)), scale.floorUsd)
+      : namedPoint(history, named.compactAtTokens);
+  const chosen = listed ?? allowed.toSorted((a, b) => gainOf(b) - gainOf(a))[0];
   const findings = cacheFinding(history, scale);
   if (chosen)
-    findings.push({ change: compactionChange(history, chosen.tokens, chosen.effect, scale), isListed: isPointListed });
+    findings.push({ change: compactionChange(history, chosen.tokens, chosen.effect, scale), isListed: !!listed });
   if (client.hooks?.returns && !history.options.holdsPauses) {
     const isListed = held.savedUsd.low >= scale.floorUsd || named.only?.includes('pause') === true;
     findings.push({ change: pauseChange(history, held, scale), isListed });
@@ -169,7 +184,7 @@ export function examine(history: History, scale: Scale, named: Named): { finding
   const curve: Curve = {
     client: client.id,
     inForceTokens: Number.isFinite(inForceTokens) ? inForceTokens : null,
-    proposedTokens: chosen && isPointListed ? chosen.tokens : null,
+    proposedTokens: listed?.tokens ?? null,
     points: [...charted].sort(([a], [b]) => a - b).map(([atTokens, costUsd]) => ({ atTokens, costUsd })),
   };
   return { findings, curve: history.usd > 0 ? curve : undefined };
