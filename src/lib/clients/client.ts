@@ -257,8 +257,6 @@ export interface CompactionSetting {
   maxTokens: number;
   /** Why the point is set only for a user who names this client. A whole sentence. */
   caution?: string;
-  /** The requests for a summary that cannot use the cache. Default: there is one request, and it can. */
-  uncachedSummaries?: number;
 }
 
 export interface CacheSetting {

@@ -6,7 +6,8 @@ import type { CacheLifetime } from '../../clients/tuning-format.js';
 import type { Thread } from '../../conversations/conversation.js';
 import { dayOf, timeZoneKey } from '../../conversations/days.js';
 import { resolvePaths } from '../../disk/paths.js';
-import { HANDOFF_WAIT_MS, lastHoldOf } from '../../session/pause/holds.js';
+import { PENDING_MS } from '../../session/carry/pending.js';
+import { lastHoldOf } from '../../session/pause/holds.js';
 import { plural } from '../../text/display.js';
 import { dollars, fromTo, percent } from '../../text/figures.js';
 import type { Drafts } from '../drafts.js';
@@ -31,7 +32,7 @@ function chainsOf(sessions: readonly Session[], site: Site): Session[][] {
     const { conversation, outline } = session;
     const goesOnFrom = ([chain, heldAt]: [Session[], number]): boolean =>
       outline.startedAt >= heldAt &&
-      outline.startedAt - heldAt <= HANDOFF_WAIT_MS &&
+      outline.startedAt - heldAt <= PENDING_MS &&
       chain[0]?.conversation.startFolder === conversation.startFolder;
     const mayGoOn = isMain(session) && outline.beginsWithRecord;
     const [chain = []] = (mayGoOn && [...waiting].find(goesOnFrom)) || [];

@@ -26,4 +26,7 @@ export const hooks: Hooks = {
   countsBytes: true,
   longText: 'parts',
   returns,
+  // It runs a hook through the user's shell, and only these put the hook in their own place, as Codex's child.
+  processOf: ({ SHELL = 'sh' }) =>
+    process.platform !== 'win32' && /\b(ba|da|z)?sh$/.test(SHELL) ? String(process.ppid) : undefined,
 };

@@ -4,7 +4,7 @@ import type { History, Site } from '../client.js';
 import type { Search, TranscriptFile } from '../contents-format.js';
 import { readSettings } from '../settings.js';
 import { contents } from './contents.js';
-import { configFolder } from './instructions.js';
+import { configFolder } from './paths.js';
 
 /** A session's file name ends in this much of its id, and its sub-agents' folder starts with it. */
 const SHORT_ID_LENGTH = 8;

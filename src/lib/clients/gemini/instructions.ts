@@ -7,8 +7,6 @@ import { readSettings, stringsOf, valueAt } from '../settings.js';
 import { foldersFromRoot } from '../site.js';
 import { configFolder } from './paths.js';
 
-export { configFolder };
-
 const MAX_HOPS = 5;
 /** Repeated imports multiply at each hop, so a few small files could otherwise name millions. */
 const MAX_ENTRIES = 10_000;

@@ -3,6 +3,7 @@ import { SESSION_HOOK, switchedOffHooks } from '../../disk/hook-health.js';
 import { carryAtPrompt } from '../../session/carry/at-prompt.js';
 import { type HookContext, inContext } from '../../session/context.js';
 import { deliver } from '../../session/deliver.js';
+import { holdAtPrompt } from '../../session/pause/hold.js';
 import { pushOpening, START_BUDGET_TOKENS } from '../../session/push.js';
 import { taskIn } from '../../session/task.js';
 import type { Hook, HookCall, HookReply } from '../hook.js';
@@ -33,6 +34,13 @@ function push(call: HookCall, opening: HookReply | undefined): HookReply | undef
 }
 
 function run(call: HookCall): HookReply | undefined {
+  try {
+    // A held prompt reaches no model, so nothing may be pushed with it.
+    const hold = holdAtPrompt(call);
+    if (hold) return hold;
+  } catch (error) {
+    call.report(error);
+  }
   const opening = call.client.hooks.opensAtPrompt ? inContext(call, SESSION_HOOK.agentId, pushDueOpening) : undefined;
   const pushed = push(call, opening);
   try {

@@ -5,6 +5,7 @@ import { SESSION_HOOK } from '../../disk/hook-health.js';
 import { carryAtStart, carryInTurn } from '../../session/carry/carry.js';
 import { contextFileOf, HookContext, inTurn } from '../../session/context.js';
 import { ContextState } from '../../session/context-state.js';
+import { noticeAtResume } from '../../session/pause/hold.js';
 import { pushOpening, START_BUDGET_TOKENS } from '../../session/push.js';
 import { unansweredSlices } from '../../session/replay.js';
 import type { Hook, HookCall, HookReply } from '../hook.js';
@@ -77,9 +78,9 @@ function run(call: HookCall): HookReply | undefined {
   const part = call.flags.count('part', 1) ?? 1;
   if (part > 1) return carryInTurn(call, part);
   const opening = inTurn(call, () => openContext(call));
-  if (call.client.hooks.opensAtPrompt) return opening;
   try {
-    return joinReplies([carryAtStart(call, opening?.context), opening]);
+    const carried = call.client.hooks.opensAtPrompt ? undefined : carryAtStart(call, opening?.context);
+    return joinReplies([noticeAtResume(call), carried, opening]);
   } catch (error) {
     call.report(error);
     return opening;

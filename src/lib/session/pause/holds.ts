@@ -5,16 +5,15 @@ import { readState, stateFile, writeState } from '../state.js';
 
 export interface Hold {
   at: number;
+  /** The prompt was held with `/clear` at its end, so a second one like it is meant. */
+  hadClear: boolean;
 }
-
-/** How long the handoff of a held conversation waits for its `/clear`. */
-export const HANDOFF_WAIT_MS = 60 * 60_000;
 
 const fileOf = (home: string, sessionId: string): string => stateFile(path.join(home, 'pause'), sessionId);
 
 export function lastHoldOf(home: string, sessionId: string): Hold | undefined {
-  const { at } = readState(fileOf(home, sessionId)) ?? {};
-  return isCount(at) ? { at } : undefined;
+  const { at, hadClear } = readState(fileOf(home, sessionId)) ?? {};
+  return isCount(at) ? { at, hadClear: hadClear === true } : undefined;
 }
 
 export function noteHold(home: string, sessionId: string, hold: Hold): void {
