@@ -6,7 +6,9 @@ import { readJsonLines, thriftBin, writeFiles } from '../support/sandbox.js';
 import {
   DEPLOY_RULE,
   HANDBOOK,
+  itemOf,
   MIGRATION_RULE,
+  netOf,
   sandboxWith,
   sessionIn,
   slimmedSandbox,
@@ -70,6 +72,32 @@ describe('a topic with paths', () => {
     expect(await edit(session, 'apps/api/db/1.sql')).to.include(MIGRATION_RULE);
     for (const line of ['cd apps/api && touch deployed', 'pnpm -C apps/api exec touch deployed'])
       expect(await denialOf(sessionIn(box), line), line).to.include(DEPLOY_RULE);
+  });
+
+  it("credits a package's saving once in a context, when the client loads its file", async () => {
+    const box = await slimmed('apps/api/CLAUDE.md');
+    writeFiles(box.project, { 'apps/api/main.go': '' });
+    const session = sessionIn(box);
+    await session.start();
+    await session.command('grep -n x apps/api/main.go');
+    await session.read('README.md');
+    expect(itemOf(box, 'slim')).to.equal(0);
+    expect(await session.read('apps/api/db/1.sql')).to.include(MIGRATION_RULE);
+    await session.read('apps/api/cmd/main.go');
+    expect([itemOf(box, 'slim'), -itemOf(box, 'index')]).to.eql([box.record.movedTokens, box.record.indexTokens]);
+    expect(netOf(box)).to.be.above(0);
+    await session.start('compact');
+    await session.read('apps/api/main.go');
+    expect(itemOf(box, 'slim')).to.equal(2 * box.record.movedTokens);
+  });
+
+  it("credits nothing for a package's file that the client does not load", async () => {
+    const box = await slimmed('apps/api/AGENTS.md');
+    writeFiles(box.project, { 'CLAUDE.md': 'This file switches AGENTS.md off.' });
+    const session = sessionIn(box);
+    await session.start();
+    await session.read('apps/api/main.go');
+    expect(itemOf(box, 'slim')).to.equal(0);
   });
 
   it("brings a package's other topics within reach, as its whole file would be loaded by then", async () => {

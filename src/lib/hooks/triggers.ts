@@ -11,8 +11,10 @@ import { deliver, denyOnce } from '../session/deliver.js';
 import { matchCommands } from '../session/delivery/by-command.js';
 import { matchPaths } from '../session/delivery/by-path.js';
 import { holdingOf, topicsAround } from '../session/delivery/in-context.js';
+import { loadsRulesAfter } from '../session/delivery/native.js';
 import { placesIn, realFilesOf } from '../session/delivery/shell-files.js';
 import type { Topic } from '../session/delivery/topic.js';
+import { creditPackages, packagesOf } from '../session/packages.js';
 import { commandsIn } from '../text/shell-line.js';
 import type { HookCall, HookReply } from './hook.js';
 
@@ -57,11 +59,16 @@ export function afterFiles(call: HookCall, given: readonly string[]): HookReply 
   const absolute = realFilesOf(given, call.input.cwd);
   const around = absolute.length > 0 ? surroundingsOf(call, absolute.map(path.dirname)) : undefined;
   if (!around) return undefined;
-  const { root, topics } = around;
+  const { root, topics, state } = around;
   noteEntered(call, around);
   const files = absolute.map((file) => portablePath(root, file)).filter((file) => !path.isAbsolute(file));
-  if (!around.lacksAny(topics.filter((topic) => matchPaths(topic, files)))) return undefined;
-  return inContext(call, TOOL_HOOK, (context) => deliver(context, { topics, occasion: { kind: 'files', files } }));
+  const packages = loadsRulesAfter(call.client, call.input.tool) ? packagesOf(root, topics, absolute) : [];
+  const hasNewPackage = packages.some((folder) => !state.creditedPackages.has(folder));
+  if (!hasNewPackage && !around.lacksAny(topics.filter((topic) => matchPaths(topic, files)))) return undefined;
+  return inContext(call, TOOL_HOOK, (context) => {
+    creditPackages(context, packages);
+    return deliver(context, { topics, occasion: { kind: 'files', files } });
+  });
 }
 
 /** `inContext` throws if the denial cannot be recorded, and the command then runs. */

@@ -32,6 +32,7 @@ const SETS = [
   'deniedTopics',
   'meteredTopics',
   'enteredPackages',
+  'creditedPackages',
   'readFolders',
   'activities',
   'chargedSchemas',
@@ -42,7 +43,7 @@ const SETS = [
 const TOTALS = ['pushedTokens', 'topicTokens', 'sparedTokens'] as const;
 /** A change replaces the value. */
 const COUNTS = ['seenBytes', 'openingBudgetTokens', 'subAgentBudgetTokens'] as const;
-const FLAGS = ['isFork', 'hasReplayed', 'isOpeningDue', 'hasHadOpening'] as const;
+const FLAGS = ['isFork', 'isUnderWay', 'hasReplayed', 'isOpeningDue', 'hasHadOpening'] as const;
 
 type SetName = (typeof SETS)[number];
 type ValueName = (typeof TOTALS | typeof COUNTS | typeof FLAGS)[number];
@@ -100,6 +101,8 @@ export class ContextState {
   readonly meteredTopics = new Set<string>();
   /** Absolute folders. A client loads a package's instructions once a file there is opened, so its topics stay in reach. */
   readonly enteredPackages = new Set<string>();
+  /** Those of them whose saving was credited, if the client loaded their instructions. */
+  readonly creditedPackages = new Set<string>();
   /** From the project's root. Only the first read in a folder brings the memories about it. */
   readonly readFolders = new Set<string>();
   /** Those whose rules were looked up, such as `commit`. */
@@ -120,6 +123,8 @@ export class ContextState {
   openingBudgetTokens: number | undefined;
   subAgentBudgetTokens: number | undefined;
   isFork = false;
+  /** The conversation has had its first task, perhaps before a compaction. It outlasts a restart. */
+  isUnderWay = false;
   /** The transcript has been searched for slices that no hook of this context pushed, or can hold none. */
   hasReplayed = false;
   /** For a client whose opening slice comes with a prompt: whether the next one brings it, and whether one has. */
@@ -155,8 +160,9 @@ export class ContextState {
 
   #apply(change: Record<string, unknown>): void {
     const { restart, opening, done } = change;
-    const { file, openingBudgetTokens, subAgentBudgetTokens } = this;
-    if (restart) Object.assign(this, new ContextState(), { file, openingBudgetTokens, subAgentBudgetTokens });
+    const { file, openingBudgetTokens, subAgentBudgetTokens, isUnderWay } = this;
+    if (restart)
+      Object.assign(this, new ContextState(), { file, openingBudgetTokens, subAgentBudgetTokens, isUnderWay });
     if (done) this.#apply(changeFromKeys(strings(done)));
     if (isObject(opening)) {
       this.opening = {

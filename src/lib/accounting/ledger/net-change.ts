@@ -14,6 +14,7 @@ export class NetChange {
   receipt: MeterRow | undefined;
   /** Why it happened. It goes on the row of the charges. */
   grounds: Partial<MeterRow> = {};
+  creditGrounds: Partial<MeterRow> = {};
 
   get netTokens(): number {
     return totalOf(this.items);
@@ -41,10 +42,12 @@ export class NetChange {
       netTokens: totalOf(netItems),
       netItems,
     });
-    const rows = slim || unload ? [rowOf({ ...(slim && { slim }), ...(unload && { unload }) })] : [];
+    const credits = { ...(slim && { slim }), ...(unload && { unload }) };
+    const rows = slim || unload ? [{ ...rowOf(credits), ...this.creditGrounds }] : [];
     if (this.receipt || totalOf(charges) !== 0) rows.push({ ...rowOf(charges, this.receipt), ...this.grounds });
     this.items = {};
     this.grounds = {};
+    this.creditGrounds = {};
     this.receipt = undefined;
     return rows;
   }

@@ -23,6 +23,10 @@ function loadsRulesAt({ instructions }: Client, way: string): boolean {
 
 const wayOf = (tool: ToolCall): string => (tool.kind === 'command' && PLAIN_CAT.test(tool.command) ? 'cat' : tool.kind);
 
+/** Whether the client looks for rules and nested instruction files after this call. */
+export const loadsRulesAfter = (client: Client, tool: ToolCall | undefined): boolean =>
+  !!tool && loadsRulesAt(client, wayOf(tool));
+
 function copiedAmong(client: Client, root: string, topics: readonly Topic[]): Topic[] {
   return topics.filter(
     (topic) => topic.paths && hasNativeCopy(client, root, path.join(root, topic.folder), topic.path),
@@ -42,7 +46,7 @@ export function leavingToClient(
   occasion: Occasion,
 ): Holding {
   if (occasion.kind !== 'files') return { ...holding, leftToClient: leftToClient(client, root, topics) };
-  if (!input.tool || !loadsRulesAt(client, wayOf(input.tool))) return holding;
+  if (!loadsRulesAfter(client, input.tool)) return holding;
   // No rule follows a file outside the folder in which the client was started.
   const files = occasion.files.filter((file) => isInside(realPath(input.launchFolder), path.join(root, file)));
   const matching = topics.filter((topic) => !holding.whole.has(topic.path) && matchPaths(topic, files));

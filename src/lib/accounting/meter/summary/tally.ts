@@ -56,7 +56,8 @@ function countNet(tally: Tally, { netTokens = 0, netItems }: ReadRow): void {
 
 export function countRow(tally: Tally, row: ReadRow): void {
   countNet(tally, row);
-  if (row.netItems?.slim) tally.slimmedContexts++;
+  // A credit that names its files is a package's, loaded later in a context that was counted at its start.
+  if (row.netItems?.slim && !row.loaded) tally.slimmedContexts++;
   if (row.kind === 'ledger') return;
 
   tally.runs++;
