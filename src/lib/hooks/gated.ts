@@ -4,14 +4,14 @@ import { resolvePaths } from '../disk/paths.js';
 import { watchSession } from '../session/watch/session-watch.js';
 import { parseHookFlags } from './flags.js';
 import { callerOf, parsePayload } from './input.js';
-import { readStdin, readStdinEagerly, writeTo } from './stdio.js';
+import { readPayload, writeTo } from './stdio.js';
 import { mayAct } from './tool-gate.js';
 
 /** @param runWhole loads the hook itself, which also reports whatever failed here. */
 export async function runGated(args: readonly string[], runWhole: (stdin: Promise<Buffer>) => unknown): Promise<void> {
   const { env } = process;
   const flags = parseHookFlags(args, () => {});
-  const stdin = flags.text('client') || flags.isOn('process') ? readStdinEagerly() : readStdin();
+  const stdin = readPayload(flags, env);
   try {
     const payload = parsePayload(await stdin);
     const client = callerOf(flags.text('client'), payload, env);
@@ -22,7 +22,7 @@ export async function runGated(args: readonly string[], runWhole: (stdin: Promis
     const call = { client, input, flags, paths, env, now: Date.now(), report: () => {} };
     if (!(hasOtherRoot || mayAct(input, paths.home) || (input.tool && watchSession(call)))) return;
   } catch {
-    // A doubt is a yes.
+    // If the quick check throws, run the full hook.
   }
   try {
     await runWhole(stdin);

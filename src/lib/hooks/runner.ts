@@ -6,7 +6,7 @@ import { parseHookFlags } from './flags.js';
 import type { Hook } from './hook.js';
 import { callerOf, parsePayload } from './input.js';
 import { logFailure, respond } from './respond.js';
-import { readStdin, writeTo } from './stdio.js';
+import { readPayload, writeTo } from './stdio.js';
 
 /** The folder may have been deleted under a running client. */
 function workingFolder(): string {
@@ -24,10 +24,10 @@ function report(hookName: string, failure: unknown): void {
 
 async function answer(hook: Hook, args: readonly string[], reading: Promise<Buffer> | undefined): Promise<void> {
   const { env } = process;
-  const stdin = await (reading ?? readStdin());
+  const flags = parseHookFlags(args, (failure) => report(hook.name, failure));
+  const stdin = await (reading ?? readPayload(flags, env));
   if (switchedOffHooks(env).includes(hook.name) && !hook.alongside) return;
 
-  const flags = parseHookFlags(args, (failure) => report(hook.name, failure));
   const payload = parsePayload(stdin);
   const client = callerOf(flags.text('client'), payload, env);
   if (!client) return;

@@ -1,13 +1,14 @@
 import fs from 'node:fs';
 import { errorCode, ThriftError } from '../base/errors.js';
-import { parseJsonObject } from '../base/values.js';
+import { type Environment, parseJsonObject } from '../base/values.js';
+import type { HookFlags } from '../session/call.js';
 
 const MAX_INPUT_BYTES = 10 * 1024 * 1024;
 const FIRST_READ_BYTES = 64 * 1024;
 const PATIENCE_MS = 1000;
 
 /** All of stdin, or as much as arrived within a second. A terminal is not read. */
-export function readStdin(start = Buffer.alloc(0)): Promise<Buffer> {
+function readStdin(start = Buffer.alloc(0)): Promise<Buffer> {
   const { stdin } = process;
   if (stdin.isTTY) return Promise.resolve(Buffer.alloc(0));
   return new Promise((resolve, reject) => {
@@ -37,7 +38,7 @@ export function readStdin(start = Buffer.alloc(0)): Promise<Buffer> {
  * Starting a stream takes a fifth of Node's own start-up, and a client's payload usually comes in one read. That
  * read waits without a limit, so this is only for a caller that is known to be a client.
  */
-export function readStdinEagerly(): Promise<Buffer> {
+function readStdinEagerly(): Promise<Buffer> {
   let start = Buffer.allocUnsafe(FIRST_READ_BYTES);
   try {
     start = start.subarray(0, fs.fstatSync(0).isCharacterDevice() ? 0 : fs.readSync(0, start));
@@ -45,6 +46,11 @@ export function readStdinEagerly(): Promise<Buffer> {
     return readStdin();
   }
   return parseJsonObject(start.toString()) ? Promise.resolve(start) : readStdin(start);
+}
+
+/** A client shows itself by a flag of its wiring, or by the variable that Claude Code sets for its hooks. */
+export function readPayload(flags: HookFlags, env: Environment): Promise<Buffer> {
+  return flags.text('client') || flags.isOn('process') || env.CLAUDE_PROJECT_DIR ? readStdinEagerly() : readStdin();
 }
 
 /** Writes without a stream, which starts sooner and cannot raise an error later. Never throws. */

@@ -36,15 +36,15 @@ export function indexSources(db: Sqlite, workspace: Workspace, selection: Select
   const hurry = selection.indexingDeadline && { crowded: new Set<string>() };
   const found = workspace.sources ? findSources(workspace.sources, selection.agentId, workspace.dataHome, hurry) : [];
   const loaded = selection.loadedFiles ?? [];
-  const topics = found.filter(({ name }) => isTopic(name)).map(({ file }) => file);
+  const offered = found.filter(({ name }) => !selection.skipFiles?.includes(name));
+  const topics = offered.filter(({ name }) => isTopic(name)).map(({ file }) => file);
   const instructionFiles = [...loaded, ...found.filter(({ kind }) => kind === 'instructions').map(({ file }) => file)];
   const { root = '', cwd = '' } = workspace.sources ?? {};
   const unwanted = selection.skipTopics
     ? new Set(topics)
     : topicsOutOfReach(topics, { root: realPath(root), cwd: realPath(cwd), instructionFiles });
-  const wanted = found
+  const wanted = offered
     .filter(({ kind }) => kind !== 'instructions' || !selection.skipInstructionFiles)
-    .filter(({ name }) => !selection.skipFiles?.includes(name))
     .filter(({ file }) => !unwanted.has(file));
   const { current, warnings, isFinished } = followSources(
     db,
