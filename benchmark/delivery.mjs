@@ -9,11 +9,9 @@
 import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { createRepository, labelledFiles, plansIn, topicOf } from './support/instructions.mjs';
-import { bareEnvironment, repositoryRoot, thriftBin } from './support/scratch.mjs';
+import { connect } from './support/prompt-hook.mjs';
 import { mean, percent, printTable, total } from './support/table.mjs';
 
 const options = { plans: { type: 'string' }, check: { type: 'boolean' } };
@@ -22,12 +20,11 @@ const files = labelledFiles(positionals[0]);
 const plans = values.plans ?? plansIn(positionals[0]);
 
 const FLOORS = {
-  'By the rules': { fresh: 0.73, together: 0.77, saving: 0.31 },
-  'By the rules, with cues': { fresh: 0.88, together: 0.81, saving: 0.3 },
+  'By the rules': { fresh: 0.72, together: 0.67, saving: 0.35 },
+  'By the rules, with cues': { fresh: 0.85, together: 0.71, saving: 0.33 },
   'By a plan': { fresh: 0.8, together: 0.8, saving: 0.5 },
 };
 const MAX_UNRELATED_TOKENS = 100;
-const LABEL = 'UserPromptSubmit hook additional context: ';
 
 /** The same file with a `thrift:cues` comment below each heading, and its tasks' lines counted anew. */
 function withCues({ text, cues, tasks, ...file }) {
@@ -35,21 +32,6 @@ function withCues({ text, cues, tasks, ...file }) {
   const moved = (line) => line + [...cuesAt.keys()].filter((heading) => heading < line).length;
   const lines = text.split('\n').flatMap((line, at) => (cuesAt.has(at + 1) ? [line, cuesAt.get(at + 1)] : line));
   return { ...file, text: lines.join('\n'), tasks: tasks.map((task) => ({ ...task, needed: task.needed.map(moved) })) };
-}
-
-async function connect({ home, project }) {
-  const env = { ...bareEnvironment(home), CLAUDE_PLUGIN_ROOT: path.join(repositoryRoot, 'plugins', 'thrift-memory') };
-  const client = new Client({ name: 'claude-code', version: '0' });
-  await client.connect(
-    new StdioClientTransport({ command: process.execPath, args: [thriftBin, 'mcp'], cwd: project, env }),
-  );
-  async function push(prompt, session_id) {
-    const fields = { hook: 'prompt-context', hook_event_name: 'UserPromptSubmit', session_id, cwd: project, prompt };
-    const [{ text }] = (await client.callTool({ name: 'hook', arguments: fields })).content;
-    const context = text && JSON.parse(text).hookSpecificOutput?.additionalContext;
-    return context ? LABEL + context : '';
-  }
-  return { push, close: () => client.close() };
 }
 
 /** Slim rewrites the target of a relative link. */

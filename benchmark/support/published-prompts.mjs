@@ -10,8 +10,7 @@ function textIn(content) {
   return (content ?? []).flatMap((block) => (block.type === 'text' ? block.text : [])).join('\n');
 }
 
-function eventOf({ type, subtype, payload, message, isMeta, isSidechain, isCompactSummary }) {
-  if (subtype === 'compact_boundary' || type === 'compacted') return { isCompaction: true };
+function eventOf({ type, payload, message, isMeta, isSidechain, isCompactSummary }) {
   if (payload?.type === 'user_message') return { prompt: payload.message };
   if (payload?.type === 'agent_message') return { reply: payload.message };
   if (isMeta || isSidechain || isCompactSummary) return {};
@@ -32,7 +31,7 @@ function recordsIn(file) {
     });
 }
 
-/** Each session as its turns: `{ prompt, lastReply, followsCompaction }`. What a fork repeats is marked `isRepeat`. */
+/** Each session as its turns: `{ prompt, lastReply }`. What a fork repeats is marked `isRepeat`. */
 export function sessionsIn(home) {
   const files = fs.readdirSync(home, { recursive: true }).filter((name) => /(?<!agent-\w+)\.jsonl$/.test(name));
   const seen = new Set();
@@ -40,15 +39,14 @@ export function sessionsIn(home) {
     const records = recordsIn(path.join(home, name));
     if (records[0]?.payload?.source?.subagent) return [];
     const turns = [];
-    let before = {};
-    for (const { prompt, reply, isCompaction } of records.map(eventOf)) {
-      if (isCompaction) before.followsCompaction = true;
-      if (reply) before.lastReply = reply;
+    let lastReply;
+    for (const { prompt, reply } of records.map(eventOf)) {
+      if (reply) lastReply = reply;
       if (!prompt?.trim() || NOT_TYPED.test(prompt.trim())) continue;
       const key = [turns.at(-1)?.prompt, prompt].join('\0');
-      turns.push({ ...before, prompt, isRepeat: seen.has(key) });
+      turns.push({ prompt, lastReply, isRepeat: seen.has(key) });
       seen.add(key);
-      before = {};
+      lastReply = undefined;
     }
     return turns;
   });

@@ -34,6 +34,25 @@ describe('which topics arrive', () => {
       expect(arriving(decide(TOPICS, ROOMY, prompt(text))), text).to.eql([]);
   });
 
+  it('is silent on prompts that steer, though a cue or an implied word matches, and not on a new subject', () => {
+    const settings = topic('settings', 'Read them through `config.load`.', {
+      cues: 'option, environment variable, flag',
+    });
+    const topics = [...TOPICS, settings];
+    const brought = (text, isFollowUp) => arriving(decide(topics, ROOMY, { ...prompt(text), isFollowUp }));
+    for (const text of ['carry on with step 2', 'use the second option', 'rename that variable to something clearer'])
+      for (const isFollowUp of [false, true]) expect(brought(text, isFollowUp), text).to.eql([]);
+    expect(brought('add a column', false)).to.eql(['whole migrations']);
+    expect(brought('add a column', true)).to.eql([]);
+    expect(brought('now write a migration to backfill the column', true)).to.eql(['whole migrations']);
+  });
+
+  it('takes a cue of several words as a phrase', () => {
+    const topics = [...TOPICS, topic('snapshots', 'They are kept apart.', { cues: 'shadow branch' })];
+    expect(arriving(decide(topics, ROOMY, prompt('prune the shadow branches')))).to.eql(['whole snapshots']);
+    expect(arriving(decide(topics, ROOMY, prompt('give the card a drop shadow')))).to.eql([]);
+  });
+
   it('names a topic that does not fit, once, and never cuts it', () => {
     const asked = prompt('backfill the column');
     const first = decide(TOPICS, ROOMY, asked, { budgetTokens: 20 });

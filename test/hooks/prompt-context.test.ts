@@ -25,6 +25,16 @@ describe('prompt-context', () => {
     expect(await session.prompt(PROMPT)).to.include(FACT);
   });
 
+  it('asks more of a prompt once the conversation is under way, also after a compaction', async () => {
+    const box = sandboxWith(['Go tests need the race flag.', FACT, ...OTHERS]);
+    const session = sessionIn(box);
+    expect(await session.prompt('hello')).to.equal('');
+    expect(await session.prompt('Go tests fail')).to.include('race flag');
+    await session.start('compact', ['--budget=0']);
+    expect(await session.prompt('Go tests fail')).to.equal('');
+    expect(await session.prompt(PROMPT)).to.include(FACT);
+  });
+
   it('survives text of every width, in the prompt, the store and the files', async () => {
     const topic = '## Snapshots — 快照\n\nRegenerate snapshots with `make snap` → never by hand.\n';
     const box = sandboxWith([`${FACT} 🙂`], {
@@ -81,6 +91,7 @@ describe('prompt-context', () => {
       '.',
     );
     expect(taskIn(prompt)).to.equal('fix the build');
+    expect(taskIn('<ide_opened_file>The user opened a.ts</ide_opened_file>\ngo on')).to.equal(undefined);
     expect(taskIn(`first ${'x '.repeat(1e6)} last`)).to.match(/^first.{1,4000}last$/s);
   });
 

@@ -62,9 +62,10 @@ function meter(
 
 function noticeOn(arrived: readonly Decision[], tokens: number): string {
   const names = arrived.map(
-    ({ topic, arrives }) => `${arrives === 'whole' ? 'sent' : 'named'} ${topic.path.replace(/^.*\//, '')}`,
+    ({ topic, arrives }) =>
+      `${arrives === 'whole' ? 'sent the agent' : 'pointed the agent to'} ${topic.path.replace(/^.*\//, '')}`,
   );
-  return `Thrift ${names.join(', ')}: ${plural(tokens, 'token')}.`;
+  return `Thrift ${names.join(' and ')} (${plural(tokens, 'token')}).`;
 }
 
 const hasArrived = ({ arrives }: Decision): boolean => arrives !== 'no';
@@ -85,9 +86,19 @@ function decisionsFor(
   return decide(topics, holding, occasion, limits);
 }
 
+/** After a conversation's first task, a prompt needs more evidence to bring anything. */
+function inConversation({ state }: HookContext, delivery: Delivery): Delivery {
+  const { occasion, ask } = delivery;
+  if (occasion?.kind !== 'prompt') return delivery;
+  if (state.isUnderWay || state.isFork)
+    return { ...delivery, occasion: { ...occasion, isFollowUp: true }, ask: ask && { ...ask, floor: 'follow-up' } };
+  state.add({ isUnderWay: true });
+  return delivery;
+}
+
 export function deliver(context: HookContext, delivery: Delivery): HookReply {
   const { call, state, netChange, workspace } = context;
-  const { occasion, ask, asSent = (text) => labelled(call, text) } = delivery;
+  const { occasion, ask, asSent = (text) => labelled(call, text) } = inConversation(context, delivery);
   const around = delivery.topics ?? topicsAround(workspace.sources, state, [call.input.cwd]);
   const topics = withDigests(call, context.root, around);
   const budgetTokens = budgetOf(context);
@@ -138,5 +149,5 @@ export function denyOnce(context: HookContext, topics: readonly Topic[], command
   noteArrived(state, arrived, tokens);
   netChange.charge('hook', tokens);
   meter(context, withDigests(call, context.root, topics), arrived, 'command', countTokens(denial));
-  return { denial, notice: `${noticeOn(arrived, tokens)} The agent may run the command again.` };
+  return { denial, notice: `${noticeOn(arrived, tokens)} The command was blocked once, and may be run again.` };
 }

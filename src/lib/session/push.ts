@@ -64,9 +64,9 @@ export function recallFor(context: HookContext, ask: Ask): Recall {
 
 function noticeOn({ memories, receipt, shortfall }: Recall): string | undefined {
   if (shortfall === 'indexing')
-    return 'Thrift is still indexing its memories and notes. "thrift recall" finishes that at once.';
+    return 'Thrift is still indexing its memories and notes. Run "thrift recall" to finish that now.';
   if (memories.length === 0) return undefined;
-  const tokens = `${plural(receipt.injectedTokens, 'token')}, with ${formatCount(receipt.baselineTokens)} in scope`;
+  const tokens = `${plural(receipt.injectedTokens, 'token')}, with ${plural(receipt.baselineTokens, 'token')} to choose from`;
   return `Thrift recalled ${plural(memories.length, 'memory', 'memories')}: ${tokens}.`;
 }
 

@@ -5,6 +5,8 @@ import { wordsOf } from '../text/words.js';
 const END_CHARACTERS = 2000;
 /** A background agent's report, or one of Thrift's own commands, which recall for themselves. */
 const NOT_A_TASK = /^(<task-notification>|\/(thrift-memory:)?thrift-)/;
+/** An editor's remark on which file is open, which the user did not type. */
+const OPENED_FILE = /<ide_opened_file>[^<]*<\/ide_opened_file>/g;
 
 /** A prompt of these words alone steers the work in hand, whatever memories happen to hold them. */
 const SMALL_TALK = new Set(
@@ -15,7 +17,7 @@ const SMALL_TALK = new Set(
 );
 
 export function taskIn(prompt: string | undefined): string | undefined {
-  const text = prompt?.trim();
+  const text = prompt?.replace(OPENED_FILE, '').trim();
   if (!text || NOT_A_TASK.test(text)) return undefined;
   if (text.length > 2 * END_CHARACTERS) return `${text.slice(0, END_CHARACTERS)}\n${text.slice(-END_CHARACTERS)}`;
   return wordsOf(text).every((word) => SMALL_TALK.has(word)) ? undefined : text;

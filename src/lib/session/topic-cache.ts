@@ -32,7 +32,7 @@ export function cachedSaving(call: HookCall, slimmed: SlimmedFile): StartSaving 
 
 export function withDigests(call: HookCall, root: string, topics: readonly Topic[]): Topic[] {
   if (topics.length === 0) return [];
-  const subject = [root, ...topics.map((topic) => topic.path)];
+  const subject = ['digests', root, ...topics.map((topic) => topic.path)];
   const digests = cached(call, subject, topics.map(digestKey), () => topics.map(digestOf));
   return topics.map((topic, at) => ({ ...topic, digest: digests[at] }));
 }

@@ -16,6 +16,7 @@ import { findCheckout } from '../../disk/git.js';
 import { isInside, portablePath } from '../../disk/paths.js';
 import { placesIn } from '../../session/delivery/shell-files.js';
 import type { Topic } from '../../session/delivery/topic.js';
+import { taskIn } from '../../session/task.js';
 import type { PlannedFiles } from '../../slim/slim.js';
 import { hashText } from '../../text/fingerprint.js';
 import type { Replay, TopicUse } from '../report.js';
@@ -55,6 +56,7 @@ class Replayer {
     const contexts: Replayed['contexts'] = [];
     const begin = (): ReplayedContext => new ReplayedContext(this.scenes, client, this.#nameOf(start) || '.');
     let context = begin();
+    let isFollowUp = false;
     // A fork repeats its parent's work, which shows only at the request that follows it.
     let pending = { prompts: 0, toolCalls: 0 };
     let isNew = false;
@@ -83,7 +85,8 @@ class Replayer {
         context.notePushed(event.text, this.pushable, event.moment === 'other' ? 'file' : 'prompt');
       else if (event.kind === 'prompt') {
         pending.prompts++;
-        context.meet({ kind: 'prompt', prompt: event.text });
+        context.meet({ kind: 'prompt', prompt: event.text, isFollowUp });
+        isFollowUp ||= taskIn(event.text) !== undefined;
       } else if (event.kind === 'tool-call') {
         pending.toolCalls++;
         this.#call(context, event, start);

@@ -2,17 +2,22 @@
 import { sum } from '../../base/values.js';
 import { isUnspaced } from '../../text/unspaced.js';
 import type { CountedConcept } from './candidates.js';
+import { dilutionOf, exclusivenessOf, worthOf } from './evidence.js';
 import { type Query, VAGUE_WEIGHT } from './query.js';
 import type { ScoredPiece } from './rank.js';
 import { isVague } from './word-lists.js';
 
-/** How sure a match must be. `any` is for browsing; `strict` is for text that nobody asked for. */
-export type Floor = 'any' | 'normal' | 'strict';
+/** How sure a match must be. `any` is for browsing; The last two are for text that nobody asked for. */
+export type Floor = 'any' | 'normal' | 'strict' | 'follow-up';
 
-/** The confidence that a task needs, and then the share of the best score that a piece of a file or a memory needs. */
+/**
+ * The confidence that a task needs, the evidence that it must give for some piece, and then the share of the best
+ * score that a piece of a file or a memory needs.
+ */
 const FLOORS = {
-  normal: { confidence: 0.6, fileShare: 0.12, storedShare: 0.08 },
-  strict: { confidence: 0.7, fileShare: 0.25, storedShare: 0.45 },
+  normal: { confidence: 0.6, evidence: 0, fileShare: 0.12, storedShare: 0.08 },
+  strict: { confidence: 0.7, evidence: 0.25, fileShare: 0.25, storedShare: 0.45 },
+  'follow-up': { confidence: 0.7, evidence: 1, fileShare: 0.5, storedShare: 0.7 },
 };
 /** Below full confidence the share rises toward this, so a doubtful task gets only its very best matches. */
 const DOUBTFUL_SHARE = 0.75;
@@ -75,7 +80,7 @@ function holdsCompound({ matched }: Match): boolean {
   return matched.filter(({ isFragment, weight }) => isFragment && weight > VAGUE_WEIGHT).length > 1;
 }
 
-export function confidenceIn(query: Query, concepts: readonly CountedConcept[], ranked: readonly Match[]): number {
+function confidenceIn(query: Query, concepts: readonly CountedConcept[], ranked: readonly Match[]): number {
   const said = concepts.filter(({ impliedBy }) => !impliedBy);
   const bestCovered = ranked.reduce((best, piece) => Math.max(best, coveredWeight(said, piece)), 0);
   const saidWeight = sum(said, countedWeight);
@@ -98,11 +103,20 @@ export function relevanceTest(
   query: Query,
   concepts: readonly CountedConcept[],
   ranked: readonly ScoredPiece[],
+  piecesInScope: number,
 ): (piece: ScoredPiece) => boolean {
   if (floor === 'any') return ({ matched }) => matched.some(({ impliedBy }) => impliedBy?.kind !== 'activity');
-  const { confidence: needed, fileShare, storedShare } = FLOORS[floor];
+  const { confidence: needed, evidence, fileShare, storedShare } = FLOORS[floor];
   const confidence = confidenceIn(query, concepts, ranked);
-  if (!(confidence >= needed)) return () => false;
+  const leastWorth = evidence * dilutionOf(query, { isFollowUp: floor === 'follow-up' });
+  const hasEvidence = ({ piece, matched }: ScoredPiece): boolean => {
+    // The lines of one section are on one subject, so they count as one text.
+    const size = piece.before + piece.after + 1;
+    const exclusiveness = ({ pieceCount }: CountedConcept): number =>
+      exclusivenessOf(Math.ceil(pieceCount / size), Math.ceil(piecesInScope / size));
+    return sum(matched, (concept) => worthOf(concept) * exclusiveness(concept)) >= leastWorth;
+  };
+  if (!(confidence >= needed) || !ranked.some(hasEvidence)) return () => false;
 
   const doubt = Math.max(0, (1 - confidence) / (1 - needed));
   const vague = new Set(concepts.filter(({ word, impliedBy }) => !impliedBy && isVague(word)));
@@ -118,7 +132,7 @@ export function relevanceTest(
     const raised = (share: number): number => share + (DOUBTFUL_SHARE - share) * doubt;
     if (!piece.memoryId) return score > 0 && score >= best * raised(fileShare);
     const isGrounded = matched.some(({ weight, impliedBy }) => !impliedBy && weight > VAGUE_WEIGHT);
-    if (score === 0 || (!isGrounded && ownScore < bestOwn * UNGROUNDED_SHARE)) return false;
-    return floor === 'strict' ? ownScore >= bestOwn * raised(storedShare) : score >= best * raised(storedShare);
+    if (score === 0 || !hasEvidence(scored) || (!isGrounded && ownScore < bestOwn * UNGROUNDED_SHARE)) return false;
+    return floor === 'normal' ? score >= best * raised(storedShare) : ownScore >= bestOwn * raised(storedShare);
   };
 }

@@ -14,6 +14,10 @@ export interface Concept {
   weight: number;
   /** Set if the task does not say this word. */
   impliedBy?: Implication;
+  /** It fits any task, or is a number. */
+  isVague?: boolean;
+  /** How often the task says it. */
+  mentions?: number;
   /** It would be odd outside talk of software. */
   isTechnical?: boolean;
   /** A pair of characters from a longer word or compound. */
@@ -26,6 +30,8 @@ export interface Query {
   hasCode: boolean;
   /** It opens as an order to change something. */
   isOrder: boolean;
+  /** It has a pronoun, an ordinal or the like, which only the conversation can give a meaning. */
+  pointsBack: boolean;
 }
 
 export const VAGUE_WEIGHT = 0.4;
@@ -45,6 +51,7 @@ const MAX_PASTED_WORDS = 24;
 
 const CODE_LIKE =
   /`|\b[A-Z]?[a-z]+[A-Z][a-z]|\w_\w|\w\(\)|\w::\w|\w\w\.[a-z]{1,4}\b|\w\/\w+\/|\b[A-Z]+\d|[A-Za-z]{3} ?[\u3040-\u9fff]/;
+const ANAPHOR = /\b(?:it|that|this|these|those|them|other|same|first|second|third|last|again|still|instead)\b/i;
 const ORDER =
   /(?:^|[,.;:] |\b(?:please|you|we|let's) )(?:add|build|change|create|fix|implement|mark|move|port|remove|replace|set|switch|update|wire)\b|修改|调整|調整|添加|增加|改[成为一]|怎么改|実装|追加|変更|修正|[変替]え[てた]|直し[てた]|추가|수정|변경|구현|바[꾸꿔]|고[치쳐]/i;
 
@@ -63,8 +70,7 @@ function impliedWeight({ kind, causes }: Implication): number {
   return ACTIVITY_WEIGHTS[Math.min(causes.length, ACTIVITY_WEIGHTS.length) - 1] as number;
 }
 
-/** `isLiteral` is for a search, where even "continue" is a word to look for. */
-export function analyseTask(task: string, languages: readonly Language[], isLiteral: boolean): Query {
+function analyse(task: string, languages: readonly Language[], isLiteral: boolean): Query {
   const { request, highlights } = separatePaste(task);
   const contentOf = (text: string): string[] =>
     [...new Set(wordsOf(text))].filter((word) => !isStopWord(word, languages));
@@ -80,6 +86,7 @@ export function analyseTask(task: string, languages: readonly Language[], isLite
     concepts: [],
     hasCode: pasted.length > 0 || CODE_LIKE.test(request),
     isOrder: ORDER.test(request),
+    pointsBack: ANAPHOR.test(request),
   };
   if (!isLiteral && pasted.length === 0 && words.every((word) => isChatter(word) || isVague(word))) return query;
 
@@ -90,10 +97,13 @@ export function analyseTask(task: string, languages: readonly Language[], isLite
     concepts.set(baseTerm(concept.word), { ...concept, terms: formsOf(concept.word, languages) });
   };
   const implications = implicationsOf(request, words);
+  const mentions = new Map<string, number>();
+  for (const word of wordsOf(`${request}\n${highlights}`)) mentions.set(word, (mentions.get(word) ?? 0) + 1);
   const signs = new Set(implications.flatMap(({ causes }) => causes.flatMap(wordsOf)));
   for (const { word, weight } of said) {
     const isOfSoftware = (signs.has(word) || isTechnical(word)) && !isEveryday(word);
-    add({ word, weight, isTechnical: isOfSoftware, isFragment: isFragment(word) });
+    const usage = { isTechnical: isOfSoftware, isVague: isVague(word) || /^\d+$/.test(word) };
+    add({ word, weight, ...usage, mentions: mentions.get(word), isFragment: isFragment(word) });
   }
   for (const word of pasted.slice(0, MAX_PASTED_WORDS))
     add({ word, weight: weightOf(word, isFragment(word)) * PASTED_FACTOR });
@@ -101,4 +111,17 @@ export function analyseTask(task: string, languages: readonly Language[], isLite
     for (const word of impliedBy.words) add({ word, weight: impliedWeight(impliedBy), impliedBy });
   }
   return { ...query, concepts: [...concepts.values()] };
+}
+
+let latest: { key: string; query: Query } | undefined;
+
+/**
+ * A hook asks about one task for its topics and again for its memories, so the latest answer is kept.
+ *
+ * @param isLiteral for a search, where even "continue" is a word to look for.
+ */
+export function analyseTask(task: string, languages: readonly Language[], isLiteral: boolean): Query {
+  const key = [isLiteral, languages, task].join('\n');
+  if (latest?.key !== key) latest = { key, query: analyse(task, languages, isLiteral) };
+  return latest.query;
 }

@@ -45,7 +45,7 @@ function searchTerms(
   const concepts = countConcepts(db, collections, query.concepts);
   const meanWords = Math.max(1, sum(collections, (collection) => collection.words) / pieceCount);
   const ranked = rankPieces(findCandidates(db, concepts, tags, depth), concepts, meanWords);
-  const isRelevant = relevanceTest(floor, query, concepts, ranked);
+  const isRelevant = relevanceTest(floor, query, concepts, ranked, pieceCount);
   return ranked.map((scored) => ({
     piece: scored.piece,
     score: scored.score,

@@ -1,6 +1,6 @@
-// BM25 over whole topics. They are few, so no search index is needed.
+// The evidence that a prompt gives for each topic, in the manner of BM25. Topics are few, so no search index is needed.
 import { sum } from '../../base/values.js';
-import { confidenceIn } from '../../memory/index/floor.js';
+import { dilutionOf, exclusivenessOf, worthOf } from '../../memory/index/evidence.js';
 import { analyseTask, type Concept } from '../../memory/index/query.js';
 import type { Implication } from '../../memory/index/word-lists.js';
 import { type Digest, digestOf } from './digest.js';
@@ -10,27 +10,33 @@ export interface PromptMatch {
   /** The prompt's words that the topic has, the most telling first, and those that the prompt only implies. */
   words: string[];
   implied: string[];
-  /** Its score over the best topic's. */
-  share: number;
-}
-
-export interface Ranking {
-  /** That the prompt is about any of the topics. 1 is sure. */
-  confidence: number;
-  /** Best first, without the topics that match nothing. */
-  matches: Map<Topic, PromptMatch>;
+  /** About 1 when the prompt is plainly on its subject. It does not grow because other topics match worse. */
+  evidence: number;
 }
 
 /** BM25's k1 and b. */
-const SATURATION = 2;
+const SATURATION = 3;
 const LENGTH_EFFECT = 0.9;
+/** What a term of the text counts for, beside the labels' weights. Cues say far better what a topic is for. */
+const BODY_WEIGHT = { withCues: 0.2, alone: 1 };
+const PHRASE_WEIGHT = 5;
+/** What even the fourth topic scores is common to the project, and part of it is taken off them all. */
+const BACKGROUND = { rank: 3, share: 0.3 };
 const FURTHER_IMPLIED_SHARE = 0.4;
 
 const countIn = (counts: Digest['body'], term: string): number => (Object.hasOwn(counts, term) && counts[term]) || 0;
 
-function frequencyOf({ terms }: Concept, { body, labels, termCount }: Digest, meanLength: number): number {
+/** How much each concept counts for in the topic. */
+function frequenciesIn(topic: Topic, concepts: readonly Concept[], meanLength: number): number[] {
+  const { body, labels, phrases, termCount } = digestOf(topic);
   const lengthFactor = 1 - LENGTH_EFFECT + (LENGTH_EFFECT * termCount) / meanLength;
-  return Math.max(...terms.map((term) => countIn(body, term) / lengthFactor + countIn(labels, term)));
+  const bodyWeight = (topic.cues ? BODY_WEIGHT.withCues : BODY_WEIGHT.alone) / lengthFactor;
+  const isInPrompt = (term: string): boolean =>
+    concepts.some(({ terms, impliedBy }) => !impliedBy && terms.includes(term));
+  const phrased = phrases.filter((phrase) => phrase.every(isInPrompt)).flat();
+  const frequencyOf = (term: string): number =>
+    countIn(body, term) * bodyWeight + countIn(labels, term) + (phrased.includes(term) ? PHRASE_WEIGHT : 0);
+  return concepts.map(({ terms }) => Math.max(...terms.map(frequencyOf)));
 }
 
 /** The words of one implication are alternatives, so all but the best count for less. */
@@ -42,36 +48,38 @@ function totalOf(scores: ReadonlyMap<Concept, number>): number {
   });
 }
 
-export function rankTopics(topics: readonly Topic[], task: string): Ranking {
+const isNameOf = (topic: Topic, concept: Concept | undefined): boolean =>
+  !!concept && !concept.impliedBy && concept.terms.some((term) => digestOf(topic).nameTerms.includes(term));
+
+/** Best first, without the topics that match nothing. */
+export function rankTopics(topics: readonly Topic[], task: string, isFollowUp: boolean): Map<Topic, PromptMatch> {
   const digests = topics.map(digestOf);
   const meanLength = Math.max(1, sum(digests, ({ termCount }) => termCount) / topics.length);
   const query = analyseTask(task, [...new Set(digests.flatMap(({ language }) => language ?? []))], false);
-  const concepts = query.concepts.map((concept) => {
-    const frequencies = digests.map((digest) => frequencyOf(concept, digest, meanLength));
-    const pieceCount = frequencies.filter(Boolean).length;
-    const rarity = Math.log(1 + (topics.length - pieceCount + 0.5) / (pieceCount + 0.5));
-    return { ...concept, frequencies, pieceCount, rarity, collectionIds: [] };
-  });
+  const { concepts } = query;
+  const frequencies = topics.map((topic) => frequenciesIn(topic, concepts, meanLength));
+  const worths = concepts.map(
+    (concept, at) => worthOf(concept) * exclusivenessOf(frequencies.filter((row) => row[at]).length, topics.length),
+  );
 
-  const scored = topics.map((topic, at) => {
-    const scores = concepts.flatMap((concept) => {
-      const frequency = concept.frequencies[at] ?? 0;
-      const score = (concept.weight * concept.rarity * frequency) / (frequency + SATURATION);
+  const scored = topics.map((topic, row) => {
+    const scores = concepts.flatMap((concept, at) => {
+      const frequency = frequencies[row]?.[at] ?? 0;
+      const score = ((worths[at] ?? 0) * frequency) / (frequency + SATURATION);
       return score > 0 ? [[concept, score] as const] : [];
     });
     const byConcept = new Map(scores.sort((a, b) => b[1] - a[1]));
-    return { topic, piece: {}, matched: [...byConcept.keys()], score: totalOf(byConcept) };
+    return { topic, matched: [...byConcept.keys()], score: totalOf(byConcept) };
   });
   const ranked = scored.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
+  const background = (ranked[BACKGROUND.rank]?.score ?? 0) * BACKGROUND.share;
   const matches = ranked.map(({ topic, matched, score }): [Topic, PromptMatch] => [
     topic,
     {
       words: matched.flatMap(({ word, impliedBy }) => (impliedBy ? [] : word)),
       implied: matched.flatMap(({ word, impliedBy }) => (impliedBy ? word : [])),
-      share: score / (ranked[0]?.score ?? score),
+      evidence: (score - background) / dilutionOf(query, { isFollowUp, namesSubject: isNameOf(topic, matched[0]) }),
     },
   ]);
-  // Any long text has some number in it.
-  const telling = concepts.filter(({ word }) => !/^\d+$/.test(word));
-  return { confidence: confidenceIn(query, telling, ranked) || 0, matches: new Map(matches) };
+  return new Map(matches);
 }

@@ -12,7 +12,8 @@ import type { Holding, Topic } from './topic.js';
 import { pointerText, wholeText } from './wording.js';
 
 export type Occasion =
-  | { kind: 'prompt'; prompt: string }
+  /** A follow-up is any prompt after the conversation's first task. */
+  | { kind: 'prompt'; prompt: string; isFollowUp?: boolean }
   /** Read, edited or written. From the project's root, with forward slashes. */
   | { kind: 'files'; files: readonly string[] }
   /** A shell line that is about to run. */
@@ -63,10 +64,10 @@ const FRAME_TOKENS = 12;
 /** A slim that spared less is too small to bound, and the triggers in it must still work. */
 const LEAST_ROOM_FOR_TRIGGERS = 1000;
 
-/** How sure it must be that a prompt is about the project's topics. */
-const CONFIDENCE = { whole: 0.7, pointer: 0.4 };
-/** The share of the best score that the second topic needs to arrive whole, and the next few to be named. */
-const SHARE = { whole: 0.35, pointer: 0.5 };
+/** The evidence that a prompt needs to bring a topic whole, and to have one named. */
+const BARS = { first: { whole: 0.25, named: 0.18 }, followUp: { whole: 0.62, named: 0.55 } };
+/** The share of the best evidence that a first prompt's second topic needs to arrive whole, and any other to be named. */
+const SHARE = { whole: 0.35, named: 0.5 };
 const MAX_MATCHES = 3;
 
 /** The most that a topic deserves, before what the context holds and can take is considered. */
@@ -74,17 +75,24 @@ type Claim = Pick<Decision, 'topic' | 'arrives' | 'reason' | 'match'>;
 
 const unmatched = (topic: Topic, reason: Reason = 'no-match'): Claim => ({ topic, arrives: 'no', reason });
 
-function promptClaims(topics: readonly Topic[], prompt: string, { sparedTokens, spentTokens }: Holding): Claim[] {
+function promptClaims(
+  topics: readonly Topic[],
+  { prompt, isFollowUp = false }: Extract<Occasion, { kind: 'prompt' }>,
+  { sparedTokens, spentTokens }: Holding,
+): Claim[] {
   const task = taskIn(prompt);
   if (!task || topics.length === 0) return topics.map((topic) => unmatched(topic, 'not-a-task'));
-  const { confidence, matches } = rankTopics(topics, task);
+  const matches = rankTopics(topics, task, isFollowUp);
+  const bars = isFollowUp ? BARS.followUp : BARS.first;
+  const best = [...matches.values()][0]?.evidence ?? 0;
   // The more of the remaining room a second topic would take, the surer it must be.
   const roomShareOf = (topic: Topic): number => digestOf(topic).tokens / Math.max(1, sparedTokens - spentTokens);
   const claims = [...matches].map(([topic, match], rank): Claim => {
-    if (confidence < CONFIDENCE.pointer) return { topic, match, arrives: 'no', reason: 'unrelated' };
-    const isLeading = rank === 0 || (rank === 1 && match.share >= SHARE.whole + roomShareOf(topic));
-    if (isLeading && confidence >= CONFIDENCE.whole) return { topic, match, arrives: 'whole', reason: 'matched' };
-    const isNamed = rank < MAX_MATCHES && match.share >= SHARE.pointer;
+    if (best < bars.named) return { topic, match, arrives: 'no', reason: 'unrelated' };
+    const share = match.evidence / best;
+    const isLeading = rank === 0 || (rank === 1 && !isFollowUp && share >= SHARE.whole + roomShareOf(topic));
+    if (isLeading && match.evidence >= bars.whole) return { topic, match, arrives: 'whole', reason: 'matched' };
+    const isNamed = rank < MAX_MATCHES && match.evidence >= bars.named && share >= SHARE.named;
     return { topic, match, arrives: isNamed ? 'pointer' : 'no', reason: 'less-certain' };
   });
   return [...claims, ...topics.filter((topic) => !matches.has(topic)).map((topic) => unmatched(topic))];
@@ -96,14 +104,14 @@ function activityClaims(topics: readonly Topic[], about: RegExp): Claim[] {
   const first = topics.find(wordIn);
   return topics.map((topic) => {
     const words = [wordIn(topic) ?? []].flat();
-    const match = { words, implied: [], share: 1 };
+    const match = { words, implied: [], evidence: 1 };
     if (topic === first) return { topic, match, arrives: 'whole', reason: 'matched' };
     return words.length > 0 ? { topic, match, arrives: 'pointer', reason: 'less-certain' } : unmatched(topic);
   });
 }
 
 function claimsFor(topics: readonly Topic[], occasion: Occasion, holding: Holding): Claim[] {
-  if (occasion.kind === 'prompt') return promptClaims(topics, occasion.prompt, holding);
+  if (occasion.kind === 'prompt') return promptClaims(topics, occasion, holding);
   if (occasion.kind === 'activity') return activityClaims(topics, occasion.about);
   const commands =
     occasion.kind === 'command' && topics.some(({ before }) => before) ? commandsIn(occasion.command) : [];
@@ -167,7 +175,7 @@ export function decide(topics: readonly Topic[], before: Holding, occasion: Occa
     if (!lack && !hasRoom(topic, topics, holding, occasion)) lack = 'no-room';
     if (!lack) return { arrives, reason };
     if (isNamed) return { arrives: 'no', reason: 'already-named' };
-    return isWithinBudget(pointerText(topic))
+    return isWithinBudget(pointerText(topic, lack))
       ? { arrives: 'pointer', reason: lack }
       : { arrives: 'no', reason: 'too-large' };
   }
@@ -175,7 +183,7 @@ export function decide(topics: readonly Topic[], before: Holding, occasion: Occa
   return claimsFor(topics, occasion, before).map((claim) => {
     const { arrives, reason } = settle(claim);
     if (arrives === 'no') return { ...claim, arrives, reason, denies: false, text: '', tokens: 0 };
-    const text = arrives === 'whole' ? wholeText(claim.topic) : pointerText(claim.topic);
+    const text = arrives === 'whole' ? wholeText(claim.topic) : pointerText(claim.topic, reason);
     const decision = { ...claim, arrives, reason, denies: isCommand, text, tokens: countTokens(text) };
     arrived.push(decision);
     [holding, pushed] = [holdingAfter(before, arrived), `${pushed}${text}\n`];

@@ -1,6 +1,6 @@
 // What ranking and the receipt need of a topic. It takes far longer to work out than to use.
 import { detectLanguage, type Language } from '../../text/languages.js';
-import { termsOf } from '../../text/terms.js';
+import { baseTerm, isStopWord, termsOf } from '../../text/terms.js';
 import { countTokens } from '../../text/tokens.js';
 import { wordsOf } from '../../text/words.js';
 import type { TopicWords } from '../../topics/topic-file.js';
@@ -12,6 +12,9 @@ export interface Digest {
   /** How often each term is in the text, and what each term of the labels counts for. */
   body: Record<string, number>;
   labels: Record<string, number>;
+  nameTerms: string[];
+  /** The terms of each cue of several words. */
+  phrases: string[][];
 }
 
 interface Digestible extends TopicWords {
@@ -21,8 +24,10 @@ interface Digestible extends TopicWords {
   digest?: Digest;
 }
 
-/** What a term counts for in each label, against 1 in the text. */
-const LABEL_WEIGHTS = { name: 1, when: 2, cues: 3, headings: 1 };
+/** What a term counts for in each label. "Shadow branch" is about neither shadows nor branches, so half a phrase is little. */
+const LABEL_WEIGHTS = { name: 6, when: 1.5, cueWords: 2.3, cues: 0.7 };
+/** A longer cue is a list of words without commas. */
+const MAX_PHRASE_WORDS = 3;
 const CACHED_TOPICS = 2000;
 
 const digests = new Map<string, Digest>();
@@ -32,13 +37,23 @@ function workOut({ path, text, when = '', cues = '' }: Digestible): Digest {
   const terms = termsOf(text, language);
   const [body, labels] = [new Map<string, number>(), new Map<string, number>()];
   for (const term of terms) body.set(term, (body.get(term) ?? 0) + 1);
-  const given = { name: path.replace(/^.*\/|\.md$/g, ''), when, cues, headings: text.match(/^#+ .*/gm)?.join(' ') };
+  const contentOf = (cue: string): string[] =>
+    wordsOf(cue).filter((word) => !isStopWord(word, language ? [language] : []));
+  const isPhrase = (cue: string): boolean => {
+    const { length } = contentOf(cue);
+    return /\S\s+\S/.test(cue) && length > 1 && length <= MAX_PHRASE_WORDS;
+  };
+  const listed = cues.split(/[,;，、]/);
+  const cueWords = listed.filter((cue) => !isPhrase(cue)).join(' ');
+  const phrases = listed.filter(isPhrase).map((cue) => contentOf(cue).map(baseTerm));
+  const name = path.replace(/^.*\/|\.md$/g, '');
+  const given = { name, when, cueWords, cues };
   for (const [label, weight] of Object.entries(LABEL_WEIGHTS)) {
     for (const term of new Set(termsOf(given[label as keyof typeof given] ?? '', language)))
       labels.set(term, (labels.get(term) ?? 0) + weight);
   }
-  const counts = { tokens: countTokens(text), termCount: terms.length };
-  return { ...counts, language, body: Object.fromEntries(body), labels: Object.fromEntries(labels) };
+  const summary = { tokens: countTokens(text), termCount: terms.length, nameTerms: termsOf(name) };
+  return { ...summary, language, body: Object.fromEntries(body), labels: Object.fromEntries(labels), phrases };
 }
 
 /** All that a digest depends on. */

@@ -6,8 +6,9 @@ import type { Topic } from './topic.js';
 export const wholeText = ({ path, text }: Topic): string =>
   escapeWrapperTags(`[${path}, whole: do not open it]\n${text.trim()}\n`);
 
-/** The index in the core already says when the topic is needed. */
-export const pointerText = ({ path }: Topic): string => `Read ${path} for this.\n`;
+/** The index in the core already says when the topic is needed. An agent obeys an order to read, so a guess is none. */
+export const pointerText = ({ path }: Topic, reason?: string): string =>
+  reason === 'less-certain' ? `${path} may apply.\n` : `Read ${path} for this.\n`;
 
 export const denialText = (rules: string): string =>
   `Not run yet, because this project has rules for that command.\n\n${rules}\n` +
