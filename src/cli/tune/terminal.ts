@@ -15,6 +15,7 @@ export interface View {
   applyCommand?: string;
 }
 
+const CENT = 0.005;
 const COLUMNS = { least: 60, piped: 80, most: 100 };
 const SUBJECTS = { compaction: 'the compaction point', cache: "the cache's lifetime", pause: 'the hold after a pause' };
 
@@ -54,14 +55,16 @@ export function renderTune(report: TuneReport, view: View): string {
     ...(isApplicable(change, view.client) ? [] : [`   $ ${change.command}`]),
   ];
   const isShort = hasLittleHistory(report);
-  const others = rejected.flatMap((change) => wrap(`- ${change.message} ${savingWords(change)}.`, columns, '  '));
+  const others = rejected
+    .filter(({ savedUsd }) => Math.max(-savedUsd.low, savedUsd.high) >= CENT)
+    .flatMap((change) => wrap(`- ${change.message} ${savingWords(change)}.`, columns, '  '));
   const charts = curves.filter(({ proposedTokens }) => proposedTokens !== null);
   const canApply = view.applyCommand && changes.some((change) => isApplicable(change, view.client));
   return [
     text(titleOf(report, view.client)),
     checks.flatMap(({ message }) => text(message)),
     ...(changes.length > 0 ? changes.map(changeLines) : [text(whyNothing(report))]),
-    together ? text(`These savings overlap. Setting it all at once ${savingWords(together).toLowerCase()}.`) : [],
+    together ? text(`These savings overlap. In all, what --apply sets ${savingWords(together).toLowerCase()}.`) : [],
     ...charts.map((curve) => [
       `What ${nameOf(curve.client)} would have cost, by compaction point in tokens:`,
       ...curveLines(curve, columns),

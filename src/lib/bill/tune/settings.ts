@@ -59,6 +59,7 @@ function compactionChange(history: History, tokens: number, effect: Effect, scal
     more >= 0.5 && (weekly || (perWeek === null ? inAll : 'That is less than one more compaction a week.')),
     tokens < MIN_PROPOSED_TOKENS &&
       `Under ${formatCount(MIN_PROPOSED_TOKENS)} tokens, an agent often loses money and its way.`,
+    tokens > tuning.compaction.defaultTokens && `${name} still compacts earlier where its model's window is smaller.`,
     tuning.compaction.caution && `${tuning.compaction.caution} So it is set only with --client ${id}.`,
   ];
   return {
