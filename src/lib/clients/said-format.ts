@@ -47,7 +47,7 @@ export type Said =
 export interface SaidFormat {
   /** A reader for one transcript, to be given each record in order. */
   open(): (record: TranscriptRecord) => Said[];
-  /** Whether a long line holds nothing but a tool's output or bookkeeping, and so needs no parsing. */
+  /** Whether a line holds nothing but a tool's output or bookkeeping, and so needs no parsing. */
   isBulk?(line: Buffer): boolean;
   /** Its compaction keeps the prompts, as far as it has room. */
   keepsPrompts?: boolean;

@@ -27,7 +27,6 @@ export interface Session {
 }
 
 const CLOSING_BRACE = 0x7d;
-const LONG_LINE_BYTES = 2048;
 
 export interface ReadRecord {
   /** Undefined for a line that cannot be read. */
@@ -37,7 +36,7 @@ export interface ReadRecord {
 
 /**
  * An older transcript is one document with a list of messages, and is always read whole.
- * @param withoutBulk is asked about long lines. One that it leaves unreadable is read whole.
+ * @param withoutBulk is asked about each whole line. One that it leaves unreadable is read whole.
  */
 export function* recordsOf(
   file: string,
@@ -53,8 +52,7 @@ export function* recordsOf(
   const overlong: ReadRecord[] = [];
   for (const { bytes, endBytes } of linesFrom(file, fromBytes, () => overlong.push({ endBytes: 0 }))) {
     if (overlong.length > 0) yield* overlong.splice(0);
-    const isLong = bytes.length >= LONG_LINE_BYTES && bytes.at(-1) === CLOSING_BRACE;
-    const short = isLong ? withoutBulk?.(bytes) : undefined;
+    const short = bytes.at(-1) === CLOSING_BRACE ? withoutBulk?.(bytes) : undefined;
     if (short === '') continue;
     const record = short && parseJsonObject(short);
     const json = record ? '' : bytes.toString().trim();

@@ -217,11 +217,13 @@ class ClaudeCodeParser implements Parser {
   }
 }
 
+const LONG_LINE_BYTES = 2048;
 const REQUEST_LOG = '{"type":"api-request';
 const RESULT_COPY = Buffer.from(',"toolUseResult":');
 
 /** A third of a transcript is the client's own copy of each tool's result, after the one that the model got. */
 function withoutBulk(line: Buffer): string | undefined {
+  if (line.length < LONG_LINE_BYTES) return undefined;
   if (line.toString('latin1', 0, REQUEST_LOG.length) === REQUEST_LOG) return '';
   const copyAt = line.indexOf(RESULT_COPY);
   const start = line.toString('utf8', 0, Math.max(0, copyAt));

@@ -5,21 +5,22 @@ import { listAt, textAt, timeOf, valueAt } from '../settings.js';
 import { blocksOf, isPlan, typedIn, wordsIn } from './typed.js';
 
 const HEAD_BYTES = 600;
-const BULKY_HEAD = /"type":"(progress|file-history-|api-request|tool_result|attachment)|"attachment":\{/;
-const TELLING = [
-  '"userFeedback"',
-  '"answers":',
-  '"isAsync":',
-  '"queued_command"',
-  '"type":"text","text"',
-  'user said:',
-];
+/** The results that tell of tasks and jobs are shorter than this. */
+const LONG_RESULT_BYTES = 2048;
+const BULKY_HEAD =
+  /"type":"(?:(progress|file-history-|api-request|last-prompt|system","subtype":"(?!compact))|(tool_result)|attachment)|"attachment":\{/;
+/** What a bulky line has if it tells something after all. None begins with a quote, which is slow to search for. */
+const TELLING = {
+  attachment: ['queued_command', RECORD_TAG],
+  result: ['userFeedback"', 'answers":', 'isAsync":', 'user said:', 'text","text"', RECORD_TAG],
+};
 const ENDED_JOB = /^(?:<(?:task|agent)-notification>\s*<(?:task|agent)-id>|\{"task_id":")([\w-]+)/;
 
 function isBulk(line: Buffer): boolean {
-  const found = BULKY_HEAD.exec(line.toString('latin1', 0, HEAD_BYTES));
-  if (!found) return false;
-  return found[1] === 'progress' || ![...TELLING, RECORD_TAG].some((marker) => line.includes(marker));
+  const [found, bookkeeping, result] = BULKY_HEAD.exec(line.toString('latin1', 0, HEAD_BYTES)) ?? [];
+  if (!found || bookkeeping) return !!found;
+  if (result && line.length < LONG_RESULT_BYTES) return false;
+  return !TELLING[result ? 'result' : 'attachment'].some((marker) => line.includes(marker));
 }
 
 function taskOf(id: string, fields: unknown): Task {

@@ -4,7 +4,7 @@ import { RECORD_TAG, type Said, type SaidFormat, type Typed, typed } from '../sa
 import { countAt, listAt, stringsOf, textAt, timeOf, valueAt } from '../settings.js';
 
 const HEAD_BYTES = 400;
-const BULKY_HEAD = /"type":"(\w+_call_output|reasoning|\w+_end|turn_context|world_state|CommandExecution)"/;
+const BULKY_HEAD = /"type":"(\w+_call_output|reasoning|\w+_end|turn_context|world_state|token_count|CommandExecution)"/;
 /** An editor lists its open files, and then gives the prompt under this heading. */
 const EDITOR_CONTEXT = /^\s*# .*?^## My request for Codex:\n/ms;
 /** Another thread, a schedule or a review began the turn. */

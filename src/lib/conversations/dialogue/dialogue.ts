@@ -46,14 +46,14 @@ export interface Detail {
 
 export class DialogueBuilder {
   readonly entries: Entry[] = [];
-  readonly #marks = new Map<string, number>();
+  readonly #marks: { id: string; length: number }[] = [];
   /** The calls that await their results. */
   readonly #calls = new Map<string, Step>();
 
   constructor(private readonly detail: Detail) {}
 
   say(said: Said): void {
-    if (said.kind === 'mark') this.#marks.set(said.id, this.entries.length);
+    if (said.kind === 'mark') this.#marks.push({ id: said.id, length: this.entries.length });
     else if (said.kind === 'rewind') this.#rewind(said.id);
     else this.entries.push(said.kind === 'reply' && !this.detail.hasWork ? { ...said, text: '' } : said);
   }
@@ -88,10 +88,11 @@ export class DialogueBuilder {
   }
 
   #rewind(id: string): void {
-    const length = Math.min(this.#marks.get(id) ?? Infinity, this.entries.length);
-    this.entries.length = length;
-    for (const [later, place] of this.#marks) if (place > length) this.#marks.delete(later);
-    this.#marks.set(id, length);
+    const at = this.#marks.findLastIndex((mark) => mark.id === id);
+    const mark = this.#marks[at];
+    if (!mark) return;
+    this.entries.length = mark.length;
+    this.#marks.length = at + 1;
   }
 }
 

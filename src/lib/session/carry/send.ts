@@ -14,9 +14,12 @@ import { formatCount, plural } from '../../text/display.js';
 import { countTokens } from '../../text/tokens.js';
 import type { HookCall } from '../call.js';
 import { chargeText } from '../charge.js';
+import { resumeOptimiser } from '../optimiser.js';
 import { fitsClient, labelled } from '../slice-format.js';
 import { nextPart, type Parcel, saveProgress } from './parcel.js';
 import type { Origin } from './pending.js';
+
+const LONG_READ_BYTES = 4_000_000;
 
 export const siteOfCall = ({ input, env }: HookCall): Site => siteOf({ cwd: input.launchFolder, env });
 
@@ -47,6 +50,7 @@ function quote(call: HookCall, parcel: Parcel, otherText: string): Quoted | unde
   const client = speakers().find(({ id }) => id === parcel.client);
   if (!client) return undefined;
   const { of, untilBytes, isAhead } = parcel;
+  if (untilBytes > LONG_READ_BYTES) resumeOptimiser();
   const dialogue = readDialogue(
     { ...parcel, client },
     { site: siteOfCall(call), untilBytes, hasWork: of === 'handoff' },
