@@ -5,12 +5,11 @@ import type { Earlier } from '../lib/session/carry/earlier.js';
 import type { Handoff } from '../lib/session/carry/hand-off.js';
 import { plural } from '../lib/text/display.js';
 
-const SHOWN_ID_LENGTH = 8;
-/** Codex's ids begin with the time, so conversations that begin together share their start. */
-const LONG_ID_LENGTH = 13;
+/** Some ids begin with the time, so conversations that begin together share their first eight characters. */
+const SHOWN_ID_LENGTH = 13;
 
 function nameOf({ client, sessionId, lastActive }: Summary | Handoff): string {
-  const id = sessionId.slice(0, client === 'codex' ? LONG_ID_LENGTH : SHOWN_ID_LENGTH);
+  const id = sessionId.slice(0, SHOWN_ID_LENGTH);
   return `${id} (${findClient(client)?.name}, ${formatTime(Date.parse(lastActive))})`;
 }
 

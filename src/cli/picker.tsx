@@ -21,7 +21,7 @@ interface PickerProps<State extends { isAccepted?: boolean }> {
   readonly onDone: (state: State) => void;
 }
 
-const CURSOR_COLUMNS = 2;
+const POINTER_COLUMNS = 2;
 /** The header, and room for the shell's prompt. */
 const OTHER_ROWS = 3;
 const LEAST_ROWS = 3;
@@ -50,7 +50,7 @@ export function Picker<State extends { isAccepted?: boolean }>({ list, onDone }:
     return () => void stdout.off('resize', redraw);
   }, [stdout]);
 
-  const { header, rows, footer } = list.draw(now.state, now.cursor, (stdout.columns || 80) - CURSOR_COLUMNS);
+  const { header, rows, footer } = list.draw(now.state, now.cursor, (stdout.columns || 80) - POINTER_COLUMNS);
   const pageRows = Math.max(LEAST_ROWS, (stdout.rows || 24) - footer.length - OTHER_ROWS);
 
   useInput((input, key) => {

@@ -5,7 +5,7 @@ import contextWatch from '../lib/hooks/entries/context-watch.js';
 import { DEFAULT_STEPS } from '../lib/session/watch/steps.js';
 
 export default class ContextWatch extends HookCommand {
-  static override summary = 'Hook: have the agent save new facts as its context fills.';
+  static override summary = 'Hook: have the agent save lasting decisions as its context fills.';
   static override description =
     'Runs on every prompt, with the hook JSON on stdin, and inside tool-context after tool calls. Each time the context grows past a step, it asks the agent to save new facts under the tag session:<id> and to suggest /compact. The step is --step-pct of the window, at least --min-step-tokens and at most --max-step-pct. It always exits 0.';
   static override examples = [

@@ -10,7 +10,7 @@ const LISTS = {
   agents: ['No agent has recalled anything', 'Connect one with "thrift init".'],
   projects: ['No project has a transcript, a receipt or a memory', 'Connect one with "thrift init".'],
   receipts: ['No recall has left a receipt', 'Try: thrift recall "your task"'],
-  conversations: ['No conversation was held', 'Those of Claude Code, Codex and Gemini CLI show here with no set-up.'],
+  conversations: ['No conversation was held', "They show here with no set-up, from your clients' transcripts."],
 } as const;
 
 export type ListName = keyof typeof LISTS | 'topics';
