@@ -24,17 +24,43 @@ function flagRow(flag) {
   ];
 }
 
+/** The command under which each flag's row was first written. */
+const firstWith = new Map();
+
+/** Names the flags that an earlier command has described in the same words. */
+function repeatsOf(command, flags) {
+  const byCommand = new Map();
+  for (const flag of flags) {
+    const row = flagRow(flag).join();
+    const first = firstWith.get(row) ?? command;
+    firstWith.set(row, first);
+    byCommand.set(first, [...(byCommand.get(first) ?? []), flag]);
+  }
+  const own = byCommand.get(command) ?? [];
+  byCommand.delete(command);
+  const repeats = [...byCommand].map(([first, same]) => {
+    const link = `[${nameOf(first).slice('thrift '.length)}](#${nameOf(first).replaceAll(' ', '-')})`;
+    return `${same.map(({ name }) => `\`--${name}\``).join(', ')} as in ${link}`;
+  });
+  return { own, repeats };
+}
+
 function section(command) {
   const flags = Object.values(command.flags).filter(({ hidden }) => !hidden);
   const argRows = Object.values(command.args).map(({ name, required, description }) => {
     return [required ? `\`${name.toUpperCase()}\`` : `\`[${name.toUpperCase()}]\``, prose(description)];
   });
   const shared = flags.filter(isShared).map(({ name }) => `\`--${name}\``);
+  const { own, repeats } = repeatsOf(
+    command,
+    flags.filter((flag) => !isShared(flag)),
+  );
+  const also = [shared.join(', '), ...repeats].filter(Boolean);
   return [
     `## ${nameOf(command)}`,
     prose([command.summary, command.description].filter(Boolean).join(' ')),
-    list([...argRows, ...flags.filter((flag) => !isShared(flag)).map(flagRow)]),
-    shared.length > 0 && `Also ${shared.join(', ')}.`,
+    list([...argRows, ...own.map(flagRow)]),
+    also.length > 0 && `Also ${also.join('; ')}.`,
   ];
 }
 
