@@ -6,6 +6,7 @@ import { siteOf } from '../../clients/site.js';
 import { type CacheLifetime, type InForce, MIN_HELD_TOKENS } from '../../clients/tuning-format.js';
 import { timeZoneKey } from '../../conversations/days.js';
 import { resolvePaths } from '../../disk/paths.js';
+import { hashText } from '../../text/fingerprint.js';
 import { type Bounds, boundsFrom } from '../replay/assumptions.js';
 import { replay, type Scenario } from '../replay/replay.js';
 import { courseOf } from '../replay/steps.js';
@@ -97,7 +98,10 @@ export class History {
    */
   effectsOf(name: string, variations: readonly Variation[], baseline: Variation = {}): Effect[] {
     const all = [baseline, ...variations];
-    const differences = this.sessions.map((session) => this.#differencesOf(session, name, all));
+    const key = hashText(JSON.stringify([all, this.bounds, this.options, timeZoneKey()]));
+    const differences = this.sessions
+      .map((session) => this.#differencesOf(session, name, all, key))
+      .filter((own) => own.length > 0);
     const total = (variation: number, part: 0 | 1 | 2 | 3): number =>
       sum(differences, (own) => own[variation]?.[part] ?? 0);
     return variations.map((_, index) => {
@@ -111,12 +115,14 @@ export class History {
     });
   }
 
-  #differencesOf(session: Session, name: string, variations: readonly Variation[]): Difference[] {
-    const scenarios = variations.map((variation) => this.#scenarioOf(session, variation));
-    if (session.outline.requests === 0 || scenarios.every((scenario) => !scenario)) return [];
+  #differencesOf(session: Session, name: string, variations: readonly Variation[], key: string): Difference[] {
+    const { requests, models } = session.outline;
+    if (requests === 0 || !variations.some((variation) => this.#scenarioOf(session, variation))) return [];
     const { harsh, mild } = this.bounds;
     const { since } = this.options;
-    return session.conversation.remember(name, [scenarios, this.bounds, since, timeZoneKey()], (thread) => {
+    const inForce = models.map((model) => this.#inForce(session, model));
+    return session.conversation.remember(name, [key, inForce], (thread) => {
+      const scenarios = variations.map((variation) => this.#scenarioOf(session, variation));
       const course = courseOf(thread, since);
       const recordedUsd = replay(course, {}, mild).usd;
       return scenarios.map((scenario): Difference => {
@@ -146,13 +152,17 @@ export class History {
     };
   }
 
-  #pointOf(session: Session, model: string, wantedTokens: number | undefined): number {
+  #inForce(session: Session, model: string): InForce<number> {
     const { compaction } = this.client.tuning;
     const { windowTokens } = session.outline;
     const key = `${windowTokens} ${model} ${session.conversation.startFolder}`;
     const found = this.#points.get(key) ?? compaction.inForce(this.siteOf(session), model, windowTokens);
     this.#points.set(key, found);
-    const { value = compaction.defaultTokens, isProjects, isModels } = found;
+    return found;
+  }
+
+  #pointOf(session: Session, model: string, wantedTokens: number | undefined): number {
+    const { value = this.client.tuning.compaction.defaultTokens, isProjects, isModels } = this.#inForce(session, model);
     if (wantedTokens === undefined || isProjects) return value;
     return isModels ? Math.min(value, wantedTokens) : wantedTokens;
   }
