@@ -5,7 +5,7 @@ import { programOf, runBy, splitLine } from '../text/shell-line.js';
 /** A program such as `npm test`, or the files that the line only printed. */
 export type CommandName = { program: string } | { files: string[] };
 
-const MAX_LINE_CHARACTERS = 1000;
+const MAX_LINE_CHARACTERS = 500;
 /** Programs whose first argument is a verb of theirs, and so nothing private. */
 const WITH_VERBS =
   /^(git|gh|npm|npx|pnpm|yarn|bun|deno|cargo|go|make|just|mise|uv|pip|poetry|docker|kubectl|terraform|dotnet|mvn|gradlew?|bundle|thrift)$/;

@@ -112,14 +112,11 @@ function countCompaction(row: OpenRow, compaction: MeasuredCompaction, { uncache
   row.count('unrecordedSummariesUsd', usd * (uncachedSummaryRequests ?? 1));
 }
 
-function countOutput(row: OpenRow, request: Request): void {
+function countOutput(row: OpenRow, request: Request, factor: number): void {
   const { output } = request.billed;
   row.charge(REPLY, output, usdAt(request, { output }));
   if (!isOutputUnrecorded(request)) return;
-  row.count(
-    'unrecordedOutputUsd',
-    usdAt(request, { output: request.replyTokens * tokenFactor(request.model) - output }),
-  );
+  row.count('unrecordedOutputUsd', usdAt(request, { output: request.replyTokens * factor - output }));
 }
 
 const hasInstructions = ({ added }: Request): boolean =>
@@ -142,6 +139,7 @@ export function tallyThread(thread: Thread, contents: Contents, isSubAgent: bool
   let row: OpenRow | undefined;
   const context = new Context((source, tokens, usd) => row?.charge(source, tokens, usd));
   let usesCache = false;
+  let factor = 1;
   for (const [index, request] of thread.requests.entries()) {
     const [compaction, previous, next] = [compactions.get(index), thread.requests[index - 1], rowFor(request)];
     if (next !== row) context.settle();
@@ -150,11 +148,12 @@ export function tallyThread(thread: Thread, contents: Contents, isSubAgent: bool
       context.compact();
       countCompaction(row, compaction, contents);
     }
+    if (request.model !== previous?.model) factor = tokenFactor(request.model);
     const rates = ratesOf(request);
     row.bill(request);
-    countOutput(row, request);
+    countOutput(row, request, factor);
     if (omitsInstructions) row.count('withUnrecordedInstructions', 1);
-    context.send(request, tokenFactor(request.model), rates);
+    context.send(request, factor, rates);
     usesCache ||= request.billed.input < request.contextTokens;
     if (previous && !compaction && usesCache) countRewrite(row, request, previous, rates);
   }
