@@ -16,8 +16,8 @@ export function isOnlyStored({ disk, gitRoot, cwd }: Site, file: string): boolea
   const root = gitRoot ?? cwd;
   if (isGeneratorSource(path.relative(root, file))) return true;
   const folders = foldersDownTo(root, path.dirname(file));
-  const isSkill = (folder: string): boolean => disk.isFile(path.join(folder, 'SKILL.md'));
+  const isSkill = (folder: string): boolean => disk.pathsIn(folder, ['SKILL.md']).some((skill) => disk.isFile(skill));
   const linksToIt = (folder: string): boolean =>
-    LINK_NAMES.some((name) => disk.read(path.join(folder, name))?.realPath === file);
+    disk.pathsIn(folder, LINK_NAMES).some((link) => disk.read(link)?.realPath === file);
   return folders.slice(1).some(isSkill) || folders.slice(-1 - MAX_LINK_DEPTH, -1).some(linksToIt);
 }

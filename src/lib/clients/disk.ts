@@ -42,6 +42,11 @@ export class Disk {
     return statOrNothing(file)?.isFile() === true;
   }
 
+  /** The paths to try for these names. A disk that knows all its files leaves out those that it lacks. */
+  pathsIn(folder: string, names: readonly string[]): string[] {
+    return names.map((name) => path.join(folder, name));
+  }
+
   /** Those of `files` that exist and hold more than white space. */
   readAll(files: readonly string[]): SourceFile[] {
     return files.flatMap((file) => this.read(file) ?? []).filter(({ text }) => text.trim() !== '');

@@ -23,7 +23,7 @@ export function whole(source: SourceFile, trigger: Trigger): LoadedFile {
 }
 
 export function wholeFiles(site: Site, folder: string, names: readonly string[], trigger = AT_START): LoadedFile[] {
-  return site.disk.readAll(names.map((name) => path.join(folder, name))).map((source) => whole(source, trigger));
+  return site.disk.readAll(site.disk.pathsIn(folder, names)).map((source) => whole(source, trigger));
 }
 
 export function nestedFiles(site: Site, names: readonly string[]): LoadedFile[] {
@@ -51,7 +51,7 @@ export function aboveSubmodule(site: Site, client: string, names: readonly strin
   const message = `Not loaded by ${client} here: it stops at the root of this submodule. Repeat in the submodule the rules that apply to it.`;
   return foldersDownTo(parent.root, site.cwd)
     .filter((folder) => !searched.includes(folder))
-    .flatMap((folder) => site.disk.readAll(names.map((name) => path.join(folder, name))).slice(0, 1))
+    .flatMap((folder) => site.disk.readAll(site.disk.pathsIn(folder, names)).slice(0, 1))
     .map((source) => ({ kind: 'skipped', path: source.path, message }));
 }
 

@@ -7,6 +7,7 @@ import type { Site } from '../../clients/client.js';
 import { Disk, type SourceFile } from '../../clients/disk.js';
 import { portablePath } from '../../disk/paths.js';
 import { type DecodedText, decodeText } from '../../text/encoding.js';
+import { remembered } from './loads.js';
 
 /** A name is a path from the root, with forward slashes. */
 export interface Contents {
@@ -40,6 +41,7 @@ export class Snapshot extends Disk {
   readonly #files: ReadonlySet<string>;
   readonly #folders = new Set(['.']);
   readonly #sources = new Map<string, SourceFile | undefined>();
+  readonly #paths = new Map<string, Map<string, string[]>>();
   readonly #listings = new Map<string, string[]>();
 
   constructor(
@@ -56,7 +58,7 @@ export class Snapshot extends Disk {
   }
 
   nameOf(file: string): string {
-    // Each client asks for its names in every folder above it, and nearly all are plain paths below the root.
+    // Nearly all are plain paths below the root.
     const isPlain = path.sep === '/' && file.startsWith(`${this.root}/`) && !/\/\.{0,2}(\/|$)/.test(file);
     return isPlain ? file.slice(this.root.length + 1) : portablePath(this.root, file) || '.';
   }
@@ -100,13 +102,20 @@ export class Snapshot extends Disk {
     };
   }
 
+  /** Each client asks for its names in every folder above it, so each is looked for only once. */
+  override pathsIn(folder: string, names: readonly string[]): string[] {
+    const known = remembered(this.#paths, folder, () => new Map<string, string[]>());
+    const find = (name: string): string[] =>
+      super.pathsIn(folder, [name]).filter((file) => this.#follow(this.nameOf(file)) !== undefined);
+    return names.flatMap((name) => remembered(known, name, () => find(name)));
+  }
+
   override isFile(file: string): boolean {
     return this.#files.has(this.#follow(this.nameOf(file)) ?? '');
   }
 
   override read(file: string): SourceFile | undefined {
-    if (!this.#sources.has(file)) this.#sources.set(file, this.#readFresh(file));
-    return this.#sources.get(file);
+    return remembered(this.#sources, file, () => this.#readFresh(file));
   }
 
   /** Only skills and agents are found this way, and a commit is never asked for those. */
@@ -131,9 +140,9 @@ export class Snapshot extends Disk {
     if (folder === '.') return this.names;
     // The names are sorted, and `0` follows `/`.
     const [from, to] = [`${folder}/`, `${folder}0`].map((bound) => countBefore(this.names, bound));
-    const below = this.#listings.get(folder) ?? this.names.slice(from, to).map((name) => name.slice(folder.length + 1));
-    this.#listings.set(folder, below);
-    return below;
+    return remembered(this.#listings, folder, () =>
+      this.names.slice(from, to).map((name) => name.slice(folder.length + 1)),
+    );
   }
 
   /** The name without links. Undefined if the repository has no such file or folder. */

@@ -108,9 +108,9 @@ function addInstructions(site: Site, switches: Switches, collector: Collector): 
   collector.addRules(path.join(config, 'rules'), { trigger: AT_START, isUsers: true });
 
   const sharedIn = (folder: string, names: readonly string[]): string[] =>
-    surroundsWorktree(site, folder) ? [] : names.map((name) => path.join(folder, name));
+    surroundsWorktree(site, folder) ? [] : site.disk.pathsIn(folder, names);
   const hasOwnFile = (folder: string): boolean =>
-    [...sharedIn(folder, SHARED_NAMES), path.join(folder, LOCAL_NAME)].some(
+    [...sharedIn(folder, SHARED_NAMES), ...site.disk.pathsIn(folder, [LOCAL_NAME])].some(
       (file) => file !== userFile && collector.counts(file),
     );
   const chain = foldersUpFrom(site.cwd).reverse();
@@ -120,7 +120,7 @@ function addInstructions(site: Site, switches: Switches, collector: Collector): 
   const addFolder = (folder: string, trigger: Trigger): void => {
     for (const file of sharedIn(folder, SHARED_NAMES)) collector.add(file, { trigger });
     for (const rules of sharedIn(folder, ['.claude/rules'])) collector.addRules(rules, { trigger });
-    collector.add(path.join(folder, LOCAL_NAME), { trigger });
+    for (const file of site.disk.pathsIn(folder, [LOCAL_NAME])) collector.add(file, { trigger });
     for (const file of sharedIn(folder, AGENTS_NAMES)) {
       if (readsAgents && !(isFallback && hasOwnFile(folder))) {
         if (isFallback || !collector.hasCopyOf(file)) collector.add(file, { trigger });
@@ -135,7 +135,7 @@ function addInstructions(site: Site, switches: Switches, collector: Collector): 
 
 function pitfalls(site: Site, { files, skipped }: Loading): Pitfall[] {
   const hasOwnFile = (folder: string): boolean =>
-    site.disk.readAll([...SHARED_NAMES, LOCAL_NAME].map((name) => path.join(folder, name))).length > 0;
+    site.disk.readAll(site.disk.pathsIn(folder, [...SHARED_NAMES, LOCAL_NAME])).length > 0;
   const replaced = new Set(skipped.filter(({ reason }) => reason === REPLACED).map((skip) => skip.path));
   const loaded = new Set(files.map(({ source }) => source.realPath));
   const unread = site.subfolders

@@ -35,11 +35,12 @@ export function trustIn(site: Site, projects: unknown, folders: readonly string[
 export function readProjectConfig(site: Site, wanted = 'project_doc_'): ProjectConfig {
   const read = (folder: string, keys: RegExp): Settings =>
     readSettings(site.disk, path.join(folder, 'config.toml'), 'toml', keys);
-  const readOwn = (folder: string): Settings => read(path.join(folder, '.codex'), new RegExp(wanted));
   const user = read(configFolder(site), new RegExp(`${wanted}|project_root_markers|untrusted`));
   const folders = projectFolders(site, user.project_root_markers);
   const layers = folders
-    .map((folder) => ({ folder, own: readOwn(folder) }))
+    .flatMap((folder) =>
+      site.disk.pathsIn(folder, ['.codex']).map((own) => ({ folder, own: read(own, new RegExp(wanted)) })),
+    )
     .filter(({ own }) => Object.keys(own).length > 0);
   // Nearly every user has trusted some folder, and a hook should not load the TOML parser for that alone.
   const { projects } = layers.length > 0 ? read(configFolder(site), /trust_level/) : user;

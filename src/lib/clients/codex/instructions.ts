@@ -43,7 +43,7 @@ function load(site: Site): Loading {
   const loading: Loading = { files: global.map((source) => whole(source, AT_START)), skipped: [] };
   const project = folders.flatMap((folder) => {
     // The first name that exists wins, even if the file is empty.
-    const [winner, ...losers] = names.flatMap((name) => disk.read(path.join(folder, name)) ?? []);
+    const [winner, ...losers] = disk.pathsIn(folder, names).flatMap((file) => disk.read(file) ?? []);
     if (!winner) return [];
     const reason = `${path.basename(winner.path)} takes its place`;
     loading.skipped.push(...losers.map((loser) => ({ path: loser.path, reason, isIntended: true })));

@@ -47,8 +47,8 @@ export function rulesOf(site: Site): (LoadedFile & { globs: string[] })[] {
   return [
     ...rulesIn(path.join(configFolder(site), 'instructions'), INSTRUCTIONS, 'applyTo'),
     ...foldersFromRoot(site).flatMap((folder) => [
-      ...rulesIn(path.join(folder, '.github', 'instructions'), INSTRUCTIONS, 'applyTo'),
-      ...rulesIn(path.join(folder, '.claude', 'rules'), /\.md$/, 'paths'),
+      ...site.disk.pathsIn(folder, ['.github/instructions']).flatMap((it) => rulesIn(it, INSTRUCTIONS, 'applyTo')),
+      ...site.disk.pathsIn(folder, ['.claude/rules']).flatMap((it) => rulesIn(it, /\.md$/, 'paths')),
     ]),
   ];
 }

@@ -26,7 +26,7 @@ export const projectFolders = (site: Site): string[] => (skipsProject(site) ? []
 
 /** Those that hold settings, skills and agents, beside its global one. */
 export const ownFolders = (site: Site): string[] => [
-  ...[...projectFolders(site), site.home].map((folder) => path.join(folder, '.opencode')),
+  ...[...projectFolders(site), site.home].flatMap((folder) => site.disk.pathsIn(folder, ['.opencode'])),
   ...customFolders(site),
 ];
 
@@ -38,7 +38,7 @@ export const borrows = ({ env }: Site, what: 'PROMPT' | 'SKILLS'): boolean =>
 export function configsOf(site: Site, wanted: RegExp): { file: string; settings: Settings; isGlobal: boolean }[] {
   const globals = ['config.json', ...CONFIG_NAMES].map((name) => path.join(configFolder(site), name));
   const others = [...projectFolders(site).reverse(), ...ownFolders(site)].flatMap((folder) =>
-    CONFIG_NAMES.map((name) => path.join(folder, name)),
+    site.disk.pathsIn(folder, CONFIG_NAMES),
   );
   return [...globals, ...pathIn(site, 'OPENCODE_CONFIG'), ...others].map((file) => ({
     file,

@@ -47,7 +47,7 @@ function load(site: Site): Loading {
       .map((source) => whole(source, AT_START));
   const files = [
     ...firstPresent(globalFiles(site).map((file) => [file])),
-    ...firstPresent(names.map((name) => projectFolders(site).map((folder) => path.join(folder, name)))),
+    ...firstPresent(names.map((name) => projectFolders(site).flatMap((folder) => site.disk.pathsIn(folder, [name])))),
     ...listedFiles(site),
     ...site.subfolders.flatMap((folder) => wholeFiles(site, folder, names, IN_ITS_FOLDER).slice(0, 1)),
   ];

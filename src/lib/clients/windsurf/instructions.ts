@@ -36,9 +36,10 @@ function rulesIn(site: Site, folder: string, always: Trigger): LoadedFile[] {
     if (trigger === 'glob') return onMatch(globField(frontMatter, 'globs'));
     return trigger === 'model_decision' ? AGENT_CHOOSES : ON_MENTION;
   };
-  return RULE_FOLDERS.flatMap((name) => ruleFiles(site, path.join(folder, name), /\.md$/, triggerOf)).map((file) =>
-    cutAt(file, MAX_RULE_CHARACTERS),
-  );
+  return site.disk
+    .pathsIn(folder, RULE_FOLDERS)
+    .flatMap((rules) => ruleFiles(site, rules, /\.md$/, triggerOf))
+    .map((file) => cutAt(file, MAX_RULE_CHARACTERS));
 }
 
 function load(site: Site): Loading {
