@@ -26,7 +26,7 @@ export interface Entry {
   project?: ProjectRef & { tree: string };
   /** Absent until the whole transcript is needed. */
   outline?: Outline;
-  remembered: Record<string, { key: string; value: unknown }>;
+  remembered: Record<string, { key: number; value: unknown }>;
 }
 
 export interface Transcript {

@@ -1,9 +1,10 @@
 // The way in for all who count: the conversations of a project or of all, from the cache where it is current.
+import { sum } from '../base/values.js';
 import type { ClientId, Site } from '../clients/client.js';
 import { clientsWith } from '../clients/registry.js';
 import { realPath } from '../disk/files.js';
 import { belongsTo, findProject } from '../disk/project.js';
-import { hashText } from '../text/fingerprint.js';
+import { hashNumber } from '../text/fingerprint.js';
 import { type Outline, type Transcript, TranscriptCache } from './cache.js';
 import type { Billed, Conversation, Thread } from './conversation.js';
 import { dayOf } from './days.js';
@@ -79,7 +80,8 @@ class Reading {
     const { file, outline, start } = entry;
     return (outline?.threads ?? []).map((thread) => {
       const read = (): Thread => this.#threadOf(transcript, thread);
-      const taken = [[...this.#lineage.copiesIn(thread)], this.#lineage.startsFast(transcript)];
+      const copies = this.#lineage.copiesIn(thread);
+      const taken = [copies.size, sum(copies, (id) => id), this.#lineage.startsFast(transcript)];
       const key = JSON.stringify([...taken, this.#lineage.baseOf(transcript)?.entry.file.path]);
       return {
         client: client.id,
@@ -95,7 +97,7 @@ class Reading {
         skipped: (thread.id === '' && outline?.skipped) || { torn: 0, repeated: 0, unknown: 0 },
         read,
         remember: <Value>(name: string, inputs: unknown, work: (thread: Thread) => Value): Value => {
-          const [slot, wanted] = [`${name} ${thread.id}`, hashText(key + JSON.stringify(inputs))];
+          const [slot, wanted] = [`${name} ${thread.id}`, hashNumber(key + JSON.stringify(inputs))];
           if (entry.remembered[slot]?.key !== wanted) {
             entry.remembered[slot] = { key: wanted, value: work(read()) };
             this.cache.hasChanged = true;
