@@ -1,8 +1,9 @@
-import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect } from 'chai';
+import { PAGE_ROUTES } from '../../src/lib/panel/server/page-routes.js';
 import { sessionIn } from '../hooks/session.js';
+import { startServer } from '../panel/serving.js';
 import { closeMcpClients, connectMcp } from '../support/mcp.js';
 import { hookNames, repositoryRoot } from '../support/sandbox.js';
 import { filesBelow, MARKER, plantedSandbox } from './planted.js';
@@ -32,7 +33,15 @@ const ARGUMENTS = {
   init: [['--yes'], ['--undo', '--yes']],
   tune: [[], ['--apply', '--yes'], ['--undo']],
   unload: [[], ['--apply', '--yes'], ['--undo']],
-  slim: [[], ['--brief'], ['--apply', '--native=claude-code'], ['pkg/CLAUDE.md', '--apply'], ['--undo']],
+  slim: [
+    [],
+    ['--brief'],
+    ['--apply', '--native=claude-code'],
+    ['pkg/CLAUDE.md', '--apply'],
+    ['--all', '--apply'],
+    ['--undo'],
+  ],
+  handoff: [[], ['--list']],
   off: [],
 };
 const COMMAND_LINES = [
@@ -63,12 +72,16 @@ async function runServers(box, judge) {
   const args = { task: TASK, query: 'invoice', agentId: 'qa', agent: 'qa', text: 'A fact.', content: 'A note.' };
   for (const { name } of (await mcp.client.listTools()).tools) await judge(`tool ${name}`, mcp.call(name, args));
 
-  const server = box.start(['panel', 'serve', '--port', '0']);
+  const server = await startServer(box);
   try {
-    const [url] = /http:\S+/.exec(String(await once(server.stdout, 'data')));
-    await judge('dashboard', (await fetch(new URL('/api/dashboard', url))).text());
+    for (const route of [
+      '/api/dashboard',
+      ...PAGE_ROUTES.flatMap(([method, route]) => (method === 'GET' ? route : [])),
+    ]) {
+      await judge(route, (await fetch(new URL(route, server.url))).text());
+    }
   } finally {
-    server.kill();
+    await server.stop();
   }
 }
 

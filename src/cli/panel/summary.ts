@@ -11,11 +11,12 @@ import {
   proxyVerdict,
   qualityVerdict,
 } from '../../lib/panel/wording.js';
+import { tableLines, tableRow } from '../table.js';
 
 const LABEL_COLUMNS = 13;
 const LINE_COLUMNS = 80;
 
-const labelled = (label: string, text: string): string => `${label.padEnd(LABEL_COLUMNS)}${text}`;
+const labelled = (label: string, text: string): string => tableRow([label, text], [{ width: LABEL_COLUMNS }, {}], '');
 
 function paragraph(label: string, text: string | undefined): string[] {
   const lines = text ? wrapAnsi(text, LINE_COLUMNS - LABEL_COLUMNS).split('\n') : [];
@@ -27,7 +28,7 @@ function savingBlocks(summary: Summary, narrowing: Narrowing): string[][] {
     const notes = [lossAdvice(summary) ?? [], savingNotes(summary)].flat().join(' ');
     return [savingLines(summary.saving), wrapAnsi(notes, LINE_COLUMNS).split('\n')];
   }
-  const steps = FIRST_STEPS.map(({ command, effect }) => `  ${command.padEnd(22)}${effect}`);
+  const steps = tableLines(FIRST_STEPS.map(({ command, effect }) => [`  ${command}`, effect]));
   return [[nothingSaved(narrowing), ...(narrowing.project || narrowing.since ? [] : ['To get started:', ...steps])]];
 }
 

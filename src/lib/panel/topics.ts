@@ -3,11 +3,11 @@ import path from 'node:path';
 import { LRUCache } from 'lru-cache';
 import { projectTallies } from '../accounting/meter/summary/queries.js';
 import { noUses, topicUses } from '../accounting/meter/summary/topic-uses.js';
-import { lazyPackage } from '../base/package.js';
 import { sum } from '../base/values.js';
 import { statOrNothing } from '../disk/files.js';
 import { leadsOut } from '../disk/guard.js';
 import type { Sqlite } from '../disk/sqlite.js';
+import { findBelow } from '../disk/walk.js';
 import { countTokens } from '../text/tokens.js';
 import { SLIM_FOLDERS, topicsFolder } from '../topics/record.js';
 import { textOrNothing } from '../topics/slimmed.js';
@@ -23,24 +23,14 @@ import type { TopicView } from './views.js';
  */
 const CORE = { share: 2 / 3, openedShare: 1 / 3, leastContexts: 5 };
 
-const fastGlob = lazyPackage<typeof import('fast-glob')>('fast-glob');
-
 /** A walk of a large repository is slow, and a live view asks at every change of the meter. */
 const slimmedPackages = new LRUCache<string, string[]>({
   max: 500,
   ttl: 60_000,
-  memoMethod: (root) => {
-    const options = {
-      cwd: root,
-      deep: 6,
-      ignore: ['**/node_modules'],
-      followSymbolicLinks: false,
-      suppressErrors: true,
-    };
-    return fastGlob()
-      .sync('**/.thrift', { ...options, onlyDirectories: true })
-      .map((found) => found.slice(0, -'.thrift'.length));
-  },
+  memoMethod: (root) =>
+    findBelow(root, '**/.thrift', { deep: 6, dot: false, onlyDirectories: true }).map((found) =>
+      found.slice(0, -'.thrift'.length),
+    ),
 });
 
 function topicsIn(root: string, used: readonly string[]): string[] {

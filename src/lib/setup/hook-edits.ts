@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { textOf } from '../base/values.js';
-import { valueAt } from '../clients/settings.js';
+import { listAt, valueAt } from '../clients/settings.js';
 import type { JsonDocument, JsonPath } from '../disk/json-document.js';
 import { type HookForm, inUsersForm } from './hook-forms.js';
 import {
@@ -30,8 +30,6 @@ interface Placed {
   path: JsonPath;
 }
 
-const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
-
 function servedName(handler: unknown): string | undefined {
   const isOwn = valueAt(handler, 'server') === SERVER_NAME && valueAt(handler, 'tool') === 'hook';
   return isOwn ? textOf(valueAt(handler, 'input', 'hook')) : undefined;
@@ -39,10 +37,10 @@ function servedName(handler: unknown): string | undefined {
 
 function handlersIn(events: [string, unknown][]): Placed[] {
   return events.flatMap(([event, groups]) =>
-    listOf(groups).flatMap((group, groupAt) => {
+    listAt(groups).flatMap((group, groupAt) => {
       const groupPath = ['hooks', event, groupAt];
       const isOwnGroup = asLaunch(group) !== undefined;
-      return (isOwnGroup ? [group] : listOf(valueAt(group, 'hooks'))).flatMap((handler, at) => {
+      return (isOwnGroup ? [group] : listAt(valueAt(group, 'hooks'))).flatMap((handler, at) => {
         const launch = asLaunch(handler);
         const filter = `${valueAt(group, 'matcher') ?? ''} ${valueAt(handler, 'if') ?? ''}`.trim();
         const name = ownCommand(launch) ?? servedName(handler);
@@ -69,7 +67,7 @@ const label = ({ event, filter, name, launch }: Placed): string =>
 /** Last first, so that each removal leaves the other paths valid. */
 function removeHandlers(document: JsonDocument, handlers: Placed[]): void {
   for (const { groupPath, path } of handlers.toReversed()) {
-    const isAlone = listOf(document.get([...groupPath, 'hooks'])).length === 1;
+    const isAlone = listAt(document.get([...groupPath, 'hooks'])).length === 1;
     document.remove(isAlone ? groupPath : path);
   }
 }

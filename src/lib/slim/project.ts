@@ -1,13 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { fileError, ThriftError } from '../base/errors.js';
-import { lazyPackage } from '../base/package.js';
 import type { Environment } from '../base/values.js';
 import { removeAbandonedDrafts } from '../disk/drafts.js';
 import { isMissing, readTextFile, writeAtomically } from '../disk/files.js';
 import { findCheckout } from '../disk/git.js';
 import { guarded, linksOnTheWay } from '../disk/guard.js';
 import { askGit } from '../disk/run-git.js';
+import { findBelow } from '../disk/walk.js';
 import type { DecodedText } from '../text/encoding.js';
 import {
   type AnyRecord,
@@ -25,7 +25,6 @@ export interface SlimFolder {
   slimFolder: string;
 }
 
-const fastGlob = lazyPackage<typeof import('fast-glob')>('fast-glob');
 const IN_PRIVATE_FOLDER = /^(?:.*\/)?\.thrift\/local(?=\/)/;
 
 /**
@@ -86,14 +85,9 @@ export class Project {
 
   /** The files that match anywhere in this repository, but not in its dependencies or in other repositories. */
   find(patterns: readonly string[]): string[] {
-    const ignore = ['**/node_modules/**', '**/.git/**'];
-    const options = { cwd: this.root, dot: true, followSymbolicLinks: false, suppressErrors: true, ignore };
     const own = findCheckout(this.root)?.root;
     const isOwn = (file: string): boolean => findCheckout(path.join(this.root, file, '..'))?.root === own;
-    return fastGlob()
-      .sync([...patterns], options)
-      .filter(isOwn)
-      .sort();
+    return findBelow(this.root, [...patterns]).filter(isOwn);
   }
 
   /** Everything in a topics' folder, whoever put it there. */

@@ -1,12 +1,11 @@
 import path from 'node:path';
-import { lazyPackage } from '../../base/package.js';
 import { readTextFile, statOrNothing } from '../../disk/files.js';
 import { guarded, linkTarget } from '../../disk/guard.js';
 import { type Git, recordsOf } from '../../disk/run-git.js';
+import { findBelow } from '../../disk/walk.js';
 import { remembered } from './loads.js';
 import { type Contents, Snapshot } from './snapshot.js';
 
-const fastGlob = lazyPackage<typeof import('fast-glob')>('fast-glob');
 /** One person's files, even where nobody has told git to ignore them. */
 const PRIVATE = /\.(local|override)\.(md|json)$|(^|\/)\.thrift\/local\//;
 
@@ -27,19 +26,8 @@ function knownTo(git: Git): Pick<Contents, 'names' | 'isLeftOutOf'> {
 }
 
 function namesIn(cwd: string): string[] {
-  const ignore = ['**/node_modules/**', '**/.git/**'];
-  return fastGlob()
-    .sync('**', {
-      cwd,
-      dot: true,
-      onlyFiles: false,
-      objectMode: true,
-      followSymbolicLinks: false,
-      suppressErrors: true,
-      ignore,
-    })
-    .filter((entry) => !entry.dirent.isDirectory() && !PRIVATE.test(entry.path))
-    .map((entry) => entry.path);
+  const names = findBelow(cwd, '**', { onlyFiles: false, markDirectories: true });
+  return names.filter((name) => !name.endsWith('/') && !PRIVATE.test(name));
 }
 
 /** @param git undefined outside a repository. */

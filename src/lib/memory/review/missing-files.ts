@@ -1,9 +1,9 @@
 // Finds the files that a memory names and its project no longer has.
 import fs from 'node:fs';
 import path from 'node:path';
-import glob from 'fast-glob';
 import ignore, { type Ignore } from 'ignore';
 import { readGitFile } from '../../disk/git.js';
+import { findBelow } from '../../disk/walk.js';
 
 const EXTENSIONS = `[cm]?[jt]sx?|py|rb|go|rs|java|kt|swift|cs|cpp|php|exs?|vue|svelte|sh|ps1|sql|proto|prisma|graphql|tf|s?css|html|mdx?|txt|json|ya?ml|toml|ini|cfg|xml|gradle`;
 const FILE = new RegExp(String.raw`[^/.]\.(?:${EXTENSIONS})$`, 'i');
@@ -36,9 +36,8 @@ function filesNamedIn(text: string): string[] {
 /** Every path below `root`, by its last part, in lower case. A space counts as a slash, since it ends a word too. */
 function pathsByName(root: string): Map<string, string[]> {
   const skipped = NEVER_IN_A_CHECKOUT.map((name) => `**/${name}/**`);
-  const options = { cwd: root, dot: true, onlyFiles: false, followSymbolicLinks: false, suppressErrors: true };
   const byName = new Map<string, string[]>();
-  for (const found of glob.sync('**', { ...options, ignore: skipped })) {
+  for (const found of findBelow(root, '**', { onlyFiles: false, ignore: skipped })) {
     const file = `/${found.toLowerCase().replaceAll(' ', '/')}`;
     const name = path.posix.basename(file);
     if (!byName.get(name)?.push(file)) byName.set(name, [file]);
