@@ -1,11 +1,10 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import { LRUCache } from 'lru-cache';
 import { projectTallies } from '../accounting/meter/summary/queries.js';
 import { noUses, topicUses } from '../accounting/meter/summary/topic-uses.js';
 import { sum } from '../base/values.js';
 import { statOrNothing } from '../disk/files.js';
-import { leadsOut } from '../disk/guard.js';
+import { namesInside } from '../disk/guard.js';
 import type { Sqlite } from '../disk/sqlite.js';
 import { findBelow } from '../disk/walk.js';
 import { countTokens } from '../text/tokens.js';
@@ -36,10 +35,7 @@ const slimmedPackages = new LRUCache<string, string[]>({
 function topicsIn(root: string, used: readonly string[]): string[] {
   return [...new Set(['', ...used.map(folderOfTopic), ...slimmedPackages.memo(root)])]
     .flatMap((start) => Object.values(SLIM_FOLDERS).map((folder) => start + topicsFolder(folder)))
-    .filter(
-      (folder) => statOrNothing(path.join(root, folder))?.isDirectory() && !leadsOut(root, path.join(root, folder)),
-    )
-    .flatMap((folder) => fs.readdirSync(path.join(root, folder)).map((name) => `${folder}/${name}`))
+    .flatMap((folder) => namesInside(root, path.join(root, folder)).map((name) => `${folder}/${name}`))
     .filter((file) => file.endsWith('.md'));
 }
 

@@ -1,6 +1,7 @@
 // Finds a topic again after `thrift:always` has moved it to the core.
 import path from 'node:path';
 import { hashOf } from '../../accounting/meter/grounds.js';
+import { leadsOut } from '../../disk/guard.js';
 import { type MarkdownDocument, parseMarkdown, type Section, textOf } from '../../text/markdown.js';
 import { recordedFiles, textOrNothing } from '../../topics/slimmed.js';
 import { readTopicFile } from '../../topics/topic-file.js';
@@ -27,7 +28,8 @@ function textsFrom(core: MarkdownDocument, section: Section): string[] {
 
 /** Undefined unless the core holds the topic. Its text is given only if it has the hash that the meter noted. */
 export function movedTopic(root: string, topic: string, hash: string | undefined): { text?: string } | undefined {
-  const marked = recordedFiles(path.join(root, folderOfTopic(topic)))
+  const folder = path.join(root, folderOfTopic(topic));
+  const marked = (leadsOut(root, folder) ? [] : recordedFiles(folder))
     .map((file) => parseMarkdown(textOrNothing(file, root) ?? ''))
     .flatMap((core) => core.sections.filter(({ load }) => load === 'always').map((section) => ({ core, section })));
   const text = marked.flatMap(({ core, section }) => textsFrom(core, section)).find((each) => hashOf(each) === hash);
