@@ -61,7 +61,7 @@ describe('the web dashboard', () => {
     await page.keyboard.press('Space');
     await sees('Turn the kill switch on?');
     for (const key of ['Tab', 'Enter']) await page.keyboard.press(key);
-    await sees('Kill switch is on: no memory is injected');
+    await sees('Kill switch is on: agents get no memory');
     expect(controls().killSwitch).to.equal(true);
   });
 

@@ -72,7 +72,8 @@ export async function pricedPanelFrom(
 export abstract class PanelCommand extends ThriftCommand {
   /** A list must not look normal while nothing is being injected, or while lines are left out. */
   protected warnOfTrouble({ killSwitch, controlsFault, warnings }: Summary): void {
-    if (killSwitch) this.notify('The kill switch is on, so nothing is injected. Lift it with "thrift panel kill off".');
+    if (killSwitch)
+      this.notify('The kill switch is on, so agents get no memory. Lift it with "thrift panel kill off".');
     for (const warning of [controlsFault ?? [], warnings].flat()) this.notify(`Warning: ${warning}`);
   }
 

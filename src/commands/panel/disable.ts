@@ -3,7 +3,7 @@ import type { MemoryRecord } from '../../lib/memory/store/record.js';
 
 export default class Disable extends MarkCommand {
   static override summary = 'Keep a memory, but stop recalling it.';
-  static override description = 'It also leaves the baseline. "thrift panel enable" brings it back.';
+  static override description = '"thrift panel enable" brings it back.';
 
   run(): Promise<MemoryRecord> {
     return this.mark('disabled', true, 'Disabled');

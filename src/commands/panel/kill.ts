@@ -6,7 +6,7 @@ import { KILL_SWITCH_ON } from '../../lib/panel/wording.js';
 export default class Kill extends PanelCommand {
   static override summary = 'Turn the kill switch on or off.';
   static override description =
-    'While it is on, no recall or hook injects any memory, in running servers too. Nothing is deleted.';
+    'While it is on, agents get no memory from any recall or hook, in running servers too. Nothing is deleted.';
   static override examples = ['<%= config.bin %> panel kill on', '<%= config.bin %> panel kill off'];
   static override args = {
     state: Args.string({ description: 'The new position.', options: ['on', 'off'], required: true, ignoreStdin: true }),

@@ -104,6 +104,8 @@ export interface Replay {
   /** Summed over all requests: what the instruction files would have cost without a slim, and how much less with it. */
   unslimmedTokens: number;
   savedTokens: number;
+  /** The same in US dollars, and as a share of these sessions' bill. Null where no price is known. */
+  saving?: { netUsd: number | null; share: number | null };
 }
 
 export interface CheckReport {

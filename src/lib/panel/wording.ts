@@ -19,7 +19,7 @@ import type {
 } from './views.js';
 
 export const TREND_CAPTION = 'Tokens that Thrift kept out and added each day';
-export const KILL_SWITCH_ON = 'Kill switch is on: no memory is injected';
+export const KILL_SWITCH_ON = 'Kill switch is on: agents get no memory';
 export const KILL_SWITCH_EFFECT = 'No agent gets any memory, and the proxy stops trimming, until you turn it off.';
 export const DELETE_EFFECT =
   'A deleted memory is no longer recalled. A teammate\'s stays in the team\'s file. You can undo this until "thrift compact" runs.';
@@ -230,8 +230,8 @@ export const FINDING_NAMES: Readonly<Record<FindingKind, string>> = {
   'missing-file': 'Missing file',
   duplicate: 'Duplicate',
   expired: 'Expired',
-  'never-recalled': 'Dead weight',
+  'never-recalled': 'Never recalled',
 };
 
 export const NOTHING_TO_REVIEW = 'No memory is expired, idle, repeated or contradicted, or names a file that is gone.';
-export const KEEP_EFFECT = 'Keeping says that a memory still holds: it is revived, and its age starts again.';
+export const KEEP_EFFECT = 'Keeping says that a memory still holds: it no longer counts as expired or unused.';

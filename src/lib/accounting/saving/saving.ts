@@ -6,6 +6,8 @@ import { statOrNothing } from '../../disk/files.js';
 import { MeterSummary } from '../meter/summary/meter-summary.js';
 import { meteredProjects, projectTallies } from '../meter/summary/queries.js';
 import { addTallies, chargedIn, netIn, type Tally } from '../meter/summary/tally.js';
+import { MILLION } from '../prices/pricing.js';
+import { pricingOf } from '../prices/requests.js';
 import { Prices } from './prices.js';
 import { billOf, isSpentIn, type Spending, spendingOf } from './spending.js';
 
@@ -90,7 +92,7 @@ export function savingOf(books: Books): Saving {
 }
 
 /** A loss is a share of the bill that holds it, and a saving one of the bill that would have come. */
-export const shareOfBill = (savedUsd: number, billUsd: number): number => savedUsd / (billUsd + Math.max(0, savedUsd));
+const shareOfBill = (savedUsd: number, billUsd: number): number => savedUsd / (billUsd + Math.max(0, savedUsd));
 
 /** For the projects of these conversations or, with `all`, for every row of the meter. Null if Thrift did nothing. */
 export function savingIn(
@@ -109,4 +111,17 @@ export function savingIn(
   } finally {
     meter.close();
   }
+}
+
+/** What these conversations would have saved with so many tokens fewer, summed over all their requests. */
+export function replayedSaving(
+  conversations: readonly Conversation[],
+  tokens: number,
+): Pick<Saving, 'netUsd' | 'share'> {
+  const spending = spendingOf(conversations);
+  const pricing = pricingOf(spending.flatMap(({ standing }) => standing));
+  const billUsd = billOf(spending.flatMap(({ sessions }) => sessions));
+  if (!pricing?.usdPerMillionTokens || !billUsd) return { netUsd: null, share: null };
+  const netUsd = (tokens * pricing.usdPerMillionTokens) / MILLION / pricing.requestsPerContext;
+  return { netUsd, share: netUsd / billUsd };
 }

@@ -1,5 +1,6 @@
 import { creditFor, withCredit } from '../../accounting/meter/credit.js';
 import type { ReadRow } from '../../accounting/meter/read-rows.js';
+import { SESSION_HOOK } from '../../disk/hook-health.js';
 import { plural } from '../../text/display.js';
 import { topicName } from '../story.js';
 import type { Mark, Step, StepEvent } from '../views.js';
@@ -29,7 +30,7 @@ function eventsOf(row: ReadRow): StepEvent[] {
   if (began === 'compact') add('compacted', ['the context']);
   if (began || netItems.slim || netItems.standing) {
     const slimmed = loaded.length > 0 ? loaded.map((file) => `${file} (slimmed)`) : ['slimmed instructions'];
-    add('loaded', netItems.slim ? slimmed : ["Thrift's tools, and no slimmed file"]);
+    add('loaded', netItems.slim ? slimmed : ["Thrift's tools, but no slimmed file"]);
   }
   add(
     'blocked',
@@ -44,7 +45,10 @@ function eventsOf(row: ReadRow): StepEvent[] {
     add('recalled', memories.length > 0 ? memories : [row.injectedTokens > 0 ? 'notes' : 'nothing']);
   if (events.length > 0) return events;
   if (REMINDERS.includes(via)) return [{ event: 'reminded', what: `by ${via}` }];
-  return [netItems.hook ? { event: 'sent', what: 'a hook’s text' } : { event: 'called', what: 'a tool of Thrift’s' }];
+  if (via === SESSION_HOOK.agentId) return [{ event: 'sent', what: 'earlier words, or a note on how to find them' }];
+  return [
+    netItems.hook ? { event: 'sent', what: 'a hook’s text' } : { event: 'called', what: 'one of Thrift’s tools' },
+  ];
 }
 
 /** In order of time. The transcript's word on a compaction takes the place of the meter's. */
@@ -59,5 +63,10 @@ export function stepsOf(rows: readonly ReadRow[], marks: readonly Mark[] = []): 
     return { number, at, subAgent, events, netTokens, runningNetTokens };
   });
   const marked = marks.map((mark): Step => ({ number: -mark.number, at: mark.at, mark, events: [], netTokens: 0 }));
-  return [...steps, ...marked].sort((a, b) => a.at - b.at);
+  // The rows keep the order of their running sum, whatever their clocks say.
+  for (const step of marked) {
+    const next = steps.findIndex(({ at }) => at > step.at);
+    steps.splice(next < 0 ? steps.length : next, 0, step);
+  }
+  return steps;
 }

@@ -1,4 +1,4 @@
-import { compact, dayAndTime, dollars } from '../../formats.js';
+import { dayAndTime, dollars } from '../../formats.js';
 import type { Course, CoursePoint } from '../../views.js';
 import { type Line, muted, padded } from '../text.js';
 import { AXIS_COLUMNS, chartLines } from './chart.js';
@@ -29,9 +29,8 @@ export function courseLines({ points, marks }: Course, width: number, height: nu
     amount: contextTokens,
   }));
   const chart = chartLines(bars, width, height - 3);
-  const peak = compact(Math.max(...points.map(({ contextTokens }) => contextTokens)));
   return [
-    [muted(`Tokens in the context, at most ${peak}. C compaction, P pause, H handoff.`)],
+    [muted('Context in tokens, and cost so far. C compaction, P pause, H handoff.')],
     ...chart.slice(0, -1),
     row(
       '',
@@ -39,7 +38,7 @@ export function courseLines({ points, marks }: Course, width: number, height: nu
       'accent',
     ),
     row(
-      dollars(last.usd).replace(/(\d{3})\.\d\d$/, '$1'),
+      dollars(last.usd || null).replace(/(\d{3})\.\d\d$/, '$1'),
       shown.map(({ usd }) => LEVELS.charAt(Math.ceil((usd / last.usd) * LEVELS.length) - 1) || ' '),
       'cost',
     ),

@@ -15,13 +15,14 @@ const MARK_COLOURS: Readonly<Record<Mark['kind'], string>> = {
 
 const keysAt = (point?: CoursePoint): Key[] => [
   ['Tokens in the context', 'var(--neutral-fill)', point && formatCount(point.contextTokens)],
-  ['Cost so far', 'var(--text)', point && dollars(point.usd)],
+  ['Cost so far', 'var(--text)', point && dollars(point.usd || null)],
 ];
 
 /** Requests stand evenly spaced, since a night's pause would squeeze all the work to the edges. */
 export function CourseChart({ points, marks }: Course): ReactElement {
   const pointAt = (number: unknown): CoursePoint | undefined => points.find((point) => point.number >= Number(number));
   const timeAt = (number: number): string => dayAndTime(pointAt(number)?.at ?? 0);
+  const isUnpriced = points.every(({ usd }) => usd === 0);
   const kinds = [...new Set(marks.map(({ kind }) => kind))];
   return (
     <section className="card flow course">
@@ -43,7 +44,7 @@ export function CourseChart({ points, marks }: Course): ReactElement {
           {...AXIS}
         />
         <YAxis tickFormatter={compact} width={42} {...AXIS} />
-        <YAxis yAxisId="usd" orientation="right" tickFormatter={dollarTick} width={52} {...AXIS} />
+        <YAxis yAxisId="usd" orientation="right" hide={isUnpriced} tickFormatter={dollarTick} width={52} {...AXIS} />
         <Tooltip
           {...TIP}
           content={({ label }) => label && <Tip title={timeAt(Number(label))} keys={keysAt(pointAt(label))} />}
@@ -54,7 +55,14 @@ export function CourseChart({ points, marks }: Course): ReactElement {
           fill="var(--neutral-fill)"
           isAnimationActive={false}
         />
-        <Line yAxisId="usd" dataKey="usd" stroke="var(--text)" dot={false} isAnimationActive={false} />
+        <Line
+          yAxisId="usd"
+          dataKey="usd"
+          hide={isUnpriced}
+          stroke="var(--text)"
+          dot={false}
+          isAnimationActive={false}
+        />
         {marks.map(({ number, kind }) => (
           <ReferenceLine
             key={number}
