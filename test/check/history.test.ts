@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { expect } from 'chai';
+import { replayNotes } from '../../src/cli/check/history.js';
 import { slugOf } from '../../src/lib/clients/claude-code/paths.js';
 import { writeFiles } from '../support/sandbox.js';
 import { PLAN, repository, slimmed, WHOLE } from './support.js';
@@ -76,6 +77,22 @@ describe('check --history', () => {
     const { savedTokens, topics } = repo.check({ history: {} }).history;
     expect(topics[0].by.pointer).to.equal(1);
     expect(idle.savedTokens - savedTokens).to.be.within(topics[0].tokens, topics[0].tokens + 40);
+  });
+
+  it("gives the saving in money, and as a share of these sessions' bill", () => {
+    const repo = slimmed();
+    const usage = { cache_creation_input_tokens: 100_000 };
+    const billed = {
+      type: 'assistant',
+      timestamp: new Date(),
+      message: { id: '1', model: 'claude-sonnet-5-6', usage },
+    };
+    record(repo, { a: [prompt('hello'), billed] });
+    const { history } = repo.check({ history: {} });
+    expect(history.saving.share)
+      .to.be.closeTo((history.savedTokens * 1.53) / 100_000, 1e-9)
+      .and.above(0);
+    expect(replayNotes(history)[1]).to.match(/^That would have saved about \$0\.\d+ net, [\d.]+% of the bill: /);
   });
 
   it('never says of a topic that a hook pushed that it would not have arrived', () => {

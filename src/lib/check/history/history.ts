@@ -1,6 +1,7 @@
 // Replays the project's transcripts through the hooks' decisions. Only counts are kept, and no text of a conversation.
 import path from 'node:path';
 import { carriesInstructions } from '../../accounting/prices/requests.js';
+import { replayedSaving } from '../../accounting/saving/saving.js';
 import { errorCode, fileError } from '../../base/errors.js';
 import { sum } from '../../base/values.js';
 import type { Place, Site } from '../../clients/client.js';
@@ -199,9 +200,10 @@ export function replayConversations(
 
 export function replayHistory(repository: Repository, { env }: Place, planned: PlannedFiles | undefined): Replay {
   const site = siteOf({ cwd: repository.loads.snapshot.root, env });
-  const replay = withConversations(site, { isReadOnly: true }, (all) =>
-    replayConversations(repository, site, all, planned),
-  );
+  const replay = withConversations(site, { isReadOnly: true }, (all) => {
+    const counted = replayConversations(repository, site, all, planned);
+    return { ...counted, saving: replayedSaving(all, counted.savedTokens) };
+  });
   repository.warnings.push(...site.disk.warnings);
   return replay;
 }
