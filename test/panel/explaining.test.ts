@@ -17,7 +17,15 @@ describe('a conversation in the panel', () => {
   it('reads as a timeline that ends at its net', () => {
     const { items, conversation } = box.panel.history.timeline(box.session.id, FIRST_PAGE);
     const events = items.map((step) => step.events.map(({ event }) => event));
-    expect(events.map(([first]) => first)).to.deep.equal(['loaded', 'sent', 'sent', 'opened', 'blocked', 'compacted']);
+    expect(events.map(([first]) => first)).to.deep.equal([
+      'loaded',
+      'sent',
+      'sent',
+      'opened',
+      'blocked',
+      'compacted',
+      'sent',
+    ]);
     expect(items[0].events[0].what).to.equal('CLAUDE.md (slimmed)');
     expect([items.at(-1).runningNetTokens, conversation.netSavedTokens]).to.deep.equal([netOf(box), netOf(box)]);
     expect(conversation).to.include({ project: 'project', client: 'claude-code' });

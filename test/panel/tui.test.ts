@@ -146,7 +146,7 @@ describe('the terminal panel', () => {
     tui.press('3', '\x1b[200~xy\x1b[201~', 'o');
     await tui.sees('least recalled');
     tui.press('oo');
-    await tui.sees('newest first');
+    await tui.sees('then newest');
     tui.addMemories([memory(2, 'Newcomer')]);
     await tui.sees('2 of 2');
     tui.press('x');
