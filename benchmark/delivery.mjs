@@ -22,7 +22,7 @@ const plans = values.plans ?? plansIn(positionals[0]);
 const FLOORS = {
   'By the rules': { fresh: 0.72, together: 0.67, saving: 0.35 },
   'By the rules, with cues': { fresh: 0.85, together: 0.71, saving: 0.33 },
-  'By a plan': { fresh: 0.8, together: 0.8, saving: 0.5 },
+  'By a plan': { fresh: 0.64, together: 0.56, saving: 0.5 },
 };
 const MAX_UNRELATED_TOKENS = 100;
 

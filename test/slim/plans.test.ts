@@ -33,6 +33,21 @@ describe("slim with an agent's plan", () => {
     expect(stdout).to.include('1\t# Nosh\n2\t\n').and.include(`\n${maps.ranges[0][0]}\t## Maps\n`);
   });
 
+  it("asks for no plan of a file that is all another tool's block, which a lone marker does not make it", () => {
+    const briefOf = (text) => new SlimFile(undefined, createProject({ 'CLAUDE.md': text }).place).brief();
+    const [begin, end] = ['<!-- BEGIN KIT -->\n', '<!-- END KIT -->\n'];
+    expect(() => briefOf(begin + padded('') + end)).to.throw('Too little of CLAUDE.md can move');
+    for (const text of [begin + padded(''), padded('') + end])
+      expect(briefOf(text)).to.not.include("another tool's block");
+  });
+
+  it('quotes the text of a fence that it warns of', () => {
+    const text = padded('## Checks\n\n```sh\nmake all # always run before every commit\n```');
+    const ranges = [[range(text, '## Checks')[0], range(text, 'make all')[0] + 1]];
+    const { warnings } = createProject({ 'CLAUDE.md': text }).follow([{ name: 'checks', ranges }]);
+    expect(warnings.join()).to.include('which every task may need: "make all');
+  });
+
   it('keeps the "when" of a topic whose text has a stray fence', () => {
     const text = padded('## Vans\n\n```\n\nThe van record:\n\n```c\nint seats;\n```');
     const ranges = [[range(text, '## Vans')[0], range(text, 'int seats')[0] + 1]];

@@ -50,7 +50,7 @@ export async function slimAll(
 
   const planned: Planned[] = [];
   for (const file of files) {
-    const { plan, cost } = file.generated ? {} : await obtainPlan(file, flags, place.env, notify);
+    const { plan, cost } = file.refusalToPlan ? {} : await obtainPlan(file, flags, place.env, notify);
     const options = { plan, native: file.isPrivate ? [] : native };
     const outcome: Outcome = { ...file.job(options).plan(), cost };
     // Nobody chose this file, so even an agent's plan must be worth the change.

@@ -9,6 +9,7 @@ import { isFirstVersion, recordPath } from '../topics/record.js';
 import { textOrNothing } from '../topics/slimmed.js';
 import { isAsDrafted, redraft } from './again.js';
 import { whyDeclined, whyGenerated } from './declined.js';
+import { MIN_SAVING } from './figures.js';
 import { type BrokenLink, brokenAmong } from './incoming-links.js';
 import { type Site, topicsFolderOf } from './layout/index-lines.js';
 import { type CopyChanges, changeCopies, planCopies } from './native/renew.js';
@@ -18,11 +19,12 @@ import { readPlan } from './plans/read-plan.js';
 import { SavedPlan } from './plans/saved.js';
 import type { Project } from './project.js';
 import { RepositoryFiles } from './repository-files.js';
-import type { Choices } from './rules/verdicts.js';
+import { type Choices, tokensOf } from './rules/verdicts.js';
 import { split } from './split.js';
 import { type FileState, readState } from './state.js';
 import { findGeneratedNotice, type GeneratedNotice } from './structure/generated.js';
 import { type Outline, readOutline } from './structure/outline.js';
+import { cutIntoUnits } from './structure/units.js';
 import { findTarget, loadedFiles, type Target } from './target.js';
 import { existingSlimOf, isOfFirstVersion, notesOnDroppedLabels, topicName, type Whole, wholeOf } from './whole.js';
 import { exclusively, makeWhole, writeSplit } from './write.js';
@@ -122,9 +124,19 @@ export class SlimFile {
     return { ...notice, by: generator.name, source };
   }
 
+  /** Set if no plan could help, so that nobody pays for one. */
+  get refusalToPlan(): ThriftError | undefined {
+    const { generated, site } = this;
+    if (generated) return new ThriftError('slim_generated', whyGenerated(site.source, generated));
+    const movable = cutIntoUnits(this.outlineOf(this.whole)).filter(({ fixedAs }) => !fixedAs);
+    if (tokensOf(movable) >= MIN_SAVING.tokens) return undefined;
+    const message = `Too little of ${site.source} can move. Blocks that other tools maintain, imports and a table of contents must stay. Leave it as it is.`;
+    return new ThriftError('slim_no_gain', message);
+  }
+
   brief(): string {
-    const { generated } = this;
-    if (generated) throw new ThriftError('slim_generated', whyGenerated(this.site.source, generated));
+    const refusal = this.refusalToPlan;
+    if (refusal) throw refusal;
     return writeBrief(this.outlineOf(this.whole), this.site.source);
   }
 

@@ -26,6 +26,7 @@ Topics:
 - One topic is one subject with one occasion, typically 100 to 400 tokens. Split a larger subject by occasion. Gather what the file says on one subject from wherever it stands. Never bundle unrelated leftovers: under about 50 tokens, leave them in the core.
 - Move whole units. Never part a numbered procedure, a list from its lead-in, a sentence from what it refers to, or a tag from its closing tag. What stays must read well alone, and so must each topic.
 - A long procedure is one topic, however large that makes it.
+- A long reference table is a topic of its own, apart from the rules on its subject, so that few tasks open it.
 - A list of independent rules may be divided between whole items if only a heading introduces it. Under a lead-in it stays whole, in the core if any of its rules belongs there.
 - Examples go with their rule. If the rule is in the core, examples of over about 100 tokens that have a heading or label of their own may move without it.
 - Never cut through a code fence, a table or a block that another tool maintains.

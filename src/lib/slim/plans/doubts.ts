@@ -66,10 +66,11 @@ function* doubtsOnLines(
     binding.map(([unit]) => unit),
     ({ from }) => homes.get(from),
   )) {
-    const { from, section } = own[0] as Unit;
+    const { from, to, section } = own[0] as Unit;
+    const quote = outline.lines.slice(from - 1, to).find((line) => !/^\s*(```|~~~|$)/.test(line)) ?? '';
     const lines = `line ${from}${own.length > 1 ? ` and ${plural(own.length - 1, 'more rule')}` : ''}`;
     const why = section.load === 'always' ? 'marked thrift:always' : 'which every task may need';
-    yield [topic, `moves ${lines}, ${why}: "${preview(outline.lines[from - 1] ?? '', 60)}"`];
+    yield [topic, `moves ${lines}, ${why}: "${preview(quote, 60)}"`];
   }
 }
 
