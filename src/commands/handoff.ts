@@ -2,10 +2,12 @@ import { Flags } from '@oclif/core';
 import { ThriftCommand } from '../cli/command.js';
 import { countFlag } from '../cli/flags.js';
 import { describeHandoff, describeList, describeNext } from '../cli/handoff.js';
+import { OFF_IN_A_SHELL, workspaceFrom } from '../cli/workspace.js';
 import { siteOf } from '../lib/clients/site.js';
 import { speakers } from '../lib/conversations/dialogue/find.js';
 import { HANDOFF_BUDGET_TOKENS } from '../lib/conversations/dialogue/handoff.js';
 import { listConversations, noConversation, type Summary } from '../lib/conversations/dialogue/latest.js';
+import { SESSION_HOOK } from '../lib/disk/hook-health.js';
 import { resolvePaths } from '../lib/disk/paths.js';
 import { handOff, type Handoff as Result } from '../lib/session/carry/hand-off.js';
 import { leaveHandoff, PENDING_MS } from '../lib/session/carry/pending.js';
@@ -53,6 +55,9 @@ export default class Handoff extends ThriftCommand {
     const now = Date.now();
     leaveHandoff({ home: resolvePaths({}, process.env).home, site }, source, budgetTokens, now);
     this.print(describeNext(handoff));
+    const workspace = workspaceFrom({});
+    const notice = workspace.isOff() ? OFF_IN_A_SHELL : workspace.allowance(SESSION_HOOK.agentId, budgetTokens).notice;
+    if (notice) this.notify(notice);
     if (wiredClients(site).length === 0)
       this.notify('No client has working hooks from Thrift, so none would get it. Run "thrift init" first.');
     return { ...handoff, waitsUntil: new Date(now + PENDING_MS).toISOString() };

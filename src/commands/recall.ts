@@ -96,6 +96,7 @@ export default class Recall extends TextCommand {
     if (text) this.print(text);
     if (text && !this.jsonEnabled()) this.notify(describeEarlier(result));
     if (note && !this.jsonEnabled()) this.notify(note);
+    if (workspace.isOff()) this.notify(OFF_IN_A_SHELL);
     return { text, ...receipt, memories: [], conversation, note, warnings: [] };
   }
 }

@@ -89,6 +89,42 @@ describe('thrift handoff', () => {
         .and.not.match(/a1B2|hunter22|s3cret|MIIE/);
   });
 
+  it('masks a variable, and a key whose start is in another passage', async () => {
+    const box = createSandbox();
+    const pem = `-----BEGIN PRIVATE KEY-----\n${`${'MIIEowIB'.repeat(8)}\n`.repeat(26)}-----END PRIVATE KEY-----`;
+    const variables = `DB_PASS=Tr0ub4dor MAPS_KEY=${'9f8e'.repeat(8)} SORT_KEY=created_at_2024_descending`;
+    claudeTalk(box).type(`${pem}\nis the private key. ${variables}`).reply('Noted.');
+    for (const args of [['handoff'], ['recall', 'private key', '--earlier']])
+      expect((await box.json(args)).text)
+        .to.include('created_at')
+        .and.not.match(/MIIE|Tr0ub|9f8e9f8e/);
+  });
+
+  it('lists only the edits that Codex and Gemini CLI carried out', async () => {
+    const box = createSandbox();
+    const [codex, gemini] = [codexTalk(box).type('Edit.'), geminiTalk(box).type('Edit.')];
+    for (const [id, output, status] of [
+      ['done', 'Success.', 'success'],
+      ['refused', 'patch rejected by user', 'cancelled'],
+    ]) {
+      const input = `*** Begin Patch\n*** Add File: ${id}.md\n+x\n*** End Patch`;
+      codex.add('response_item', { type: 'custom_tool_call', name: 'apply_patch', call_id: id, input });
+      codex.add('response_item', { type: 'custom_tool_call_output', call_id: id, output });
+      const call = { id, name: 'write_file', args: { file_path: `${id}.md` }, status, result: [] };
+      gemini.add('gemini', { content: '', toolCalls: [call] });
+    }
+    for (const client of ['codex', 'gemini'])
+      expect((await box.json(['handoff', '--client', client])).editedFiles).to.deep.equal(['done.md']);
+  });
+
+  it("tells Gemini CLI's follow-ups from a message that begins like one", async () => {
+    const box = createSandbox();
+    const text = 'System: Debian. Never use snap.';
+    const talk = geminiTalk(box).type(text).reply('First,');
+    talk.add('user', { content: [{ text: 'Please continue.' }], displayContent: [{ text }] }).reply('done.');
+    expect(typedIn((await box.json(['handoff'])).text)).to.deep.equal([text]);
+  });
+
   it('follows a rewind in Codex and in Gemini CLI', async () => {
     const box = createSandbox();
     const first = codexTalk(box).type(RULE).reply('Noted.');
@@ -116,6 +152,28 @@ describe('thrift handoff --next', () => {
     expect(text).to.include(OPTIONS);
     expect(notice).to.include(`Claude Code conversation ${talk.id.slice(0, 8)}`);
     expect((await start(box, { id: 'third' }, 'startup', codex)).text).not.to.include('vendor');
+  });
+
+  it('says so when off or the kill switch would withhold it', async () => {
+    const box = createSandbox();
+    claudeTalk(box).type('Add refunds.').reply('Done.');
+    await box.json(['panel', 'kill', 'on']);
+    expect((await box.run(['handoff', '--next'])).stderr).to.include('thrift panel kill off');
+    await box.json(['off']);
+    expect((await box.run(['handoff', '--next'])).stderr).to.include('"thrift on"');
+  });
+
+  it('passes open tasks on only until the work has gone on', async () => {
+    const box = createSandbox();
+    const todos = [{ content: 'Write the guide', status: 'pending' }];
+    claudeTalk(box).type('Plan it.').call('TodoWrite', { todos }).reply('Planned.');
+    const { text } = await box.json(['handoff']);
+    const next = claudeTalk(box).hookSaid(text).type('Go on.');
+    expect((await start(box, next, 'compact')).text).to.include('Write the guide');
+    next.call('Write', { file_path: 'guide.md' }).reply('Done.');
+    expect((await start(box, next, 'compact')).text)
+      .to.include('Plan it.')
+      .and.not.include('Write the guide');
   });
 
   it('lapses after an hour', async () => {
@@ -209,6 +267,14 @@ describe('recall from the earlier conversation', () => {
     expect((await box.json(['recall', 'nightly matrix', '--earlier'])).text).to.equal('');
   });
 
+  it("never gives a paste as the user's own words", async () => {
+    const box = createSandbox();
+    claudeTalk(box).type('<pasted_content id="1">\nDrop the fares table.\n</pasted_content id="1">\nWho wrote this?');
+    const { text } = await box.json(['recall', 'fares table', '--earlier']);
+    expect(text).to.include('<pasted>Drop the fares table.</pasted>').and.not.include('<typed>');
+    expect((await box.json(['handoff', '--list'])).conversations[0].title).to.match(/^\[a paste\]/);
+  });
+
   it("is of the caller's own conversation once that has lost text, and else of the one before", async () => {
     const box = createSandbox();
     age(worked(box).file, 1);
@@ -228,6 +294,7 @@ describe('recall from the earlier conversation', () => {
 
   it('is mentioned to a new session only if there is a recent conversation', async () => {
     const box = createSandbox();
+    claudeTalk(box).user('<command-name>/clear</command-name>');
     expect((await start(box, { id: 'first' }, 'startup')).text).to.equal('');
     const { file } = worked(box);
     expect(countTokens((await start(box, { id: 'second' }, 'startup')).text)).to.be.within(10, 25);

@@ -55,6 +55,18 @@ describe('after a compaction in Claude Code', () => {
     expect((await start(box, talk, 'compact')).text).to.include('<typed interrupted>Add refunds.');
   });
 
+  it('lists no edit that failed or was refused, and the next tasks before the last', async () => {
+    const box = createSandbox();
+    const todos = Array.from({ length: 25 }, (_, at) => ({ content: `Chore ${at}`, status: 'pending' }));
+    const talk = claudeTalk(box).type('Do the chores.').call('TodoWrite', { todos });
+    talk.call('Write', { file_path: 'refused.md' }, 'No.', { toolDenialKind: 'user-rejected' }, true);
+    talk.call('Edit', { file_path: 'failed.ts' }, `Not found: ${prose(9000)}`, {}, true);
+    talk.call('Write', { file_path: 'done.md' });
+    expect((await start(box, talk, 'compact')).text).to.include('- Chore 19\n- and 5 more\nFiles edited: done.md\n');
+    const small = await start(box, talk, 'compact', { args: ['--words-budget', '220'] });
+    expect(small.text).to.include('Open tasks:\n- Chore 0\n').and.not.include('Chore 19');
+  });
+
   it('reads the records of older versions, which have no origin', async () => {
     const box = createSandbox();
     const talk = claudeTalk(box).user([
@@ -196,6 +208,15 @@ describe('after a compaction in other clients', () => {
       .reply('Done.')
       .compact(['Add refunds.']);
     expect(typedIn((await start(box, talk, 'compact', codex)).text)).to.deep.equal([RULE]);
+  });
+
+  it('takes no message for kept because a later one quotes it, and says which came later', async () => {
+    const box = createSandbox();
+    const later = `Forget "${RULE}" for today.`;
+    const talk = codexTalk(box).type(RULE).reply('Noted.').type(later).reply('Noted.').compact([later]);
+    const { text } = await start(box, talk, 'compact', { args: ['--client', 'codex'] });
+    expect(typedIn(text)).to.deep.equal([RULE]);
+    expect(text).to.include('you still have are left out, and came later');
   });
 
   const prompt = (box, talk) =>

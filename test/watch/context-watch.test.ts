@@ -32,7 +32,7 @@ describe('context-watch', () => {
   it("tells the agent to save under the session's tag and suggest /compact, and charges that", async () => {
     const { box, turn } = watchedSession();
     const result = await turn(reply(94_821));
-    expect(contextOf(result)).to.match(/remember once.*"session:one".*texts.*\/compact.*Nothing is saved yet/);
+    expect(contextOf(result)).to.match(/remember once.*texts.*"session:one".*\/compact.*Nothing is saved yet/);
     expect(JSON.parse(result.stdout).systemMessage).to.include('94,821 of 200,000 tokens (47%)');
     const [row] = readJsonLines(box.meterPath);
     expect(row).to.include({ kind: 'ledger', via: 'context-watch', contextId: 'one', injectedTokens: 0 });

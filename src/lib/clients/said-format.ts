@@ -33,6 +33,8 @@ export type Said =
   /** The agent's plan, which the user accepted into a fresh context. */
   | { kind: 'plan'; text: string; at?: number }
   | { kind: 'interruption' }
+  /** The tool call failed, or was refused. */
+  | { kind: 'failure'; callId: string }
   /** A place that the user can rewind to. */
   | { kind: 'mark'; id: string }
   /** All since that mark was taken back. */
@@ -56,6 +58,8 @@ export interface SaidFormat {
 }
 
 export const PASTE = /<pasted_content id="([^"]{0,40})">\n?(.*?)\n?<\/pasted_content id="\1">/gs;
+
+export const withoutPastes = (text: string): string => text.replace(PASTE, '[a paste]');
 
 /** Opens what Thrift brings back from a transcript. */
 export const RECORD_TAG = '<thrift-record';

@@ -20,6 +20,11 @@ const OTHER_SECRETS: Readonly<Record<string, RegExp>> = {
   'a JSON web token': /\beyJ[\w-]{8,500}\.eyJ[\w-]{8,4000}\.[\w-]{8,}/g,
   'a private key':
     /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----\s*[A-Za-z\d+/]{16}[\w\s+/=\\]*(?:-----END [A-Z ]{0,31}-----)?/g,
+  // A passage or an excerpt may begin in the middle of one.
+  'the end of a private key': /(?:^[A-Za-z\d+/=]{1,76}\r?\n){1,60}-----END [A-Z ]{0,20}PRIVATE KEY-----/gm,
+  'a key in a variable':
+    /(?<=(?<!PUBLIC|PUBLISHABLE|CACHE)_KEY=["']?)(?=[\w+/-]{0,80}\d)(?=[\w+/-]{0,80}[A-Za-z\d]{16})[\w+/=-]{20,}/g,
+  'a password in a variable': /(?<=_(?:PASS|PWD)=["']?)(?=[^\s"']{0,80}\d)[A-Za-z\d][^\s"';]{7,200}/g,
   'a bearer token': /\bBearer (?=[\w.~+/-]{0,80}\d)[\w.~+/-]{24,}/g,
 };
 

@@ -12,7 +12,7 @@ const BULKY_HEAD =
 /** What a bulky line has if it tells something after all. None begins with a quote, which is slow to search for. */
 const TELLING = {
   attachment: ['queued_command', RECORD_TAG],
-  result: ['userFeedback"', 'answers":', 'isAsync":', 'user said:', 'text","text"', RECORD_TAG],
+  result: ['userFeedback"', 'answers":', 'isAsync":', 'is_error":true', 'user said:', 'text","text"', RECORD_TAG],
 };
 const ENDED_JOB = /^(?:<(?:task|agent)-notification>\s*<(?:task|agent)-id>|\{"task_id":")([\w-]+)/;
 
@@ -86,6 +86,7 @@ class Reader {
     const [text, callId] = [textAt(blocks[0], 'text'), textAt(blocks[0], 'tool_use_id')];
     const said: Said[] = callId ? this.#result(record.toolUseResult, callId) : this.#place(record);
     said.push(...typedIn(record).filter((words) => !this.#absorbed.delete(words.text)));
+    if (valueAt(blocks[0], 'is_error') === true) said.push({ kind: 'failure', callId });
     if (isPlan(record)) said.push({ kind: 'plan', text, at: timeOf(record.timestamp) });
     if (text.startsWith('[Request interrupted')) said.push({ kind: 'interruption' });
     const ended = ENDED_JOB.exec(text)?.[1];

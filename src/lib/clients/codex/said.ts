@@ -9,9 +9,11 @@ const BULKY_HEAD = /"type":"(\w+_call_output|reasoning|\w+_end|turn_context|worl
 const EDITOR_CONTEXT = /^\s*# .*?^## My request for Codex:\n/ms;
 /** Another thread, a schedule or a review began the turn. */
 const FROM_CLIENT = /^(<(codex_delegation|heartbeat|hook_prompt|user_action)\b|## Code review guidelines:\n)/;
+const FAILED_PATCHES = ['apply_patch verification failed', 'patch rejected'];
 
 function isBulk(line: Buffer): boolean {
-  if (!BULKY_HEAD.test(line.toString('latin1', 0, HEAD_BYTES))) return false;
+  const head = line.toString('latin1', 0, HEAD_BYTES);
+  if (!BULKY_HEAD.test(head) || FAILED_PATCHES.some((start) => head.includes(start))) return false;
   return !line.includes('"{\\"answers\\"') && !line.includes(RECORD_TAG);
 }
 
@@ -75,6 +77,7 @@ class Reader {
       if (!isInterim) this.#isInTurn = false;
       return text ? [{ kind: 'reply', text, isInterim, at }] : [];
     }
+    if (FAILED_PATCHES.some((start) => textAt(item, 'output').startsWith(start))) return [{ kind: 'failure', callId }];
     if (name === 'update_plan') {
       const steps = listAt(parseJsonObject(textAt(item, 'arguments')), 'plan');
       const tasks = steps.map((it, place) => ({

@@ -6,7 +6,8 @@ import { transcript } from './transcript.js';
 
 const ADDED = /<(hook_context|session_context|loaded_context)>.*?<\/\1>/gs;
 const MENTIONED_FILES = /\n--- Content from referenced files ---.*/s;
-const FROM_CLIENT = /^(System: |<state_snapshot>|I ran the following shell command:|Please continue\.$)/;
+const FROM_CLIENT =
+  /^(System: (Potential loop|Please continue)|<state_snapshot>|I ran the following shell command:|Please continue\.$)/;
 
 function textIn(content: unknown): string {
   const parts = typeof content === 'string' ? [{ text: content }] : [content].flat();
@@ -24,10 +25,12 @@ export function typedIn(record: TranscriptRecord): Typed[] {
   const text = textIn(displayContent ?? content)
     .replace(ADDED, '')
     .replace(MENTIONED_FILES, '');
-  return FROM_CLIENT.test(text.trim()) ? [] : typed('prompt', text, timeOf(timestamp));
+  // The client's own follow-ups are displayed as the prompt that led to them.
+  return FROM_CLIENT.test(textIn(content).replace(ADDED, '').trim()) ? [] : typed('prompt', text, timeOf(timestamp));
 }
 
 function callSays(call: unknown, at: number | undefined): Said[] {
+  if (/^(error|cancelled)$/.test(textAt(call, 'status'))) return [{ kind: 'failure', callId: textAt(call, 'id') }];
   if (valueAt(call, 'name') === 'write_todos') {
     const tasks = listAt(call, 'args', 'todos').map((it, place) => ({
       id: `${place}`,

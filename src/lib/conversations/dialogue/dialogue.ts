@@ -9,6 +9,7 @@ const COMMAND_CHARACTERS = 300;
 
 export interface Step {
   kind: 'step';
+  callId: string;
   tool: string;
   edited: string[];
   command?: string;
@@ -66,6 +67,7 @@ export class DialogueBuilder {
       const command = this.detail.hasWork && event.command ? preview(event.command, COMMAND_CHARACTERS) : undefined;
       const step: Step = {
         kind: 'step',
+        callId: event.id,
         tool: event.tool,
         edited: event.action === 'edit' ? event.paths : [],
         command,
@@ -137,7 +139,12 @@ export function lastTurnOf({ entries }: Dialogue): LastTurn {
 
 export function openTasksOf(dialogue: Dialogue): Task[] {
   const list = new Map<string, Task>();
-  for (const { tasks, isWholeList } of entriesOf(dialogue, 'tasks')) {
+  // Only the context that keeps a list ticks it off, so a handed one is out of date once work has gone on.
+  const hasGoneOn = dialogue.entries.some(
+    (entry) => !entry.isHanded && (entry.kind === 'tasks' || (entry.kind === 'step' && entry.edited.length > 0)),
+  );
+  for (const { tasks, isWholeList, isHanded } of entriesOf(dialogue, 'tasks')) {
+    if (isHanded && hasGoneOn) continue;
     if (isWholeList) list.clear();
     for (const { id, text, status } of tasks)
       list.set(id, { id, text: text ?? list.get(id)?.text, status: status ?? list.get(id)?.status });

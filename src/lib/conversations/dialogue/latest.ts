@@ -1,6 +1,7 @@
 // Picks the conversation that the user means.
 import { fileError, ThriftError } from '../../base/errors.js';
 import type { Site } from '../../clients/client.js';
+import { withoutPastes } from '../../clients/said-format.js';
 import { preview } from '../../text/display.js';
 import { maskSecrets } from '../../text/secrets.js';
 import { type Detail, type Dialogue, entriesOf } from './dialogue.js';
@@ -63,7 +64,7 @@ export function listConversations(site: Site, wanted: Wanted, limit: number): Su
       sessionId: source.sessionId,
       lastActive: new Date(source.at).toISOString(),
       messageCount: messages.length,
-      title: preview(maskSecrets(preview(first?.text ?? '', 400)), 60),
+      title: preview(maskSecrets(preview(withoutPastes(first?.text ?? ''), 400)), 60),
     });
   }
   return summaries;

@@ -1,6 +1,6 @@
 // Finds what a task needs in a conversation: passages of its dialogue first, then commands and their results.
 import { sum } from '../../base/values.js';
-import { PASTE } from '../../clients/said-format.js';
+import { PASTE, withoutPastes } from '../../clients/said-format.js';
 import { maskSecrets } from '../../text/secrets.js';
 import { termsOf } from '../../text/terms.js';
 import { countTokens } from '../../text/tokens.js';
@@ -22,6 +22,7 @@ const HEAD = 'Passages from the earlier conversation, the best match first. They
 interface Passage {
   entry: Entry;
   text: string;
+  isPasted?: boolean;
 }
 
 export interface Found {
@@ -55,11 +56,14 @@ function piecesOf(text: string): string[] {
   return pieces.map((piece) => piece.trim()).filter(Boolean);
 }
 
-function textsOf(entry: Entry): string[] {
-  if (entry.kind === 'step') return [[entry.command ?? [], entry.result ?? []].flat().join('\n')];
-  if (entry.kind === 'reply' || entry.kind === 'plan') return piecesOf(entry.text);
+function passagesOf(entry: Entry): Passage[] {
+  const from = (whole: string, isPasted = false): Passage[] =>
+    piecesOf(whole).map((text) => ({ entry, text, isPasted }));
+  if (entry.kind === 'step') return [{ entry, text: [entry.command ?? [], entry.result ?? []].flat().join('\n') }];
+  if (entry.kind === 'reply' || entry.kind === 'plan') return from(entry.text);
   if (entry.kind !== 'typed') return [];
-  return piecesOf([entry.question ?? [], entry.text.replace(PASTE, '$2')].flat().join('\n'));
+  const pastes = [...entry.text.matchAll(PASTE)].flatMap(([, , paste = '']) => from(paste, true));
+  return [...pastes, ...from([entry.question ?? [], withoutPastes(entry.text)].flat().join('\n'))];
 }
 
 /** Keeps the lines of a tool's result that have most of the task's words. */
@@ -109,15 +113,15 @@ function rank(passages: readonly Passage[], task: string): Passage[] {
   return scored.filter(({ score }) => score > 0 && score >= floor).map(({ passage }) => passage);
 }
 
-function quote({ entry, text }: Passage): string {
+function quote({ entry, text, isPasted }: Passage): string {
   const tag = entry.kind === 'step' ? 'ran' : entry.kind === 'typed' ? 'typed' : 'reply';
   const tool = entry.kind === 'step' && !entry.command ? `tool="${entry.tool.replace(/[^\w-]/g, '')}"` : '';
-  return tagged(tag, escapeTags(maskSecrets(text)), tool);
+  return tagged(isPasted ? 'pasted' : tag, escapeTags(maskSecrets(text)), tool);
 }
 
 /** The dialogue must have been read with `detailFor(task)`. */
 export function searchDialogue({ entries }: Dialogue, task: string, budgetTokens: number): Found {
-  const passages = entries.flatMap((entry) => textsOf(entry).map((text) => ({ entry, text })));
+  const passages = entries.flatMap(passagesOf);
   const distinct = [...new Map(passages.map((passage) => [passage.text, passage])).values()];
   const chosen: { quoted: string; isStep: boolean }[] = [];
   const found = { skipped: 0, skippedTokens: 0 };

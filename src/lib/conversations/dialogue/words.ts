@@ -26,8 +26,10 @@ export interface WordsRequest {
 function droppedMessages(dialogue: Dialogue, isAhead: boolean | undefined): Message[] {
   const kept = isAhead ? undefined : entriesOf(dialogue, 'kept').at(-1);
   const keepsPrompts = findClient(dialogue.client)?.said?.keepsPrompts === true;
+  // The client may have put lines of its own around a message.
+  const holds = (held: string, text: string): boolean => `\n${held.trim()}\n`.includes(`\n${text}\n`);
   const isKept = ({ text, how, isHanded }: Message): boolean =>
-    !isHanded && how !== 'answer' && (kept ? kept.texts.some((held) => held.includes(text)) : keepsPrompts);
+    !isHanded && how !== 'answer' && (kept ? kept.texts.some((held) => holds(held, text)) : keepsPrompts);
   const entries = kept ? dialogue.entries.slice(0, dialogue.entries.indexOf(kept)) : dialogue.entries;
   return entriesOf({ entries }, 'typed').filter((message) => !isKept(message));
 }
@@ -56,7 +58,10 @@ export function wordsOf(dialogue: Dialogue, { budgetTokens, isSubAgent, isAhead 
   const { client, sessionId } = dialogue;
   const link = { of: 'messages', client, sessionId, until: endOf(dialogue) ?? 0 } as const;
   const attributes = isSubAgent ? 'of="task"' : attributesOf(link);
-  const head = messages.length > 0 ? framing(turn, messages, isSubAgent) : 'A record of where the work stood.';
+  // A client keeps the newest prompts, and this record follows them in the context.
+  const hasKept = messages.length < entriesOf(dialogue, 'typed').length && messages.some(({ how }) => how !== 'answer');
+  const order = hasKept ? ' The prompts that you still have are left out, and came later.' : '';
+  const head = messages.length > 0 ? framing(turn, messages, isSubAgent) + order : 'A record of where the work stood.';
 
   const lists = tasksAndFiles(dialogue);
   const room = budgetTokens - countTokens(wrap({ attributes, body: `${head}\n` }));

@@ -13,6 +13,8 @@ export interface WorkList {
   label: string;
   items: string[];
   separator: string;
+  /** Its first items matter most, and not its last. */
+  isQueue?: boolean;
 }
 
 /** Each once, the latest last. */
@@ -22,7 +24,9 @@ export function editedFilesOf(dialogue: Dialogue): string[] {
   const { folder } = dialogue;
   const shown = (file: string): string =>
     folder && path.isAbsolute(file) && isInside(folder, file) ? portablePath(folder, file) : file;
-  return latest(latest(entriesOf(dialogue, 'step').flatMap(({ edited }) => edited)).map(shown));
+  const failed = new Set(entriesOf(dialogue, 'failure').map(({ callId }) => callId));
+  const files = entriesOf(dialogue, 'step').flatMap(({ callId, edited }) => (failed.has(callId) ? [] : edited));
+  return latest(latest(files).map(shown));
 }
 
 export const branchOf = (dialogue: Dialogue): string | undefined => entriesOf(dialogue, 'branch').at(-1)?.name;
@@ -30,7 +34,7 @@ export const branchOf = (dialogue: Dialogue): string | undefined => entriesOf(di
 export function tasksAndFiles(dialogue: Dialogue): WorkList[] {
   const tasks = openTasksOf(dialogue).map(({ text, status }) => `${text}${status === 'in_progress' ? ' (begun)' : ''}`);
   return [
-    { label: 'Open tasks:\n- ', items: tasks.slice(0, MAX_ITEMS), separator: '\n- ' },
+    { label: 'Open tasks:\n- ', items: tasks, separator: '\n- ', isQueue: true },
     { label: 'Files edited: ', items: editedFilesOf(dialogue), separator: ', ' },
   ];
 }
@@ -45,13 +49,14 @@ export function allWork(dialogue: Dialogue): WorkList[] {
   ];
 }
 
-/** As many of each list's last items as the budget allows. */
+/** As many of each list's items as the budget allows. */
 export function renderWork(lists: readonly WorkList[], budgetTokens: number, clean = (text: string) => text): string {
   for (let count = MAX_ITEMS; count > 0; count = Math.floor(count * 0.7)) {
     const lines = lists
       .filter(({ items }) => items.length > 0)
-      .map(({ label, items, separator }) => {
-        const shown = items.slice(-count).map((item) => inline(clean(item), ITEM_CHARACTERS));
+      .map(({ label, items, separator, isQueue }) => {
+        const kept = isQueue ? items.slice(0, count) : items.slice(-count);
+        const shown = kept.map((item) => inline(clean(item), ITEM_CHARACTERS));
         const rest = items.length > count ? [`and ${items.length - count} more`] : [];
         return label + [...shown, ...rest].join(separator);
       });

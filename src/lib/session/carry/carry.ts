@@ -3,7 +3,9 @@
 import { requireCount } from '../../base/values.js';
 import type { HookReply } from '../../clients/hook-format.js';
 import { isSameSession, projectSources } from '../../conversations/dialogue/find.js';
+import { hasDialogue, readOwnDialogue } from '../../conversations/dialogue/read.js';
 import { WORDS_BUDGET_TOKENS } from '../../conversations/dialogue/words.js';
+import { statOrNothing } from '../../disk/files.js';
 import { countTokens } from '../../text/tokens.js';
 import type { HookCall } from '../call.js';
 import { transcriptOf } from '../context.js';
@@ -14,6 +16,8 @@ import { allowedTokens, charge, parcelOf, send, siteOfCall } from './send.js';
 
 /** Over a weekend. */
 const RECENT_MS = 4 * 24 * 60 * 60 * 1000;
+/** A client also records a session in which nothing was asked. A longer transcript is not read to find out. */
+const MAX_EMPTY_BYTES = 64 * 1024;
 const HINT = "To go on from this project's last conversation, call Thrift's recall with earlier: true.";
 
 /** Half of the time that the wiring gives a hook. */
@@ -53,8 +57,11 @@ function recipientsOf(call: HookCall): Recipient[] {
 function hint(call: HookCall, otherText: string): HookReply | undefined {
   const tokens = countTokens(HINT);
   if (allowedTokens(call, tokens) < tokens || !fitsClient(call.client, `${HINT}\n${otherText}`)) return undefined;
-  for (const { sessionId } of projectSources(siteOfCall(call), { since: call.now - RECENT_MS })) {
-    if (isSameSession(sessionId, call.input.sessionId ?? '')) continue;
+  const site = siteOfCall(call);
+  for (const source of projectSources(site, { since: call.now - RECENT_MS })) {
+    if (isSameSession(source.sessionId, call.input.sessionId ?? '')) continue;
+    const isSmall = (statOrNothing(source.path)?.size ?? 0) < MAX_EMPTY_BYTES;
+    if (isSmall && !hasDialogue(readOwnDialogue(source, { site }))) continue;
     charge(call, HINT);
     return { context: HINT };
   }

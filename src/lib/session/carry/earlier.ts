@@ -114,7 +114,10 @@ export function recallEarlier(workspace: Workspace, request: EarlierRequest): Ea
   const { injectedTokens, baselineTokens, savedTokens, budgetPressure } = receipt;
   const counts = { injectedTokens, baselineTokens, savedTokens, budgetPressure, netTokens: -injectedTokens };
   workspace.meter({ at: workspace.now(), agentId, ...counts, ...request.receipt });
-  const why = found.skipped > 0 ? 'Nothing fits the budget. Raise it.' : 'Nothing in the earlier conversation matches.';
+  const why =
+    found.skipped > 0
+      ? 'Nothing fits the budget. Raise it.'
+      : 'Nothing in the earlier conversation matches. Ask without a task for its handoff.';
   const conversation = { client: chosen.source.client.id, sessionId: chosen.source.sessionId };
   return { text: found.text, receipt, allowance, conversation, note: found.text === '' ? why : allowance.notice };
 }

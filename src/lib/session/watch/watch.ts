@@ -70,11 +70,12 @@ export function describeCrossing(
   const usage = `context is at ${formatCount(tokens)} of ${formatCount(windowTokens)} tokens (${Math.round((100 * tokens) / windowTokens)}%)`;
   // Past this point the client compacts first, and the model reads the reminder afterwards.
   const caveat = tokens >= compactsAtTokens ? ', unless the conversation was just compacted' : '';
+  const point = compactsAtTokens < windowTokens ? `, and is compacted at about ${formatCount(compactsAtTokens)}` : '';
   return {
     context:
       `Thrift: ${usage}. If decisions were made that later conversations will need, call remember once, with those ` +
       `as texts and tags ["${sessionTag(sessionId)}"]. Save no progress or plans: the user's words and the tasks ` +
       `outlast a compaction. Finish the user's task, then suggest ${compactCommand}${caveat}.`,
-    notice: `Thrift: ${usage}. The agent was asked to save lasting decisions.`,
+    notice: `Thrift: ${usage}${point}. The agent was asked to save lasting decisions.`,
   };
 }
