@@ -61,6 +61,11 @@ describe('context-watch', () => {
     expect(await watchedSession().firings(...turns)).to.deep.equal([false, true, false, true, false]);
   });
 
+  it('tells the user where the client compacts, since a share of the window hides it', async () => {
+    const { stdout } = await watchedSession().turn(reply(345_000, 'claude-opus-5-6'));
+    expect(JSON.parse(stdout).systemMessage).to.include('(35%), and is compacted at about 367,000.');
+  });
+
   it('takes its steps, window and state folder from flags', async () => {
     const args = ['--window-tokens=50000', '--step-pct', '10', '--min-step-tokens=0', '--state-path=~/steps'];
     const { box, firings } = watchedSession({ args });
