@@ -5,6 +5,14 @@ import { repositoryRoot } from '../support/sandbox.js';
 import { sandboxWith } from './session.js';
 
 describe("a hook's bundle", () => {
+  it('holds no glob matcher for prompts, and loads no costly built-in at its start', () => {
+    const sourceOf = (name) => fs.readFileSync(path.join(repositoryRoot, 'dist/hooks', `${name}.cjs.source`), 'utf8');
+    expect(sourceOf('tool-context.whole')).to.include('picomatch/lib/parse');
+    expect(sourceOf('prompt-context')).to.not.include('picomatch/lib/parse');
+    for (const name of ['prompt-context', 'session-context'])
+      expect(sourceOf(name).match(/require\("node:(crypto|child_process|stream|zlib)"\)/g), name).to.equal(null);
+  });
+
   it('works without its bytecode, and where the binary that the build chose is missing', async () => {
     const box = sandboxWith(['A fact.']);
     const copy = path.join(box.root, 'package');

@@ -24,6 +24,13 @@ function withoutClientParts(parts = ['setup']) {
   };
 }
 
+/** Only a tool call is matched against globs, and the matcher is a tenth of the prompt hook's bundle. */
+const withoutGlobMatcher = {
+  name: 'without-glob-matcher',
+  setup: (bundler) =>
+    bundler.onLoad({ filter: /picomatch[\\/]index\.js$/ }, () => ({ contents: 'export default undefined;' })),
+};
+
 const GATED = { name: 'tool-context', whole: 'tool-context.whole' };
 const GATE = `
   import { runGated } from './gated.js';
@@ -45,7 +52,11 @@ async function bundle(name, contents) {
     target: 'node20',
     mainFields: ['module', 'main'],
     external: [`./${GATED.whole}.cjs`],
-    plugins: [quickModules(), withoutClientParts(UNUSED_PARTS[name])],
+    plugins: [
+      quickModules(),
+      withoutClientParts(UNUSED_PARTS[name]),
+      ...(name === 'prompt-context' ? [withoutGlobMatcher] : []),
+    ],
     define: { 'import.meta.url': '__moduleUrl' },
     banner: { js: `"use strict";\nconst __moduleUrl = require('node:url').pathToFileURL(__filename).href;` },
     logLevel: 'warning',

@@ -1,9 +1,9 @@
 // What a hook remembers about a session between calls. It is disposable: a damaged file reads as none.
 import fs from 'node:fs';
 import path from 'node:path';
-import { lazyPackage } from '../base/package.js';
 import { parseJsonObject } from '../base/values.js';
 import { statOrNothing, writeDisposable } from '../disk/files.js';
+import { hashText } from '../text/fingerprint.js';
 
 /** As long as Claude Code keeps a session that can be resumed. */
 const KEEP_MS = 30 * 24 * 60 * 60 * 1000;
@@ -11,11 +11,9 @@ const MAX_FILES_SWEPT = 2000;
 /** Only these are ever deleted, since the user may name any folder. Locks and half-written copies match too. */
 const STATE_FILE = /^session-[\w.-]+\.state\.json(\.\w+)*$/;
 
-const crypto = lazyPackage<typeof import('node:crypto')>('node:crypto');
-
 /** Upper case is hashed too, because some disks ignore it. */
 function safeName(id: string): string {
-  return /^[a-z\d-]{1,64}$/.test(id) ? id : `_${crypto().createHash('sha256').update(id).digest('hex').slice(0, 32)}`;
+  return /^[a-z\d-]{1,64}$/.test(id) ? id : `_${hashText(id)}`;
 }
 
 /** A file directly inside `folder`, whatever the ids hold. Pass a sub-agent's id after the session's. */
