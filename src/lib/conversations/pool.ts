@@ -2,7 +2,6 @@
 // is read afterwards in the usual way, which also reports what is wrong.
 import os from 'node:os';
 import path from 'node:path';
-import v8 from 'node:v8';
 import { Worker } from 'node:worker_threads';
 import { packageRoot } from '../base/package.js';
 import { sum } from '../base/values.js';
@@ -45,8 +44,6 @@ export async function recordInParallel(
   const unread = transcripts.filter(({ entry }) => !entry.outline).sort((a, b) => b.stats.size - a.stats.size);
   const totalBytes = sum(unread, ({ stats }) => stats.size);
   const threads = Math.min(os.availableParallelism(), unread.length, Math.ceil(totalBytes / MIN_BYTES_A_THREAD));
-  // Every thread compiles the parsers anew. Inlining and recompiling loops cost them a fifth of the run, and gain less.
-  if (totalBytes >= MIN_BYTES_A_THREAD) v8.setFlagsFromString('--no-turbo-inlining --no-use-osr');
   const work: Work = {
     place: { cwd: cache.site.cwd, env: { ...cache.site.env } },
     jobs: unread.map(({ client, entry: { stamp, file } }) => ({ client: client.id, entry: { stamp, file } })),
