@@ -48,6 +48,8 @@ export default class Tune extends ThriftCommand {
       this.print(renderRestored(undone));
       return { ...tuneOf([], site), ...undone };
     }
+    if (flags['compact-at'] !== undefined && only.length > 0 && !only.includes('compaction'))
+      throw new ThriftError('invalid_arguments', '--compact-at has no effect unless --only names compaction too.');
     if (flags.apply && !flags.yes && (!hasTerminal() || this.jsonEnabled()))
       throw new ThriftError('needs_confirmation', 'There is no terminal to ask in, so nothing was changed. Add --yes.');
 
@@ -59,7 +61,7 @@ export default class Tune extends ThriftCommand {
     );
     report.warnings = [...site.disk.warnings];
     const applyCommand = flags.apply ? undefined : ['thrift tune', ...this.argv.map(asTyped), '--apply'].join(' ');
-    this.print(renderTune(report, { columns: process.stdout.columns, client, applyCommand }));
+    this.print(renderTune(report, { columns: process.stdout.columns, client, only, applyCommand }));
 
     if (flags.apply) {
       const offered = report.changes.filter((change) => isApplicable(change, client));
@@ -67,7 +69,7 @@ export default class Tune extends ThriftCommand {
       report.applied = applySettings(site, chosen.filter(isSetting), Date.now());
       this.print(`\n${renderApplied(report.applied)}`);
       const { warningsAfter } = await import('../lib/setup/tune-checks.js');
-      report.warnings.push(...warningsAfter(report.applied, site));
+      report.warnings = [...new Set([...report.warnings, ...warningsAfter(report.applied, site)])];
     }
     for (const warning of report.warnings) this.notify(`Warning: ${warning}`);
     return report;

@@ -136,6 +136,31 @@ describe('thrift tune --apply', () => {
     expect(JSON.parse(read(box, GEMINI))).to.deep.equal({ theme: 'dark' });
   });
 
+  it('is undone in a file that it made and the user has since moved behind a link', async () => {
+    const box = createSandbox();
+    await setAt(box, 200_000);
+    const target = path.join(box.root, 'dotfiles.json');
+    fs.renameSync(fileOf(box, USER), target);
+    fs.symlinkSync(target, fileOf(box, USER));
+    await box.json(['tune', '--undo']);
+    expect(fs.lstatSync(fileOf(box, USER)).isSymbolicLink()).to.equal(true);
+    expect(fs.readFileSync(target, 'utf8')).to.not.include('autoCompactWindow');
+  });
+
+  it('warns of a file that takes the setting, but is not valid for the client', async () => {
+    const box = createSandbox();
+    put(box, { [USER]: '{\n  // Mine.\n}\n' });
+    expect((await setAt(box, 200_000)).warnings.join()).to.match(/settings\.json.*Repair the file/);
+  });
+
+  it('says why a change that was named is not made', async () => {
+    const box = createSandbox();
+    const apply = (...more) => box.run(['tune', '--apply', '--yes', ...more]);
+    expect((await apply('--only=pause', '--compact-at=200000')).stderr).to.include('has no effect');
+    expect((await apply('--only=pause', '--client=gemini')).stdout).to.include('cannot have one');
+    expect((await apply('--only=cache')).stdout).to.include('too little history').and.not.include('--compact-at');
+  });
+
   it('writes no file if one cannot be parsed', async () => {
     const box = createSandbox();
     put(box, { [USER]: '{}', [GEMINI]: '{"model": ' });
@@ -186,6 +211,19 @@ describe('thrift tune, afterwards', () => {
     expect([sessions, isLoss]).to.deep.equal([1, false]);
     // These sessions record no request for their summaries, which the check pays for.
     expect(savedUsd.low).to.be.within(0.85 * savedReally, savedReally);
+  });
+
+  it('claims nothing from a session that did not follow the setting', async () => {
+    const { savedUsd } = await checkAfter((it) => it.work(400, { point: 367_000 }));
+    expect(savedUsd).to.deep.equal({ low: 0, high: 0 });
+  });
+
+  it('claims nothing from a session that began between two settings for the later one', async () => {
+    const box = createSandbox();
+    await box.json(['tune', '--apply', '--yes', '--only=pause']);
+    Object.assign(new Session(box), { at: Date.now() }).typed().work(400, { point: 367_000 }).save();
+    await setAt(box, 300_000, '--only=compaction');
+    expect((await box.json(['tune'])).checks[0].savedUsd).to.deep.equal({ low: 0, high: 0 });
   });
 
   it('says so, and offers the undo, when it was a loss', async () => {

@@ -33,6 +33,7 @@ function leftOpen(box, { id = 'one', tokens = 190_000, awayMs = 3 * HOUR_MS, las
     clear: async (env = ATTENDED) =>
       contextOf({ stdout: await hook('session-context', 'session-start.clear', { session_id: `${id}-next` }, env) }) ??
       '',
+    watch: async () => contextOf({ stdout: await hook('context-watch', 'user-prompt-submit', {}, ATTENDED) }) ?? '',
     resume: async () => JSON.parse((await hook('session-context', 'session-start.resume', {}, ATTENDED)) || '{}'),
   };
 }
@@ -63,6 +64,14 @@ describe('the hold', () => {
     await send({ prompt: 'Go on.' });
     expect(await send({ prompt: 'Go on./clear' })).to.include('Nothing was sent');
     expect(await send({ prompt: 'Go on./clear' })).to.equal(undefined);
+  });
+
+  it('keeps a reminder that falls due on a held prompt until one reaches the model', async () => {
+    const { send, watch, talk } = leftOpen(await tunedBox(), { tokens: 250_000 });
+    expect(await Promise.all([send().then(Boolean), watch()])).to.deep.equal([true, '']);
+    Object.assign(talk, { at: Date.now() }).typed().reply().save('one');
+    expect(await watch()).to.include('call remember');
+    expect(await leftOpen(createSandbox(), { tokens: 250_000 }).watch()).to.include('call remember');
   });
 
   const calling = (name) => (it) => it.reply(100, [{ type: 'tool_use', id: 'call', name, input: {} }]);

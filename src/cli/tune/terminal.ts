@@ -4,18 +4,19 @@ import type { AppliedSetting, Saving, TuneChange, TuneReport } from '../../lib/b
 import { hasLittleHistory, isApplicable } from '../../lib/bill/tune/tune.js';
 import { findClient } from '../../lib/clients/registry.js';
 import { formatCount, plural } from '../../lib/text/display.js';
-import { dollars, fromTo, percent } from '../../lib/text/figures.js';
+import { dollars, HALF_CENT, fromTo, percent } from '../../lib/text/figures.js';
 import { wrap } from '../audit/terminal.js';
 
 export interface View {
   columns: number | undefined;
   /** As given with `--client`. */
   client?: string;
+  /** As given with `--only`. */
+  only: readonly string[];
   /** The command that applies what is shown. Absent while applying. */
   applyCommand?: string;
 }
 
-const CENT = 0.005;
 const COLUMNS = { least: 60, piped: 80, most: 100 };
 const SUBJECTS = { compaction: 'the compaction point', cache: "the cache's lifetime", pause: 'the hold after a pause' };
 
@@ -35,9 +36,11 @@ function titleOf({ sessions, dayCount, requests, totalUsd, since }: TuneReport, 
   return `Your ${plural(sessions, 'session')} over ${plural(dayCount, 'day')} ${cost}.`;
 }
 
-function whyNothing(report: TuneReport): string {
+function whyNothing(report: TuneReport, { only }: View): string {
+  if (only.join() === 'pause') return 'The hold is on already, or your client cannot have one.';
+  const mayCompact = only.length === 0 || only.includes('compaction');
   if (hasLittleHistory(report))
-    return 'That is too little history to propose a change. To set a compaction point all the same, add --compact-at 200000.';
+    return `That is too little history to propose a change.${mayCompact ? ' To set a compaction point all the same, add --compact-at 200000.' : ''}`;
   return report.totalUsd === null
     ? 'No change can be priced.'
     : 'No change would have saved enough, so Thrift proposes none.';
@@ -56,14 +59,14 @@ export function renderTune(report: TuneReport, view: View): string {
   ];
   const isShort = hasLittleHistory(report);
   const others = rejected
-    .filter(({ savedUsd }) => Math.max(-savedUsd.low, savedUsd.high) >= CENT)
+    .filter(({ savedUsd }) => Math.max(-savedUsd.low, savedUsd.high) >= HALF_CENT)
     .flatMap((change) => wrap(`- ${change.message} ${savingWords(change)}.`, columns, '  '));
   const charts = curves.filter(({ proposedTokens }) => proposedTokens !== null);
   const canApply = view.applyCommand && changes.some((change) => isApplicable(change, view.client));
   return [
     text(titleOf(report, view.client)),
     checks.flatMap(({ message }) => text(message)),
-    ...(changes.length > 0 ? changes.map(changeLines) : [text(whyNothing(report))]),
+    ...(changes.length > 0 ? changes.map(changeLines) : [text(whyNothing(report, view))]),
     together ? text(`These savings overlap. In all, what --apply sets ${savingWords(together).toLowerCase()}.`) : [],
     ...charts.map((curve) => [
       `What ${nameOf(curve.client)} would have cost, by compaction point in tokens:`,

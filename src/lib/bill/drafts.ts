@@ -6,6 +6,7 @@ import type { Site } from '../clients/client.js';
 import type { Disk } from '../clients/disk.js';
 import { indexIn, isSet, isToml, type Reversal, type Switch } from '../clients/switch.js';
 import { readTextFile, statOrNothing, writeAtomically } from '../disk/files.js';
+import { linkTarget } from '../disk/guard.js';
 import { JsonDocument, requireLinkTarget } from '../disk/json-document.js';
 import { type Splice, TomlDocument } from '../disk/toml-document.js';
 import { type DecodedText, encodeText, PLAIN_FORM } from '../text/encoding.js';
@@ -78,11 +79,12 @@ export class Drafts {
     return { ...site, disk };
   }
 
-  /** @param disposable files that go, with their folder, if nothing is left in them. */
+  /** @param disposable files that go, with their folder, if nothing is left in them. A link stays. */
   save(disposable: readonly string[] = []): void {
     for (const [file, { text, form, saved }] of this.#files) {
       if (text === saved) continue;
-      if (disposable.includes(file) && /^\s*(\{\s*\})?\s*$/.test(text)) remove(file);
+      const isSpare = disposable.includes(file) && /^\s*(\{\s*\})?\s*$/.test(text);
+      if (isSpare && !linkTarget(file)) remove(file);
       else writeAtomically(file, encodeText(text, form), statOrNothing(file) ? 'shared' : 'private');
     }
   }

@@ -27,7 +27,7 @@ export function warningsAfter(applied: readonly AppliedSetting[], place: Place):
   if (applied.length === 0) return [];
   const site = siteOf(place);
   const wired = wiredClients(site);
-  return clientsWith('tuning').flatMap((client) => {
+  const hindrances = clientsWith('tuning').flatMap((client) => {
     const own = applied.filter((setting) => setting.client === client.id);
     const isWired = wired.some(({ id }) => id === client.id);
     const lost = [
@@ -40,4 +40,5 @@ export function warningsAfter(applied: readonly AppliedSetting[], place: Place):
       ...(isWired || lost.length === 0 ? [] : [unwired]),
     ];
   });
+  return [...site.disk.warnings, ...hindrances];
 }

@@ -1,6 +1,9 @@
 // Money and shares as every face writes them. It runs in the browser too.
 import { formatCount } from './display.js';
 
+/** Less than this is shown as no money. */
+export const HALF_CENT = 0.005;
+
 export function percent(ratio: number): string {
   // A saving is never rounded up to everything.
   return `${formatCount(ratio < 1 ? Math.min(99, ratio * 100) : 100)}%`;

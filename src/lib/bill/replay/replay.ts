@@ -27,7 +27,7 @@ export interface Outcome {
 
 /** A new context that is not well below the old one would be compacted again at once. */
 const MAX_KEPT_SHARE = 0.75;
-/** A compaction that a point caused follows a request of at least this share of it. */
+/** A compaction that a point caused follows a request of about its size: the smaller is this share of the larger. */
 const NEAR_SHARE = 0.75;
 /** A context that shrinks by less has lost its latest thinking. A greater loss may be of text that the replay has dropped. */
 const SMALL_SHRINK_SHARE = 0.1;
@@ -83,7 +83,8 @@ class Replay {
     if (cause === 'handoff') return this.scenario.recordedAt !== undefined;
     const recordedAt = this.scenario.recordedAt?.[model] ?? Infinity;
     const isPutOff = recordedAt < (this.scenario.compactAt?.[model] ?? 0);
-    if (isPutOff && contextTokens >= NEAR_SHARE * recordedAt) return true;
+    const isNear = Math.min(contextTokens, recordedAt) >= NEAR_SHARE * Math.max(contextTokens, recordedAt);
+    if (isPutOff && isNear) return true;
     if (cause !== 'full' || this.#sentTokens >= contextTokens) return false;
     this.#fullTokens = contextTokens;
     return true;

@@ -2,15 +2,13 @@
 import type { TunedEntry } from '../../accounting/tuned.js';
 import { sum } from '../../base/values.js';
 import type { Site } from '../../clients/client.js';
-import type { CacheLifetime } from '../../clients/tuning-format.js';
 import type { Thread } from '../../conversations/conversation.js';
 import { dayOf, timeZoneKey } from '../../conversations/days.js';
 import { resolvePaths } from '../../disk/paths.js';
 import { PENDING_MS } from '../../session/carry/pending.js';
 import { lastHoldOf } from '../../session/pause/holds.js';
 import { plural } from '../../text/display.js';
-import { dollars, fromTo, percent } from '../../text/figures.js';
-import type { Drafts } from '../drafts.js';
+import { dollars, HALF_CENT, fromTo, percent } from '../../text/figures.js';
 import { replay, type Scenario } from '../replay/replay.js';
 import { type Course, courseOf, withHandoff } from '../replay/steps.js';
 import { draftsWithout } from './apply.js';
@@ -21,7 +19,6 @@ import { savingOf } from './settings.js';
 
 /** A client that has no point of its own for a model compacts when the window is about this full. */
 const FULL_SHARE = 0.835;
-const CENT = 0.005;
 
 /** Each session with those that went on from it after a hold, in order. */
 function chainsOf(sessions: readonly Session[], site: Site): Session[][] {
@@ -45,15 +42,17 @@ function chainsOf(sessions: readonly Session[], site: Site): Session[][] {
   return chains;
 }
 
-function scenarioBefore(
-  history: History,
-  chain: readonly Session[],
-  before: Drafts,
-  lifetime?: CacheLifetime,
-): Scenario {
+function scenarioBefore(history: History, chain: readonly Session[], entries: readonly TunedEntry[]): Scenario {
   const [first] = chain as [Session];
   const { tuning, transcript } = history.client;
   const site = history.siteOf(first);
+  const before = draftsWithout(site, entries);
+  // A setting that came after these sessions had begun earns nothing from them.
+  const later = entries.filter(({ at }) => chain.every(({ outline }) => outline.startedAt < at));
+  const cached = entries.find((entry) => entry.id === 'cache' && !later.includes(entry));
+  const setBefore = cached && tuning.cache?.inForce(before.preview(outsideProjects(site))).value;
+  // The lifetime is proposed only where the sessions had the other one.
+  const lifetime = cached && (setBefore ?? (cached.value === '1h' ? '5m' : '1h'));
   const peakTokens = Math.max(...chain.map(({ outline }) => outline.peakTokens));
   const pointsAt = (at: Site): Record<string, number> => {
     const pointOf = (model: string): number => {
@@ -66,7 +65,7 @@ function scenarioBefore(
   };
   return {
     compactAt: pointsAt(before.preview(site)),
-    recordedAt: pointsAt(site),
+    recordedAt: pointsAt(draftsWithout(site, later).preview(site)),
     cacheLifetime: isMain(first) ? lifetime : undefined,
     uncachedSummaries: history.client.history?.contents.uncachedSummaryRequests,
   };
@@ -102,7 +101,7 @@ function savedIn(history: History, chain: readonly Session[], scenario: Scenario
 
 function verdictOn({ savedUsd, savedShare }: Saving, undo: string): string {
   const { low, high } = savedUsd;
-  if (Math.max(-low, high) < CENT) return 'The settings have made no difference to them yet.';
+  if (Math.max(-low, high) < HALF_CENT) return 'The settings have made no difference yet.';
   if (high < 0)
     return `That is a loss of ${fromTo({ low: -high, high: -low }, dollars)} against your old settings. "${undo}" restores them.`;
   if (low < 0)
@@ -119,14 +118,9 @@ export function checkSaving(history: History, entries: readonly TunedEntry[]): S
   const billedUsd = sum(tuned, ({ outline }) => outline.usd);
   if (billedUsd === 0) return undefined;
 
-  const before = draftsWithout(site, entries);
-  const cached = entries.find(({ id }) => id === 'cache');
-  const setBefore = cached && client.tuning.cache?.inForce(before.preview(outsideProjects(site))).value;
-  // The lifetime is proposed only where the sessions had the other one.
-  const lifetime = cached && (setBefore ?? (cached.value === '1h' ? '5m' : '1h'));
   const saved = chainsOf(history.sessions, site)
     .filter((chain) => chain.some(isNew))
-    .map((chain) => savedIn(history, chain, scenarioBefore(history, chain, before, lifetime), startAt));
+    .map((chain) => savedIn(history, chain, scenarioBefore(history, chain, entries), startAt));
   const savedUsd = rangeOf(
     sum(saved, ([harsh]) => harsh),
     sum(saved, ([, mild]) => mild),
@@ -137,5 +131,5 @@ export function checkSaving(history: History, entries: readonly TunedEntry[]): S
   const sessions = tuned.filter(isMain).length;
   const billed = `Since you tuned ${client.name} on ${since}, ${plural(sessions, 'session')} cost ${dollars(billedUsd)}.`;
   const message = `${billed} ${verdictOn(saving, `thrift tune --undo --client ${client.id}`)}`;
-  return { client: client.id, since, sessions, billedUsd, ...saving, isLoss: savedUsd.high <= -CENT, message };
+  return { client: client.id, since, sessions, billedUsd, ...saving, isLoss: savedUsd.high <= -HALF_CENT, message };
 }

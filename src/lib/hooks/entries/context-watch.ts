@@ -3,6 +3,7 @@ import { statOrNothing } from '../../disk/files.js';
 import { withLock } from '../../disk/lock.js';
 import { MemoryStore } from '../../memory/memory-store.js';
 import { chargeText, mayRemind } from '../../session/charge.js';
+import { coldReturnOf, isHoldOn } from '../../session/pause/cold-return.js';
 import { labelled } from '../../session/slice-format.js';
 import { writeState } from '../../session/state.js';
 import { describeSaved, savedUnder } from '../../session/watch/saved.js';
@@ -34,6 +35,9 @@ function actOn(call: HookCall, watched: Watched | undefined): HookReply | undefi
     writeState(file, state, call.now);
     return undefined;
   }
+
+  // The prompt's other hook may be holding it, so the reminder waits for the next tool call or prompt.
+  if (!call.input.tool && coldReturnOf(call) && isHoldOn(call)) return undefined;
 
   const tokensOf = (context: string): number => countTokens(labelled(call, context));
   const { context: request, notice } = describeCrossing(crossing, format.compactCommand, sessionId);

@@ -1,30 +1,45 @@
 // Before an expensive return: the hold on its first prompt, or without that, a notice on a resume.
-import { holdsPauses, readTuned } from '../../accounting/tuned.js';
+import { costUsd, priceOf } from '../../accounting/prices/prices.js';
 import type { HookReply } from '../../clients/hook-format.js';
 import { speakers } from '../../conversations/dialogue/find.js';
 import { HANDOFF_BUDGET_TOKENS } from '../../conversations/dialogue/handoff.js';
 import { SESSION_HOOK, switchedOffHooks } from '../../disk/hook-health.js';
-import { formatCount } from '../../text/display.js';
+import { formatCount, plural } from '../../text/display.js';
+import { dollars } from '../../text/figures.js';
 import type { HookCall } from '../call.js';
 import { clientProcessOf } from '../carry/carry.js';
 import { handoffTokens } from '../carry/hand-off.js';
 import { leaveHandoff, pendingHandoff, withdrawHandoff } from '../carry/pending.js';
 import { allowedTokens, siteOfCall } from '../carry/send.js';
-import { coldReturnOf } from './cold-return.js';
+import { type ColdReturn, coldReturnOf, isHoldOn } from './cold-return.js';
 import { lastHoldOf, noteHold } from './holds.js';
 
 /** What the input line holds when `/clear` is typed after a prompt that the client has put back there. */
 const GLUED_CLEAR = /\S\s*\/clear\s*$/;
 
-const isSwitchedOn = ({ client, paths }: HookCall): boolean =>
-  client.hooks.returns !== undefined && holdsPauses(readTuned(paths.home), client.id);
+const UNITS = [
+  ['day', 24 * 60 * 60_000],
+  ['hour', 60 * 60_000],
+  ['minute', 60_000],
+] as const;
+
+/** "Away 3 hours: this would resend 190,000 tokens, about $0.90." */
+function costOfReturn({ input, now }: HookCall, cold: ColdReturn, subject: string): string {
+  const { at, promptTokens, cacheLifetime, model = input.model ?? '', speed } = cold;
+  const [unit, unitMs] = UNITS.find(([, length]) => now - at >= 2 * length) ?? UNITS[2];
+  const away = plural(Math.round((now - at) / unitMs), unit);
+  const price = priceOf(model, promptTokens, speed);
+  const usd = price && costUsd(price, { [cacheLifetime === '1h' ? 'cacheWrite1h' : 'cacheWrite5m']: promptTokens });
+  const tokens = formatCount(Math.round(promptTokens / 1000) * 1000);
+  return `Away ${away}: ${subject} would resend ${tokens} tokens${usd ? `, about ${dollars(usd)}` : ''}.`;
+}
 
 /** Undefined lets the prompt through. */
 export function holdAtPrompt(call: HookCall): HookReply | undefined {
   const { client, input, paths, env, now } = call;
   const { sessionId, prompt: text, event } = input;
   const { returns } = client.hooks;
-  if (!returns || !event || !sessionId || !text || !isSwitchedOn(call)) return undefined;
+  if (!returns || !event || !sessionId || !text || !isHoldOn(call)) return undefined;
   const cold = coldReturnOf(call);
   const speaker = speakers().find(({ id }) => id === client.id);
   if (!cold || !speaker) return undefined;
@@ -32,7 +47,7 @@ export function holdAtPrompt(call: HookCall): HookReply | undefined {
   const site = siteOfCall(call);
   const recipient = { home: paths.home, site, clearedBy: clientProcessOf(call) };
   const held = lastHoldOf(paths.home, sessionId);
-  if (held && held.at > cold.lastReplyAt) {
+  if (held && held.at > cold.at) {
     if (pendingHandoff(recipient, now)?.sessionId !== sessionId) return undefined;
     if (GLUED_CLEAR.test(text) && !held.hadClear) {
       noteHold(paths.home, sessionId, { ...held, hadClear: true });
@@ -58,11 +73,11 @@ export function holdAtPrompt(call: HookCall): HookReply | undefined {
   leaveHandoff(recipient, source, budgetTokens, now);
   const size = formatCount(Number(tokens.toPrecision(2)));
   const offer = `Type /clear and send it again to go on from a ${size}-token handoff, or just send it again.`;
-  return { hold: [cold.sentence('this'), offer, returns.keepingPrompt].join('\n') };
+  return { hold: [costOfReturn(call, cold, 'this'), offer, returns.keepingPrompt].join('\n') };
 }
 
 export function noticeAtResume(call: HookCall): HookReply | undefined {
-  if (call.input.source !== 'resume' || isSwitchedOn(call) || allowedTokens(call, 1) === 0) return undefined;
+  if (call.input.source !== 'resume' || isHoldOn(call) || allowedTokens(call, 1) === 0) return undefined;
   const cold = coldReturnOf(call);
-  return cold && { notice: cold.sentence('going on here') };
+  return cold && { notice: costOfReturn(call, cold, 'going on here') };
 }
