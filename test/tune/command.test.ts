@@ -158,7 +158,9 @@ describe('thrift tune --apply', () => {
     const apply = (...more) => box.run(['tune', '--apply', '--yes', ...more]);
     expect((await apply('--only=pause', '--compact-at=200000')).stderr).to.include('has no effect');
     expect((await apply('--only=pause', '--client=gemini')).stdout).to.include('cannot have one');
-    expect((await apply('--only=cache')).stdout).to.include('too little history').and.not.include('--compact-at');
+    expect((await apply('--only=cache')).stdout)
+      .to.include('too little history')
+      .and.not.include('--compact-at');
   });
 
   it('writes no file if one cannot be parsed', async () => {

@@ -1,11 +1,6 @@
 import type { AuditReport, History, ModelUse } from '../../lib/audit/report.js';
 import { formatCount, plural } from '../../lib/text/display.js';
-
-export function dollars(amount: number): string {
-  if (amount > 0 && amount < 0.005) return 'under $0.01';
-  const [whole, cents] = amount.toFixed(2).split('.');
-  return `$${formatCount(Number(whole))}.${cents}`;
-}
+import { dollars } from '../../lib/text/figures.js';
 
 /** An average, with no more digits than matter, and never rounded to zero. */
 function averaged(amount: number, noun: string): string {

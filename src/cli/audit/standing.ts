@@ -4,8 +4,8 @@ import { listed } from '../../lib/audit/names.js';
 import type { AuditReport, ClientCost, StandingItem } from '../../lib/audit/report.js';
 import { totalOf } from '../../lib/audit/standing/items.js';
 import { formatCount, plural, preview } from '../../lib/text/display.js';
+import { dollars } from '../../lib/text/figures.js';
 import type { FileGrid } from './grid.js';
-import { dollars } from './money.js';
 import type { Bar, Part, View } from './parts.js';
 
 const ROWS: Record<StandingItem['kind'], string> = {
@@ -95,7 +95,7 @@ function caveats({ name: client, standing }: ClientCost, { showsAll }: View): st
     ),
     ...about(
       ({ kind, tokens }) => kind === 'hook' && tokens === null,
-      (names) => `The output of ${names} is not counted for ${client} until a session has run here.`,
+      () => `The output of session hooks is not counted for ${client} until a session has run here.`,
     ),
   ];
 }

@@ -2,7 +2,7 @@
 
 import { listed } from '../../lib/audit/names.js';
 import { folderInWords } from '../../lib/check/cost/budgets.js';
-import type { Change, CheckReport, Comparison, Finding, FolderCost, StandingCost } from '../../lib/check/report.js';
+import type { CheckReport, Comparison, Finding, FolderCost, Growth, StandingCost } from '../../lib/check/report.js';
 import type { ClientId } from '../../lib/clients/client.js';
 import { isAbout } from '../../lib/clients/installed.js';
 import { CLIENTS, findClient } from '../../lib/clients/registry.js';
@@ -24,7 +24,7 @@ export interface Outline {
 const MAX_OF_A_KIND = 10;
 const MAX_ROWS = 8;
 
-const growthOf = ({ beforeTokens, afterTokens }: Change): number => afterTokens - beforeTokens;
+const growthOf = ({ beforeTokens, afterTokens }: Growth): number => afterTokens - beforeTokens;
 const hasBudgets = (folders: readonly FolderCost[]): boolean =>
   folders.some(({ maxTokens }) => maxTokens !== undefined);
 const folderLabel = (folder: string): string => (folder === '.' ? '(root)' : folder);
@@ -60,7 +60,7 @@ function folderGrid(folders: readonly FolderCost[], maxRows: number): Grid {
 /** The files that changed, and then the totals, unless a lone file already says as much. */
 function changeGrid({ ref, files, folders }: Comparison, maxRows: number): Grid {
   const clients = CLIENTS.filter(({ id }) => [...files, ...folders].some(({ client }) => client === id));
-  const rowsOf = (changes: readonly (Change & { label: string })[]): string[][] => {
+  const rowsOf = (changes: readonly (Growth & { label: string })[]): string[][] => {
     const bySize = changes.toSorted((a, b) => Math.abs(growthOf(b)) - Math.abs(growthOf(a)));
     return [...groupBy(bySize, ({ label }) => label)].map(([label, own]) => [
       label,

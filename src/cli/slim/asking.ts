@@ -2,14 +2,12 @@ import type { Environment } from '../../lib/base/values.js';
 import { askForPlan, type Planning, type PlanningCost } from '../../lib/slim/plans/ask.js';
 import type { SlimFile } from '../../lib/slim/slim.js';
 import { formatCount, plural } from '../../lib/text/display.js';
+import { dollars } from '../../lib/text/figures.js';
 
 const TICK_SECONDS = { terminal: 1, log: 15 };
 
 function describeCost({ client, calls, inputTokens, outputTokens, costUsd }: PlanningCost): string {
-  const money =
-    costUsd === undefined
-      ? 'The price is unknown'
-      : `That is $${costUsd.toFixed(costUsd < 0.1 ? 4 : 2)} at list prices`;
+  const money = costUsd === undefined ? 'The price is unknown' : `That is ${dollars(costUsd)} at list prices`;
   return `${plural(calls, 'call')} to ${client} used ${formatCount(inputTokens)} input tokens and ${formatCount(outputTokens)} output tokens. ${money}.`;
 }
 

@@ -4,7 +4,7 @@ import type { AppliedSetting, Saving, TuneChange, TuneReport } from '../../lib/b
 import { hasLittleHistory, isApplicable } from '../../lib/bill/tune/tune.js';
 import { findClient } from '../../lib/clients/registry.js';
 import { formatCount, plural } from '../../lib/text/display.js';
-import { dollars, HALF_CENT, fromTo, percent } from '../../lib/text/figures.js';
+import { dollars, fromTo, HALF_CENT, percent } from '../../lib/text/figures.js';
 import { wrap } from '../audit/terminal.js';
 
 export interface View {

@@ -2,13 +2,13 @@ import { listed } from '../../lib/audit/names.js';
 import { sum } from '../../lib/base/values.js';
 import type { ClientVerdict, Unloadable, UnloadReport, UnusedItem } from '../../lib/bill/unload/report.js';
 import { formatCount, plural, preview } from '../../lib/text/display.js';
+import { dollars } from '../../lib/text/figures.js';
 import { tableLines } from '../table.js';
 
 const MAX_NAMES = 6;
 const MAX_ROWS = 20;
 
 const labelOf = ({ kind, name }: Unloadable): string => `${kind === 'mcp' ? 'MCP server' : kind} ${preview(name, 50)}`;
-const dollars = (usd: number | null): string => (usd === null ? '?' : usd < 0.005 ? '<$0.01' : `$${usd.toFixed(2)}`);
 
 function namesOf(items: readonly Unloadable[], showsAll: boolean): string {
   const names = [...new Set(items.map(labelOf))];
@@ -28,8 +28,7 @@ export function itemLines(items: readonly UnusedItem[]): string[] {
 
 function savingLine({ savedTokens, monthlyUsd }: ClientVerdict): string {
   if (savedTokens === 0) return 'no saving that Thrift can count.';
-  const amount = monthlyUsd && (monthlyUsd < 0.005 ? 'under a cent' : `about ${dollars(monthlyUsd)}`);
-  const money = amount ? `, ${amount} a month at list prices` : '';
+  const money = monthlyUsd ? `, about ${dollars(monthlyUsd)} a month at list prices` : '';
   return `${plural(savedTokens, 'token')} fewer in every request${money}.`;
 }
 

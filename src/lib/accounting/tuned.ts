@@ -1,11 +1,10 @@
 // The record of what `thrift tune` set. It is the hold's switch too, so the prompt hook reads it.
 import path from 'node:path';
-import { ThriftError } from '../base/errors.js';
-import { isCount, isObject, parseJsonObject } from '../base/values.js';
+import { isCount, isObject } from '../base/values.js';
 import type { ClientId } from '../clients/client.js';
 import type { Reversal, Switch } from '../clients/switch.js';
 import type { CacheLifetime } from '../clients/tuning-format.js';
-import { readTextFile } from '../disk/files.js';
+import { readEntries } from '../disk/entries-file.js';
 
 /** The changes that `tune` makes itself. */
 export const SETTINGS = ['compaction', 'cache', 'pause'] as const;
@@ -39,17 +38,7 @@ function isEntry(entry: unknown): entry is TunedEntry {
   );
 }
 
-export function readTuned(home: string): TunedEntry[] {
-  const file = tunedFile(home);
-  const text = readTextFile(file)?.text;
-  if (text === undefined) return [];
-  const { version, entries } = parseJsonObject(text) ?? {};
-  if (version === TUNED_VERSION && Array.isArray(entries) && entries.every(isEntry)) return entries;
-  throw new ThriftError(
-    'invalid_record',
-    `Cannot use ${file}: it is damaged, or from a newer Thrift. Repair it or upgrade. If you delete it, what "thrift tune" set stays until you edit the client's settings.`,
-  );
-}
+export const readTuned = (home: string): TunedEntry[] => readEntries(tunedFile(home), TUNED_VERSION, isEntry);
 
 export const holdsPauses = (entries: readonly TunedEntry[], client: ClientId): boolean =>
   entries.some((entry) => entry.id === 'pause' && entry.client === client);

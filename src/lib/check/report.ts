@@ -62,7 +62,7 @@ export interface StandingCost {
   uncounted: string[];
 }
 
-export interface Change {
+export interface Growth {
   client: ClientId;
   beforeTokens: number;
   afterTokens: number;
@@ -72,9 +72,9 @@ export interface Comparison {
   ref: string;
   commit: string;
   /** A file that went from one `load` to the other is here twice. */
-  files: (Change & { path: string; load: Load })[];
+  files: (Growth & { path: string; load: Load })[];
   /** Of the totals at start. */
-  folders: (Change & { folder: string })[];
+  folders: (Growth & { folder: string })[];
 }
 
 export interface TopicUse {

@@ -22,7 +22,7 @@ const MAX_CONTENT_CHARACTERS = 10 * LIMIT.characters;
 const BACKUP_FILE = `${NOTEBOOK_FILE}.backup`;
 const SECRET_OVERRIDE = '--allow-secret (allowSecret in a tool call)';
 
-interface Change {
+interface WriteOptions {
   agent?: string;
   allowSecret?: boolean;
 }
@@ -119,7 +119,10 @@ function refuseUnseen(count: number): void {
   );
 }
 
-export function writeNotebook(place: NotebookPlace, request: Change & { content: string; backup?: boolean }): Written {
+export function writeNotebook(
+  place: NotebookPlace,
+  request: WriteOptions & { content: string; backup?: boolean },
+): Written {
   const text = requireContent(request.content);
   if (!request.allowSecret) refuseSecrets(text, SECRET_OVERRIDE);
 
@@ -143,7 +146,7 @@ function isArchived(notebook: Notebook, entry: string): boolean {
   return sideFiles(notebook, 'archive').some(holdsEntry);
 }
 
-export function appendToNotebook(place: NotebookPlace, request: Change & { entry: string }): Appended {
+export function appendToNotebook(place: NotebookPlace, request: WriteOptions & { entry: string }): Appended {
   const entry = cleanText(requireText(request.entry)).trim();
   if (!request.allowSecret) refuseSecrets(entry, SECRET_OVERRIDE);
 

@@ -28,7 +28,7 @@ export interface Delivery {
   asSent?(text: string): string;
 }
 
-const textOf = (arrived: readonly Decision[]): string => arrived.map(({ text }) => text).join('\n');
+const joinedText = (arrived: readonly Decision[]): string => arrived.map(({ text }) => text).join('\n');
 
 /** The owner's controls and the hook's flags bind topics and memories together. */
 function budgetOf(context: HookContext): number {
@@ -105,7 +105,7 @@ export function deliver(context: HookContext, delivery: Delivery): HookReply {
   const headed = (text: string): string => `${HEADER}\n${text}`;
   const decisions = occasion ? decisionsFor(context, topics, occasion, budgetTokens - HEADER_TOKENS, headed) : [];
   const arrived = decisions.filter(hasArrived);
-  const text = textOf(arrived);
+  const text = joinedText(arrived);
   const [ownTokens, sentTokens] = text ? [countTokens(text), countTokens(asSent(headed(text)))] : [0, 0];
   if (text) noteArrived(state, arrived, sentTokens);
 
@@ -142,7 +142,7 @@ export function denyOnce(context: HookContext, topics: readonly Topic[], command
     hasArrived,
   );
   if (arrived.length === 0) return undefined;
-  const denial = denialText(textOf(arrived));
+  const denial = denialText(joinedText(arrived));
   const { tool } = call.input;
   const asSent = call.client.hooks.labelledDenial?.(denial, call.input) ?? denial;
   const tokens = countTokens([tool?.name, JSON.stringify(tool?.input), asSent].join('\n'));

@@ -6,12 +6,12 @@ import type { Contents, Incoming, Skip } from './incoming.js';
 
 type Row = Record<string, unknown>;
 
-const textOf = (value: unknown): string => (typeof value === 'string' ? value.trim() : '');
+const trimmed = (value: unknown): string => (typeof value === 'string' ? value.trim() : '');
 const listOf = (value: unknown): unknown[] => (value == null ? [] : [value].flat());
 
 /** Each fact names its entity, since it is recalled without the others. */
 function factsOf(row: Row): Pick<Incoming, 'text' | 'tags'>[] | undefined {
-  const [name, type] = [textOf(row.name), textOf(row.entityType)];
+  const [name, type] = [trimmed(row.name), trimmed(row.entityType)];
   if (name && (row.type === 'entity' || 'entityType' in row)) {
     const observations = listOf(row.observations).map((it) =>
       typeof it === 'string' ? it.trim() : JSON.stringify(it),
@@ -20,7 +20,7 @@ function factsOf(row: Row): Pick<Incoming, 'text' | 'tags'>[] | undefined {
     const tags = [`entity:${name}`, ...(type ? [`type:${type}`] : [])];
     return (texts.length > 0 ? texts : [type ? `${name} (${type})` : name]).map((text) => ({ text, tags }));
   }
-  const relation = [row.from, row.relationType, row.to].map(textOf);
+  const relation = [row.from, row.relationType, row.to].map(trimmed);
   const [from, verb = '', to] = relation;
   if (!relation.every(Boolean)) return undefined;
   return [{ text: `${from} ${verb.replaceAll('_', ' ')} ${to}`, tags: [`entity:${from}`, `entity:${to}`] }];

@@ -1,11 +1,11 @@
 // The record of what `thrift unload` switched off, and its credit at the start of a context.
 import path from 'node:path';
-import { ThriftError } from '../../base/errors.js';
-import { isCount, isObject, parseJsonObject, sum } from '../../base/values.js';
+import { isCount, isObject, sum } from '../../base/values.js';
 import type { ClientId } from '../../clients/client.js';
 import { Disk } from '../../clients/disk.js';
 import type { Target } from '../../clients/standing-format.js';
 import { isInForce, type Reversal, type Switch } from '../../clients/switch.js';
+import { readEntries } from '../../disk/entries-file.js';
 import { readTextFile, realPath, statOrNothing } from '../../disk/files.js';
 
 export interface UnloadedEntry extends Target {
@@ -36,17 +36,8 @@ function isEntry(entry: unknown): entry is UnloadedEntry {
   );
 }
 
-export function readUnloaded(home: string): UnloadedEntry[] {
-  const file = unloadedFile(home);
-  const text = readTextFile(file)?.text;
-  if (text === undefined) return [];
-  const { version, entries } = parseJsonObject(text) ?? {};
-  if (version === UNLOADED_VERSION && Array.isArray(entries) && entries.every(isEntry)) return entries;
-  throw new ThriftError(
-    'invalid_record',
-    `Cannot use ${file}: it is damaged, or from a newer Thrift. Repair it or upgrade. If you delete it, what is switched off stays off until you edit the client's settings.`,
-  );
-}
+export const readUnloaded = (home: string): UnloadedEntry[] =>
+  readEntries(unloadedFile(home), UNLOADED_VERSION, isEntry);
 
 /** What the user has since removed would be gone without Thrift too. A server shares its file with others. */
 function stillExists(disk: Disk, { kind, name, path: file }: UnloadedEntry): boolean {

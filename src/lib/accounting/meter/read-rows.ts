@@ -1,4 +1,4 @@
-import { isObject, parseJsonObject } from '../../base/values.js';
+import { isObject, parseJsonObject, textOf } from '../../base/values.js';
 import { type ParsedLine, parseEntries } from '../../disk/parse-line.js';
 import type { ProxyRow } from './proxy-row.js';
 import { causeOf, piecesOf, topicsOf } from './read-grounds.js';
@@ -10,8 +10,6 @@ export type ReadRow = MeterRow & Pick<ProxyRow, 'model' | 'costUsd' | 'savedUsd'
 /** The last moment whose year has four digits. */
 const LATEST_TIME = Date.UTC(9999, 11, 31);
 const ROW_START = /(?=\{"at":)/;
-
-const textOf = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
 
 const textsOf = (value: unknown): string[] | undefined =>
   Array.isArray(value) ? value.filter((each) => typeof each === 'string') : undefined;

@@ -1,11 +1,10 @@
 // Sets the chosen changes in the user's own settings, and takes them back.
-import path from 'node:path';
 import { readTuned, type SettingId, TUNED_VERSION, type TunedEntry, tunedFile } from '../../accounting/tuned.js';
 import type { ClientId, Site } from '../../clients/client.js';
 import { findClient } from '../../clients/registry.js';
 import { isInForce, type Switch } from '../../clients/switch.js';
-import { makePrivateFolder, statOrNothing, writeAtomically } from '../../disk/files.js';
-import { withLock } from '../../disk/lock.js';
+import { editEntries } from '../../disk/entries-file.js';
+import { statOrNothing } from '../../disk/files.js';
 import { resolvePaths } from '../../disk/paths.js';
 import { Drafts } from '../drafts.js';
 import type { AppliedSetting, TuneChange, TuneReport } from './report.js';
@@ -14,7 +13,9 @@ type Setting = TuneChange & { id: SettingId };
 
 export const isSetting = (change: TuneChange): change is Setting => change.id !== 'slim' && change.id !== 'unload';
 
-export const tunedIn = (site: Site): TunedEntry[] => readTuned(resolvePaths({}, site.env).home);
+const homeOf = (site: Site): string => resolvePaths({}, site.env).home;
+
+export const tunedIn = (site: Site): TunedEntry[] => readTuned(homeOf(site));
 
 const briefly = ({ id, client, value, edits }: TunedEntry): AppliedSetting => ({
   id,
@@ -43,21 +44,11 @@ export function draftsWithout(site: Site, entries: readonly TunedEntry[]): Draft
   return drafts;
 }
 
-function withRecord<Result>(
-  site: Site,
-  work: (entries: TunedEntry[], save: (all: TunedEntry[]) => void) => Result,
-): Result {
-  const file = tunedFile(resolvePaths({}, site.env).home);
-  makePrivateFolder(path.dirname(file));
-  const save = (entries: TunedEntry[]): void =>
-    writeAtomically(file, `${JSON.stringify({ version: TUNED_VERSION, entries }, null, 2)}\n`, 'private');
-  return withLock(file, () => work(tunedIn(site), save));
-}
-
 /** A setting that Thrift made earlier is taken back first, so that one undo leads to the user's own. */
 export function applySettings(site: Site, changes: readonly Setting[], now: number): AppliedSetting[] {
   if (changes.length === 0) return [];
-  return withRecord(site, (earlier, save) => {
+  return editEntries(tunedFile(homeOf(site)), TUNED_VERSION, (save) => {
+    const earlier = tunedIn(site);
     const isReplaced = (entry: TunedEntry): boolean =>
       changes.some(({ id, client }) => id === entry.id && client === entry.client);
     const drafts = draftsWithout(site, earlier.filter(isReplaced));
@@ -105,7 +96,8 @@ export function undoSettings(site: Site, { client, only }: UndoOptions): Pick<Tu
   const isWanted = (entry: TunedEntry): boolean =>
     entry.client === (client ?? entry.client) && (only.length === 0 || only.includes(entry.id));
   if (!tunedIn(site).some(isWanted)) return { restored: [], left: [] };
-  return withRecord(site, (entries, save) => {
+  return editEntries(tunedFile(homeOf(site)), TUNED_VERSION, (save) => {
+    const entries = tunedIn(site);
     const wanted = entries.filter(isWanted);
     const restored = wanted.filter((entry) => stands(site, entry));
     const made = wanted.flatMap((entry) => (entry.isNewFile && briefly(entry).file) || []);

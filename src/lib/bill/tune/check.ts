@@ -8,7 +8,7 @@ import { resolvePaths } from '../../disk/paths.js';
 import { PENDING_MS } from '../../session/carry/pending.js';
 import { lastHoldOf } from '../../session/pause/holds.js';
 import { plural } from '../../text/display.js';
-import { dollars, HALF_CENT, fromTo, percent } from '../../text/figures.js';
+import { dollars, fromTo, HALF_CENT, percent } from '../../text/figures.js';
 import { replay, type Scenario } from '../replay/replay.js';
 import { type Course, courseOf, withHandoff } from '../replay/steps.js';
 import { draftsWithout } from './apply.js';

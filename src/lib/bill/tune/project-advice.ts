@@ -13,6 +13,7 @@ import type { Recorder } from '../../conversations/sessions.js';
 import { statOrNothing } from '../../disk/files.js';
 import { isInside, portablePath } from '../../disk/paths.js';
 import { plural, shellWord } from '../../text/display.js';
+import { dollars } from '../../text/figures.js';
 import { hashText } from '../../text/fingerprint.js';
 import { countTokens } from '../../text/tokens.js';
 import { readSlimmed } from '../../topics/slimmed.js';
@@ -28,10 +29,10 @@ interface Scope extends Scale {
   project?: string;
 }
 
-type Change = Pick<TuneChange, 'id' | 'message' | 'command'> & { usd: number };
+type Proposal = Pick<TuneChange, 'id' | 'message' | 'command'> & { usd: number };
 
 interface Findings {
-  changes: Change[];
+  changes: Proposal[];
   notes: string[];
 }
 
@@ -77,7 +78,7 @@ function slimFindings(
   const name = `${portablePath(root, file)}${isOneOfMany ? ` in ${path.basename(root)}` : ''}`;
   const only = (note: string): Findings => ({ changes: [], notes: [note] });
   if (wholeUsd < floorUsd)
-    return only(`Slimming ${name} would save little: all of it cost about $${wholeUsd.toFixed(2)}.`);
+    return only(`Slimming ${name} would save little: all of it cost about ${dollars(wholeUsd)}.`);
 
   const conversations = uses.flatMap((use) => use.conversations);
   const inputs = [file, uses.map(({ files }) => files.map(({ source }) => source.text)), conversations.length];
@@ -85,13 +86,13 @@ function slimFindings(
   if (tokens === undefined) return only(`Slimming would leave ${name} as it is. "thrift slim" says why.`);
   const usd = tokens * sum(uses, ({ usdPerToken }) => usdPerToken);
   if (usd < floorUsd)
-    return only(`Slimming ${name} would have saved ${usd > 0 ? `about $${usd.toFixed(2)}` : 'nothing'}.`);
+    return only(`Slimming ${name} would have saved ${usd > 0 ? `about ${dollars(usd)}` : 'nothing'}.`);
   const message = `Slim ${name}: about ${plural(Math.round(tokens), 'token')} fewer a request, after the topics that your latest sessions would have brought back.`;
   const command = `thrift slim ${shellWord(isHere ? portablePath(site.cwd, file) : file)}`;
   return { changes: [{ id: 'slim', message, usd, command }], notes: [] };
 }
 
-function unloadChange(uses: readonly Use[], site: Site, isHere: boolean): Change {
+function unloadChange(uses: readonly Use[], site: Site, isHere: boolean): Proposal {
   const all = uses.map(({ client, conversations, files, usdPerToken }) => {
     const inventory = inventoryOf(site, client);
     const inputs = [conversations.length, inventory, files.map(({ source }) => source)];

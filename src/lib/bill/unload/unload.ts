@@ -1,4 +1,3 @@
-import path from 'node:path';
 import { readUnloaded, UNLOADED_VERSION, type UnloadedEntry, unloadedFile } from '../../accounting/ledger/unloaded.js';
 import { MILLION } from '../../accounting/prices/pricing.js';
 import { historyOf } from '../../audit/history.js';
@@ -12,8 +11,8 @@ import type { ClientId, Place, Site } from '../../clients/client.js';
 import { siteOf } from '../../clients/site.js';
 import { isInForce } from '../../clients/switch.js';
 import { withConversations } from '../../conversations/list.js';
-import { makePrivateFolder, statOrNothing, writeAtomically } from '../../disk/files.js';
-import { withLock } from '../../disk/lock.js';
+import { editEntries } from '../../disk/entries-file.js';
+import { statOrNothing } from '../../disk/files.js';
 import { resolvePaths } from '../../disk/paths.js';
 import { claimProject, findProject } from '../../disk/project.js';
 import { Drafts } from '../drafts.js';
@@ -54,17 +53,6 @@ function switchedOff(site: Site, client: ClientId | undefined): Unloadable[] {
     .map(briefly);
 }
 
-function withRecord<Result>(
-  site: Site,
-  work: (entries: UnloadedEntry[], save: (all: UnloadedEntry[]) => void) => Result,
-): Result {
-  const file = unloadedFile(homeOf(site));
-  makePrivateFolder(path.dirname(file));
-  const save = (entries: UnloadedEntry[]): void =>
-    writeAtomically(file, `${JSON.stringify({ version: UNLOADED_VERSION, entries }, null, 2)}\n`, 'private');
-  return withLock(file, () => work(entriesOf(site), save));
-}
-
 function requireKnown(only: readonly string[], known: readonly { name: string }[], what: string): void {
   const unknown = only.find((name) => !known.some((item) => item.name === name));
   if (unknown !== undefined)
@@ -72,7 +60,8 @@ function requireKnown(only: readonly string[], known: readonly { name: string }[
 }
 
 function switchOff(site: Site, groups: readonly { unused: Unused; chosen: Candidate[] }[]): UnloadedEntry[] {
-  return withRecord(site, (earlier, save) => {
+  return editEntries(unloadedFile(homeOf(site)), UNLOADED_VERSION, (save) => {
+    const earlier = entriesOf(site);
     const drafts = new Drafts(site.disk);
     const disk = site.disk.fresh();
     const isNewFile = (file: string): boolean =>
@@ -190,7 +179,8 @@ export function undoUnload(options: UnloadOptions): UnloadReport {
   requireKnown(only, known, 'is switched off here');
   if (known.length === 0) return emptyReport(site, options);
 
-  const restored = withRecord(site, (entries, save) => {
+  const restored = editEntries(unloadedFile(homeOf(site)), UNLOADED_VERSION, (save) => {
+    const entries = entriesOf(site);
     const wanted = entries.filter(isWanted);
     const drafts = new Drafts(site.disk);
     for (const entry of wanted.toReversed()) drafts.takeBack(entry.switch, entry.reversal);

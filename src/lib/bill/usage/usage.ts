@@ -7,6 +7,7 @@ import { timeZoneKey } from '../../conversations/days.js';
 import { type Query, searchedFolders, withConversationsInParallel } from '../../conversations/list.js';
 import { resolvePaths } from '../../disk/paths.js';
 import { formatCount, plural } from '../../text/display.js';
+import { dollars } from '../../text/figures.js';
 import { checksFor } from '../tune/tune.js';
 import { adviceFor } from './advice.js';
 import type { UsageReport } from './report.js';
@@ -38,9 +39,9 @@ function gapsIn(rows: readonly Row[], { totalUsd, requests, unrecordedUsd }: Tot
     blind > requests * MIN_NOTED_SHARE.requests &&
       `Instruction files are not measured${which}: older clients do not record them, so they count as system. "thrift audit" shows their size.`,
     isNoted(unrecordedUsd.output) &&
-      `The total is low by at least $${unrecordedUsd.output.toFixed(2)}: older clients record only the first few tokens of most replies.`,
+      `The total is low by at least ${dollars(unrecordedUsd.output)}: older clients record only the first few tokens of most replies.`,
     isNoted(unrecordedUsd.summaries) &&
-      `The total leaves out about $${unrecordedUsd.summaries.toFixed(2)} for writing compactions' summaries, which the client did not record.`,
+      `The total leaves out about ${dollars(unrecordedUsd.summaries)} for writing compactions' summaries, which the client did not record.`,
   ].filter((note) => typeof note === 'string');
 }
 

@@ -48,15 +48,15 @@ export function casesFromExamples(
   const { snapshot } = loads;
   const inventory = takeInventory(loads, settings.isIgnored);
   const runner = new CaseRunner(new Scenes(loads, inventory.indexes), inventory);
-  const textOf = (name: string): string => readTopicFile(snapshot.read(snapshot.pathOf(name))?.text ?? '').text;
+  const bodyOf = (name: string): string => readTopicFile(snapshot.read(snapshot.pathOf(name))?.text ?? '').text;
   const plain = new Map(
-    [site.source, ...topics.map(({ path }) => path)].map((name) => [name, plainText(textOf(name))]),
+    [site.source, ...topics.map(({ path }) => path)].map((name) => [name, plainText(bodyOf(name))]),
   );
   const file = casesPath(site.folder);
 
   const tried = topics.flatMap(({ path, examples = [] }) => {
     const elsewhere = [...plain].flatMap(([name, text]) => (name === path ? [] : text));
-    const expect = passageOf(textOf(path), elsewhere);
+    const expect = passageOf(bodyOf(path), elsewhere);
     return examples.map((prompt) => ({ prompt, expect, path }));
   });
   const passing = tried.filter(({ prompt, expect, path }) => {

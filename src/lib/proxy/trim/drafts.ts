@@ -2,7 +2,7 @@ import type { OverBudgetReason } from '../../accounting/meter/proxy-row.js';
 import { sum } from '../../base/values.js';
 import type { Conversation } from './conversation.js';
 import { type Cut, NO_CUT, planCut } from './cut.js';
-import type { Change, Entry } from './entry.js';
+import type { Entry, Trimming } from './entry.js';
 import { applyEdits, type Edit } from './json-spans.js';
 
 export interface TokenChange {
@@ -53,7 +53,7 @@ function listEdits({ list, entries }: Conversation, { dropped, moved }: Cut): Ed
 function write(conversation: Conversation, { shortens, cut }: Recipe): Draft {
   const { bytes, entries, fixedTokens, list } = conversation;
   const edits = listEdits(conversation, cut);
-  const apply = (change: Change, index: number): number => {
+  const apply = (change: Trimming, index: number): number => {
     for (const { start, end, text } of change.edits) {
       const offset = list.at(index).start;
       edits.push({ start: offset + start, end: offset + end, text });

@@ -6,7 +6,7 @@ import { shortenResult } from './shorten.js';
 import { isStandingText } from './standing-text.js';
 
 /** Edits to one entry, placed from its first byte, and the tokens that they take out. */
-export interface Change {
+export interface Trimming {
   edits: Edit[];
   savedTokens: number;
 }
@@ -15,24 +15,24 @@ export interface Change {
 export interface Entry extends Required<Omit<Traits, 'results' | 'signedBlocks'>> {
   tokens: number;
   /** Shortens its oversize tool results. */
-  shortening: Change;
+  shortening: Trimming;
   /** Removes its signed reasoning. */
-  unsigning: Change;
+  unsigning: Trimming;
   /** Leaves only the client's standing instructions, for when its turn is dropped. Undefined if it holds none. */
-  stripping: Change | undefined;
+  stripping: Trimming | undefined;
 }
 
 /** For the role and the separators. */
 const FRAMING_TOKENS = 3;
-const NO_CHANGE: Change = { edits: [], savedTokens: 0 };
+const NO_CHANGE: Trimming = { edits: [], savedTokens: 0 };
 
-function textOf(block: unknown): string | undefined {
+function blockText(block: unknown): string | undefined {
   if (!isObject(block) || (block.type !== 'text' && block.type !== 'input_text')) return undefined;
   return typeof block.text === 'string' ? block.text : undefined;
 }
 
-function shorten(content: unknown, locate: () => JsonSpan, maxTokens: number): Change {
-  const texts = Array.isArray(content) ? content.map(textOf) : [typeof content === 'string' ? content : undefined];
+function shorten(content: unknown, locate: () => JsonSpan, maxTokens: number): Trimming {
+  const texts = Array.isArray(content) ? content.map(blockText) : [typeof content === 'string' ? content : undefined];
   const before = texts.filter((text) => text !== undefined);
   const tokens = sum(before, textTokens);
   if (tokens <= maxTokens) return NO_CHANGE;
@@ -47,7 +47,7 @@ function shorten(content: unknown, locate: () => JsonSpan, maxTokens: number): C
   return { edits: [...rewrites, ...span.removeItems((index) => changed[index] === '')], savedTokens };
 }
 
-function unsign(blocks: unknown[], signed: ReadonlySet<number>, span: JsonSpan): Change {
+function unsign(blocks: unknown[], signed: ReadonlySet<number>, span: JsonSpan): Trimming {
   const savedTokens = sum(signed, (index) => contentTokens(blocks[index]));
   if (signed.size < blocks.length) return { edits: span.removeItems((index) => signed.has(index)), savedTokens };
   // A message may not be empty.
@@ -55,11 +55,11 @@ function unsign(blocks: unknown[], signed: ReadonlySet<number>, span: JsonSpan):
   return { edits: [span.replaceWith(placeholder)], savedTokens: savedTokens - contentTokens(placeholder) };
 }
 
-function strip(content: unknown, isBesideResults: boolean, locate: () => JsonSpan): Change | undefined {
+function strip(content: unknown, isBesideResults: boolean, locate: () => JsonSpan): Trimming | undefined {
   if (!Array.isArray(content)) {
     return typeof content === 'string' && isStandingText(content, isBesideResults) ? NO_CHANGE : undefined;
   }
-  const stands = content.map((block) => isStandingText(textOf(block) ?? '', isBesideResults));
+  const stands = content.map((block) => isStandingText(blockText(block) ?? '', isBesideResults));
   if (!stands.includes(true)) return undefined;
   const savedTokens = contentTokens(content.filter((_, index) => !stands[index]));
   return { edits: locate().removeItems((index) => !stands[index]), savedTokens };
