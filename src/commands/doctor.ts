@@ -5,7 +5,7 @@ import { tableLines } from '../cli/table.js';
 import { type Diagnosis, diagnose } from '../lib/setup/doctor.js';
 
 export default class Doctor extends ThriftCommand {
-  static override summary = 'Check the wiring, the store, its index and recent hook errors.';
+  static override summary = 'Check the wiring, the tuning, the store and recent hook errors.';
   static override description =
     'Hooks fail without a word, so this is where their errors show. Each finding names its fix. Exits 1 on a problem, and 0 on warnings alone.';
   static override examples = ['<%= config.bin %> doctor', '<%= config.bin %> doctor --json'];

@@ -151,6 +151,8 @@ describe('thrift tune --apply', () => {
     const box = createSandbox();
     put(box, { [USER]: '{\n  // Mine.\n}\n' });
     expect((await setAt(box, 200_000)).warnings.join()).to.match(/settings\.json.*Repair the file/);
+    const tuning = (await box.json(['doctor'])).checks.find(({ name }) => name === 'Tuning');
+    expect(tuning).to.include({ status: 'warning', fix: 'Repair the file.' });
   });
 
   it('says why a change that was named is not made', async () => {
@@ -222,8 +224,9 @@ describe('thrift tune, afterwards', () => {
 
   it('claims nothing from a session that began between two settings for the later one', async () => {
     const box = createSandbox();
-    await box.json(['tune', '--apply', '--yes', '--only=pause']);
-    Object.assign(new Session(box), { at: Date.now() }).typed().work(400, { point: 367_000 }).save();
+    const pause = { id: 'pause', client: 'claude-code', at: 0, value: true, edits: [], isNewFile: false };
+    put(box, { '~/.thrift/tuned.json': { version: 1, entries: [pause] } });
+    new Session(box).typed().work(400, { point: 367_000 }).save();
     await setAt(box, 300_000, '--only=compaction');
     expect((await box.json(['tune'])).checks[0].savedUsd).to.deep.equal({ low: 0, high: 0 });
   });

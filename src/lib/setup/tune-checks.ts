@@ -5,7 +5,7 @@ import type { AppliedSetting } from '../bill/tune/report.js';
 import type { Place } from '../clients/client.js';
 import { clientsWith } from '../clients/registry.js';
 import { siteOf } from '../clients/site.js';
-import { type Finding, ok, warning } from './check.js';
+import { type Finding, ok, splitAdvice, warning } from './check.js';
 import { wiredClients } from './wiring-checks.js';
 
 const REMOVE = 'Remove that, or run "thrift tune --undo".';
@@ -13,13 +13,15 @@ const REMOVE = 'Remove that, or run "thrift tune --undo".';
 export function checkTuning(place: Place): Finding[] {
   const site = siteOf(place);
   const entries = tunedIn(site).filter((entry) => stands(site, entry));
-  return clientsWith('tuning').flatMap((client) => {
+  const findings = clientsWith('tuning').flatMap((client) => {
     const own = entries.filter((entry) => entry.client === client.id);
     const overrides = own.flatMap(({ value }) => overridesOf(client, site, value));
     if (overrides.length > 0) return overrides.map((override) => warning(override, REMOVE));
     const { value, setBy } = client.tuning.compaction.inForce(site);
     return setBy && value ? ok(`${client.name} ${compactsWords(value)}, as set by ${setBy}.`) : [];
   });
+  const ignored = entries.length > 0 ? [...site.disk.warnings].map(splitAdvice) : [];
+  return [...findings, ...ignored.map(([cause, fix = REMOVE]) => warning(cause, fix))];
 }
 
 /** Whole sentences on what stands in the way of settings that were just made. */
