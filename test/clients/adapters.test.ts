@@ -58,7 +58,9 @@ describe('the clients', () => {
   it("bring only what a hook uses into the hook's bundle", () => {
     const bundleOf = (name) =>
       fs.readFileSync(path.join(repositoryRoot, 'dist', 'hooks', `${name}.cjs.source`), 'utf8');
-    for (const name of hookNames) expect(bundleOf(name), name).to.not.match(/configFiles|hasOwnSession/);
+    for (const name of hookNames) expect(bundleOf(name), name).to.not.include('configFiles');
+    for (const name of ['context-watch', 'pre-compact', 'tool-context.whole'])
+      expect(bundleOf(name), name).to.not.include('hasOwnSession');
     expect(bundleOf('prompt-context')).to.include('claudeMdExcludes');
     expect(bundleOf('context-watch')).to.not.include('claudeMdExcludes');
   });

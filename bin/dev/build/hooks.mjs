@@ -10,6 +10,7 @@ const OUTPUT = path.join('dist', 'hooks');
 
 /** The parts of a client, each a file that exports its own name, which a hook never calls. */
 const UNUSED_PARTS = {
+  'tool-context.whole': ['setup', 'history', 'said'],
   'tool-context': ['setup', 'history', 'said', 'instructions', 'agents'],
   'context-watch': ['setup', 'history', 'said', 'instructions', 'agents'],
   'pre-compact': ['setup', 'history', 'said', 'instructions', 'agents', 'transcript'],

@@ -85,6 +85,8 @@ export interface Hooks {
   payloadFrom?(args: Fields): Fields;
   /** How it takes more than one hook may say: at once, or in parts from several hooks. Absent if it does not. */
   longText?: 'whole' | 'parts';
+  /** The folder that it was started in, as a hook's environment has it. */
+  projectOf?(env: Environment): string | undefined;
   /** The id of its process, as a hook's environment has it. */
   processOf?(env: Environment): string | undefined;
   /** Its limit on a hook's text is in bytes, not characters. */

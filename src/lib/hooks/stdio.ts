@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { errorCode, ThriftError } from '../base/errors.js';
 import { type Environment, parseJsonObject } from '../base/values.js';
+import { DEFAULT_CLIENT } from '../clients/registry.js';
 import type { HookFlags } from '../session/call.js';
 
 const MAX_INPUT_BYTES = 10 * 1024 * 1024;
@@ -48,9 +49,11 @@ function readStdinEagerly(): Promise<Buffer> {
   return parseJsonObject(start.toString()) ? Promise.resolve(start) : readStdin(start);
 }
 
-/** A client shows itself by a flag of its wiring, or by the variable that Claude Code sets for its hooks. */
+/** A client shows itself by a flag of its wiring, or by a variable that it sets for its hooks. */
 export function readPayload(flags: HookFlags, env: Environment): Promise<Buffer> {
-  return flags.text('client') || flags.isOn('process') || env.CLAUDE_PROJECT_DIR ? readStdinEagerly() : readStdin();
+  return flags.text('client') || flags.isOn('process') || DEFAULT_CLIENT.hooks.projectOf?.(env)
+    ? readStdinEagerly()
+    : readStdin();
 }
 
 /** Writes without a stream, which starts sooner and cannot raise an error later. Never throws. */

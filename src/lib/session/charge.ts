@@ -26,6 +26,7 @@ export function chargeText({ client, input, paths, now, report }: HookCall, hook
       via: hookName,
       kind: 'ledger',
       netTokens: -tokens,
+      netItems: { hook: -tokens },
       contextId: contextIdOf({ sessionId: input.sessionId, subAgentId: input.agentId }),
       project: meteredProject(findProject(input.launchFolder)),
       client: client.id,

@@ -58,6 +58,7 @@ export const hooks: Hooks = {
   },
   payloadFrom,
   longText: 'parts',
+  projectOf: (env) => env.CLAUDE_PROJECT_DIR,
   processOf: (env) => env.CLAUDE_PID,
   returns,
   write: writeCommonReply,
