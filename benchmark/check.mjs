@@ -102,6 +102,9 @@ function printGrowth(env, runs) {
 function writeRepository(env) {
   const { cwd, write, git } = newRepository(env);
   for (const at of range(folders.length)) write(sourceOf(at), instructions(at));
+  // Slim keeps only the globs that match a file.
+  for (const folder of folders)
+    for (const at of range(FILES_EACH)) write(`${folder}/src/m${at % 10}/part${at % 40}/file-${at}.ts`, '');
   for (const at of range(SLIMMED)) {
     const input = JSON.stringify(planOf(at));
     execFileSync(process.execPath, [thriftBin, 'slim', sourceOf(at), '--plan', '-', '--apply'], {
@@ -112,8 +115,6 @@ function writeRepository(env) {
     });
   }
   write('.thrift/cases.yaml', stringify(range(CASES).map(caseOf)));
-  for (const folder of folders)
-    for (const at of range(FILES_EACH)) write(`${folder}/src/m${at % 10}/part${at % 40}/file-${at}.ts`, '');
   git('add', '--all');
   git('commit', '--quiet', '--message', 'Everything');
   return cwd;
