@@ -56,6 +56,11 @@ export function firstOfEach<Item, Key>(items: readonly Item[], keyOf: (item: Ite
   });
 }
 
+export function remembered<Key, Value>(known: Map<Key, Value>, key: Key, compute: () => Value): Value {
+  if (!known.has(key)) known.set(key, compute());
+  return known.get(key) as Value;
+}
+
 export function sum<Item>(items: Iterable<Item>, amountOf: (item: Item) => number): number {
   let total = 0;
   for (const item of items) total += amountOf(item);

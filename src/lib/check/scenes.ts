@@ -1,6 +1,6 @@
 // What a client has in view in one place, set up for the function that the hooks decide with.
 import { standingTokensIn } from '../accounting/ledger/overhead.js';
-import { sum } from '../base/values.js';
+import { remembered, sum } from '../base/values.js';
 import type { Client, Load, LoadedFile } from '../clients/client.js';
 import { AGENT_CHOOSES, ON_MENTION } from '../clients/rules.js';
 import { portablePath } from '../disk/paths.js';
@@ -14,7 +14,7 @@ import { freshHolding, type Topic } from '../session/delivery/topic.js';
 import { type StartSaving, savingFrom } from '../topics/saving.js';
 import type { SlimmedFile } from '../topics/slimmed.js';
 import { isWithin, servedBy } from './repository/folders.js';
-import { type Loads, remembered } from './repository/loads.js';
+import type { Loads } from './repository/loads.js';
 import { matchesGlobs } from './soundness/globs.js';
 
 export interface Scene {

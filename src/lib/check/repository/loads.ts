@@ -1,16 +1,11 @@
 // What each client loads from each folder. A root file is loaded from all of them, and is worked on only once.
 import type { ClientLoading } from '../../audit/survey.js';
-import { sum } from '../../base/values.js';
+import { remembered, sum } from '../../base/values.js';
 import type { Client, LoadedFile } from '../../clients/client.js';
 import { countTokens } from '../../text/tokens.js';
 import type { Snapshot } from './snapshot.js';
 
 export type FolderLoading = Pick<ClientLoading, 'client' | 'files' | 'skipped'> & { folder: string };
-
-export function remembered<Key, Value>(known: Map<Key, Value>, key: Key, compute: () => Value): Value {
-  if (!known.has(key)) known.set(key, compute());
-  return known.get(key) as Value;
-}
 
 export const atStart = (files: readonly LoadedFile[]): LoadedFile[] => files.filter(({ load }) => load === 'start');
 

@@ -1,13 +1,14 @@
 // The clients' own loading rules run on this disk. It holds the repository and nothing else, so neither a home
 // folder nor an ignored file can change an answer, and a commit is read just as the working tree is.
+
 import type { Dirent } from 'node:fs';
 import path from 'node:path';
 import { ThriftError } from '../../base/errors.js';
+import { remembered } from '../../base/values.js';
 import type { Site } from '../../clients/client.js';
 import { Disk, type SourceFile } from '../../clients/disk.js';
 import { portablePath } from '../../disk/paths.js';
 import { type DecodedText, decodeText } from '../../text/encoding.js';
-import { remembered } from './loads.js';
 
 /** A name is a path from the root, with forward slashes. */
 export interface Contents {

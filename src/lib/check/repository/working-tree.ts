@@ -1,9 +1,9 @@
 import path from 'node:path';
+import { remembered } from '../../base/values.js';
 import { readTextFile, statOrNothing } from '../../disk/files.js';
 import { guarded, linkTarget } from '../../disk/guard.js';
 import { type Git, recordsOf } from '../../disk/run-git.js';
 import { findBelow } from '../../disk/walk.js';
-import { remembered } from './loads.js';
 import { type Contents, Snapshot } from './snapshot.js';
 
 /** One person's files, even where nobody has told git to ignore them. */
