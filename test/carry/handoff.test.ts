@@ -81,7 +81,9 @@ describe('thrift handoff', () => {
     const [key, token] = [`sk_live_${'a1B2'.repeat(6)}`, `ghp_${'a1B2'.repeat(9)}`];
     const pem = `-----BEGIN RSA PRIVATE KEY-----\n${'MIIEowIBAAKCAQEA7b\n'.repeat(9)}-----END RSA PRIVATE KEY-----`;
     const talk = claudeTalk(box).type(`Use ${key}, and password=hunter22 too.\n${pem}`);
-    talk.call('Bash', { command: 'psql postgres://app:s3cretpass@db/app' }).reply(`The token is ${token}.`);
+    talk
+      .call('Bash', { command: 'psql postgres://app:s3cretpass@db/app; mysql -u app -ps3cretword' })
+      .reply(`The token is ${token}.`);
     const printed = [['handoff'], ['handoff', '--list'], ['recall', 'token password psql', '--earlier']];
     for (const args of printed)
       expect(JSON.stringify(await box.json(args)))

@@ -187,6 +187,13 @@ describe('after a compaction in Claude Code', () => {
     }
   });
 
+  it('has a message that came with several large pictures', async () => {
+    const box = createSandbox();
+    const picture = { type: 'image', source: { data: 'A'.repeat(3_000_000) } };
+    const talk = claudeTalk(box).type([picture, picture, { type: 'text', text: RULE }]);
+    expect(typedIn((await start(box, talk, 'compact')).text)).to.deep.equal([RULE]);
+  });
+
   it('reads a transcript with a byte order mark and CRLF', async () => {
     const box = createSandbox();
     const talk = claudeTalk(box).type(RULE).reply('Noted.').type('Go on.');

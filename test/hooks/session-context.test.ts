@@ -37,7 +37,7 @@ describe('session-context', () => {
     const text = contextOf(result);
     expect(referenceTokens(text)).to.be.within(1400, 1500);
     expect(text).to.include(`(${400 - bullets(text).length} more left out`);
-    expect(JSON.parse(result.stdout).systemMessage).to.match(/^Thrift recalled \d+ memories: 1,\d+ tokens, with/);
+    expect(JSON.parse(result.stdout).systemMessage).to.match(/^Thrift recalled \d+ memories \(1,\d+ tokens\)\.$/);
     const rows = readJsonLines(box.meterPath);
     expect(rows).to.have.length(1);
     expect(rows[0]).to.include({

@@ -9,7 +9,7 @@ import { resolvePaths } from '../disk/paths.js';
 import { hashText } from '../text/fingerprint.js';
 
 /** Raise it when a parser, a price or anything that is remembered changes. */
-const CACHE_VERSION = 7;
+const CACHE_VERSION = 8;
 
 interface Format {
   serialize(value: unknown): string | Buffer;

@@ -9,6 +9,8 @@ const BLOCK_BYTES = 256 * 1024;
 const PACKED_BLOCK_BYTES = 16 * 1024;
 /** Far more than a model can write in one reply, so a longer line holds no usage. */
 const MAX_LINE_BYTES = 4 * 1024 * 1024;
+/** A prompt with several pasted pictures is one line. The buffer grows fourfold, so this is one of its sizes. */
+const MAX_FORWARD_LINE_BYTES = 16 * 1024 * 1024;
 /** Room for several pasted images after a transcript's last reply. */
 const MAX_BACKWARD_BYTES = 32 * 1024 * 1024;
 
@@ -105,7 +107,7 @@ export function* linesFrom(file: string, fromBytes: number, onOverlong?: () => v
         isOverlong = false;
         start = end + 1;
       }
-      isOverlong ||= block.length - start === MAX_LINE_BYTES;
+      isOverlong ||= block.length - start === MAX_FORWARD_LINE_BYTES;
       if (block.length - start === buffer.length && !isOverlong) buffer = Buffer.allocUnsafe(4 * buffer.length);
       keptBytes = isOverlong ? 0 : block.copy(buffer, 0, start);
     }

@@ -66,8 +66,7 @@ function noticeOn({ memories, receipt, shortfall }: Recall): string | undefined 
   if (shortfall === 'indexing')
     return 'Thrift is still indexing its memories and notes. Run "thrift recall" to finish that now.';
   if (memories.length === 0) return undefined;
-  const tokens = `${plural(receipt.injectedTokens, 'token')}, with ${plural(receipt.baselineTokens, 'token')} to choose from`;
-  return `Thrift recalled ${plural(memories.length, 'memory', 'memories')}: ${tokens}.`;
+  return `Thrift recalled ${plural(memories.length, 'memory', 'memories')} (${plural(receipt.injectedTokens, 'token')}).`;
 }
 
 /** Charges the slice as the model will get it, and notes that the context holds it. Returns the charge. */

@@ -30,16 +30,16 @@ const OTHER_SECRETS: Readonly<Record<string, RegExp>> = {
 
 const ASSIGNMENT =
   /(passw(?:or)?d|secret|token|api[_-]?key|access[_-]?key|secret[_-]?key)["'`]?( ?[=:] ?| is )(["'`]?)([^\s"'`,;]{6,200})/gi;
-/** In a URL of any scheme, or after curl's `-u`. */
+/** In a URL of any scheme, after curl's `-u`, or after mysql's `-p`. */
 const LOGIN =
-  /(?::\/\/[^\s:/@]{0,80}:([^\s/@]{6,200})@|\bcurl\b.{0,200}? (?:-u|--user) ?["']?[^\s:]{1,80}:([^\s"']{6,200}))/g;
+  /(?::\/\/[^\s:/@]{0,80}:([^\s/@]{6,200})@|\bcurl\b.{0,200}? (?:-u|--user) ?["']?[^\s:]{1,80}:([^\s"']{6,200})|\bmysql\w{0,9} .{0,200}?(?<= )-p["']?([^\s"']{6,200}))/g;
 const PLACEHOLDER =
   /^[$<{[%(*/~]|^(?:process|os|env|config|settings|self|this)[.[]|^[A-Z]+(?:_[A-Z\d]+)+\W*$|\(|:\/\/|xxx|\.\.\.|your|example|changeme|redacted/;
 
 const mixesLettersAndDigits = (value: string): boolean => /\d/.test(value) && /[A-Za-z]/.test(value);
 
-function logsIn([, inUrl, inCommand]: RegExpExecArray): boolean {
-  const password = inUrl ?? inCommand ?? '';
+function logsIn(match: RegExpExecArray): boolean {
+  const password = match.findLast(Boolean) ?? '';
   return mixesLettersAndDigits(password) && !PLACEHOLDER.test(password);
 }
 
