@@ -152,8 +152,15 @@ const file = layOut({ ...largest, text: '' });
 for (let copy = 0; fs.statSync(file).size < LARGE_BYTES; copy++)
   fs.appendFileSync(file, largest.text.replace(/(?<=[uU]uid":")\w{4}/g, String(copy).padStart(4, '0')));
 const [args, input] = compactCall('claude-code', file);
-const runs = [0, 1, 2, 3, 4].map(() => measureOnce({ ...place, args: [thriftBin, ...args], input }));
-const [cpuMs, peakMb] = ['cpuMs', 'peakMb'].map((key) => Math.round(median(runs.map((run) => run[key]))));
+if (!thrift(args, input).includes('<typed'))
+  throw new Error('The hook brought nothing back from the large transcript.');
+const runs = [0, 1, 2, 3, 4].map(() => {
+  const startedAt = performance.now();
+  return { ...measureOnce({ ...place, args: [thriftBin, ...args], input }), wallMs: performance.now() - startedAt };
+});
+const [wallMs, cpuMs, peakMb] = ['wallMs', 'cpuMs', 'peakMb'].map((key) =>
+  Math.round(median(runs.map((run) => run[key]))),
+);
 console.log(
-  `The hook on ${Math.round(fs.statSync(file).size / 1e6)} MB: ${cpuMs} ms of CPU, and ${peakMb} MB of memory.`,
+  `The hook on ${Math.round(fs.statSync(file).size / 1e6)} MB: ${wallMs} ms, ${cpuMs} ms of CPU, ${peakMb} MB.`,
 );
