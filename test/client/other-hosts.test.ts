@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect } from 'chai';
 import { sandboxWith } from '../hooks/session.js';
-import { wireAsFirstRelease } from '../setup/support.js';
+import { wireAsRelease } from '../setup/support.js';
 import { readJsonLines, writeFiles } from '../support/sandbox.js';
 import { newestText, occurrences, pluginFolder, runClaude, runClient, runCodex, runGemini } from './support/wire.mjs';
 
@@ -16,7 +16,7 @@ describe('the wiring of 0.1.0', () => {
   })) {
     it(`still gives ${client} its memories`, async () => {
       const box = sandboxWith([FACT]);
-      wireAsFirstRelease(box);
+      wireAsRelease(box);
       expect(occurrences((await run(box)).requests[0], FACT)).to.equal(1);
     });
   }
@@ -43,7 +43,7 @@ describe("Claude Code's hooks, run by Copilot CLI", () => {
 
   it('denied every sub-agent until init upgraded them, and count nothing as delivered', async () => {
     const box = sandboxWith([FACT]);
-    wireAsFirstRelease(box);
+    wireAsRelease(box);
     shareHooks(box);
     expect(await startsSubAgent(box)).to.equal(false);
     await box.json(['init', '--client', 'claude-code', '--process-hooks']);

@@ -6,7 +6,7 @@ import { parse as parseJsonc } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
 import { readWiring } from '../../src/lib/setup/wiring.js';
 import { thriftBin, writeFiles } from '../support/sandbox.js';
-import { homeWith, installPlugin, wireAsFirstRelease } from './support.js';
+import { homeWith, installPlugin, wireAsRelease } from './support.js';
 
 const USERS_CONFIGS = {
   '.claude/settings.json':
@@ -119,7 +119,7 @@ describe('thrift init', () => {
 
   it("keeps the user's flags when it upgrades a hook", async () => {
     const box = homeWith();
-    wireAsFirstRelease(box);
+    wireAsRelease(box);
     writeFiles(box.home, {
       '.claude/settings.json': box.read('.claude/settings.json').replace('"prompt-context"', '$&, "--budget=9"'),
       '.codex/hooks.json': box.read('.codex/hooks.json').replace('context-watch', '$& --step-pct 9'),
@@ -142,7 +142,7 @@ describe('thrift init', () => {
 
   it('upgrades the wiring of 0.1.0 to what it writes today, once doctor has said so', async () => {
     const [old, fresh] = [homeWith(), homeWith()];
-    wireAsFirstRelease(old);
+    wireAsRelease(old);
     const complaints = async () => (await old.json(['doctor'])).checks.filter(({ status }) => status !== 'ok');
     const outdated = await complaints();
     expect(outdated.map(({ name }) => name)).to.deep.equal(['Claude Code', 'Codex', 'Gemini CLI', 'Cursor']);
@@ -150,6 +150,18 @@ describe('thrift init', () => {
     await Promise.all([old.json(['init']), fresh.json(['init', '--client', 'claude-code,codex,gemini,cursor'])]);
     expect(old.snapshot()).to.deep.equal(fresh.snapshot());
     expect(await complaints()).to.deep.equal([]);
+  });
+
+  it('takes the wiring of 0.2.0 for working, and adds the later start hooks to it', async () => {
+    const [old, fresh] = [homeWith(), homeWith()];
+    wireAsRelease(old, '0.2.0');
+    const complaints = (await old.json(['doctor'])).checks.filter(({ status }) => status !== 'ok');
+    expect(complaints.map(({ name, status }) => `${name} ${status}`)).to.deep.equal([
+      'Claude Code warning',
+      'Codex warning',
+    ]);
+    await Promise.all([old.json(['init']), fresh.json(['init', '--client', 'claude-code,codex'])]);
+    expect(old.snapshot()).to.deep.equal(fresh.snapshot());
   });
 
   it("keeps the user's Node and flags in a hook that it upgrades", async () => {

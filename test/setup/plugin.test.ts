@@ -6,7 +6,7 @@ import { servedHook } from '../../src/lib/clients/claude-code/served-hook.js';
 import { readWiring } from '../../src/lib/setup/wiring.js';
 import { hookNames, hookPayload } from '../support/hooks.js';
 import { writeFiles } from '../support/sandbox.js';
-import { homeWith, installPlugin, linkPackage, pluginSource, wireAsFirstRelease } from './support.js';
+import { homeWith, installPlugin, linkPackage, pluginSource, wireAsRelease } from './support.js';
 
 const pluginFile = (name) => fs.readFileSync(path.join(pluginSource, name), 'utf8');
 const preCompact = async (box, bin) =>
@@ -64,7 +64,7 @@ describe('the plugin', () => {
     const launcher = path.join(pluginSource, 'launch.cjs');
     await box.json(['init']);
     expect(await preCompact(box, launcher)).to.equal('');
-    wireAsFirstRelease(box);
+    wireAsRelease(box);
     expect(await preCompact(box, launcher)).to.equal('');
     writeFiles(box.home, {
       '.claude/settings.json': box.read('.claude/settings.json').replaceAll('thrift.cjs', 'gone/thrift.cjs'),

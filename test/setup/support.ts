@@ -37,10 +37,10 @@ export function installPlugin(box) {
   return path.join(installPath, 'launch.cjs');
 }
 
-/** The files that `thrift init` of 0.1.0 wrote, pointed at this checkout. A `+` in a fixture's name is a slash. */
-export function wireAsFirstRelease({ home }) {
-  for (const name of fs.readdirSync(fixturePath('wiring-0.1.0'))) {
-    const text = fs.readFileSync(fixturePath('wiring-0.1.0', name), 'utf8');
+/** The files that `thrift init` of a release wrote, pointed at this checkout. A `+` in a fixture's name is a slash. */
+export function wireAsRelease({ home }, release = '0.1.0') {
+  for (const name of fs.readdirSync(fixturePath(`wiring-${release}`))) {
+    const text = fs.readFileSync(fixturePath(`wiring-${release}`, name), 'utf8');
     writeFiles(home, { [`.${name.replace('+', '/')}`]: text.replaceAll('/opt/thrift/bin/thrift.cjs', thriftBin) });
   }
 }

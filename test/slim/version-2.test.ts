@@ -1,7 +1,9 @@
-// The fixture was written by release 0.2.0 and must open in every later one. Never regenerate it.
+// The fixtures were written by release 0.2.0 and must open in every later one. Never regenerate them.
 import fs from 'node:fs';
+import path from 'node:path';
 import { expect } from 'chai';
-import { fixturePath } from '../support/sandbox.js';
+import { hashText } from '../../src/lib/text/fingerprint.js';
+import { createSandbox, fixturePath, writeFiles } from '../support/sandbox.js';
 import { createProject } from './support.js';
 
 const stored = (...steps) => fs.readFileSync(fixturePath('slim', ...steps));
@@ -18,5 +20,17 @@ describe('a slim of format version 2', () => {
     expect(topics[0]).to.deep.include({ when: 'reading a gauge', paths: ['gauges/**'], before: ['make tides'] });
     project.undo();
     expect(project.snapshot()).to.deep.equal({ 'CLAUDE.md': stored('version-1', 'original.txt').toString('latin1') });
+  });
+});
+
+describe('a saved plan and its cases, of format version 1', () => {
+  it('are carried out without another call, and pass the check', async () => {
+    const box = createSandbox({ 'CLAUDE.md': stored('planned-1', 'original.txt') });
+    const folder = path.join(box.thriftHome, 'plans', hashText(path.join(box.project, 'CLAUDE.md')));
+    writeFiles(folder, { '2gko35jhz3i.json': stored('planned-1', '2gko35jhz3i.json') });
+    const { topics } = await box.json(['slim', '--with', 'claude', '--apply'], { env: { PATH: '' } });
+    expect(topics).to.have.length(12);
+    writeFiles(box.project, { '.thrift/cases.yaml': stored('planned-1', 'cases.yaml') });
+    expect((await box.run(['check'])).stdout).to.match(/Passed.* 1 case/);
   });
 });

@@ -2,6 +2,7 @@
 import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
+import { claudeTalk } from '../carry/talk.js';
 import { connectMcp } from '../support/mcp.js';
 import { createSandbox, fixturePath, repositoryRoot } from '../support/sandbox.js';
 import { Session } from '../tune/sessions.js';
@@ -74,6 +75,7 @@ const REPORTS = [
   ['init', '--dry-run'],
   ['doctor'],
   ['unload'],
+  ['handoff', '--next'],
   ['tune', '--apply', '--yes'],
 ];
 
@@ -85,6 +87,7 @@ async function reports() {
     .reply()
     .save();
   new Session(sandbox).work(200).save('long');
+  claudeTalk(sandbox).type('Add refunds.').call('Edit', { file_path: 'a' }).reply('Done.');
   sandbox.git(['init', '--bare', '../memories.git']);
   const found = {};
   for (const [command, ...args] of REPORTS) {
