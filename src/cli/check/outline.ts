@@ -1,13 +1,13 @@
 // What a check's report says, whatever it is printed as.
 
 import { listed } from '../../lib/audit/names.js';
+import { grouped } from '../../lib/base/values.js';
 import { folderInWords } from '../../lib/check/cost/budgets.js';
 import type { CheckReport, Comparison, Finding, FolderCost, Growth, StandingCost } from '../../lib/check/report.js';
 import type { ClientId } from '../../lib/clients/client.js';
 import { isAbout } from '../../lib/clients/installed.js';
 import { CLIENTS, findClient } from '../../lib/clients/registry.js';
 import { signed } from '../../lib/panel/formats.js';
-import { groupBy } from '../../lib/slim/structure/outline.js';
 import { formatCount, plural, preview } from '../../lib/text/display.js';
 import type { Grid } from './grid.js';
 import { arrivalGrid, replayNotes } from './history.js';
@@ -62,7 +62,7 @@ function changeGrid({ ref, files, folders }: Comparison, maxRows: number): Grid 
   const clients = CLIENTS.filter(({ id }) => [...files, ...folders].some(({ client }) => client === id));
   const rowsOf = (changes: readonly (Growth & { label: string })[]): string[][] => {
     const bySize = changes.toSorted((a, b) => Math.abs(growthOf(b)) - Math.abs(growthOf(a)));
-    return [...groupBy(bySize, ({ label }) => label)].map(([label, own]) => [
+    return [...grouped(bySize, ({ label }) => label)].map(([label, own]) => [
       label,
       ...clients
         .map(({ id }) => own.find(({ client }) => client === id))

@@ -1,6 +1,6 @@
 import { Args, loadHelpClass } from '@oclif/core';
 import { pathFlags } from '../../cli/flags.js';
-import { PanelCommand, type PanelFlags, pricedPanelFrom, pricingFlags } from '../../cli/panel/command.js';
+import { PanelCommand, type PanelFlags, panelFrom, pricedPanelFrom, pricingFlags } from '../../cli/panel/command.js';
 import { commandFirst } from '../../cli/panel/leading-flags.js';
 import { summaryText } from '../../cli/panel/summary.js';
 import { ThriftError } from '../../lib/base/errors.js';
@@ -20,14 +20,16 @@ export default class PanelHome extends PanelCommand {
 
     const { args, flags } = await this.parse(PanelHome);
     if (args.command) throw new ThriftError('usage', `Put ${JSON.stringify(args.command)} before its flags.`);
-    const summary = (await pricedPanelFrom(flags)).summary();
     const isInteractive = process.stdin.isTTY && process.stdout.isTTY && process.env.TERM !== 'dumb';
     if (isInteractive && !this.jsonEnabled()) return this.openTui(flags);
+    const summary = (await pricedPanelFrom(flags)).summary();
     this.print(summaryText(summary));
     return summary;
   }
 
   private async openTui(flags: PanelFlags): Promise<void> {
+    // So that a wrong path fails, and a long first read shows its progress, before the screen opens.
+    panelFrom(flags).summary();
     // React's development build is slower, and keeps a record of every render.
     process.env.NODE_ENV = 'production';
     const { runTui } = await import('../../lib/panel/tui/run.js');

@@ -8,3 +8,8 @@ export function deadlineIn(limitMs: number): Deadline {
   const endsAt = process.uptime() + limitMs / 1000;
   return { hasPassed: () => process.uptime() > endsAt };
 }
+
+/** Blocks the thread, for code that cannot await. */
+export function sleep(ms: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+}

@@ -11,9 +11,10 @@ export function siteOf({ cwd, env }: Place): Site {
   const hasMainTree = checkout && path.basename(checkout.commonFolder) === '.git';
   const mainRoot = hasMainTree ? realPath(path.dirname(checkout.commonFolder)) : checkout?.root;
   const home = realPath(userHome(env));
-  const roots = checkout && mainRoot ? [checkout.root, mainRoot, ...superprojectsOf(checkout.root)] : [realPath(cwd)];
+  const folder = realPath(cwd);
+  const roots = checkout && mainRoot ? [checkout.root, mainRoot, ...superprojectsOf(checkout.root)] : [folder];
   const disk = new Disk({ roots, home });
-  return { cwd: realPath(cwd), env, home, gitRoot: checkout?.root, mainRoot, subfolders: [], disk };
+  return { cwd: folder, env, home, gitRoot: checkout?.root, mainRoot, subfolders: [], disk };
 }
 
 /** From the git root down to the working folder. Outside git, the working folder alone. */

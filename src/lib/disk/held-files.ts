@@ -1,4 +1,5 @@
 // Windows will not rename, replace or delete a file that another process has open, be it only a virus scanner.
+import { sleep } from '../base/deadline.js';
 import { errorCode } from '../base/errors.js';
 
 const WAITS_MS = [5, 10, 20, 40, 80, 160, 320];
@@ -16,7 +17,7 @@ export function retryWhileHeld(work: () => void): void {
       return;
     } catch (error) {
       if (!isHeld(error)) throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, waitMs);
+      sleep(waitMs);
     }
   }
   work();

@@ -40,7 +40,7 @@ function handlersIn(events: [string, unknown][]): Placed[] {
     listAt(groups).flatMap((group, groupAt) => {
       const groupPath = ['hooks', event, groupAt];
       const isOwnGroup = asLaunch(group) !== undefined;
-      return (isOwnGroup ? [group] : listAt(valueAt(group, 'hooks'))).flatMap((handler, at) => {
+      return (isOwnGroup ? [group] : listAt(group, 'hooks')).flatMap((handler, at) => {
         const launch = asLaunch(handler);
         const filter = `${valueAt(group, 'matcher') ?? ''} ${valueAt(handler, 'if') ?? ''}`.trim();
         const name = ownCommand(launch) ?? servedName(handler);

@@ -1,11 +1,11 @@
 // A plan as the user sees it: one row for each section.
-import { sum } from '../base/values.js';
+import { grouped, sum } from '../base/values.js';
 import { isBlank, linesIn, type Section, textOf } from '../text/markdown.js';
 import { countTokens } from '../text/tokens.js';
 import { sentTokens } from './figures.js';
 import type { Layout } from './layout/lay-out.js';
 import { type Choice, isMarked, rowsOf, type Verdict } from './rules/verdicts.js';
-import { groupBy, type Outline } from './structure/outline.js';
+import type { Outline } from './structure/outline.js';
 import type { Unit } from './structure/units.js';
 
 export interface SectionPlan {
@@ -37,14 +37,14 @@ export function describeSections(
     }),
   );
 
-  return [...groupBy(parts, ({ row }) => row)].map(([section, own]): SectionPlan => {
+  return [...grouped(parts, ({ row }) => row)].map(([section, own]): SectionPlan => {
     const lines = own.flatMap((part) => part.lines);
     const moved = lines.filter((line) => homes.has(line));
     const action = moved.length === 0 ? 'keep' : moved.length === lines.length ? 'move' : 'split';
     const telling = own.filter((part) => action === 'move' || part.lines.some((line) => !homes.has(line)));
     const reasonOf = ({ choice, reason, isSettled }: Verdict): string =>
       choice === 'move' && action !== 'move' && !isSettled ? 'too small for a topic' : reason;
-    const [[reason] = ['']] = [...groupBy(telling, ({ verdict }) => reasonOf(verdict))].sort(
+    const [[reason] = ['']] = [...grouped(telling, ({ verdict }) => reasonOf(verdict))].sort(
       ([, one], [, other]) => sum(other, (part) => part.lines.length) - sum(one, (part) => part.lines.length),
     );
     const isBare = own[0]?.section !== section;

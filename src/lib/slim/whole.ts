@@ -1,5 +1,7 @@
 // A slimmed file in one piece again, and the plan that it stands in.
+
 import path from 'node:path';
+import { grouped } from '../base/values.js';
 import { valueAt } from '../clients/settings.js';
 import { type DecodedText, decodeText, encodeText } from '../text/encoding.js';
 import { type AnyRecord, isFirstVersion, type SlimRecord } from '../topics/record.js';
@@ -11,7 +13,6 @@ import { keyOf } from './layout/place.js';
 import type { ExistingSlim } from './planner.js';
 import { rangesOf } from './plans/plan.js';
 import { decodeAsRecorded, type FileState } from './state.js';
-import { groupBy } from './structure/outline.js';
 import { restoreFirstVersion } from './version-1/restore.js';
 
 export interface Whole extends DecodedText {
@@ -93,7 +94,7 @@ export function existingSlimOf(state: FileState, whole: Whole): ExistingSlim {
   const { lines, planned } = whole;
   // An index of version 1 is written anew, so what was edited in it must be carried over.
   const whens = isOfFirstVersion(state) ? editedLabels(state, whole) : undefined;
-  const byTopic = groupBy(lines.entries(), ([, { topic }]) => topic);
+  const byTopic = grouped(lines.entries(), ([, { topic }]) => topic);
   const topics = [...byTopic].flatMap(([file, own]) => (file === undefined ? [] : { file, own }));
   const keepsIndex = state.index && !isOfFirstVersion(state);
   return {

@@ -1,9 +1,7 @@
 // A saving in words, the same wherever it is shown. It runs in the browser too.
 import { plural } from '../../text/display.js';
-import { dollars, percent } from '../../text/figures.js';
+import { dollars, HALF_CENT, percent } from '../../text/figures.js';
 import type { Saving, SavingSource } from './saving.js';
-
-const HALF_CENT = 0.005;
 
 export const SOURCE_NAMES: Readonly<Record<SavingSource['id'], string>> = {
   tune: 'Tune',

@@ -1,6 +1,6 @@
 // One client's conversations, replayed under the settings in force and under changes to them.
 import path from 'node:path';
-import { sum } from '../../base/values.js';
+import { remembered, sum } from '../../base/values.js';
 import type { ClientWith, Site } from '../../clients/client.js';
 import { siteOf } from '../../clients/site.js';
 import { type CacheLifetime, type InForce, MIN_HELD_TOKENS } from '../../clients/tuning-format.js';
@@ -156,9 +156,7 @@ export class History {
     const { compaction } = this.client.tuning;
     const { windowTokens } = session.outline;
     const key = `${windowTokens} ${model} ${session.conversation.startFolder}`;
-    const found = this.#points.get(key) ?? compaction.inForce(this.siteOf(session), model, windowTokens);
-    this.#points.set(key, found);
-    return found;
+    return remembered(this.#points, key, () => compaction.inForce(this.siteOf(session), model, windowTokens));
   }
 
   #pointOf(session: Session, model: string, wantedTokens: number | undefined): number {

@@ -1,7 +1,6 @@
 // What slimming would have saved, by the replay that `thrift check --history --file` shows.
-import { standingOf } from '../../accounting/prices/requests.js';
+import { carriersOf, standingOf } from '../../accounting/prices/requests.js';
 import { ThriftError } from '../../base/errors.js';
-import { sum } from '../../base/values.js';
 import { replayConversations } from '../../check/history/history.js';
 import { openRepository } from '../../check/repository/repository.js';
 import type { Site } from '../../clients/client.js';
@@ -17,7 +16,7 @@ export function latestOf(conversations: readonly Conversation[]): Conversation[]
   for (const conversation of conversations.toSorted((a, b) => b.writtenAt - a.writtenAt)) {
     if (requests >= SAMPLE_REQUESTS) break;
     sample.push(conversation);
-    if (!conversation.isNested) requests += sum(standingOf(conversation), ({ writes, reads }) => writes + reads);
+    if (!conversation.isNested) requests += carriersOf(standingOf(conversation));
   }
   return sample;
 }

@@ -1,6 +1,6 @@
 import { listed } from '../../audit/names.js';
+import { grouped } from '../../base/values.js';
 import type { Client, Load } from '../../clients/client.js';
-import { groupBy } from '../../slim/structure/outline.js';
 import { formatCount, plural } from '../../text/display.js';
 import { readTopicFile } from '../../topics/topic-file.js';
 import type { Comparison, Problem } from '../report.js';
@@ -109,7 +109,7 @@ export function overGrowth(versions: Versions, { ref, folders }: Comparison, max
       const client = versions.after.clients.find(({ id }) => id === change.client) as Client;
       return { ...change, name: client.name, path: mostGrown(versions, client, change.folder) };
     });
-  return [...groupBy(excesses, ({ path }) => path).values()].map((same) => {
+  return [...grouped(excesses, ({ path }) => path).values()].map((same) => {
     const { path, folder, name, growth, beforeTokens, afterTokens } = same[0] as (typeof same)[number];
     const others = new Set(same.map((one) => one.name).filter((other) => other !== name));
     const also = others.size > 0 ? ` Also over the limit: ${listed([...others])}.` : '';

@@ -4,8 +4,8 @@ import path from 'node:path';
 import { listed } from '../../audit/names.js';
 import type { StandingItem } from '../../audit/report.js';
 import { inventoryOf, standingItems, totalOf } from '../../audit/standing/items.js';
+import { grouped } from '../../base/values.js';
 import type { Client } from '../../clients/client.js';
-import { groupBy } from '../../slim/structure/outline.js';
 import { formatCount, plural } from '../../text/display.js';
 import type { Problem, StandingCost } from '../report.js';
 import type { Loads } from '../repository/loads.js';
@@ -54,7 +54,7 @@ export function checkStanding(loads: Loads, maxTokens: number): { costs: Standin
     .flatMap((folder) => loads.clients.map((client) => standingIn(loads, client, folder)))
     .filter(({ items }) => items.some((item) => item.path));
   const over = all.filter(({ tokens }) => tokens > maxTokens).sort((a, b) => b.tokens - a.tokens);
-  const problems = [...groupBy(over, largestFileOf).values()].map((same) =>
+  const problems = [...grouped(over, largestFileOf).values()].map((same) =>
     describe(same[0] as Standing, new Set(same.map(({ folder }) => folder)).size - 1, maxTokens),
   );
   const costs = all.map(({ folder, client, tokens, items }) => ({

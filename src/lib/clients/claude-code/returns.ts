@@ -1,4 +1,5 @@
 // Tells a person who comes back from everything else that submits a prompt. The hook's payload is the same for all.
+import { sleep } from '../../base/deadline.js';
 import { parseJsonObject } from '../../base/values.js';
 import { statOrNothing } from '../../disk/files.js';
 import { linesBackwards } from '../../disk/lines.js';
@@ -50,7 +51,7 @@ export const returns: Returns = {
     const isTagged = /^\s*<(?!pasted_content)[\w-]+[ >]/.test(text);
     const entrypoint = env.CLAUDE_CODE_ENTRYPOINT ?? restingReply(transcriptPath)?.entrypoint;
     if (isTagged || entrypoint !== 'cli' || env.CLAUDE_CODE_SESSION_ATTENDED === '0') return false;
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, WRITE_LAG_MS);
+    sleep(WRITE_LAG_MS);
     return restingReply(transcriptPath) !== undefined && !hasSchedule(transcriptPath);
   },
   minAwayMs: 0,

@@ -1,12 +1,10 @@
 import path from 'node:path';
-import { lazyPackage } from '../../base/package.js';
 import { firstOfEach } from '../../base/values.js';
+import { findBelow } from '../../disk/walk.js';
 import type { Instructions, LoadedFile, Loading, Site } from '../client.js';
 import { AT_START, IN_ITS_FOLDER, whole, wholeFiles } from '../rules.js';
 import { stringsOf } from '../settings.js';
 import { borrows, configFolder, configsOf, customFolders, projectFolders, skipsProject } from './config.js';
-
-const fastGlob = lazyPackage<typeof import('fast-glob')>('fast-glob');
 
 const globalFiles = (site: Site): string[] => [
   path.join(customFolders(site)[0] ?? configFolder(site), 'AGENTS.md'),
@@ -14,8 +12,7 @@ const globalFiles = (site: Site): string[] => [
 ];
 
 function matching(folder: string, glob: string): string[] {
-  const options = { cwd: folder, dot: true, suppressErrors: true, followSymbolicLinks: false };
-  const names = /[*?[{]/.test(glob) ? fastGlob().sync(glob, options).sort() : [glob];
+  const names = /[*?[{]/.test(glob) ? findBelow(folder, glob, { ignore: [] }) : [glob];
   return names.map((name) => path.resolve(folder, name));
 }
 

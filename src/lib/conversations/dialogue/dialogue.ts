@@ -105,10 +105,11 @@ export function entriesOf<Kind extends Entry['kind']>(
   return entries.filter((entry): entry is Extract<Entry, { kind: Kind }> => entry.kind === kind);
 }
 
+export const timeOfEntry = (entry: Entry): number | undefined => ('at' in entry ? entry.at : undefined);
+
 /** When something was last said. */
 export function endOf({ entries }: Dialogue): number | undefined {
-  const last = entries.findLast((entry) => 'at' in entry && entry.at !== undefined);
-  return last && 'at' in last ? last.at : undefined;
+  return entries.map(timeOfEntry).findLast((at) => at !== undefined);
 }
 
 export interface LastTurn {
@@ -117,7 +118,7 @@ export interface LastTurn {
   messages: Message[];
 }
 
-const isRequest = (entry: Entry): entry is Message => entry.kind === 'typed' && entry.how !== 'setting';
+export const isRequest = (entry: Entry): entry is Message => entry.kind === 'typed' && entry.how !== 'setting';
 
 /** Whether the agent has finished with the last thing that it was asked. */
 export function lastTurnOf({ entries }: Dialogue): LastTurn {

@@ -29,6 +29,8 @@ export interface Wanted {
 export const speakers = (): Speaker[] =>
   CLIENTS.filter((client): client is Speaker => !!client.history && !!client.said);
 
+export const findSpeaker = (id: string): Speaker | undefined => speakers().find((client) => client.id === id);
+
 /** Gemini CLI's files name only the start of an id. */
 export const isSameSession = (a: string, b: string): boolean => a.startsWith(b) || b.startsWith(a);
 

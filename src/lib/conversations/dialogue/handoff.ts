@@ -85,9 +85,9 @@ export function handoffOf(whole: Dialogue, budgetTokens: number, remark?: string
 
   const quotes = new Map<Entry, string>();
   const add = (entry: Entry, quote: string): void => {
-    const more = tokensOf(quote) - (quotes.has(entry) ? tokensOf(quotes.get(entry) ?? '') : 0);
-    if (more > room || quote === '') return;
-    room -= more;
+    const tokens = tokensOf(quote);
+    if (tokens > room || quote === '') return;
+    room -= tokens;
     quotes.set(entry, quote);
   };
   const [last, ...older] = closingReplies(dialogue);

@@ -4,7 +4,7 @@ import type { Site } from '../../clients/client.js';
 import { withoutPastes } from '../../clients/said-format.js';
 import { preview } from '../../text/display.js';
 import { maskSecrets } from '../../text/secrets.js';
-import { type Detail, type Dialogue, entriesOf } from './dialogue.js';
+import { type Detail, type Dialogue, entriesOf, isRequest } from './dialogue.js';
 import { isSameSession, type Listed, projectSources, speakers, type Wanted } from './find.js';
 import { hasDialogue, readDialogue, readOwnDialogue } from './read.js';
 
@@ -57,7 +57,7 @@ export function listConversations(site: Site, wanted: Wanted, limit: number): Su
     if (summaries.some(({ sessionId }) => sessionId === source.sessionId)) continue;
     const dialogue = reading(source, () => readOwnDialogue(source, { site }));
     if (!hasDialogue(dialogue)) continue;
-    const messages = entriesOf(dialogue, 'typed').filter(({ how }) => how !== 'setting');
+    const messages = dialogue.entries.filter(isRequest);
     const [first] = [...entriesOf(dialogue, 'plan'), ...messages];
     summaries.push({
       client: source.client.id,

@@ -1,7 +1,15 @@
 // Reads a conversation's dialogue from the client's transcript, which is the only copy of it.
 import type { Site } from '../../clients/client.js';
 import { recordsOf } from '../sessions.js';
-import { type Detail, type Dialogue, DialogueBuilder, type Entry, entriesOf } from './dialogue.js';
+import {
+  type Detail,
+  type Dialogue,
+  DialogueBuilder,
+  type Entry,
+  entriesOf,
+  isRequest,
+  timeOfEntry,
+} from './dialogue.js';
 import { baseFile, isSameSession, projectSources, type Source } from './find.js';
 import type { Link } from './quote.js';
 
@@ -46,15 +54,13 @@ export function readOwnDialogue(source: Source, reading: Reading): Dialogue {
 }
 
 export const hasDialogue = ({ entries }: Dialogue): boolean =>
-  entries.some((entry) => entry.kind === 'plan' || (entry.kind === 'typed' && entry.how !== 'setting'));
-
-const timeOf = (entry: Entry): number | undefined => ('at' in entry ? entry.at : undefined);
+  entries.some((entry) => entry.kind === 'plan' || isRequest(entry));
 
 /** As it stood when it was handed over. The client may have deleted it since. */
 function linkedDialogue(link: Link, reading: Reading): Dialogue | undefined {
   for (const source of projectSources(reading.site, link)) {
     const dialogue = readOwnDialogue(source, { ...reading, untilBytes: undefined });
-    const end = dialogue.entries.findIndex((entry) => (timeOf(entry) ?? 0) > link.until);
+    const end = dialogue.entries.findIndex((entry) => (timeOfEntry(entry) ?? 0) > link.until);
     if (hasDialogue(dialogue)) return end < 0 ? dialogue : { ...dialogue, entries: dialogue.entries.slice(0, end) };
   }
   return undefined;
@@ -70,8 +76,8 @@ function withHanded(dialogue: Dialogue, reading: Reading, seen: string[]): Entry
     if (earlier) handed = withHanded(earlier, reading, seen).filter(isHandedOn).concat(handed);
   }
   // A fork repeats some of its parent.
-  const keyOf = (entry: Entry): string => `${entry.kind} ${timeOf(entry)} ${'text' in entry ? entry.text : ''}`;
-  const own = new Set(handed.length > 0 ? dialogue.entries.filter(timeOf).map(keyOf) : []);
+  const keyOf = (entry: Entry): string => `${entry.kind} ${timeOfEntry(entry)} ${'text' in entry ? entry.text : ''}`;
+  const own = new Set(handed.length > 0 ? dialogue.entries.filter(timeOfEntry).map(keyOf) : []);
   const others = handed.filter((entry) => !own.has(keyOf(entry)));
   return others.map((entry): Entry => ({ ...entry, isHanded: true })).concat(dialogue.entries);
 }

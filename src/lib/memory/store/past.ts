@@ -16,7 +16,7 @@ const DELETED = '-';
 /** Fields whose items are added and removed one by one. */
 export const SETS = ['tags', 'retires', 'kept'];
 /** They follow from the other fields. */
-const DERIVED = ['updatedAt', 'tokens'];
+export const DERIVED = ['updatedAt', 'tokens'];
 
 export interface Version {
   /** Null is a forgotten memory. False is a teammate's, never stored, whose forgetting was undone. */

@@ -1,6 +1,7 @@
 // Undoing reads the log itself, so no second copy of forgotten text exists, and `compact` erases all there is.
 import { isDeepStrictEqual } from 'node:util';
 import type { Change, Entry, Logged } from './entries.js';
+import { DERIVED } from './past.js';
 import { type MemoryRecord, toRecord } from './record.js';
 
 /** A memory that a removal changed and kept, such as the one that a merge leaves. */
@@ -22,7 +23,7 @@ export const newRemoval = (): string => crypto.randomUUID().slice(0, 8);
 function reverted({ before, after }: Rewrite, current: Logged, now: number): MemoryRecord | undefined {
   const names = Object.keys({ ...before, ...after }).filter(
     (name) =>
-      !['updatedAt', 'tokens'].includes(name) &&
+      !DERIVED.includes(name) &&
       !isDeepStrictEqual(before[name], after[name]) &&
       isDeepStrictEqual(current[name], after[name]),
   );

@@ -84,10 +84,11 @@ export class History {
   details(number: number, conversation?: string): ReceiptDetails {
     const listed = conversation === undefined ? this.meter.read((db) => rowNumbered(db, number)) : undefined;
     const row = listed ? withCredit(listed, listed.credit) : this.rowsOf(conversation)[number];
-    const [receipt] = receiptViews(this.store, row ? [{ ...row, number }] : [], this.projects());
+    const projects = this.projects();
+    const [receipt] = receiptViews(this.store, row ? [{ ...row, number }] : [], projects);
     if (!row || !receipt) throw gone('receipt');
     const cause = this.causes.of(row, () => this.rowsOf(conversationOf(row)));
-    return { receipt, conversation: conversationOf(row), cause, ...sentAndLeftOut(this.store, row, this.projects()) };
+    return { receipt, conversation: conversationOf(row), cause, ...sentAndLeftOut(this.store, row, projects) };
   }
 
   private rowsOf(id: string | undefined): ReadRow[] {

@@ -1,7 +1,7 @@
 // What the prompt hook carries: parts that found no room at the start, and all of it for a client without that event.
 import type { HookReply } from '../../clients/hook-format.js';
 import { entriesOf } from '../../conversations/dialogue/dialogue.js';
-import { speakers } from '../../conversations/dialogue/find.js';
+import { findSpeaker } from '../../conversations/dialogue/find.js';
 import { hasDialogue, readOwnDialogue } from '../../conversations/dialogue/read.js';
 import { SESSION_HOOK, switchedOffHooks } from '../../disk/hook-health.js';
 import type { HookCall } from '../call.js';
@@ -24,7 +24,7 @@ function isAboutToCompact(call: HookCall): boolean {
 
 /** No event says why an opening is due, so the transcript must. */
 function needOf(call: HookCall): 'words' | 'nothing' | 'new' {
-  const client = speakers().find(({ id }) => id === call.client.id);
+  const client = findSpeaker(call.client.id);
   const parcel = wordsParcel(call);
   if (!client || !parcel) return 'new';
   const dialogue = readOwnDialogue({ ...parcel, client }, { site: siteOfCall(call) });

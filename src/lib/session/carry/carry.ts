@@ -1,5 +1,7 @@
 // What a context is given from earlier conversation: the user's words after a compaction, a handoff that waits for
 // it, or one line on how to ask for one.
+import { sleep } from '../../base/deadline.js';
+import { DAY_MS } from '../../base/time.js';
 import { requireCount } from '../../base/values.js';
 import type { HookReply } from '../../clients/hook-format.js';
 import { isSameSession, projectSources } from '../../conversations/dialogue/find.js';
@@ -15,7 +17,7 @@ import { pendingHandoff, type Recipient, takeHandoff } from './pending.js';
 import { allowedTokens, charge, parcelOf, send, siteOfCall } from './send.js';
 
 /** Over a weekend. */
-const RECENT_MS = 4 * 24 * 60 * 60 * 1000;
+const RECENT_MS = 4 * DAY_MS;
 /** A client also records a session in which nothing was asked. A longer transcript is not read to find out. */
 const MAX_EMPTY_BYTES = 64 * 1024;
 const HINT = "To go on from this project's last conversation, call Thrift's recall with earlier: true.";
@@ -72,11 +74,8 @@ export function carryIntoNewContext(call: HookCall, otherText = ''): HookReply |
   // A handoff that the owner's controls would withhold waits for a context that may have it.
   if (allowedTokens(call, 1) === 0) return undefined;
   for (const recipient of recipientsOf(call)) {
-    const origin = takeHandoff(recipient, call.now, (taken) => {
-      // The hooks for the later parts must see one of the two files at all times.
-      saveProgress(call, { turn: 0 });
-      return taken;
-    });
+    // The hooks for the later parts must see one of the two files at all times.
+    const origin = takeHandoff(recipient, call.now, () => saveProgress(call, { turn: 0 }));
     if (!origin) continue;
     const budgetTokens = allowedTokens(call, origin.budgetTokens);
     return send(call, parcelOf('handoff', { ...origin, budgetTokens }), 1, otherText);
@@ -103,12 +102,11 @@ function isTurnComing(call: HookCall, turn: number): boolean {
 
 /** For the later ones, which the client starts at the same time. */
 export function carryInTurn(call: HookCall, turn: number): HookReply | undefined {
-  const pause = new Int32Array(new SharedArrayBuffer(4));
   for (const end = Date.now() + TURN_WAIT_MS; call.input.sessionId && Date.now() < end; ) {
     const progress = readProgress(call);
     if (progress?.turn === turn - 1) return send(call, progress.parcel, turn);
     if (!isTurnComing(call, turn)) break;
-    Atomics.wait(pause, 0, 0, POLL_MS);
+    sleep(POLL_MS);
   }
   return undefined;
 }

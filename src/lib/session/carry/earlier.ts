@@ -1,7 +1,7 @@
 // Recall from the earlier conversation, for the shell and for MCP.
 import type { Allowance } from '../../accounting/controls.js';
 import type { Site } from '../../clients/client.js';
-import { type Detail, type Dialogue, entriesOf, lastTurnOf } from '../../conversations/dialogue/dialogue.js';
+import { type Detail, type Dialogue, lastTurnOf } from '../../conversations/dialogue/dialogue.js';
 import { speakers } from '../../conversations/dialogue/find.js';
 import { type Chosen, latestDialogue } from '../../conversations/dialogue/latest.js';
 import { detailFor, type Found, searchDialogue } from '../../conversations/dialogue/search.js';
@@ -58,7 +58,7 @@ const hasLostText = (dialogue: Dialogue): boolean =>
 function beforeTheQuestion(dialogue: Dialogue): Dialogue {
   const [question] = lastTurnOf(dialogue).messages;
   const at = question ? dialogue.entries.indexOf(question) : Infinity;
-  const compactedAt = dialogue.entries.lastIndexOf(entriesOf(dialogue, 'compaction').at(-1) ?? { kind: 'compaction' });
+  const compactedAt = dialogue.entries.findLastIndex(({ kind }) => kind === 'compaction');
   return { ...dialogue, entries: dialogue.entries.slice(0, Math.max(at, compactedAt)) };
 }
 

@@ -1,5 +1,6 @@
 // A handoff that the user asked for: to read, or to leave for the next new context.
 import { ThriftError } from '../../base/errors.js';
+import { DAY_MS } from '../../base/time.js';
 import type { Site } from '../../clients/client.js';
 import { type Dialogue, endOf, entriesOf, openTasksOf, runningJobsOf } from '../../conversations/dialogue/dialogue.js';
 import { isSameSession, projectSources, type Source } from '../../conversations/dialogue/find.js';
@@ -13,7 +14,7 @@ import { maskSecrets } from '../../text/secrets.js';
 import { countTokens } from '../../text/tokens.js';
 
 /** Another conversation written to within this long of the one taken might have been meant. */
-const RIVAL_MS = 24 * 60 * 60 * 1000;
+const RIVAL_MS = DAY_MS;
 
 export interface HandoffRequest {
   budgetTokens: number;

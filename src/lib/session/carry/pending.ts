@@ -54,18 +54,14 @@ export function pendingHandoff(recipient: Recipient, now: number): Origin | unde
   return isCount(state?.at) && now - state.at <= PENDING_MS ? originIn(state) : undefined;
 }
 
-/** Of two contexts that begin at once, one gets it. It is withdrawn only once `use` has returned. */
-export function takeHandoff<Result>(
-  recipient: Recipient,
-  now: number,
-  use: (origin: Origin) => Result,
-): Result | undefined {
+/** Of two contexts that begin at once, one gets it. It is withdrawn only once `claim` has returned. */
+export function takeHandoff(recipient: Recipient, now: number, claim: () => void): Origin | undefined {
   if (!pendingHandoff(recipient, now)) return undefined;
-  const take = (): Result | undefined => {
+  const take = (): Origin | undefined => {
     const origin = pendingHandoff(recipient, now);
-    const result = origin && use(origin);
+    if (origin) claim();
     withdrawHandoff(recipient);
-    return result;
+    return origin;
   };
   return withLock(fileOf(recipient), take, WAIT_MS);
 }

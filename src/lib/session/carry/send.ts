@@ -3,7 +3,7 @@ import { allowanceFor } from '../../accounting/controls.js';
 import type { Site } from '../../clients/client.js';
 import type { HookReply } from '../../clients/hook-format.js';
 import { siteOf } from '../../clients/site.js';
-import { speakers } from '../../conversations/dialogue/find.js';
+import { findSpeaker } from '../../conversations/dialogue/find.js';
 import { handoffOf } from '../../conversations/dialogue/handoff.js';
 import { type Quotation, wrap } from '../../conversations/dialogue/quote.js';
 import { readDialogue } from '../../conversations/dialogue/read.js';
@@ -47,7 +47,7 @@ interface Quoted extends Quotation {
 }
 
 function quote(call: HookCall, parcel: Parcel, otherText: string): Quoted | undefined {
-  const client = speakers().find(({ id }) => id === parcel.client);
+  const client = findSpeaker(parcel.client);
   if (!client) return undefined;
   const { of, untilBytes, isAhead } = parcel;
   if (untilBytes > LONG_READ_BYTES) resumeOptimiser();

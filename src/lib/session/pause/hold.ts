@@ -1,7 +1,7 @@
 // Before an expensive return: the hold on its first prompt, or without that, a notice on a resume.
 import { costUsd, priceOf } from '../../accounting/prices/prices.js';
 import type { HookReply } from '../../clients/hook-format.js';
-import { speakers } from '../../conversations/dialogue/find.js';
+import { findSpeaker } from '../../conversations/dialogue/find.js';
 import { HANDOFF_BUDGET_TOKENS } from '../../conversations/dialogue/handoff.js';
 import { SESSION_HOOK, switchedOffHooks } from '../../disk/hook-health.js';
 import { formatCount, plural } from '../../text/display.js';
@@ -41,7 +41,7 @@ export function holdAtPrompt(call: HookCall): HookReply | undefined {
   const { returns } = client.hooks;
   if (!returns || !event || !sessionId || !text || !isHoldOn(call)) return undefined;
   const cold = coldReturnOf(call);
-  const speaker = speakers().find(({ id }) => id === client.id);
+  const speaker = findSpeaker(client.id);
   if (!cold || !speaker) return undefined;
 
   const site = siteOfCall(call);

@@ -1,8 +1,9 @@
 // Puts a core and its topics together again, each run in its place in the outline.
+import { grouped } from '../../base/values.js';
 import { isBlank, linesIn, parseMarkdown, textOf } from '../../text/markdown.js';
 import type { TopicWords } from '../../topics/topic-file.js';
 import { findIndex } from '../../topics/topic-index.js';
-import { groupBy, readOutline } from '../structure/outline.js';
+import { readOutline } from '../structure/outline.js';
 import { definedLabel, findSpans } from '../structure/spans.js';
 import { type Anchor, anchorsOf, type Found, LIST_ITEM, PlaceFinder } from './anchors.js';
 import { endOfIndex } from './index-lines.js';
@@ -181,7 +182,7 @@ export function assemble(parts: Parts, { keepsNotes = true } = {}): Assembled {
     finder,
     anchors.length,
   );
-  const byPosition = groupBy(placed, ({ position }) => position);
+  const byPosition = grouped(placed, ({ position }) => position);
 
   const whole = new Whole();
   for (let position = 0; position <= anchors.length; position++) {

@@ -1,12 +1,13 @@
 // Writes the topic index, keeping whatever a person has changed in it.
+
 import path from 'node:path';
+import { grouped } from '../../base/values.js';
 import { withoutFences } from '../../text/literals.js';
 import { parseMarkdown, type Section } from '../../text/markdown.js';
 import { topicsFolder } from '../../topics/record.js';
 import type { TopicFile } from '../../topics/topic-file.js';
 import { INDEX_HEADING, type TopicIndex } from '../../topics/topic-index.js';
 import { slugWords } from '../plans/names.js';
-import { groupBy } from '../structure/outline.js';
 import { findSpans } from '../structure/spans.js';
 import { linkTo } from './links.js';
 import { keyOf } from './place.js';
@@ -66,7 +67,7 @@ export function headingLabel({ title }: Pick<Section, 'title'>): string {
 /** What a topic's author set in bold or as code, and then its most frequent long words. */
 function termsIn(text: string): string[] {
   const marked = withoutFences(text).match(MARKED_TERM) ?? [];
-  const words = groupBy(text.replace(/^#.*|https?:\S+/gm, '').match(LONG_WORD) ?? [], (word) => word.toLowerCase());
+  const words = grouped(text.replace(/^#.*|https?:\S+/gm, '').match(LONG_WORD) ?? [], (word) => word.toLowerCase());
   const frequent = [...words].sort(([, one], [, other]) => other.length - one.length).map(([word]) => word);
   const terms = [...marked.map((term) => plainLabel(term).replace(/[:：.]$/, '')), ...frequent];
   return [...new Set(terms)].filter((term) => term.length <= MAX_TERM_CHARACTERS);

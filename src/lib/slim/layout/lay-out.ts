@@ -1,8 +1,9 @@
 // Turns a plan into the text of a core and its topics. `assemble.ts` is the reverse.
+import { grouped } from '../../base/values.js';
 import { isBlank, type LineRange, linesIn, type Section, textOf } from '../../text/markdown.js';
 import { readTopicFile, renderWords, type TopicWords } from '../../topics/topic-file.js';
 import type { Plan } from '../plans/plan.js';
-import { groupBy, type Outline, readOutline, subjectsOf } from '../structure/outline.js';
+import { type Outline, readOutline, subjectsOf } from '../structure/outline.js';
 import { definedLabel } from '../structure/spans.js';
 import { anchorsOf, LIST_ITEM } from './anchors.js';
 import { type Homes, homesOf, type Run, runsOf } from './homes.js';
@@ -139,7 +140,7 @@ export function layOut(outline: Outline, plan: Plan, site: Site, choose: PlaceCh
   const homes = homesOf(outline, plan);
   const runs = runsOf(outline, homes);
   const repeated = repeatedHeadings(outline, runs);
-  const byTopic = groupBy(runs, ({ topic }) => topic);
+  const byTopic = grouped(runs, ({ topic }) => topic);
   const pathOf = (name: string): string => `${topicsFolderOf(site)}/${name}.md`;
 
   const headed = outline.sections.filter(({ heading }) => heading);

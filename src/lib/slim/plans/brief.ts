@@ -1,7 +1,8 @@
 // All that an agent needs to write a plan.
+import { grouped } from '../../base/values.js';
 import { formatCount } from '../../text/display.js';
 import { countTokens } from '../../text/tokens.js';
-import { groupBy, type Outline } from '../structure/outline.js';
+import type { Outline } from '../structure/outline.js';
 import { fixedLines } from '../structure/units.js';
 import { describeLines, rangesOf } from './plan.js';
 
@@ -48,7 +49,7 @@ Answer with this JSON and nothing else:
 - examples: one or two short prompts, as a developer would type them, for tasks that need the topic. They become tests.`;
 
 export function writeBrief(outline: Outline, source: string): string {
-  const stays = [...groupBy(fixedLines(outline), ([, reason]) => reason)].map(
+  const stays = [...grouped(fixedLines(outline), ([, reason]) => reason)].map(
     ([reason, lines]) =>
       `- ${rangesOf(lines.map(([line]) => line))
         .map(describeLines)

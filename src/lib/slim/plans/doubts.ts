@@ -1,4 +1,5 @@
 // What a maintainer should look at in a plan that is obeyed all the same.
+import { grouped } from '../../base/values.js';
 import { formatCount, plural, preview } from '../../text/display.js';
 import { linesIn } from '../../text/markdown.js';
 import { countTokens } from '../../text/tokens.js';
@@ -7,7 +8,7 @@ import type { Layout } from '../layout/lay-out.js';
 import { UNDER_BINDING_HEADING } from '../rules/judge.js';
 import { FOR_EVERY_TASK, SAFETY_RULE } from '../rules/statements.js';
 import type { Verdict } from '../rules/verdicts.js';
-import { groupBy, type Outline } from '../structure/outline.js';
+import type { Outline } from '../structure/outline.js';
 import { findTies, fixedLines, type Unit } from '../structure/units.js';
 import type { Plan } from './plan.js';
 import { findCut } from './read-plan.js';
@@ -62,7 +63,7 @@ function* doubtsOnLines(
     ([{ from, section }, { reason }]) =>
       homes.has(from) && (section.load === 'always' || REASONS_TO_STAY.includes(reason)),
   );
-  for (const [topic = '', own] of groupBy(
+  for (const [topic = '', own] of grouped(
     binding.map(([unit]) => unit),
     ({ from }) => homes.get(from),
   )) {

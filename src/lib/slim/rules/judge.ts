@@ -1,8 +1,8 @@
 // Text stays in the core unless it is plainly reference material, or about one named part or occasion.
 // A rule that is missing costs more than one that is sent needlessly, and no word list knows every rule.
-import { sum } from '../../base/values.js';
+import { grouped, sum } from '../../base/values.js';
 import { textOf } from '../../text/markdown.js';
-import { groupBy, type Outline, subjectsOf } from '../structure/outline.js';
+import { type Outline, subjectsOf } from '../structure/outline.js';
 import type { Unit } from '../structure/units.js';
 import * as wording from '../structure/wording.js';
 import { type HeadingKind, isGeneral, kindOfHeading, namesSubjectOf } from './headings.js';
@@ -104,7 +104,7 @@ export function judge(outline: Outline, units: readonly Unit[]): Map<Unit, Verdi
   const firstSection = units.find(hasHeading)?.section;
 
   // Where no heading gathers the units, each is a passage by itself.
-  const passages = groupBy(units, (unit) => (hasHeading(unit) ? unit.section : unit));
+  const passages = grouped(units, (unit) => (hasHeading(unit) ? unit.section : unit));
   const verdicts = [...passages.values()].flatMap((own) => {
     const parts = own.map((unit) => ({ unit, statements: statementsOf(outline, unit) }));
     const headings = subjectsOf(outline, own[0]?.section);

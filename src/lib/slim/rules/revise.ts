@@ -1,8 +1,9 @@
 // The rules' plan: for a file in one piece, or for what is still undecided in one that has a plan already.
+import { grouped } from '../../base/values.js';
 import { linesIn, textOf } from '../../text/markdown.js';
 import { nameSet, uniqueName } from '../plans/names.js';
 import { type Plan, rangesOf } from '../plans/plan.js';
-import { groupBy, lineageOf, type Outline } from '../structure/outline.js';
+import { lineageOf, type Outline } from '../structure/outline.js';
 import type { Unit } from '../structure/units.js';
 import { gatherSubjects } from './subjects.js';
 import type { Verdict } from './verdicts.js';
@@ -41,7 +42,7 @@ export function revise(
     if (!isAuthored) paths.set(name, pathsIn(subject.units.map((unit) => textOf(outline, unit)).join('\n')));
     for (const line of subject.units.flatMap(linesIn)) homes.set(line, name);
   }
-  return [...groupBy(homes, ([, name]) => name)].map(([name, lines]) => ({
+  return [...grouped(homes, ([, name]) => name)].map(([name, lines]) => ({
     paths: paths.get(name),
     ...plan.find((topic) => topic.name === name),
     name,

@@ -1,7 +1,8 @@
 // Gathers the units that move into topics. A topic follows the outline, so it never holds two unrelated sections.
+import { grouped } from '../../base/values.js';
 import { type Section, textOf } from '../../text/markdown.js';
 import { slugOf } from '../plans/names.js';
-import { groupBy, lineageOf, type Outline, subjectsOf } from '../structure/outline.js';
+import { lineageOf, type Outline, subjectsOf } from '../structure/outline.js';
 import { isLabel, type Unit } from '../structure/units.js';
 import * as wording from '../structure/wording.js';
 import { isGeneral, kindOfHeading } from './headings.js';
@@ -48,7 +49,7 @@ function byLabel(outline: Outline, units: readonly Unit[]): Subject[] {
 /** Many small subsections would still add up to a large topic, so each further batch is named for its first. */
 function inBatches(outline: Outline, head: Section, units: readonly Unit[]): Subject[] {
   const batches: Subject[] = [];
-  for (const [section, own] of groupBy(units, (unit) => unit.section)) {
+  for (const [section, own] of grouped(units, (unit) => unit.section)) {
     const last = batches.at(-1);
     const fits = last && (head.hasOccasion || tokensOf([...last.units, ...own]) <= MAX_GATHERED_TOKENS);
     if (fits) last.units.push(...own);
@@ -59,7 +60,7 @@ function inBatches(outline: Outline, head: Section, units: readonly Unit[]): Sub
 
 function subjectsUnder(outline: Outline, head: Section, units: readonly Unit[]): Subject[] {
   const depth = lineageOf(head).length;
-  const parts = groupBy(units, ({ section }) => lineageOf(section)[depth] ?? head);
+  const parts = grouped(units, ({ section }) => lineageOf(section)[depth] ?? head);
   const [[only] = [head]] = parts;
   if (parts.size === 1 && only !== head && !head.hasOccasion && !isDependent(only))
     return subjectsUnder(outline, only, units);
@@ -85,7 +86,7 @@ function subjectsUnder(outline: Outline, head: Section, units: readonly Unit[]):
 
 /** Text under no subject and with no label is in none of them, unless `isAsked` says that it must move. */
 export function gatherSubjects(outline: Outline, moved: readonly Unit[], isAsked: (unit: Unit) => boolean): Subject[] {
-  const subjects = [...groupBy(moved, ({ section }) => subjectsOf(outline, section)[0])].flatMap(([head, units]) => {
+  const subjects = [...grouped(moved, ({ section }) => subjectsOf(outline, section)[0])].flatMap(([head, units]) => {
     if (head) return subjectsUnder(outline, head, units);
     const asked = units.filter(isAsked);
     const labelled = byLabel(

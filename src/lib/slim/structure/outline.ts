@@ -1,4 +1,5 @@
 // An instruction file as a tree of sections.
+import { grouped } from '../../base/values.js';
 import { DEFAULT_CLIENT } from '../../clients/registry.js';
 import { type LineRange, type MarkdownDocument, parseMarkdown, type Section, textOf } from '../../text/markdown.js';
 import { findSpans, type Spans } from './spans.js';
@@ -68,19 +69,10 @@ export function readOutline(text: string, importExists: (name: string) => boolea
     title,
     sectionAt,
     repeatedTitles: new Set(
-      [...groupBy(document.sections, (one) => one.title)].flatMap(([text, all]) => (all.length > 1 ? text : [])),
+      [...grouped(document.sections, (one) => one.title)].flatMap(([text, all]) => (all.length > 1 ? text : [])),
     ),
     spans,
     imports: findImports(document, importExists),
     extentOf,
   };
-}
-
-export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups;
 }

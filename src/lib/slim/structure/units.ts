@@ -1,9 +1,9 @@
 // Cuts a file into the parts that stand alone. Nothing smaller is moved by the rules, or by a plan without a warning.
-import { sum } from '../../base/values.js';
+import { grouped, sum } from '../../base/values.js';
 import { type Block, type LineRange, linesIn, type Section, textOf } from '../../text/markdown.js';
 import { countTokens } from '../../text/tokens.js';
 import { isGeneratedNotice } from './generated.js';
-import { groupBy, type Outline } from './outline.js';
+import type { Outline } from './outline.js';
 import * as wording from './wording.js';
 
 export type Bond = 'a procedure' | 'a list and its lead-in' | 'text and what it refers to' | 'a pair of tags';
@@ -98,7 +98,7 @@ function tiesWithin(outline: Outline, section: Section): Tie[] {
 
 /** Steps that are written as headings, with the text that introduces them. */
 function headedProcedures(outline: Outline): Tie[] {
-  const families = groupBy(outline.sections, ({ parent }) => parent);
+  const families = grouped(outline.sections, ({ parent }) => parent);
   return [...families].flatMap(([parent, sections]): Tie[] => {
     const named = sections.filter(({ title }) => wording.STEP.test(opening(title)));
     const steps = named.length > 1 ? named : sections.filter(({ title }) => COUNTED_HEADING.test(title));
@@ -144,10 +144,10 @@ function forms(outline: Outline): Tie[] {
       return name && !ORDER_WORDS.some((words) => words.test(name)) ? { name, section, block } : [];
     }),
   );
-  const recurring = [...groupBy(fields, ({ name }) => name).values()].filter(
+  const recurring = [...grouped(fields, ({ name }) => name).values()].filter(
     (same) => new Set(same.map(({ section }) => section)).size >= MIN_FORMS,
   );
-  return [...groupBy(recurring.flat(), ({ section }) => section).values()].flatMap((own): Tie[] => {
+  return [...grouped(recurring.flat(), ({ section }) => section).values()].flatMap((own): Tie[] => {
     const [from, to] = [Math.min(...own.map(({ block }) => block.from)), Math.max(...own.map(({ block }) => block.to))];
     return own.length > 1 ? [{ from, to, bond: 'text and what it refers to' }] : [];
   });

@@ -1,4 +1,5 @@
 // One fact that was remembered on two machines has two ids. Forgetting one would leave the other.
+import { grouped } from '../../base/values.js';
 import { LIST } from '../../disk/sql-lists.js';
 import { deletionsOf } from '../../memory/forget.js';
 import { recordsWithIds, selectRecords } from '../../memory/index/record-reader.js';
@@ -22,11 +23,9 @@ export function joinTwins({ store, state, report, now }: Exchange, arrivedIds: R
     report.merged += store.write((db) => {
       const unsent = recordsWithIds(db, ids);
       const fingerprints = JSON.stringify(unsent.map(({ text }) => fingerprintOf(text)));
-      const arrivals = new Map<string, MemoryRecord[]>();
-      for (const record of selectRecords(db, `WHERE fingerprint IN ${LIST}`, fingerprints)) {
-        const text = canonicalText(record.text);
-        if (arrivedIds.has(record.id)) arrivals.set(text, [...(arrivals.get(text) ?? []), record]);
-      }
+      const alike = selectRecords(db, `WHERE fingerprint IN ${LIST}`, fingerprints);
+      const arrived = alike.filter(({ id }) => arrivedIds.has(id));
+      const arrivals = grouped(arrived, ({ text }) => canonicalText(text));
       const pairs = unsent.flatMap((own) => {
         const sameText = arrivals.get(canonicalText(own.text)) ?? [];
         const at = sameText.findIndex((arrival) => !own.disabled && !arrival.disabled && isSameOwner(own, arrival));

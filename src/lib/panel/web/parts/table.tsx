@@ -14,13 +14,13 @@ export const lookOf = <Row,>({ align }: Column<Row>): string => (align ? 'number
 
 export function CellContent<Row>({ column, row, rows = [], href }: CellProps<Row>): ReactElement {
   const { text, tone = '', badge, note, amount } = cellOf(column, row);
-  const largest = Math.max(...rows.map((each) => Math.abs(cellOf(column, each).amount ?? 0)));
+  const largest = (): number => Math.max(...rows.map((each) => Math.abs(cellOf(column, each).amount ?? 0)));
   const words = <bdi className={tone}>{text}</bdi>;
   return (
     <>
       {href ? <a href={href}>{words}</a> : words} {badge && <span className={`badge ${badge.tone}`}>{badge.text}</span>}
       {note && <bdi className="aside below">{note}</bdi>}
-      {amount !== undefined && <Meter share={Math.abs(amount) / largest} tone={tone} />}
+      {amount !== undefined && <Meter share={Math.abs(amount) / largest()} tone={tone} />}
     </>
   );
 }
